@@ -14,14 +14,14 @@ from pathlib import Path
 import numpy as np
 
 import versestore
-from versestore.attribution.corpus import Request, read_corpus
-from versestore.attribution.disputed import find_disputed, poem_spans
-from versestore.attribution.engine.data import ALL_VIEWS, Integers, Lines, Mask, add_up
-from versestore.attribution.engine.emphasis import VIEWS
-from versestore.attribution.engine.ensemble import EnsembleLearner
-from versestore.attribution.engine.judge import ATTRIBUTED, NONE_OF_THESE, Judgements, fit_judge
-from versestore.attribution.engine.verification import SURE
-from versestore.attribution.methods import ENSEMBLE_FEATURES
+from versestore.stylometry.attribution.corpus import Request, read_corpus
+from versestore.stylometry.attribution.disputed import find_disputed, poem_spans
+from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Integers, Lines, Mask, add_up
+from versestore.stylometry.attribution.engine.emphasis import VIEWS
+from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
+from versestore.stylometry.attribution.engine.judge import ATTRIBUTED, NONE_OF_THESE, Judgements, fit_judge
+from versestore.stylometry.attribution.engine.verification import SURE
+from versestore.stylometry.attribution.methods import ENSEMBLE_FEATURES
 
 LANGUAGES = ("cs", "de", "es")
 OUTSIDER_TRIALS = 10

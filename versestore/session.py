@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from versestore.curation.reprints import mark_reprints
-from versestore.features.refresh import refresh_after_change
+from versestore.corpus.curation.reprints import mark_reprints
 from versestore.store import Store, StoreLike, open_store
+from versestore.stylometry.features.refresh import refresh_after_change
 
 
 @contextmanager

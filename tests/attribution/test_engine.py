@@ -12,12 +12,12 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 import versestore
-from versestore.attribution.engine import ridge, splits
-from versestore.attribution.engine.calibration import Calibration
-from versestore.attribution.engine.data import Columns, Lines, add_up, fair_share, thinned_roots
-from versestore.attribution.engine.emphasis import emphasis_of
-from versestore.attribution.engine.ensemble import EnsembleLearner
-from versestore.attribution.engine.judge import fit_judge
+from versestore.stylometry.attribution.engine import ridge, splits
+from versestore.stylometry.attribution.engine.calibration import Calibration
+from versestore.stylometry.attribution.engine.data import Columns, Lines, add_up, fair_share, thinned_roots
+from versestore.stylometry.attribution.engine.emphasis import emphasis_of
+from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
+from versestore.stylometry.attribution.engine.judge import fit_judge
 
 ESTIMATORS = [versestore.BookSVM, versestore.BurrowsDelta, versestore.CosineDelta, versestore.ViewEnsemble]
 POEMS = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 6), st.integers(1, 40)), min_size=1, max_size=25)

@@ -3,7 +3,7 @@
 import pytest
 
 import versestore
-from versestore.features.counting import count_lines
+from versestore.stylometry.features.counting import count_lines
 
 POEM = {
     "text": "“Cold Rain,” he said\nand fled.",

@@ -5,7 +5,7 @@ import pytest
 
 import versestore
 from versestore import VersestoreError
-from versestore.attribution import selection
+from versestore.stylometry.attribution import selection
 
 QUICK = {"features": "word:all", "lengths": ()}
 

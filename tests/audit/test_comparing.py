@@ -7,11 +7,11 @@ import pytest
 import versestore
 from versestore import VersestoreError, audit_compare, audit_cost
 from versestore.audit.noise import add_noise
-from versestore.experiments.draws import Draws
-from versestore.features.samples import Sampling
 from versestore.store.fields import FIELDS, Values, by_poem
 from versestore.store.results import read_lines, read_run
 from versestore.store.runs import write_layer
+from versestore.stylometry.experiments.draws import Draws
+from versestore.stylometry.features.samples import Sampling
 
 
 def scores(*arguments, **options):

@@ -198,7 +198,7 @@ def test_workers_and_small_batches_give_the_same_store(tmp_path, write_corpus, c
     for name, jobs in (("here", 1), ("there", 2)):
         versestore.ingest(tmp_path / f"{name}.duckdb", [source])
         versestore.annotate(tmp_path / f"{name}.duckdb", jobs=jobs)
-        monkeypatch.setattr("versestore.pipeline.tagging.BATCH_LINES", 100)
+        monkeypatch.setattr("versestore.annotation.pipeline.tagging.BATCH_LINES", 100)
     assert contents(tmp_path / "here.duckdb") == contents(tmp_path / "there.duckdb")
 
 

@@ -6,7 +6,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import versestore
-from versestore.pipeline.writer import Writer
+from versestore.annotation.pipeline.writer import Writer
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -15,7 +15,7 @@ def test_a_cluster_gives_the_same_store_even_if_a_worker_is_killed(tmp_path, wri
     versestore.ingest(local, [write_corpus(tmp_path / "poems.jsonl", 200)])
     shutil.copy(local, remote)
     versestore.annotate(local)
-    monkeypatch.setattr("versestore.pipeline.tagging.BATCH_LINES", 300)
+    monkeypatch.setattr("versestore.annotation.pipeline.tagging.BATCH_LINES", 300)
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster,
         Client(cluster) as client,

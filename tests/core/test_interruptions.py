@@ -16,9 +16,9 @@ import versestore
 
 PROLOGUE = """
 import pathlib, signal, sys
-import pandas, versestore, versestore.pipeline.tagging, versestore.store.schema as schema
+import pandas, versestore, versestore.annotation.pipeline.tagging, versestore.store.schema as schema
 from versestore.cli import main
-versestore.pipeline.tagging.BATCH_LINES = versestore.pipeline.writer.COMMIT_LINES = 600
+versestore.annotation.pipeline.tagging.BATCH_LINES = versestore.annotation.pipeline.writer.COMMIT_LINES = 600
 versestore.ingest, versestore.annotate
 signal.signal(signal.SIGINT, signal.default_int_handler)  # the tests may run where it is ignored
 if sys.argv[1] == "info":

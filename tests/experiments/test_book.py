@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 
 import versestore
 from versestore import Draws, Sampling, VersestoreError
-from versestore.experiments import book, svm
+from versestore.stylometry.experiments import book, svm
 
 TEN = Sampling(size=10, min_rhymes=3)
 DRAWS = Draws(authors=3, samples=6, iterations=6, seed=1)

@@ -5,7 +5,7 @@ import pytest
 
 import versestore
 from versestore import Sampling, VersestoreError
-from versestore.experiments import passages
+from versestore.stylometry.experiments import passages
 
 
 def test_every_pairing_and_weighting(corpus):

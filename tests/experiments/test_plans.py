@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import versestore
 from versestore import VersestoreError
-from versestore.experiments import plans
+from versestore.stylometry.experiments import plans
 
 DRAWN = 'subcorpora = ["early", "absent"]\nauthors = 2\nsamples = 3\niterations = 2\n'
 EVERY_KIND = f"""

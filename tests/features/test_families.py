@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import versestore
 from versestore import VersestoreError
-from versestore.features import ranges
-from versestore.features.counting import count_lines
-from versestore.features.families import built_in, parse_features
+from versestore.stylometry.features import ranges
+from versestore.stylometry.features.counting import count_lines
+from versestore.stylometry.features.families import built_in, parse_features
 
 # Lines 1 and 3 rhyme, and 2, 4 and 5, of which 2 and 5 end in the same word: the pairs are 1-3, 2-4 and 4-5.
 EXPECTED = {

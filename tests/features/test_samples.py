@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import versestore
 from versestore import Sampling, VersestoreError, draw_samples
-from versestore.features.counting import count_samples
 from versestore.store.runs import write_layer
+from versestore.stylometry.features.counting import count_samples
 
 # Author, year of birth, work and number of lines. Odd lines are I5f and even ones T4m; lines 1 and 2 rhyme, and so on.
 POEMS = [

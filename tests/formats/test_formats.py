@@ -8,8 +8,8 @@ import duckdb
 import pytest
 
 import versestore
-from versestore.attribution.model import FORMAT
 from versestore.store import quote_name, schema
+from versestore.stylometry.attribution.model import FORMAT
 
 ARCHIVES = sorted(Path(__file__).parent.glob("*.zip"))
 

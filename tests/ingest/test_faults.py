@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 import versestore
-from versestore.intake import ingest as ingest_module
+from versestore.corpus.intake import ingest as ingest_module
 from versestore.plugin import Poem, Reader, hookimpl
 from versestore.registry import registry
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import versestore
-from versestore.intake import writing
+from versestore.corpus.intake import writing
 
 
 def actions(store, *paths, **options):

@@ -12,8 +12,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from versestore.intake.parts import Rows
-from versestore.intake.poems import checked
+from versestore.corpus.intake.parts import Rows
+from versestore.corpus.intake.poems import checked
 from versestore.plugin import doubtful_lines, spells_out, tidy
 from versestore_plugins.readers.alignment import align, join_stanzas
 

@@ -4,7 +4,7 @@ import pytest
 
 import versestore
 from versestore import VersestoreError
-from versestore.retraining.conllu import read_conllu
+from versestore.annotation.retraining.conllu import read_conllu
 
 POEM = "The miller keeps a snorble in the barn,\nAnd every snorble sleeps beside the door."
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from versestore.pipeline.conformance import check_tagger
+from versestore.annotation.pipeline.conformance import check_tagger
 from versestore.plugin import Context
 from versestore_plugins.sounds import EspeakTagger
 from versestore_plugins.syllabic import LexicalTagger, SyllabicTagger

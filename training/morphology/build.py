@@ -18,8 +18,8 @@ import teacher
 import texts
 from pyarrow import feather
 
-from versestore.retraining.conllu import read_conllu
-from versestore.retraining.examples import accuracy, joined
+from versestore.annotation.retraining.conllu import read_conllu
+from versestore.annotation.retraining.examples import accuracy, joined
 from versestore_plugins.morphology.learning import Schedule, learn_tags
 from versestore_plugins.morphology.lemma_learning import learn_lemmas
 from versestore_plugins.morphology.lemmas import Lemmatiser

@@ -12,18 +12,18 @@ import pyarrow as pa
 from versestore.audit.noise import add_noise
 from versestore.audit.report import audit_report
 from versestore.errors import VersestoreError
-from versestore.experiments.book import predict
-from versestore.experiments.draws import Draws
-from versestore.experiments.pool import Pool, book_sampling, gather, separate_samples, stacked
-from versestore.features.counting import count_samples
-from versestore.features.families import Choice, parse_features
-from versestore.features.samples import Samples, Sampling
-from versestore.features.weighting import Layout, tops_of
 from versestore.layers import LAYERS
 from versestore.progress import progress
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.fields import FIELDS, Field, field_named
 from versestore.store.results import CORPUS_RUN, among, read_lines
+from versestore.stylometry.experiments.book import predict
+from versestore.stylometry.experiments.draws import Draws
+from versestore.stylometry.experiments.pool import Pool, book_sampling, gather, separate_samples, stacked
+from versestore.stylometry.features.counting import count_samples
+from versestore.stylometry.features.families import Choice, parse_features
+from versestore.stylometry.features.samples import Samples, Sampling
+from versestore.stylometry.features.weighting import Layout, tops_of
 
 log = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+from versestore.annotation.corrections.notation import NO_RHYME
 from versestore.audit.records import Audit, Item
 from versestore.audit.sheets import COLUMNS, DIGIT_LAYERS
-from versestore.corrections.notation import NO_RHYME
 from versestore.store import Store
 from versestore.store.anchors import Version
 from versestore.store.fields import FIELDS, Line, by_poem, line_numbers

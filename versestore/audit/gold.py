@@ -9,11 +9,11 @@ from pathlib import Path
 import msgspec
 import pyarrow as pa
 
+from versestore.annotation.retraining.conllu import read_conllu
+from versestore.corpus.intake.ingest import ingest
 from versestore.errors import VersestoreError
 from versestore.files import is_database
-from versestore.intake.ingest import ingest
 from versestore.layers import LAYERS, STRINGS
-from versestore.retraining.conllu import read_conllu
 from versestore.store import Store, open_store
 from versestore.store.anchors import match_lines, renumbered
 from versestore.store.fields import WORD, Field, Line, Values, by_poem

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from versestore.annotation.corrections.log import NOW, Correction, record
+from versestore.annotation.pipeline.annotate import renew
 from versestore.audit.records import Audit, read_audits
 from versestore.audit.verdicts import Verdict, read_verdicts
-from versestore.corrections.log import NOW, Correction, record
 from versestore.files import PathLike
-from versestore.pipeline.annotate import renew
 from versestore.session import changing
 from versestore.store import Store, StoreLike
 from versestore.store.corrections import warn_of_orphans

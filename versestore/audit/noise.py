@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from versestore.corrections.notation import VOWELS
+from versestore.annotation.corrections.notation import VOWELS
 from versestore.store.fields import WORD, Field, Line, by_poem
 
 RHYME_REACH = 3

@@ -7,9 +7,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
+from versestore.annotation.corrections.notation import HINTS, METRE
 from versestore.audit.entries import Entry, syllable_counts
 from versestore.audit.sheets import COLUMNS, csv_cells
-from versestore.corrections.notation import HINTS, METRE
 from versestore.layers import UPOS
 from versestore.store import Store
 from versestore.store.anchors import Version

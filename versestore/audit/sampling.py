@@ -9,12 +9,12 @@ from zlib import crc32
 import numpy as np
 import pyarrow as pa
 
+from versestore.annotation.corrections.log import NOW
 from versestore.audit.frames import build_frame, poems_where
 from versestore.audit.handouts import check_handout, write_handouts
 from versestore.audit.intervals import size_for_margin
 from versestore.audit.raw import raw_values, results, run_names
 from versestore.audit.records import read_audits
-from versestore.corrections.log import NOW
 from versestore.errors import VersestoreError
 from versestore.files import PathLike
 from versestore.plugin import AuditSampler, Frame, Stratum

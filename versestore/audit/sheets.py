@@ -11,7 +11,7 @@ from zipfile import BadZipFile
 
 from charset_normalizer import from_bytes
 
-from versestore.corrections.notation import HINTS
+from versestore.annotation.corrections.notation import HINTS
 from versestore.errors import VersestoreError
 from versestore.spreadsheet import inert
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from versestore.annotation.corrections.notation import parsed
 from versestore.audit.agreement import edit_distance
 from versestore.audit.records import Audit, Item, Label
 from versestore.audit.sheets import DIGIT_LAYERS, Row, read_sheet
-from versestore.corrections.notation import parsed
 from versestore.errors import VersestoreError
 
 ANONYMOUS = "anonymous"

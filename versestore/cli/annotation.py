@@ -34,7 +34,7 @@ def annotate(
     format: FormatOption = Format.table,
 ) -> None:
     """Fill every layer that is missing or out of date."""
-    from versestore.pipeline.annotate import annotate
+    from versestore.annotation.pipeline.annotate import annotate
 
     done = annotate(
         store,
@@ -71,7 +71,7 @@ def check_tagger(
     format: FormatOption = Format.table,
 ) -> None:
     """Check that a tagger plugin keeps its contract."""
-    from versestore.pipeline.conformance import check_tagger
+    from versestore.annotation.pipeline.conformance import check_tagger
 
     checks = check_tagger(name, lang, assignments(options))
     emit(checks, format)

@@ -25,8 +25,8 @@ from versestore.errors import VersestoreError
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from versestore.experiments.outcome import Outcome
     from versestore.report.study import Study
+    from versestore.stylometry.experiments.outcome import Outcome
 
 app = typer.Typer()
 
@@ -150,7 +150,7 @@ def evaluate(
     format: FormatOption = Format.table,
 ) -> None:
     """Cross-validate a model. Tables: lengths, by_author, confusion, confounds."""
-    from versestore.attribution.validation import evaluate
+    from versestore.stylometry.attribution.validation import evaluate
 
     outcome = drawn(
         lambda: evaluate(
@@ -198,7 +198,7 @@ def train(
     format: FormatOption = Format.table,
 ) -> None:
     """Learn from every poem that has an author, and save the model."""
-    from versestore.attribution.training import train
+    from versestore.stylometry.attribution.training import train
 
     trained = train(
         *(store, out),
@@ -221,7 +221,7 @@ def model_info(
     """Show a model's settings, features and taggers and, as JSON, its training poems."""
     import pyarrow as pa
 
-    from versestore.attribution.model import load_model
+    from versestore.stylometry.attribution.model import load_model
 
     summary = load_model(model).summary
     rows = [
@@ -241,7 +241,7 @@ def attribute(
     sources: Sources, model: ModelFile, where: Which = None, retag: Retag = False, format: FormatOption = Format.table
 ) -> None:
     """Give a best guess, a probability and a verdict for each poem that has no author."""
-    from versestore.attribution.verdicts import attribute
+    from versestore.stylometry.attribution.verdicts import attribute
 
     emit_narrow(attribute(sources, model, where=where, retag=retag), _VERDICT_COLUMNS, format)
 
@@ -257,7 +257,7 @@ def explain(
     format: FormatOption = Format.table,
 ) -> None:
     """List the features that weighed most in each verdict, and the lines that show them."""
-    from versestore.attribution.evidence import explain
+    from versestore.stylometry.attribution.evidence import explain
 
     emit_narrow(explain(sources, model, poem, top=top, where=where, retag=retag), _EVIDENCE_COLUMNS, format)
 
@@ -272,7 +272,7 @@ def verify(
     format: FormatOption = Format.table,
 ) -> None:
     """Test one candidate by the impostors method, with the model's other authors as impostors."""
-    from versestore.attribution.verdicts import verify
+    from versestore.stylometry.attribution.verdicts import verify
 
     verified = verify(sources, model, candidate, where=where, retag=retag)
     emit_narrow(verified, verified.column_names, format)

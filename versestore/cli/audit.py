@@ -192,8 +192,8 @@ def cost(
 ) -> None:
     """Show what errors at the audited rates cost attribution."""
     from versestore.audit.cost import audit_cost
-    from versestore.experiments.draws import Draws
-    from versestore.features.samples import Sampling
+    from versestore.stylometry.experiments.draws import Draws
+    from versestore.stylometry.features.samples import Sampling
 
     try:
         rates = {name.strip(): float(value) for name, value in (given.split("=") for given in rate or ())}

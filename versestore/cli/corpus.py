@@ -37,7 +37,7 @@ def ingest(
     format: FormatOption = Format.table,
 ) -> None:
     """Read poems into a store, which is made if need be. The status is 1 if any file could not be read."""
-    from versestore.intake.ingest import ingest
+    from versestore.corpus.intake.ingest import ingest
 
     outcome = ingest(
         store,
@@ -71,7 +71,7 @@ def export(
     format: FormatOption = Format.table,
 ) -> None:
     """Write poems and their annotation as TEI, CoNLL-U, JSON Lines or Parquet."""
-    from versestore.exporting.export import export
+    from versestore.corpus.exporting.export import export
 
     emit(export(store, out, to, where=where, text_only=text_only), format)
 
@@ -86,6 +86,6 @@ def fetch(
     format: FormatOption = Format.table,
 ) -> None:
     """List the public corpora with their licences and citations, or download one."""
-    from versestore.intake.fetching import BASE_URL, fetch, list_corpora
+    from versestore.corpus.intake.fetching import BASE_URL, fetch, list_corpora
 
     emit(fetch(name, out, base_url=base_url or BASE_URL) if name else list_corpora(), format)

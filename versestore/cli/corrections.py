@@ -27,7 +27,7 @@ def correct(
     format: FormatOption = Format.table,
 ) -> None:
     """Correct one value, and renew the layers that depend on it."""
-    from versestore.corrections.editing import correct
+    from versestore.annotation.corrections.editing import correct
 
     emit(correct(store, poem, line_no, layer, value, token=token, reviewer=reviewer, note=note), format)
 
@@ -40,7 +40,7 @@ def list_(
     format: FormatOption = Format.table,
 ) -> None:
     """List the corrections, and whether each applies."""
-    from versestore.corrections.editing import list_corrections
+    from versestore.annotation.corrections.editing import list_corrections
 
     emit(list_corrections(store, status=status, where=where), format)
 
@@ -53,6 +53,6 @@ def undo(
     format: FormatOption = Format.table,
 ) -> None:
     """Undo corrections. They stay in the log."""
-    from versestore.corrections.editing import undo_corrections
+    from versestore.annotation.corrections.editing import undo_corrections
 
     emit(undo_corrections(store, ids or (), audit=audit), format)

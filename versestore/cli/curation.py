@@ -17,7 +17,7 @@ Condition = Annotated[str, typer.Option("--where", metavar="PREDICATE", help="SQ
 @app.command()
 def duplicates(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List reprints and near-duplicates, which samples leave out."""
-    from versestore.curation.reprints import duplicates
+    from versestore.corpus.curation.reprints import duplicates
 
     emit(duplicates(store), format)
 
@@ -33,7 +33,7 @@ def edit(
     format: FormatOption = Format.table,
 ) -> None:
     """Edit the metadata of poems. An empty value clears a field."""
-    from versestore.curation.editing import edit_poems
+    from versestore.corpus.curation.editing import edit_poems
 
     emit(edit_poems(store, where, assignments(values)), format)
 
@@ -47,7 +47,7 @@ def remove(
     format: FormatOption = Format.table,
 ) -> None:
     """Remove poems from a store."""
-    from versestore.curation.editing import remove_poems
+    from versestore.corpus.curation.editing import remove_poems
 
     emit(remove_poems(store, where, force=force, dry_run=dry_run), format)
 
@@ -55,7 +55,7 @@ def remove(
 @authors.command("list")
 def list_authors(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List the authors with their poems and lines."""
-    from versestore.curation.spellings import authors
+    from versestore.corpus.curation.spellings import authors
 
     emit(authors(store), format)
 
@@ -63,7 +63,7 @@ def list_authors(store: StoreArgument, format: FormatOption = Format.table) -> N
 @authors.command()
 def suggest(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List names that may be spellings of one."""
-    from versestore.curation.spellings import suggest_merges
+    from versestore.corpus.curation.spellings import suggest_merges
 
     emit(suggest_merges(store), format)
 
@@ -76,7 +76,7 @@ def merge(
     format: FormatOption = Format.table,
 ) -> None:
     """Show several spellings under one name."""
-    from versestore.curation.spellings import merge_authors
+    from versestore.corpus.curation.spellings import merge_authors
 
     emit(merge_authors(store, into, spellings), format)
 
@@ -88,7 +88,7 @@ def unmerge(
     format: FormatOption = Format.table,
 ) -> None:
     """Make a merged spelling an author of its own again."""
-    from versestore.curation.spellings import unmerge_author
+    from versestore.corpus.curation.spellings import unmerge_author
 
     emit(unmerge_author(store, spelling), format)
 

@@ -35,9 +35,9 @@ Save = Annotated[Path | None, typer.Option(help="Keep the settings in this .toml
 
 def _run(context: typer.Context) -> None:
     """Run the experiment that the command is named after. Its options are the experiment's settings."""
-    from versestore.experiments.plans import run_experiment, save_experiment
     from versestore.plots import check_plot_path
     from versestore.store import open_store
+    from versestore.stylometry.experiments.plans import run_experiment, save_experiment
 
     kind = str(context.info_name)
     settings: dict[str, Any] = {name: value for name, value in context.params.items() if value is not None}
@@ -299,7 +299,7 @@ def replay(
     format: FormatOption = Format.table,
 ) -> None:
     """Run the experiments of a file, and print the main table of each."""
-    from versestore.experiments.plans import replay
+    from versestore.stylometry.experiments.plans import replay
 
     results = replay(file, stores, out, only=only or (), jobs=jobs, scheduler=scheduler)
     main = {name: next(iter(tables.values())) for name, tables in results.items()}

@@ -52,7 +52,7 @@ def rolling(
     format: FormatOption = Format.table,
 ) -> None:
     """Attribute window after window along a long work."""
-    from versestore.attribution.rolling import rolling
+    from versestore.stylometry.attribution.rolling import rolling
 
     windows = drawn(
         lambda: rolling(sources, model, work=work, window=window, step=step, where=where, retag=retag),
@@ -73,7 +73,7 @@ def dendrogram(
     format: FormatOption = Format.table,
 ) -> None:
     """Cluster samples of the candidates with the disputed poems."""
-    from versestore.attribution.exploring import dendrogram
+    from versestore.stylometry.attribution.exploring import dendrogram
 
     outcome = drawn(
         lambda: dendrogram(store, where=where, metre=metre, features=features, sample_lines=sample_lines), plot, [store]
@@ -92,7 +92,7 @@ def pca(
     format: FormatOption = Format.table,
 ) -> None:
     """Map samples of the candidates, and the disputed poems, on two principal components."""
-    from versestore.attribution.exploring import pca
+    from versestore.stylometry.attribution.exploring import pca
 
     outcome = drawn(
         lambda: pca(store, where=where, metre=metre, features=features, sample_lines=sample_lines), plot, [store]
@@ -114,7 +114,7 @@ def zeta(
     format: FormatOption = Format.table,
 ) -> None:
     """Find the words that an author prefers and avoids."""
-    from versestore.attribution.exploring import zeta
+    from versestore.stylometry.attribution.exploring import zeta
 
     outcome = drawn(
         lambda: zeta(
@@ -141,7 +141,7 @@ def curve(
     format: FormatOption = Format.table,
 ) -> None:
     """Measure accuracy against the length of the passage, for these candidates."""
-    from versestore.attribution.validation import LENGTHS, evaluate
+    from versestore.stylometry.attribution.validation import LENGTHS, evaluate
 
     size = min(length) if length else None
     outcome = drawn(

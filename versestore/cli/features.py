@@ -10,7 +10,7 @@ from versestore.cli.options import Format, FormatOption, StoreArgument, WhereOpt
 from versestore.cli.output import emit, emit_rows
 
 if TYPE_CHECKING:
-    from versestore.features.matrix import FeatureMatrix
+    from versestore.stylometry.features.matrix import FeatureMatrix
 
 app = typer.Typer()
 group = typer.Typer(help="Cut samples, count features, and export matrices.", no_args_is_help=True)
@@ -57,8 +57,8 @@ def samples(
     format: FormatOption = Format.table,
 ) -> None:
     """Cut a sample set, and print each author's number of samples, or why there are none."""
-    from versestore.features.samples import Sampling, Unit, draw_samples
-    from versestore.features.saved import save_samples
+    from versestore.stylometry.features.samples import Sampling, Unit, draw_samples
+    from versestore.stylometry.features.saved import save_samples
 
     sizes: dict[Unit, int | None] = {"lines": sample_lines, "tokens": sample_tokens, "poems": sample_poems}
     given = [(unit, size) for unit, size in sizes.items() if size]
@@ -72,7 +72,7 @@ def samples(
 @group.command()
 def families(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List the feature families."""
-    from versestore.features.catalogue import list_families
+    from versestore.stylometry.features.catalogue import list_families
 
     emit(list_families(store), format)
 
@@ -85,7 +85,7 @@ def add(
     format: FormatOption = Format.table,
 ) -> None:
     """Add a feature family of your own to a store."""
-    from versestore.features.saved import add_family
+    from versestore.stylometry.features.saved import add_family
 
     emit_rows(["added"], [[add_family(store, file, name)]], format)
 
@@ -100,7 +100,7 @@ def matrix(
     format: FormatOption = Format.table,
 ) -> None:
     """Keep a wide matrix in the store, where it follows changes to the poems and their annotation."""
-    from versestore.features.saved import save_matrix
+    from versestore.stylometry.features.saved import save_matrix
 
     _emit_size(f"matrix_{name.lower()}", save_matrix(store, name, sample_set, features, weighting.value), format)
 
@@ -115,7 +115,7 @@ def export(
     format: FormatOption = Format.table,
 ) -> None:
     """Write a matrix to a file. Without --set, the samples are of 100 lines, from every poem."""
-    from versestore.features.saved import export_features
+    from versestore.stylometry.features.saved import export_features
 
     _emit_size(str(out), export_features(store, out, features, sample_set, weighting.value), format)
 
@@ -134,7 +134,7 @@ def lines(
     format: FormatOption = Format.table,
 ) -> None:
     """Print the lines that show a feature."""
-    from versestore.features.tracing import trace_feature
+    from versestore.stylometry.features.tracing import trace_feature
 
     emit(trace_feature(store, feature, where=where, samples=sample_set, limit=limit), format)
 
@@ -142,7 +142,7 @@ def lines(
 @group.command("list")
 def list_(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List the saved sample sets and matrices."""
-    from versestore.features.saved import list_saved
+    from versestore.stylometry.features.saved import list_saved
 
     emit(list_saved(store), format)
 
@@ -154,7 +154,7 @@ def drop(
     name: Annotated[str, typer.Argument(help="Its name.")],
 ) -> None:
     """Delete a sample set, a matrix or a family of your own."""
-    from versestore.features.saved import drop_saved
+    from versestore.stylometry.features.saved import drop_saved
 
     drop_saved(store, kind.value, name)
 
@@ -162,6 +162,6 @@ def drop(
 @group.command()
 def refresh(store: StoreArgument) -> None:
     """Renew the sample sets and matrices that an interrupted command left out of date."""
-    from versestore.features.refresh import refresh_features
+    from versestore.stylometry.features.refresh import refresh_features
 
     refresh_features(store)

@@ -30,6 +30,6 @@ def retrain(
 
     Use the model with `annotate --set linear.model=MODEL`.
     """
-    from versestore.retraining.retrain import retrain
+    from versestore.annotation.retraining.retrain import retrain
 
     emit(retrain(sources, out, lang=lang, where=where, base=base, from_scratch=from_scratch, test=test), format)

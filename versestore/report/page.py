@@ -12,18 +12,18 @@ import numpy as np
 from markupsafe import Markup
 
 from versestore import __version__
-from versestore.attribution.corpus import Corpus
-from versestore.attribution.engine import judge, verification
-from versestore.attribution.engine.emphasis import VIEWS
-from versestore.attribution.engine.splits import FOLDS
-from versestore.attribution.rolling import WINDOW_LINES
 from versestore.audit.report import audit_report
-from versestore.experiments import charts
-from versestore.features.families import find_family
 from versestore.plots import drawing, svg_text
 from versestore.report.study import MOST_EXPLAINED, Study
 from versestore.store import Store
 from versestore.store.results import among, read_lines
+from versestore.stylometry.attribution.corpus import Corpus
+from versestore.stylometry.attribution.engine import judge, verification
+from versestore.stylometry.attribution.engine.emphasis import VIEWS
+from versestore.stylometry.attribution.engine.splits import FOLDS
+from versestore.stylometry.attribution.rolling import WINDOW_LINES
+from versestore.stylometry.experiments import charts
+from versestore.stylometry.features.families import find_family
 
 MOST_AUTHORS_DRAWN = 25
 MOST_LINES_PRINTED = 60

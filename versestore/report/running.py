@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from versestore.attribution.methods import DEFAULT_MODEL, Method
+from versestore.annotation.pipeline.annotate import annotate
+from versestore.corpus.intake.ingest import ingest
 from versestore.errors import VersestoreError
 from versestore.files import PathLike, check_output, replacing
-from versestore.intake.ingest import ingest
-from versestore.pipeline.annotate import annotate
 from versestore.report.page import render
 from versestore.report.study import Study, study
 from versestore.store import Store, StoreLike, open_store
+from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
 
 log = logging.getLogger(__name__)
 

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from versestore.attribution.corpus import Corpus, Request, read_corpus
-from versestore.attribution.disputed import Disputed, find_disputed, judge_poems
-from versestore.attribution.engine.judge import FEWEST_LINES
-from versestore.attribution.evidence import EVIDENCE_SCHEMA, evidence_rows
-from versestore.attribution.methods import Method
-from versestore.attribution.model import Model
-from versestore.attribution.rolling import (
+from versestore.store import Store
+from versestore.stylometry.attribution.corpus import Corpus, Request, read_corpus
+from versestore.stylometry.attribution.disputed import Disputed, find_disputed, judge_poems
+from versestore.stylometry.attribution.engine.judge import FEWEST_LINES
+from versestore.stylometry.attribution.evidence import EVIDENCE_SCHEMA, evidence_rows
+from versestore.stylometry.attribution.methods import Method
+from versestore.stylometry.attribution.model import Model
+from versestore.stylometry.attribution.rolling import (
     MOST_WORK_LINES,
     MOST_WORKS_DRAWN,
     WINDOW_LINES,
@@ -24,11 +25,10 @@ from versestore.attribution.rolling import (
     roll,
     rolling_outcome,
 )
-from versestore.attribution.training import train_on
-from versestore.attribution.validation import validate
-from versestore.attribution.verdicts import VERDICT_SCHEMA, verdict_table
-from versestore.experiments.outcome import Outcome
-from versestore.store import Store
+from versestore.stylometry.attribution.training import train_on
+from versestore.stylometry.attribution.validation import validate
+from versestore.stylometry.attribution.verdicts import VERDICT_SCHEMA, verdict_table
+from versestore.stylometry.experiments.outcome import Outcome
 
 MOST_EXPLAINED = 100
 FEATURES_A_VIEW = 4

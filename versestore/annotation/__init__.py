@@ -1,0 +1,1 @@
+"""Running taggers, correcting their output and retraining them."""

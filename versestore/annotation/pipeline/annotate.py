@@ -1,0 +1,143 @@
+"""Fills every layer that is missing or out of date."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cache, partial
+from itertools import takewhile
+from pathlib import Path
+
+import pyarrow as pa
+
+from versestore.annotation.pipeline.chain import build_chain
+from versestore.annotation.pipeline.choices import record_choices
+from versestore.annotation.pipeline.planning import Work, plan
+from versestore.annotation.pipeline.tagging import Batch, Tagging
+from versestore.annotation.pipeline.worker import Step
+from versestore.executor import open_executor
+from versestore.files import PathLike
+from versestore.progress import progress
+from versestore.session import changing
+from versestore.store import Store, StoreLike, quote_text
+from versestore.store.results import among
+from versestore.store.runs import choose_run
+
+# Below this, starting workers and loading the models in each costs more than it saves.
+LINES_WORTH_WORKERS = 25_000
+TIMEOUT = 30.0
+MOST_FAILURES_NAMED = 20
+
+log = logging.getLogger(__name__)
+
+
+def annotate(
+    store: StoreLike,
+    *,
+    taggers: Sequence[str] = (),
+    settings: Mapping[str, str] | None = None,
+    pronunciations: PathLike | None = None,
+    prefer: str | None = None,
+    corpus: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    timeout: float = TIMEOUT,
+) -> pa.Table:
+    """Fill every layer that is missing or out of date, and return the poems, lines and failures of each tagger.
+
+    `taggers` names taggers to use in place of the defaults and of the corpus's own annotation, or is `["default"]`.
+    `settings` maps `"TAGGER.OPTION"` to a value. `pronunciations` is a list that overrides espeak. `prefer` is
+    `"corpus"` or `"taggers"`, for layers that both have. The store remembers these four, for `corpus` or for all.
+    `timeout` is the seconds that a worker may take for a thousand lines.
+    """
+    options = {**(settings or {}), **({"espeak.pronunciations": str(pronunciations)} if pronunciations else {})}
+    with changing(store) as opened:
+        if taggers or options or prefer or corpus:
+            with opened.transaction():
+                record_choices(opened, [taggers] if isinstance(taggers, str) else taggers, options, prefer, corpus)
+                opened.protect([str(Path(pronunciations).expanduser().resolve())] if pronunciations else [])
+                _plan(opened, "true")  # an unmet requirement must undo the choice that caused it
+        return _complete(opened, "true", jobs, scheduler, timeout)
+
+
+def renew(store: Store, poem_ids: Iterable[int]) -> None:
+    """Bring just these poems' layers up to date, as after a correction."""
+    _complete(store, among(poem_ids), None, None, TIMEOUT)
+
+
+def _plan(store: Store, poems: str) -> list[Work]:
+    return plan(store, cache(partial(build_chain, store, refit=poems == "true")), poems)
+
+
+def _complete(store: Store, poems: str, jobs: int | None, scheduler: str | None, timeout: float) -> pa.Table:
+    """Plan and work in rounds, since a fit or a correction has to wait for the layers before it."""
+    store.db.execute(f"DELETE FROM _failures WHERE {poems}")
+    works = _switch_runs(store, poems)
+    for lang, layers in sorted({(work.lang, ", ".join(work.missing)) for work in works if work.missing}):
+        log.warning("No tagger gives these layers for the language %s, so they stay empty: %s.", lang, layers)
+    poem_counts: Counter[tuple[str, str]] = Counter()
+    line_counts: Counter[tuple[str, str]] = Counter()
+    for work in works:
+        for step in work.steps:
+            poem_counts[work.lang, step.tagger.name] += len(work.poems)
+            line_counts[work.lang, step.tagger.name] += work.line_count
+    if line_counts:
+        large = max(line_counts.values()) >= LINES_WORTH_WORKERS
+        isolated = any(step.tagger.isolated for work in works for step in work.steps)
+        with ExitStack() as stack:
+            executor = stack.enter_context(open_executor(jobs, scheduler, large=large, isolated=isolated))
+            advance = stack.enter_context(progress("Annotating", line_counts.total()))
+            tagging = Tagging(store, executor, timeout)
+            while pending := [work for work in works if work.steps]:
+                ready = [Batch(steps, work.poems) for work in pending if (steps := _next_steps(work))]
+                if new := _without_run(pending, learning=not ready):
+                    for job in new:
+                        tagging.prepare(job)
+                else:
+                    tagging.run(ready, advance)
+                works = _switch_runs(store, poems)
+    _name_failures(store, poems)
+    rows = [(*map(quote_text, key), poem_counts[key], count) for key, count in line_counts.items()]
+    # Made in SQL because building an Arrow table from Python values imports pandas, which is slow to load.
+    return store.query(f"""
+        SELECT lang, tagger, poems, lines,
+               (SELECT count(*) FROM _failures f JOIN _poems p USING (poem_id)
+                WHERE p.lang = done.lang AND f.tagger = done.tagger) AS failed
+        FROM (VALUES ('', '', 0, 0, -1){"".join(f", ({', '.join(map(str, row))}, {n})" for n, row in enumerate(rows))})
+             done(lang, tagger, poems, lines, position)
+        WHERE position >= 0 ORDER BY position
+    """)
+
+
+def _switch_runs(store: Store, poems: str) -> list[Work]:
+    """Put held runs into use where that is all it takes, and return the work that is left."""
+    works = _plan(store, poems)
+    while any(work.switches for work in works):
+        with store.transaction():
+            for work in works:
+                for layer, run_id in work.switches[:1]:  # one switch may outdate the next
+                    choose_run(store, layer, run_id, work.poem_ids)
+        works = _plan(store, poems)
+    return works
+
+
+def _next_steps(work: Work) -> tuple[Step, ...]:
+    """The steps that can share a batch now. An isolated tagger runs alone, so that a crash is pinned on it."""
+    steps = tuple(takewhile(lambda step: step.run_id is not None, work.steps))
+    return tuple(takewhile(lambda step: not step.tagger.isolated, steps)) or steps[:1]
+
+
+def _without_run(works: list[Work], *, learning: bool) -> list[Batch]:
+    """One job for each step that needs a run. Those that learn wait until nothing else can be done."""
+    steps = [(step, work) for work in works for step in work.steps if step.run_id is None and not step.tagger.learns]
+    if learning and not steps:
+        steps = [(work.steps[0], work) for work in works]
+    return list({(step.tagger.name, work.lang): Batch((step,), work.poems) for step, work in steps}.values())
+
+
+def _name_failures(store: Store, poems: str) -> None:
+    failures = store.rows(f"SELECT source_id, tagger, message FROM failures WHERE {poems} ORDER BY poem_id, tagger")
+    for source_id, tagger, message in failures[:MOST_FAILURES_NAMED]:
+        log.warning("Failed on %s: %s %s", source_id, tagger, message)
+    if len(failures) > MOST_FAILURES_NAMED:
+        log.warning("%d more failures are listed in the view `failures`.", len(failures) - MOST_FAILURES_NAMED)

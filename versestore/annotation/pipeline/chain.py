@@ -1,0 +1,111 @@
+"""Works out which tagger fills each layer of a corpus, under which run, and in which order."""
+
+import json
+from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
+
+from versestore.annotation.pipeline.choices import usable_tagger
+from versestore.annotation.pipeline.worker import Step
+from versestore.errors import VersestoreError
+from versestore.layers import LAYERS
+from versestore.plugin import Context, Tagger
+from versestore.registry import registry
+from versestore.store import Store, quote_text
+
+
+@dataclass(frozen=True)
+class Chain:
+    """The taggers for one corpus in one language."""
+
+    steps: tuple[Step, ...]
+    over_corpus: frozenset[str]
+    """The layers for which the user wants a tagger even where the corpus has its own."""
+    chosen: frozenset[str]
+    """The taggers that the user named."""
+
+
+def build_chain(store: Store, corpus: str, lang: str, *, refit: bool) -> Chain:
+    """Resolve the store's choices. With `refit`, a tagger that learns starts again once the corpus has doubled."""
+    # A corpus's own row comes last, and so replaces the one for all corpora.
+    scope = f"WHERE lang = {quote_text(lang)} AND (corpus IS NULL OR corpus = {quote_text(corpus)}) "
+    scope += "ORDER BY corpus NULLS FIRST"
+    choices = {row[0]: row[1:] for row in store.rows(f"SELECT layer, tagger, over_corpus FROM _choices {scope}")}
+    settings = dict(store.rows(f"SELECT tagger, settings FROM _settings {scope}"))
+    named = {layer: name for layer, (name, _) in choices.items() if name}
+    try:
+        taggers = default_taggers(lang) | {layer: usable_tagger(name) for layer, name in named.items()}
+    except VersestoreError as error:
+        raise VersestoreError(f"{error}\n{store} is set to use it. `annotate --tagger default` undoes that.") from None
+    steps = []
+    for tagger in in_order(taggers):
+        kept = settings.get(tagger.name)
+        context = Context(lang, json.loads(kept) if kept else tagger.configure(lang, {}))
+        layers = [layer for layer in LAYERS if taggers.get(layer) is tagger]
+        layers.sort(key=lambda layer: layer not in tagger.adapts_to)
+        steps.append(_with_run(store, Step(tagger, context, tuple(layers), required_layers(tagger), None), refit))
+    # A corpus's other layers count its own tokens, so those always stay.
+    over_corpus = frozenset(layer for layer, (_, over) in choices.items() if over and layer != "tokens")
+    return Chain(tuple(steps), over_corpus, frozenset(named.values()))
+
+
+def default_taggers(lang: str) -> dict[str, Tagger]:
+    candidates = sorted(registry().items["tagger"].values(), key=lambda tagger: (tagger.priority, tagger.name))
+    usable = [tagger for tagger in candidates if tagger.priority > 0 and not tagger.unavailable()]
+    return {layer: tagger for tagger in usable for layer in tagger.layers(lang)}
+
+
+def required_layers(tagger: Tagger) -> tuple[str, ...]:
+    """What it requires, and the tokens if any of its layers counts them."""
+    counts_tokens = any(LAYERS[name].per_token for name in (*tagger.requires, *tagger.provides))
+    return tuple(dict.fromkeys(["tokens"] * (counts_tokens and "tokens" not in tagger.provides) + [*tagger.requires]))
+
+
+def in_order(taggers: dict[str, Tagger]) -> list[Tagger]:
+    by_name = {taggers[layer].name: taggers[layer] for layer in LAYERS if layer in taggers}
+    upstream = {
+        name: sorted(
+            {taggers[layer].name for layer in (*required_layers(tagger), *tagger.adapts_to) if layer in taggers}
+            - {name}
+        )
+        for name, tagger in by_name.items()
+    }
+    try:
+        return [by_name[name] for name in TopologicalSorter(upstream).static_order()]
+    except CycleError as error:
+        raise VersestoreError(f"These taggers each require the other: {', '.join(error.args[1][1:])}.") from None
+
+
+def _identity(step: Step) -> dict[str, str]:
+    values = {
+        "tagger": step.tagger.name,
+        "version": step.tagger.version,
+        "lang": step.context.lang,
+        "model": step.tagger.model(step.context),
+        "settings": json.dumps(step.context.settings, sort_keys=True),
+    }
+    return {column: quote_text(str(value)) for column, value in values.items()}
+
+
+def _verse_lines(lang: str) -> str:
+    return f"(SELECT sum(line_count) FROM _poems WHERE lang = {quote_text(lang)} AND kind = 'verse')"
+
+
+def _with_run(store: Store, step: Step, refit: bool) -> Step:
+    same = " AND ".join(f"{column} = {value}" for column, value in _identity(step).items())
+    if refit and step.tagger.learns:
+        same += f" AND 2 * fitted_lines > coalesce({_verse_lines(step.context.lang)}, 0)"
+    for run_id, state in store.rows(f"SELECT run_id, state FROM _runs WHERE {same} ORDER BY run_id DESC LIMIT 1"):
+        return replace(step, run_id=run_id, context=replace(step.context, state=state))
+    return step
+
+
+def add_run(store: Store, step: Step, state: bytes | None) -> None:
+    """Record a step's tagger, version, model and settings, and what it learned."""
+    values = _identity(step) | {"reads": str([*step.reads, *step.tagger.adapts_to])}
+    if state is not None:
+        values |= {
+            "state": f"unhex('{state.hex()}')",
+            "fitted_lines": f"coalesce({_verse_lines(step.context.lang)}, 1)",
+        }
+    values["run_id"] = "max(run_id) + 1"
+    store.db.execute(f"INSERT INTO _runs ({', '.join(values)}) SELECT {', '.join(values.values())} FROM _runs")

@@ -1,0 +1,107 @@
+"""Compares what a store holds with what its chains should give, and lists the work that is left."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from versestore.annotation.pipeline.chain import Chain
+from versestore.annotation.pipeline.worker import Step
+from versestore.errors import VersestoreError
+from versestore.layers import LAYERS
+from versestore.store import Store
+from versestore.store.results import CORPUS_RUN, EDITED_RUN
+
+
+@dataclass(frozen=True)
+class Held:
+    gaps: bool
+    stale: bool
+    chosen: bool
+
+
+@dataclass
+class Work:
+    """What a set of poems in the same state needs."""
+
+    lang: str
+    poems: list[tuple[int, int]]
+    """Each poem's id and number of lines."""
+    switches: list[tuple[str, int]] = field(default_factory=list)
+    """A layer, and a run that holds it already and only has to be put into use."""
+    steps: list[Step] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    """Layers that nothing installed can give."""
+
+    @property
+    def poem_ids(self) -> list[int]:
+        return [poem_id for poem_id, _ in self.poems]
+
+    @property
+    def line_count(self) -> int:
+        return sum(count for _, count in self.poems)
+
+
+def plan(store: Store, chain_of: Callable[[str, str], Chain], poems: str) -> list[Work]:
+    """The work for the poems that meet a SQL condition on `poem_id`."""
+    # Each result is packed into one number, so that poems in the same state group cheaply.
+    layers = list(LAYERS)
+    groups = store.rows(f"""
+        WITH held AS (
+            SELECT poem_id, list_sort(list(
+                ((run_id * 100 + list_position({layers}, layer) - 1) * 8 + gaps::INT * 4 + stale::INT * 2 + chosen::INT)
+            )) AS results
+            FROM _results WHERE run_id != {EDITED_RUN} AND {poems} GROUP BY poem_id
+        ), failed AS (
+            SELECT poem_id, list_sort(list(tagger)) AS taggers FROM _failures GROUP BY poem_id
+        )
+        SELECT corpus, lang, kind, results, taggers, list_sort(list((poem_id, line_count))) AS members
+        FROM _poems LEFT JOIN held USING (poem_id) LEFT JOIN failed USING (poem_id)
+        WHERE {poems} GROUP BY ALL ORDER BY min(poem_id)
+    """)
+    works = []
+    for corpus, lang, kind, results, failed, members in groups:
+        held = {
+            (layers[code // 8 % 100], code // 800): Held(bool(code & 4), bool(code & 2), bool(code & 1))
+            for code in results or ()
+        }
+        wanted = [name for name, layer in LAYERS.items() if layer.in_prose or kind == "verse"]
+        works.append(_work(Work(lang, members), chain_of(corpus, lang), held, wanted, failed or []))
+    return works
+
+
+def _work(work: Work, chain: Chain, held: dict[tuple[str, int], Held], wanted: list[str], failed: list[str]) -> Work:
+    tagged = {layer for step in chain.steps for layer in step.layers}
+    from_corpus = {
+        layer
+        for (layer, run_id), result in held.items()
+        if run_id == CORPUS_RUN and (layer not in tagged or not (result.gaps or layer in chain.over_corpus))
+    }
+    work.switches += [
+        (name, CORPUS_RUN) for name in LAYERS if name in from_corpus and not held[name, CORPUS_RUN].chosen
+    ]
+    present = from_corpus | {layer for (layer, _), result in held.items() if result.chosen}
+    changing: set[str] = set()
+    for step in chain.steps:
+        layers = [layer for layer in step.layers if layer in wanted and layer not in from_corpus]
+        if not layers or step.tagger.name in failed:
+            continue
+        if unmet := set(step.reads) - present:
+            if step.tagger.name in chain.chosen and not failed:
+                raise VersestoreError(
+                    f"The tagger {step.tagger.name} requires the layer {min(unmet)}, "
+                    f"and nothing installed gives it for these poems in {work.lang}."
+                )
+            continue
+        todo = []
+        for layer in layers:
+            result = held.get((layer, step.run_id or -1))
+            if not result or result.stale or changing & {*step.reads, *step.tagger.adapts_to}:
+                todo.append(layer)
+                changing.add(layer)
+            elif not result.chosen:
+                work.switches.append((layer, step.run_id or -1))
+        if todo:
+            settled = [layer for layer in step.tagger.adapts_to if layer in present and layer not in todo]
+            work.steps.append(replace(step, layers=tuple(todo), reads=(*step.reads, *settled)))
+        present |= set(layers)
+    work.missing = [] if failed else [layer for layer in wanted if layer not in present]
+    return work

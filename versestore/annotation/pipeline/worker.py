@@ -1,0 +1,88 @@
+"""Runs taggers on one batch. This is all that a worker does; it never sees the store."""
+
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from versestore.annotation.pipeline.checks import checked_layer
+from versestore.batches import pack, unpack
+from versestore.errors import VersestoreError
+from versestore.layers import LAYERS, LINE_SCHEMA
+from versestore.plugin import Context, Tagger, poem_offsets
+
+KEYS = ["poem_id", "line_no"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """A tagger, and the layers wanted from it."""
+
+    tagger: Tagger
+    context: Context
+    layers: tuple[str, ...]
+    reads: tuple[str, ...]
+    run_id: int | None
+    """None while a tagger that learns has yet to be fitted."""
+
+
+@dataclass
+class Tagged:
+    """What came of a batch."""
+
+    layers: list[tuple[str, int, bytes]] = field(default_factory=list)
+    """The name, run and packed rows of each layer, in the order in which they were made."""
+    failures: list[tuple[int, str, str]] = field(default_factory=list)
+    """A poem, the tagger that failed on it, and why."""
+
+
+def tag_batch(task: tuple[tuple[Step, ...], bytes]) -> Tagged:
+    """Run the steps in order, each on the output of those before. A poem on which one fails goes no further."""
+    steps, packed = task
+    lines, tagged = unpack(packed), Tagged()
+    for step in steps:
+        assert step.run_id is not None
+        parts = _tag_isolating_failures(step, lines, tagged)
+        if not parts:
+            break
+        lines = pa.concat_tables(parts).combine_chunks()
+        tagged.layers += [(name, step.run_id, pack(lines.select(KEYS + LAYERS[name].columns))) for name in step.layers]
+    return tagged
+
+
+def tag(step: Step, lines: pa.Table) -> pa.Table:
+    """The lines with the step's layers added."""
+    readable = [column for name in step.reads for column in LAYERS[name].columns]
+    output = step.tagger.tag(lines.select(LINE_SCHEMA.names + readable), step.context)
+    for name in step.layers:
+        columns = checked_layer(output, lines, LAYERS[name])
+        for column in columns.column_names:
+            lines = lines.append_column(column, columns[column])
+    return lines
+
+
+def _tag_isolating_failures(step: Step, lines: pa.Table, tagged: Tagged) -> list[pa.Table]:
+    try:
+        return [tag(step, lines)]
+    except (Exception, SystemExit) as error:
+        offsets = poem_offsets(lines)
+        if len(offsets) == 2:
+            tagged.failures.append((pc.min(lines["poem_id"]).as_py(), step.tagger.name, describe(error)))
+            return []
+    middle = int(offsets[len(offsets) // 2])
+    # Packing leaves each half with offsets from zero, as any other batch has.
+    halves = (unpack(pack(half)) for half in (lines[:middle], lines[middle:]))
+    return [part for half in halves for part in _tag_isolating_failures(step, half, tagged)]
+
+
+def fit(task: tuple[Step, bytes]) -> bytes:
+    """What a tagger learns from a sample of the store."""
+    step, packed = task
+    try:
+        return bytes(step.tagger.fit(unpack(packed), step.context))
+    except (Exception, SystemExit) as error:
+        raise VersestoreError(describe(error)) from None
+
+
+def describe(error: BaseException) -> str:
+    return str(error) if isinstance(error, VersestoreError) else f"raised {type(error).__name__}: {error}"

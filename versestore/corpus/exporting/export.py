@@ -1,0 +1,66 @@
+"""The export call."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import pyarrow as pa
+
+from versestore.corpus.exporting.poems import METADATA, line_batches, stored_poems
+from versestore.corpus.exporting.records import conllu, json_lines
+from versestore.corpus.exporting.tei import tei
+from versestore.errors import VersestoreError
+from versestore.files import PathLike, replacing
+from versestore.layers import LAYERS
+from versestore.store import Store, StoreLike, open_store
+
+_TEXT_FORMATS = {"jsonl": json_lines, "tei": tei, "conllu": conllu}
+_SUFFIXES = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".xml": "tei",
+    ".tei": "tei",
+    ".conllu": "conllu",
+    ".parquet": "parquet",
+}
+
+
+def export(
+    store: StoreLike, out: PathLike, to: str | None = None, *, where: str | None = None, text_only: bool = False
+) -> pa.Table:
+    """Write poems to one file, as the views show them, with corrections and edits. Returns how many there were.
+
+    `to` is `tei`, `conllu`, `jsonl` or `parquet`; by default the file's suffix decides. `where` is a condition on
+    `poems`, and `text_only` leaves the annotation out. JSON Lines and TEI can be ingested again with nothing lost.
+    """
+    to = to or _SUFFIXES.get(Path(out).suffix.lower())
+    if to not in _SUFFIXES.values():
+        raise VersestoreError("Give --to tei, conllu, jsonl or parquet, or a file name that ends in .xml or the like.")
+    with open_store(store) as opened:
+        target, condition = opened.output_path(out), opened.predicate(where)
+        ((poems, lines),) = opened.rows(f"SELECT count(*), sum(line_count)::BIGINT FROM poems WHERE {condition}")
+        if not poems:
+            raise VersestoreError(f"{opened} has no poem{f' that meets the condition {where}' if where else 's'}.")
+        layers = [] if text_only else list(LAYERS)
+        with replacing(target) as scratch:
+            if to in _TEXT_FORMATS:
+                with scratch.open("w", encoding="utf-8", newline="\n") as file:
+                    file.writelines(_TEXT_FORMATS[to](stored_poems(opened, condition, layers)))
+            else:
+                _write_parquet(opened, condition, layers, scratch)
+    return pa.table({"file": [str(target)], "format": [to], "poems": [poems], "lines": [lines]})
+
+
+def _write_parquet(store: Store, condition: str, layers: list[str], path: Path) -> None:
+    """A row for each line, with its poem's metadata."""
+    import pyarrow.compute as pc
+    import pyarrow.parquet as pq
+
+    with ExitStack() as stack:
+        writer = None
+        for these, lines in line_batches(store, condition, layers):
+            poems = store.query(f"SELECT poem_id, {METADATA}, is_duplicate FROM poems WHERE {these}")
+            rows = poems.take(pc.index_in(lines["poem_id"], poems["poem_id"].combine_chunks()))
+            for name in lines.column_names[1:]:
+                rows = rows.append_column(name, lines[name])
+            writer = writer or stack.enter_context(pq.ParquetWriter(path, rows.schema, compression="zstd"))
+            writer.write_table(rows)

@@ -1,0 +1,234 @@
+"""The ingest call: from paths to poems in a store."""
+
+import codecs
+import logging
+import os
+import tempfile
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from versestore.batches import cut
+from versestore.corpus.intake.finding import Found, InputFile, find_files, shown
+from versestore.corpus.intake.identity import Matcher
+from versestore.corpus.intake.languages import Languages
+from versestore.corpus.intake.layout import place_files
+from versestore.corpus.intake.metadata import text_value
+from versestore.corpus.intake.outcome import Ingested
+from versestore.corpus.intake.planning import Change, MetadataTables, Overrides, Planner
+from versestore.corpus.intake.reading import FileResult, Settings, describe_files, read_files
+from versestore.corpus.intake.writing import Writer
+from versestore.errors import VersestoreError
+from versestore.executor import open_executor
+from versestore.files import PathLike, check_output
+from versestore.layers import LAYERS
+from versestore.processes import WorkerLost
+from versestore.progress import progress
+from versestore.registry import registry
+from versestore.session import changing
+from versestore.store import Store, StoreLike, open_store
+from versestore.store.corrections import warn_of_orphans
+
+TASK_BYTES = 12_000_000
+# Opening a file costs about as much as reading this many bytes of it.
+FILE_BYTES = 10_000
+# Poems too short to tell their language take that of the batch.
+BATCH_LINES = 60_000
+# Workers go on reading while a write takes place.
+TASKS_AHEAD = 12
+MOST_FILES_NAMED = 5
+
+log = logging.getLogger(__name__)
+
+
+def ingest(
+    store: StoreLike,
+    paths: PathLike | Iterable[PathLike],
+    lang: str | None = None,
+    text_only: bool = False,
+    *,
+    prose: bool = False,
+    verbatim: bool = False,
+    author: str | None = None,
+    corpus: str | None = None,
+    encoding: str | None = None,
+    reader: str | None = None,
+    trust_lang: bool = False,
+    dry_run: bool = False,
+    jobs: int | None = None,
+) -> Ingested:
+    """Read files, folders and zip archives into a store, which is made if need be.
+
+    Poems that the store has already stay as they are, and a changed file updates its poems. A file that cannot be
+    read is logged and listed in the result's `problems`, and the others go in; if none can be read, that is an error.
+
+    `lang` is for poems whose file names no language; without it the language is recognised. It is refused if the text
+    is plainly in another, unless `trust_lang` is set. `text_only` ignores the files' own annotation. `prose` splits
+    text into sentences. `verbatim` takes a text file as one poem, with every line a verse. `author` and `corpus`
+    replace what files and folders say. `encoding` and `reader` override the choice of each. `dry_run` writes nothing.
+    """
+    languages = Languages(registry().items["language"].values())
+    readers = [registry().get("reader", reader)] if reader else list(registry().items["reader"].values())
+    readers.sort(key=lambda candidate: -candidate.priority)
+    lang = languages.code(lang) if lang else None
+    _check_encoding(encoding)
+    suffixes = {suffix for known in registry().items["reader"].values() for suffix in known.suffixes}
+    found = find_files([paths] if isinstance(paths, str | os.PathLike) else paths, suffixes)
+    with ExitStack() as stack:
+        target = _Target(store, stack, dry_run)
+        spool = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="versestore-", ignore_cleanup_errors=True)))
+        settings = Settings(readers, languages, spool, bool(reader), lang, text_only, prose, verbatim, encoding)
+        return _take_in(found, settings, Overrides(trust_lang, author, text_value(corpus)), target, jobs)
+
+
+def _take_in(found: Found, settings: Settings, overrides: Overrides, target: "_Target", jobs: int | None) -> Ingested:
+    files = [file for given in found.given for file in given.files]
+    described = describe_files(settings, files)
+    tables = MetadataTables(described, settings.languages)
+    table_origins = {table.file.origin for table in described}
+    files = [file for file in files if file.origin not in table_origins]
+    places = place_files(found.given, lambda file: any(r.bare for r in settings.candidates(file)), *target.context())
+    planner = Planner(Matcher(target.opened, {file.origin for file in files}), places, tables, settings, overrides)
+    outcome, notes, spooled = Ingested(found.problems), defaultdict(list), set[str]()
+    for batch in _read(settings, files, jobs):
+        spooled |= {entry.part for result in batch for entry in result.entries}
+        planned = planner.plan(batch)
+        target.write([change for _, changes in planned for change in changes])
+        spooled = target.release(spooled)
+        for result, changes in planned:
+            _record(outcome, result, changes, planner)
+        for result in batch:
+            if result.problem:
+                outcome.problems[shown(result.file.path)] = result.problem
+            for note in dict.fromkeys(result.notes):
+                notes[note].append(shown(result.file.path))
+    target.finish(table_origins)
+    _report(found, notes, tables, target.has_poems)
+    return outcome
+
+
+class _Target:
+    """The store. One that does not exist yet is made only when there is a poem to put into it."""
+
+    def __init__(self, store: StoreLike, stack: ExitStack, dry_run: bool) -> None:
+        self._store, self._stack, self._dry_run = store, stack, dry_run
+        self._path = store.path if isinstance(store, Store) else Path(store).expanduser()
+        self.opened: Store | None = None
+        self.has_poems = self._rewrote = False
+        self._writer: Writer | None = None
+        if isinstance(store, Store) or Path(store).expanduser().exists():
+            self.opened = stack.enter_context(open_store(store) if dry_run else changing(store))
+        else:
+            check_output(store)
+
+    def context(self) -> tuple[set[str], set[Path]]:
+        """The authors that the store knows, and the folders that are the user's own and so no author's."""
+        rows = self.opened.rows("SELECT author FROM _poems UNION SELECT author FROM poems") if self.opened else []
+        return {author for (author,) in rows}, {Path.home(), *([self._path.absolute().parent] if self._path else [])}
+
+    def write(self, changes: Sequence[Change]) -> None:
+        self.has_poems |= bool(changes)
+        if changes and not self._dry_run:
+            self.opened = self.opened or self._stack.enter_context(changing(self._store, create=True))
+            self._writer = self._writer or Writer(self.opened)
+            self._writer.add(changes)
+            self._rewrote |= any(change.old and change.new_lines for change in changes)
+
+    def release(self, parts: set[str]) -> set[str]:
+        """Delete the part files that no poem waits in, and return the rest."""
+        needed = {change.entry.part for change in self._writer.waiting} if self._writer else set()
+        for part in parts - needed:
+            Path(part).unlink()
+        return needed
+
+    def finish(self, table_origins: set[str]) -> None:
+        if self._writer:
+            self._writer.flush()
+            self._writer.store.protect(table_origins)
+            if self._rewrote:
+                warn_of_orphans(self._writer.store)
+
+
+def _check_encoding(encoding: str | None) -> None:
+    try:
+        "".encode(codecs.lookup(encoding or "utf-8").name)
+    except LookupError:
+        raise VersestoreError(f"{encoding!r} is not an encoding. Give one such as cp1250 or latin-1.") from None
+
+
+def _read(settings: Settings, files: Sequence[InputFile], jobs: int | None) -> Iterator[list[FileResult]]:
+    """The results in the order of the files, in batches that are worth a write."""
+    weights = [(at, file.size + FILE_BYTES) for at, file in enumerate(files)]
+    groups = list(cut(weights, TASK_BYTES))
+    tasks = [(settings, files[group[0][0] : group[-1][0] + 1]) for group in groups]
+    batch: list[FileResult] = []
+    lines = 0
+    with (
+        open_executor(jobs if len(tasks) > 1 else 1, large=len(tasks) > 2) as executor,
+        progress("Ingesting", sum(weight for _, weight in weights)) as advance,
+    ):
+        waiting = (executor.submit(read_files, task) for task in tasks)
+        running = deque(islice(waiting, TASKS_AHEAD + executor.workers))
+        for group, (_, task_files) in zip(groups, tasks, strict=True):
+            running += islice(waiting, 1)
+            try:
+                results = running.popleft()()
+            except WorkerLost as error:
+                span = " to ".join(dict.fromkeys(shown(task_files[at].path) for at in (0, -1)))
+                raise VersestoreError(f"Reading {span} {error}. It may need more memory than there is.") from None
+            advance(sum(weight for _, weight in group))
+            batch += results
+            lines += sum(entry.line_count for result in results for entry in result.entries)
+            if lines >= BATCH_LINES:
+                yield batch
+                batch, lines = [], 0
+    yield batch
+
+
+@cache
+def _listed(layers: frozenset[str]) -> str | None:
+    return ", ".join(name for name in LAYERS if name in layers) or None
+
+
+def _record(outcome: Ingested, result: FileResult, changes: Sequence[Change], planner: Planner) -> None:
+    name = planner.places[result.file.origin].name
+    for change in changes:
+        first_line, layers = change.entry.opening.partition("\n")[0], _listed(change.entry.layers)
+        outcome.add(change.action, name, result.reader, change.new, first_line, layers)
+    if changes and (kept := planner.matcher.unclaimed(result.file.origin)):
+        for record in kept:
+            outcome.add("kept", name, result.reader, record, None, None)
+        ids = ", ".join(str(record.poem_id) for record in kept[:50])
+        result.notes.append(
+            f"poems that it no longer holds stay in the store: {len(kept)}. "
+            f"`versestore remove` takes them out, with --where 'poem_id IN ({ids})'"
+            + (" for the first 50" if len(kept) > 50 else "")
+        )
+
+
+def _report(found: Found, notes: dict[str, list[str]], tables: MetadataTables, has_poems: bool) -> None:
+    skipped = ", ".join(f"{suffix} ({count})" for suffix, count in found.skipped.most_common())
+    causes = [f"Cannot read {file}: {cause.rstrip('.')}." for file, cause in found.problems.items()]
+    if not has_poems:
+        if not causes and tables.unused:
+            causes = [
+                f"{next(iter(tables.unused.values()))} has no text column. If it is metadata, give the texts too."
+            ]
+        paths = ", ".join(shown(given.path) for given in found.given[:MOST_FILES_NAMED]) or "no paths"
+        causes = causes or [f"No file to read was found in {paths}." + (f" Skipped: {skipped}." if skipped else "")]
+        for cause in causes[:-1]:
+            log.error("%s", cause)
+        raise VersestoreError(f"{causes[-1]} Nothing was ingested.")
+    if skipped:
+        log.warning("Files skipped, as no reader takes their suffix: %s.", skipped)
+    for note, files in notes.items():
+        more = f" and {len(files) - MOST_FILES_NAMED} more" if len(files) > MOST_FILES_NAMED else ""
+        log.warning("%s%s: %s.", ", ".join(files[:MOST_FILES_NAMED]), more, note)
+    if tables.unused:
+        key, table = next(iter(tables.unused.items()))
+        log.warning("%s: rows that match no file or poem: %d, such as %s.", table, len(tables.unused), key)
+    for cause in causes:
+        log.error("%s", cause)

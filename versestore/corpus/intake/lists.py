@@ -1,0 +1,105 @@
+"""Checks the list columns of many poems at once: tokens, and what is given for each token or syllable."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from versestore.corpus.intake.poems import LIST_COLUMNS, Entry, digest
+from versestore.errors import VersestoreError
+from versestore.layers import LAYER_OF_COLUMN
+from versestore.plugin import doubtful_lines, spells_out, tidy
+
+
+class FaultyLine(VersestoreError):
+    """A fault in one row of a group's columns."""
+
+    def __init__(self, row: int, cause: str) -> None:
+        super().__init__(cause)
+        self.row = int(row)
+
+
+def to_arrow(name: str, values: Sequence[Any]) -> pa.ListArray:
+    """A list column with its proper type."""
+    try:
+        return pa.array(values, LIST_COLUMNS[name])
+    except (pa.ArrowException, TypeError, OverflowError):
+        if len(values) == 1:
+            raise FaultyLine(0, f"has {name} of the wrong type") from None
+        for row, value in enumerate(values):
+            try:
+                to_arrow(name, [value])
+            except FaultyLine as error:
+                raise FaultyLine(row, str(error)) from None
+        raise
+
+
+def check_lists(columns: dict[str, pa.ListArray], lines: pa.StringArray) -> None:
+    """Raise `FaultyLine` unless the columns fit the lines and each other."""
+    if "forms" in columns:
+        _check_forms(columns, lines)
+    sizes = {name: np.asarray(pc.list_value_length(column).fill_null(-1)) for name, column in columns.items()}
+    none = np.full(len(lines), -1)
+    tokens = sizes.get("forms", none)
+    for name, counts in sizes.items():
+        if LAYER_OF_COLUMN[name].per_token:
+            for row in np.flatnonzero((counts >= 0) & (counts != tokens))[:1]:
+                raise FaultyLine(row, f"has {counts[row]} values of {name} for {max(tokens[row], 0)} forms")
+    if (syllables := columns.get("syllable_tokens")) is not None:
+        counts, rows = sizes["syllable_tokens"], np.asarray(pc.list_parent_indices(syllables))
+        faulty = (sizes.get("nuclei", none) != counts) | (sizes.get("codas", none) != counts)
+        numbers = np.asarray(syllables.flatten().fill_null(0))
+        faulty[rows[(numbers < 1) | (numbers > tokens[rows])]] = True
+        for row in np.flatnonzero(faulty)[:1]:
+            raise FaultyLine(row, "has syllable_tokens, nuclei, codas and forms that do not agree")
+
+
+def _check_forms(columns: dict[str, pa.ListArray], lines: pa.StringArray) -> None:
+    doubtful = doubtful_lines(columns["forms"], lines)
+    if not len(doubtful):
+        return
+    # The lines were tidied, and their tokens may not have been.
+    for name in columns.keys() & {"forms", "lemmas"}:
+        rows = columns[name].to_pylist()
+        for row in doubtful:
+            rows[row] = rows[row] and [item and tidy(item) for item in rows[row]]
+        columns[name] = to_arrow(name, rows)
+    for row in doubtful:
+        forms = columns["forms"][row].as_py()
+        if None in forms or not spells_out(forms, lines[row].as_py()):
+            raise FaultyLine(row, "has forms that do not spell out the line")
+
+
+def record_lists(columns: Mapping[str, pa.ListArray], entries: Sequence[Entry], starts: NDArray[np.int32]) -> None:
+    """Add the columns to each entry's layers and digest. `starts` has each one's first row, and then the end."""
+    by_poem: list[list[object]] = [[] for _ in entries]
+    for name, column in sorted(columns.items()):
+        layer = LAYER_OF_COLUMN[name]
+        own_layer = frozenset([layer.name] if name == layer.columns[0] else [])
+        filled = np.add.reduceat(np.asarray(column.is_valid()), starts[:-1]).tolist()
+        for entry, parts, count, checksums in zip(entries, by_poem, filled, _checksums(column, starts), strict=True):
+            if count and (entry.kind == "verse" or layer.in_prose):
+                entry.layers |= own_layer
+                parts += name, checksums
+    for entry, parts in zip(entries, by_poem, strict=True):
+        if parts:
+            entry.annotation_digest = digest([entry.annotation_digest, parts])
+
+
+def _checksums(column: pa.ListArray, starts: NDArray[np.int32]) -> list[tuple[int, ...]]:
+    """For each poem, checksums of its lists' lengths, its items' lengths and their bytes, straight from the buffers."""
+    items = column.values.cast(pa.string())
+    item_starts = np.asarray(column.offsets)
+    byte_starts = np.frombuffer(items.buffers()[1], np.int32)[items.offset : items.offset + len(items) + 1]
+    levels: tuple[tuple[Any, Any], ...] = (
+        (np.diff(item_starts).astype(np.uint8), starts),
+        (np.diff(byte_starts).astype(np.uint8), item_starts[starts]),
+        (items.buffers()[2] or b"", byte_starts[item_starts[starts]]),
+    )
+    views = [(memoryview(data), pairwise(bounds.tolist())) for data, bounds in levels]
+    return list(zip(*([zlib.crc32(view[start:end]) for start, end in spans] for view, spans in views), strict=True))

@@ -1,0 +1,59 @@
+"""What an ingest did, or would do."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+
+from versestore.corpus.intake.identity import Record
+
+_POEM_COLUMNS = ("poem_id", "source_id", "lang", "author", "title", "work", "year", "kind", "line_count")
+ACTIONS = ("added", "updated", "unchanged", "kept")
+
+
+@dataclass
+class Ingested:
+    """The result of `ingest`."""
+
+    problems: dict[str, str] = field(default_factory=dict)
+    """The cause for each file that could not be read. None of its poems went in."""
+    _rows: list[tuple[str, str, str | None, Record, str | None, str | None]] = field(default_factory=list, repr=False)
+
+    def add(
+        self, action: str, file: str, reader: str | None, poem: Record, first_line: str | None, layers: str | None
+    ) -> None:
+        self._rows.append((action, file, reader, poem, first_line, layers))
+
+    def poem_rows(self) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The names and rows of `poems`, as plain values."""
+        names = ["action", "file", "reader", *_POEM_COLUMNS, "first_line", "layers"]
+        return names, [(*row[:3], *(getattr(row[3], name) for name in _POEM_COLUMNS), *row[4:]) for row in self._rows]
+
+    def summary_rows(self) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The names and rows of `summary`, as plain values."""
+        groups: dict[tuple[str, str], list[tuple[str, Record]]] = {}
+        for action, _, _, poem, *_ in self._rows:
+            groups.setdefault((poem.corpus, poem.lang), []).append((action, poem))
+        rows = []
+        for key, group in groups.items():
+            actions = [action for action, _ in group]
+            poems = [poem for action, poem in group if action != "kept"]
+            authors = [poem.author for poem in poems]
+            sizes = len(poems), sum(poem.line_count for poem in poems), len({*authors} - {None}), authors.count(None)
+            rows.append((*key, *sizes, *map(actions.count, ACTIONS)))
+        return ["corpus", "lang", "poems", "lines", "authors", "no_author", *ACTIONS], rows
+
+    @cached_property
+    def poems(self) -> pa.Table:
+        """A row for each poem. Its `action` is added, updated, unchanged, or kept though its file has lost it."""
+        return _table(*self.poem_rows())
+
+    @cached_property
+    def summary(self) -> pa.Table:
+        """A row for each corpus and language: what the files hold, and how many poems had each action."""
+        return _table(*self.summary_rows())
+
+
+def _table(names: list[str], rows: list[tuple[Any, ...]]) -> pa.Table:
+    return pa.table([[row[at] for row in rows] for at in range(len(names))], names=names)

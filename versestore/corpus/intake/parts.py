@@ -1,0 +1,100 @@
+"""Keeps the lines of poems that were read in Arrow files until they are written, so that memory stays bounded."""
+
+import uuid
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from versestore.corpus.intake.lists import FaultyLine, check_lists, record_lists, to_arrow
+from versestore.corpus.intake.poems import LIST_COLUMNS, Entry, poem_name
+from versestore.errors import VersestoreError
+from versestore.layers import LAYERS, LINE_SCHEMA
+
+PART_LINES = 30_000
+MOST_CHUNKS = 50
+
+_TYPES = {x.name: x.type for schema in (LINE_SCHEMA, *(layer.schema for layer in LAYERS.values())) for x in schema}
+
+
+class SpoolFull(VersestoreError):
+    """No fault of the file being read, so it stops the whole ingest."""
+
+
+class Rows:
+    """The columns of some poems, as Python lists."""
+
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self.count = 0
+        self._columns: dict[str, list[Any]] = {}
+
+    def add(self, entry: Entry, columns: Mapping[str, Sequence[Any]]) -> None:
+        for name, values in columns.items():
+            self._padded(name).extend(values)
+        self.entries.append(entry)
+        self.count += entry.line_count
+
+    def _padded(self, name: str) -> list[Any]:
+        column = self._columns.setdefault(name, [])
+        column += [None] * (self.count - len(column))
+        return column
+
+    def table(self, given: Mapping[str, pa.ListArray], first_number: int) -> pa.Table:
+        """The checked columns, with those `given` in bulk. `first_number` is the first poem's place in its file."""
+        columns = {
+            name: pa.array(self._padded(name), _TYPES[name]) for name in self._columns if name not in LIST_COLUMNS
+        }
+        if not given and len(columns) == len(self._columns):
+            return pa.table(columns)
+        if any(name not in LIST_COLUMNS or len(column) != self.count for name, column in given.items()):
+            raise VersestoreError("its reader gave columns that do not have a list for each line")
+        starts = np.cumsum([0, *(entry.line_count for entry in self.entries)], dtype=np.int32)
+        try:
+            lists = {name: to_arrow(name, self._padded(name)) for name in self._columns if name in LIST_COLUMNS}
+            lists |= {name: column.cast(LIST_COLUMNS[name]) for name, column in given.items()}
+            check_lists(lists, columns["text"])
+        except FaultyLine as error:
+            at = int(np.searchsorted(starts, error.row, "right")) - 1
+            poem = poem_name(self.entries[at], first_number + at)
+            raise VersestoreError(f"{poem}: its line {error.row - starts[at] + 1} {error}") from None
+        record_lists(lists, self.entries, starts)
+        return pa.table(columns | lists)
+
+
+class Parts:
+    """Gathers tables, and writes them out now and then."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._start()
+
+    def _start(self) -> None:
+        self._path, self._rows = str(self._folder / uuid.uuid4().hex), 0
+        self._tables: list[pa.Table] = []
+
+    def add(self, entries: Sequence[Entry], table: pa.Table) -> None:
+        for entry in entries:
+            entry.part, entry.start = self._path, self._rows
+            self._rows += entry.line_count
+        self._tables.append(table)
+        if self._rows >= PART_LINES:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._rows:
+            table = pa.concat_tables(self._tables, promote_options="default")
+            if len(self._tables) > MOST_CHUNKS:
+                table = table.combine_chunks()
+            try:
+                with pa.ipc.new_stream(self._path, table.schema) as writer:
+                    writer.write_table(table)
+            except OSError as error:
+                raise SpoolFull(f"Cannot write to the temporary folder {self._folder.parent}: {error}") from None
+            self._start()
+
+
+def read_part(path: str) -> pa.Table:
+    return pa.ipc.open_stream(pa.memory_map(path)).read_all()

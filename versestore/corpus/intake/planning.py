@@ -1,0 +1,233 @@
+"""Works out what each poem's row should be, from its file, metadata tables, its place and the user's options."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+from versestore.corpus.intake.finding import shown
+from versestore.corpus.intake.identity import Matcher, Record
+from versestore.corpus.intake.languages import Evidence, Languages
+from versestore.corpus.intake.layout import Place, fuller_name
+from versestore.corpus.intake.metadata import known_author, text_value, year_value
+from versestore.corpus.intake.poems import Entry
+from versestore.corpus.intake.reading import FileResult, Settings
+from versestore.errors import VersestoreError
+from versestore.plugin import tidy
+
+# More poems than this add nothing to the evidence for the language of a file or a batch.
+POOLED_POEMS = 300
+
+log = logging.getLogger(__name__)
+
+
+class Change(NamedTuple):
+    """A poem as it is to be, and as the store has it."""
+
+    entry: Entry
+    new: Record
+    old: Record | None
+
+    @property
+    def new_lines(self) -> bool:
+        """Whether its lines and its own annotation must be written."""
+        return not self.old or (self.old.text_hash, self.old.source_hash) != (self.new.text_hash, self.new.source_hash)
+
+    @property
+    def action(self) -> str:
+        if self.old is None:
+            return "added"
+        return "unchanged" if self.old._replace(origin=self.new.origin) == self.new else "updated"
+
+
+class Overrides(NamedTuple):
+    """What the user says about every poem."""
+
+    trust_lang: bool
+    author: str | None
+    corpus: str | None
+
+
+class MetadataTables:
+    """The rows of all the metadata tables of an ingest."""
+
+    def __init__(self, tables: Iterable[FileResult], languages: Languages) -> None:
+        self._rows: dict[str, list[tuple[PurePath, dict[str, Any]]]] = {}
+        self.unused: dict[str, str] = {}
+        """The table of each key that has matched nothing so far."""
+        for table in tables:
+            for row in table.descriptions or ():
+                values = {name: value for name, value in row.values.items() if text_value(value)}
+                try:
+                    values = {name: _table_value(name, value, languages) for name, value in values.items()}
+                except VersestoreError as error:
+                    raise VersestoreError(f"{shown(table.file.path)}, the row of {row.key}: {error}.") from None
+                key = _key(row.key)
+                self._rows.setdefault(key, []).append((table.file.path.parent, values))
+                self.unused[key] = shown(table.file.path)
+
+    def apply(self, path: PurePath, entries: Iterable[Entry]) -> None:
+        """Put the tables' values over those of the file itself."""
+        if not self._rows:
+            return
+        tails = [
+            _key("/".join(whole.parts[at:])) for at in range(len(path.parts)) for whole in (path, path.with_suffix(""))
+        ]
+        for_file = next((key for key in tails if key in self._rows), None)
+        for entry in entries:
+            for key in (for_file, entry.id and _key(entry.id)):
+                if key and key in self._rows:
+                    self.unused.pop(key, None)
+                    # Of several tables that name a file, the one in its own folder or above it counts.
+                    _, values = max(self._rows[key], key=lambda row: (path.is_relative_to(row[0]), len(row[0].parts)))
+                    for name, value in values.items():
+                        setattr(entry, name, value)
+                    entry.anonymous = entry.author is None and (entry.anonymous or "author" in values)
+
+
+def _key(name: str) -> str:
+    return tidy(name).replace("\\", "/").removeprefix("./").casefold()
+
+
+def _table_value(name: str, value: object, languages: Languages) -> object:
+    if name == "lang":
+        return languages.code(str(value))
+    return {"author": known_author, "born": year_value, "year": year_value}.get(name, text_value)(value)
+
+
+@dataclass
+class Planner:
+    """Plans batch after batch. A plan depends only on the files and on what the store held before the ingest."""
+
+    matcher: Matcher
+    places: Mapping[str, Place]
+    tables: MetadataTables
+    settings: Settings
+    overrides: Overrides
+    _usual_lang: str | None = None
+    _fuller_name: Callable[[str, Path], str] = field(default_factory=lambda: cache(fuller_name))
+    _announced: set[str] = field(default_factory=set)
+
+    def plan(self, batch: Sequence[FileResult]) -> list[tuple[FileResult, list[Change]]]:
+        """The changes for each file that was read. A file whose language is unclear gets a problem instead."""
+        for result in batch:
+            self.tables.apply(result.file.path, result.entries)
+        unnamed = [entry for result in batch for entry in result.entries if entry.lang is None]
+        pooled = self._pooled(unnamed)
+        if (
+            self.settings.lang
+            and not self.overrides.trust_lang
+            and (actual := self.settings.languages.contradiction(pooled, self.settings.lang))
+        ):
+            first = next(result for result in batch if any(entry.lang is None for entry in result.entries))
+            raise VersestoreError(
+                f"--lang is {self.settings.lang}, but the text from {shown(first.file.path)} on looks "
+                f"{self.settings.languages.name(actual)}. "
+                f"Give --lang {actual}, or add --trust-lang if {self.settings.lang} is right."
+            )
+        if unnamed:
+            self._usual_lang = self.settings.languages.clear(pooled)
+        return [(result, self._plan_file(result)) for result in batch if result.entries]
+
+    def _pooled(self, entries: Sequence[Entry]) -> Evidence:
+        sample = entries[:: max(1, len(entries) // POOLED_POEMS)]
+        return self.settings.languages.evidence("\n".join(entry.opening for entry in sample))
+
+    def _once(self, message: str) -> None:
+        if message not in self._announced:
+            self._announced.add(message)
+            log.info("%s", message)
+
+    def _plan_file(self, result: FileResult) -> list[Change]:
+        file, entries, reader = (
+            result.file,
+            result.entries,
+            next(r for r in self.settings.readers if r.name == result.reader),
+        )
+        place = self.places[file.origin]
+        for entry in entries:
+            if self.overrides.author is not None:
+                entry.author = known_author(self.overrides.author)
+                entry.anonymous = entry.author is None
+            elif entry.author and reader.authors_from_folders and not reader.bare:
+                named, entry.author = entry.author, self._fuller_name(entry.author, file.path.parent)
+                if entry.author != named:
+                    self._once(f"Several folders hold an author called {named}, so one is stored as {entry.author}.")
+        olds = self.matcher.match(file.origin, entries, place if reader.authors_from_folders else None)
+        langs = self._langs(result, olds)
+        if result.problem:
+            result.entries = []
+            return []
+        taken = {old.source_id for old in [*olds, *self.matcher.unclaimed(file.origin)] if old}
+        free_ids = (name for number in range(1, 2**31) if (name := f"{place.name}#{number}") not in taken)
+        changes = []
+        for entry, old, lang in zip(entries, olds, langs, strict=True):
+            if old and old.origin != file.origin and not self.matcher.is_gone(old.origin):
+                changes.append(Change(entry, old, old))  # a copy has no say over the original's poem
+                continue
+            self.matcher.last_id += old is None
+            alone = len(entries) == 1 and place.name not in taken
+            new = Record(
+                poem_id=old.poem_id if old else self.matcher.last_id,
+                source_id=entry.id or (old.source_id if old else place.name if alone else next(free_ids)),
+                corpus=self.overrides.corpus or entry.corpus or (old.corpus if old else place.corpus),
+                lang=lang,
+                author=entry.author,
+                born=entry.born,
+                title=entry.title,
+                work=entry.work,
+                year=entry.year,
+                kind=entry.kind,
+                line_count=entry.line_count,
+                origin=file.origin,
+                text_hash=f"{entry.text_digest} {lang}",
+                source_hash=entry.annotation_digest,
+                marked_duplicate=entry.duplicate,
+            )
+            if reader.authors_from_folders:
+                new = self._completed(new, entry, old, place, titled=reader.bare and len(entries) == 1)
+            changes.append(Change(entry, new, old))
+        return changes
+
+    def _completed(self, new: Record, entry: Entry, old: Record | None, place: Place, titled: bool) -> Record:
+        """Fill in what the file leaves unsaid. How its path was typed this time must not change a stored poem."""
+        author, work, title = place.author, place.work, place.title if titled else None
+        if old:
+            refiled = PurePath(old.origin).parts[-2:] != PurePath(new.origin).parts[-2:]
+            if not (place.sure and (refiled or old.author is None)):
+                author, work = old.author, old.work
+            new = new._replace(born=new.born or old.born, year=new.year or old.year)
+            title = old.title
+        elif author and not place.sure and not entry.author and not entry.anonymous:
+            self._once(f"The author {author} was taken from the folder's name. --author gives another, or unknown.")
+        author = None if entry.anonymous else new.author or author
+        return new._replace(author=author, work=new.work or work, title=new.title or title)
+
+    def _langs(self, result: FileResult, olds: Sequence[Record | None]) -> list[str]:
+        languages, entries = self.settings.languages, result.entries
+        langs = [
+            entry.lang or self.settings.lang or (old.lang if old else "")
+            for entry, old in zip(entries, olds, strict=True)
+        ]
+        if "" in langs:
+            unnamed = [entry for entry in entries if entry.lang is None]
+            around = [languages.clear(self._pooled(unnamed)) if len(unnamed) > 1 else None, self._usual_lang]
+            for at, entry in enumerate(entries):
+                langs[at] = langs[at] or languages.recognise(languages.evidence(entry.opening), around) or ""
+                if not langs[at]:
+                    which = f"poem {entry.id or at + 1}" if len(entries) > 1 else "its text"
+                    result.problem = f"the language of {which} is not clear. Give it with --lang"
+                    break
+        elif not self.overrides.trust_lang:
+            claimed = Counter(langs).most_common(1)[0][0]
+            same = [entry for entry, lang in zip(entries, langs, strict=True) if lang == claimed]
+            if actual := languages.contradiction(self._pooled(same[:5]), claimed):
+                result.notes.append(f"it is stored as {claimed}, but looks {languages.name(actual)}")
+            if self.settings.lang and claimed != self.settings.lang:
+                self._once(
+                    f"--lang {self.settings.lang} does not apply to poems whose file says that they are in {claimed}."
+                )
+        return langs

@@ -1,0 +1,140 @@
+"""Checks what a reader returns, and turns it into rows."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, TypedDict
+
+import msgspec
+import pyarrow as pa
+
+from versestore.corpus.intake.metadata import known_author, text_value, year_value
+from versestore.errors import VersestoreError
+from versestore.layers import LAYER_OF_COLUMN, LAYERS
+from versestore.plugin import Poem, tidy, tidy_lines
+
+MOST_LINE_CHARACTERS = 20_000
+OPENING_LINES = 12
+OPENING_CHARACTERS = 500
+
+LIST_COLUMNS = {
+    column.name: column.type for x in LAYERS.values() for column in x.schema if pa.types.is_list(column.type)
+}
+
+
+class _LineValues(TypedDict, total=False):
+    stress: list[str | None]
+    confidence: list[float | None]
+    metre: list[str | None]
+    beats: list[str | None]
+    ending: list[Literal["m", "f", "d"] | None]
+    rhyme_group: list[Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None]
+    rhyme_kind: list[str | None]
+
+
+class Entry(msgspec.Struct, kw_only=True, gc=False):
+    """A poem that was read. Its lines wait in a part file."""
+
+    id: str | None
+    lang: str | None
+    author: str | None
+    anonymous: bool
+    """The file says that it has no author, as opposed to saying nothing."""
+    born: int | None
+    title: str | None
+    work: str | None
+    year: int | None
+    kind: str
+    corpus: str | None
+    duplicate: bool
+    line_count: int
+    opening: str
+    text_digest: str
+    annotation_digest: str
+    layers: frozenset[str]
+    part: str = ""
+    start: int = 0
+    """Its first row in the part."""
+
+
+def checked(poem: Poem, text_only: bool) -> tuple[Entry, dict[str, Any]] | None:
+    """A poem's entry and its columns, or None if it has no text. Its list columns are left for `check_lists`."""
+    lines, stanzas = _split(poem.text)
+    if not lines:
+        return None
+    if poem.kind not in ("verse", "prose"):
+        raise VersestoreError(f"its kind must be verse or prose, not {poem.kind!r}")
+    if len(longest := max(lines, key=len)) > MOST_LINE_CHARACTERS:
+        raise VersestoreError(
+            f"its line {lines.index(longest) + 1} has {len(longest):,} characters, and the limit is "
+            f"{MOST_LINE_CHARACTERS:,}" + (". If it is prose, give --prose" if poem.kind == "verse" else "")
+        )
+    annotation = {} if text_only or not poem.annotation else _checked_annotation(poem.annotation, lines, poem.kind)
+    line_values = sorted(item for item in annotation.items() if item[0] not in LIST_COLUMNS)
+    author = known_author(poem.author)
+    entry = Entry(
+        id=None if poem.id is None else tidy(str(poem.id)) or None,
+        lang=text_value(poem.lang),
+        author=author,
+        anonymous=author is None and bool(poem.author and tidy(poem.author)),
+        born=year_value(poem.born),
+        title=text_value(poem.title),
+        work=text_value(poem.work),
+        year=year_value(poem.year),
+        kind=poem.kind,
+        corpus=text_value(poem.corpus),
+        duplicate=bool(poem.duplicate),
+        line_count=len(lines),
+        opening="\n".join(lines[:OPENING_LINES])[:OPENING_CHARACTERS],
+        text_digest=digest((poem.kind, lines, stanzas)),
+        annotation_digest=digest(line_values) if line_values else "",
+        layers=frozenset(LAYER_OF_COLUMN[name].name for name, _ in line_values),
+    )
+    return entry, {"stanza_no": stanzas, "text": lines, **annotation}
+
+
+def digest(value: object) -> str:
+    return hashlib.sha1(msgspec.msgpack.encode(value), usedforsecurity=False).hexdigest()[:20]
+
+
+def _split(text: str) -> tuple[list[str], list[int]]:
+    lines: list[str] = []
+    stanzas: list[int] = []
+    stanza_no, after_blank = 0, True
+    for line in tidy_lines(re.split(r"\r*\n|\r", text) if "\r" in text else text.split("\n")):
+        if line:
+            stanza_no += after_blank
+            lines.append(line)
+            stanzas.append(stanza_no)
+        after_blank = not line
+    return lines, stanzas
+
+
+def _checked_annotation(given: Mapping[str, Sequence[Any]], lines: list[str], kind: str) -> dict[str, list[Any]]:
+    if unknown := sorted(set(given) - set(LAYER_OF_COLUMN)):
+        raise VersestoreError(f"its annotation has {unknown[0]!r}, which is none of {', '.join(LAYER_OF_COLUMN)}")
+    try:
+        columns: dict[str, Any] = {**given, **msgspec.convert(given, _LineValues)}
+    except msgspec.ValidationError as error:
+        raise VersestoreError(f"its annotation is faulty: {error}") from None
+    for name, values in columns.items():
+        if len(values) != len(lines):
+            raise VersestoreError(f"its annotation has {len(values)} values of {name} for {len(lines)} lines")
+    for name in columns.keys() & {"stress", "beats"}:
+        if odd := "".join(filter(None, columns[name])).strip("01"):
+            raise VersestoreError(f"its annotation is faulty: {name} has only the digits 0 and 1, not {odd[0]!r}")
+    if "rhyme_group" in columns:
+        sizes = Counter(columns["rhyme_group"])
+        columns["rhyme_group"] = [group if sizes[group] > 1 else None for group in columns["rhyme_group"]]
+    filled = {name for name, values in columns.items() if name == "rhyme_group" or values.count(None) < len(lines)}
+    return {
+        name: values
+        for name, values in columns.items()
+        if {name, (layer := LAYER_OF_COLUMN[name]).columns[0]} <= filled and (kind == "verse" or layer.in_prose)
+    }
+
+
+def poem_name(entry: Entry | Poem, number: int) -> str:
+    """For messages."""
+    return f"poem {number if entry.id is None else entry.id}"

@@ -1,0 +1,175 @@
+"""Has files read, in a worker or in this process."""
+
+import gc
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+import pyarrow as pa
+
+from versestore.corpus.intake.finding import InputFile
+from versestore.corpus.intake.languages import Languages
+from versestore.corpus.intake.parts import PART_LINES, Parts, Rows, SpoolFull
+from versestore.corpus.intake.poems import Entry, checked, poem_name
+from versestore.errors import VersestoreError
+from versestore.plugin import Description, PoemGroup, Reader, Source
+from versestore.plugin.source import MOST_FILE_BYTES
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How files are to be read."""
+
+    readers: Sequence[Reader]
+    """By falling priority."""
+    languages: Languages
+    spool: Path
+    any_suffix: bool
+    lang: str | None
+    text_only: bool
+    prose: bool
+    verbatim: bool
+    encoding: str | None
+
+    def candidates(self, file: InputFile) -> list[Reader]:
+        name = file.path.name.lower()
+        name = name if "." in name else f"{name}.txt"
+        return [reader for reader in self.readers if self.any_suffix or name.endswith(reader.suffixes)]
+
+
+@dataclass
+class FileResult:
+    """What became of a file. One with a problem has no entries: a file goes in whole or not at all."""
+
+    file: InputFile
+    reader: str | None = None
+    entries: list[Entry] = field(default_factory=list)
+    descriptions: Sequence[Description] | None = None
+    notes: list[str] = field(default_factory=list)
+    problem: str | None = None
+
+
+def describe_files(settings: Settings, files: Sequence[InputFile]) -> list[FileResult]:
+    """Those of the files that are metadata tables. A fault is left for `read_files` to report."""
+    results = []
+    with _Opener(settings) as opener:
+        for file in files:
+            if any(type(reader).describe is not Reader.describe for reader in settings.candidates(file)):
+                result = FileResult(file)
+                with _recording_faults(result):
+                    reader, source = opener.prepare(result)
+                    result.descriptions = reader.describe(source)
+                results.append(result)
+    return [result for result in results if result.descriptions is not None]
+
+
+def read_files(task: tuple[Settings, Sequence[InputFile]]) -> list[FileResult]:
+    """Read some files."""
+    settings, files = task
+    parts, results = Parts(settings.spool), [FileResult(file) for file in files]
+    with _Opener(settings) as opener:
+        # Millions of small lists with no cycles would set the collector off again and again.
+        if gc.isenabled():
+            gc.disable()
+            opener.callback(gc.enable)
+        for result in results:
+            with _recording_faults(result):
+                _read(*opener.prepare(result), result, parts, settings)
+        parts.flush()
+    return results
+
+
+def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, settings: Settings) -> None:
+    rows, number = Rows(), 0
+
+    def close(given: Mapping[str, pa.ListArray]) -> Rows:
+        if rows.count:
+            parts.add(rows.entries, rows.table({} if settings.text_only else given, len(result.entries) + 1))
+            result.entries += rows.entries
+        return Rows()
+
+    for found in reader.read(source):
+        if isinstance(found, PoemGroup):
+            rows = close({})
+        for poem in found.poems if isinstance(found, PoemGroup) else [found]:
+            number += 1
+            try:
+                if read := checked(poem, settings.text_only):
+                    read[0].lang = read[0].lang and settings.languages.code(read[0].lang)
+                    rows.add(*read)
+            except VersestoreError as error:
+                raise VersestoreError(f"{poem_name(poem, number)}: {error}") from None
+        if isinstance(found, PoemGroup) or rows.count >= PART_LINES:
+            rows = close(found.lists if isinstance(found, PoemGroup) else {})
+    close({})
+    if not result.entries:
+        raise VersestoreError("it holds no text")
+    if empty := number - len(result.entries):
+        result.notes.append(f"poems with no text were left out: {empty}")
+
+
+class _Opener(ExitStack):
+    """Finds each file's reader, and keeps archives open from one member to the next."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._settings = settings
+        self._archives: dict[Path, zipfile.ZipFile] = {}
+
+    def _open(self, file: InputFile) -> IO[bytes]:
+        if file.archive is None:
+            return file.path.open("rb")
+        if file.archive not in self._archives:
+            self._archives[file.archive] = self.enter_context(zipfile.ZipFile(file.archive))
+        try:
+            return self._archives[file.archive].open(file.member)
+        except RuntimeError:
+            raise VersestoreError("it is encrypted, or packed by an unusual method. Unpack the archive first") from None
+
+    def prepare(self, result: FileResult) -> tuple[Reader, Source]:
+        file, settings = result.file, self._settings
+        if file.size > MOST_FILE_BYTES:
+            raise VersestoreError(f"it has {file.size:,} bytes, and the limit is {MOST_FILE_BYTES >> 30} GiB. Split it")
+        source = Source(
+            file.path,
+            partial(self._open, file),
+            settings.text_only,
+            settings.prose,
+            settings.verbatim,
+            settings.encoding,
+            partial(settings.languages.code_page, settings.lang),
+            result.notes,
+        )
+        for reader in settings.candidates(file):
+            if settings.any_suffix or reader.accepts(source):
+                result.reader = reader.name
+                return reader, source
+        known = " ".join(sorted({suffix for reader in settings.readers for suffix in reader.suffixes}))
+        raise VersestoreError(f"no reader knows its format. Save it as one of {known}, or name a reader with --reader")
+
+
+@contextmanager
+def _recording_faults(result: FileResult) -> Iterator[None]:
+    try:
+        yield
+    except SpoolFull:
+        raise
+    except Exception as error:
+        result.entries, result.problem = [], _cause(error, result.reader)
+
+
+def _cause(error: Exception, reader: str | None) -> str:
+    if isinstance(error, VersestoreError):
+        return str(error)
+    if isinstance(error, OSError):
+        return error.strerror or str(error)
+    if isinstance(error, UnicodeDecodeError):
+        return f"it is not {error.encoding} text throughout. Give its encoding with --encoding"
+    if isinstance(error, zipfile.BadZipFile | zlib.error | EOFError):
+        return f"the archive is damaged: {error}"
+    return f"the reader {reader} failed on it: {type(error).__name__}: {error}"

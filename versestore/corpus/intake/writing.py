@@ -1,0 +1,90 @@
+"""Writes planned changes to the store, in a few large transactions."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+import numpy as np
+import pyarrow as pa
+
+from versestore.corpus.intake.identity import Record
+from versestore.corpus.intake.parts import read_part
+from versestore.corpus.intake.planning import Change
+from versestore.layers import LAYERS, LINE_SCHEMA
+from versestore.store import Store
+from versestore.store.results import CORPUS_RUN, among, forget_annotation
+from versestore.store.runs import write_layer
+
+# Two of DuckDB's row groups. Writes that nearly fill whole groups skip its log, and need no repacking afterwards.
+WRITE_LINES = 2 * 122_880
+
+
+class Writer:
+    """Writes whole poems in order, so that a run that was cut short is continued by the next."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.waiting: list[Change] = []
+        self._lines = 0
+
+    def add(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            if change.new != change.old:
+                lines = change.new.line_count if change.new_lines else 1
+                if self._lines + lines > WRITE_LINES:
+                    self.flush()
+                self.waiting.append(change)
+                self._lines += lines
+
+    def flush(self) -> None:
+        if self.waiting:
+            with self.store.transaction():
+                _write(self.store, self.waiting)
+        self.waiting, self._lines = [], 0
+
+
+def _write(store: Store, changes: Sequence[Change]) -> None:
+    changes = sorted(changes, key=lambda change: change.new.poem_id)
+    rewritten = [change for change in changes if change.new_lines]
+    if replaced := [change.new.poem_id for change in rewritten if change.old]:
+        forget_annotation(store, replaced)
+        store.db.execute(f"DELETE FROM _lines WHERE {among(replaced)}")
+    store.db.execute(f"DELETE FROM _poems WHERE {among(change.new.poem_id for change in changes if change.old)}")
+    poems = pa.table(list(zip(*(change.new for change in changes), strict=True)), names=Record._fields)
+    with store.registered(new_poems=poems):
+        store.db.execute("INSERT INTO _poems BY NAME FROM new_poems")
+    if rewritten:
+        _write_lines(store, rewritten)
+    if any(change.action != "unchanged" for change in changes):  # a file that only moved outdates nothing
+        store.touch()
+
+
+def _write_lines(store: Store, changes: Sequence[Change]) -> None:
+    counts = np.array([change.new.line_count for change in changes])
+    rows = _rows(changes)
+    poem_ids = np.repeat([change.new.poem_id for change in changes], counts)
+    line_nos = np.arange(1, len(rows) + 1) - np.repeat(np.cumsum(counts) - counts, counts)
+    for name, values in (("poem_id", poem_ids), ("line_no", line_nos)):
+        rows = rows.append_column(name, pa.array(values, pa.int32()))
+    with store.registered(new_lines=rows.select(LINE_SCHEMA.names)):
+        store.db.execute("INSERT INTO _lines BY NAME FROM new_lines")
+    for name, layer in LAYERS.items():
+        held = np.array([name in change.entry.layers for change in changes])
+        if held.any():
+            columns = rows.select(["poem_id", "line_no", *(c for c in layer.columns if c in rows.column_names)])
+            write_layer(store, name, CORPUS_RUN, columns if held.all() else columns.filter(np.repeat(held, counts)))
+
+
+def _rows(changes: Sequence[Change]) -> pa.Table:
+    """The poems' rows from their part files, with neighbours in one slice."""
+    slices: list[pa.Table] = []
+    for path, group in groupby((change.entry for change in changes), lambda entry: entry.part):
+        spans: list[list[int]] = []
+        for entry in group:
+            if spans and sum(spans[-1]) == entry.start:
+                spans[-1][1] += entry.line_count
+            else:
+                spans.append([entry.start, entry.line_count])
+        part = read_part(path)
+        slices += (part.slice(start, length) for start, length in spans)
+    # From many chunks, DuckDB makes row groups of odd sizes, which it must then repack.
+    return pa.concat_tables(slices, promote_options="default").combine_chunks()

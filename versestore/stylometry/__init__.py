@@ -1,0 +1,1 @@
+"""Samples, features, attribution and the published experiments."""

@@ -1,0 +1,107 @@
+"""Any scikit-learn classifier, on the z-scores of relative frequencies in samples of one size."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.preprocessing import StandardScaler
+
+from versestore.errors import VersestoreError
+from versestore.stylometry.attribution.engine.data import (
+    ALL_VIEWS,
+    Arrays,
+    Columns,
+    Floats,
+    Integers,
+    Lines,
+    Mask,
+    add_up,
+    pack,
+    row_of_entries,
+    unpack,
+    with_values,
+)
+from versestore.stylometry.attribution.engine.profiles import Profiles
+from versestore.stylometry.attribution.engine.splits import streams, windows
+
+MOST_CELLS = 50_000_000
+
+
+def relative(counts: sparse.csr_array, columns: Columns) -> Floats:
+    """Counts as shares of their own part of their family, in a dense matrix."""
+    if counts.shape[0] * counts.shape[1] > MOST_CELLS:
+        raise VersestoreError(
+            f"{counts.shape[0]:,} samples of {counts.shape[1]:,} features are more than the {MOST_CELLS:,} values that "
+            "this can hold. Keep fewer features, as in word:2000."
+        )
+    blocks = row_of_entries(counts) * np.int64(columns.part.max() + 1) + columns.part[counts.indices]
+    totals = np.maximum(np.bincount(blocks, counts.data), 1e-9)
+    shares: Floats = with_values(counts, counts.data / totals[blocks]).toarray()
+    return shares
+
+
+class ClassicScorer:
+    """Scores in this order: the classifier on all features, then the same classifier on each view."""
+
+    def __init__(self, prototype: Any, columns: Columns, samples: sparse.csr_array, author: Integers, authors: int):
+        self._columns, self._samples, self._author, self._authors = columns, samples, author, authors
+        self._scaler = StandardScaler()
+        self._z_scores = self._scaler.fit_transform(relative(samples, columns))
+        self._views = {ALL_VIEWS: np.arange(len(columns)), **columns.by_view()}
+        try:
+            self._fitted = [clone(prototype).fit(self._z_scores[:, own], author) for own in self._views.values()]
+        except (ValueError, TypeError) as error:
+            raise VersestoreError(f"{type(prototype).__name__} cannot learn from these samples. {error}") from None
+
+    @property
+    def panels(self) -> dict[str, Floats]:
+        return dict(zip(self._views, np.eye(len(self._views)), strict=True))
+
+    def scores(self, counts: sparse.csr_array) -> Floats:
+        scores = np.zeros((counts.shape[0], self._authors, len(self._fitted)))
+        if counts.shape[0]:
+            z_scores = self._scaler.transform(relative(counts, self._columns))
+            for number, (fitted, own) in enumerate(zip(self._fitted, self._views.values(), strict=True)):
+                scores[:, fitted.classes_, number] = _by_class(fitted, z_scores[:, own])
+        return scores
+
+    def contributions(self, text: sparse.csr_array, mix: Floats, author: int, rival: int) -> Floats:
+        """A classifier need not have weights: this is the text's z-score times the gap between the authors' means."""
+        gap = self._z_scores[self._author == author].mean(axis=0) - self._z_scores[self._author == rival].mean(axis=0)
+        z_scores = self._scaler.transform(relative(text, self._columns))[0]
+        result: Floats = (np.maximum(z_scores, 0) * gap)[text.indices]
+        return result
+
+    def arrays(self) -> Arrays:
+        return {**pack("samples", self._samples), "sample_authors": self._author}
+
+    @classmethod
+    def restore(cls, arrays: Arrays, columns: Columns, profiles: Profiles, prototype: Any) -> Self:
+        """Fit again on the saved samples: a fitted classifier could be saved only as a pickle."""
+        return cls(prototype, columns, unpack("samples", arrays), arrays["sample_authors"], len(profiles.present))
+
+
+def _by_class(fitted: Any, rows: Floats) -> Any:
+    try:
+        if hasattr(fitted, "decision_function"):
+            scores = fitted.decision_function(rows)
+            return np.column_stack([-scores, scores]) / 2 if scores.ndim == 1 else scores
+        if hasattr(fitted, "predict_proba"):
+            return np.log(fitted.predict_proba(rows) + 1e-3)
+        return fitted.predict(rows)[:, None] == fitted.classes_
+    except ValueError as error:
+        raise VersestoreError(f"{type(fitted).__name__} cannot judge these samples. {error}") from None
+
+
+class ClassicLearner:
+    """Cuts samples from the lines that are not hidden, and fits the classifier to them."""
+
+    def __init__(self, lines: Lines, folds: Integers, columns: Columns, prototype: Any, size: int) -> None:
+        self._lines, self._columns, self._prototype, self._size = lines, columns, prototype, size
+
+    def scorer(self, hidden: Mask, profiles: Profiles) -> ClassicScorer:
+        lines = self._lines
+        spans = [span for stream in streams(lines.author, ~hidden) for span in windows(stream, self._size, self._size)]
+        author = lines.author[[span[0] for span in spans]]
+        return ClassicScorer(self._prototype, self._columns, add_up(lines.counts, spans), author, lines.authors)

@@ -1,0 +1,151 @@
+"""Count matrices, with what is known of their rows and columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from versestore.stylometry.attribution.engine.emphasis import VIEWS, Emphasis
+
+Integers = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+Arrays = dict[str, NDArray[Any]]
+"""The state of something fitted, in the form in which a model file holds it."""
+
+ALL_VIEWS = "all"
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What kind of feature each column is."""
+
+    family: Integers
+    """For each column, its family's number."""
+    part: Integers
+    """For each column, a number for its part of that family, such as the n of an n-gram."""
+    emphases: Sequence[Emphasis]
+    """One for each family."""
+    tops: Sequence[int | None]
+    """For each family, how many of its most frequent features to keep."""
+
+    def __len__(self) -> int:
+        return len(self.family)
+
+    @property
+    def views(self) -> list[str]:
+        """The view of each family."""
+        return [own.view for own in self.emphases]
+
+    def take(self, columns: Integers) -> Self:
+        return replace(self, family=self.family[columns], part=self.part[columns])
+
+    def by_view(self) -> dict[str, Integers]:
+        """The columns of each view that has any."""
+        found = {view: np.flatnonzero(np.array([own == view for own in self.views])[self.family]) for view in VIEWS}
+        return {view: columns for view, columns in found.items() if len(columns)}
+
+    def most_frequent(self, totals: Floats, most: int | None = None) -> Integers:
+        """The columns that occur and are within their family's `tops`. To keep to `most`, the largest give way."""
+        sizes = np.bincount(self.family[totals > 0], minlength=len(self.tops))
+        tops = np.array([min(size, top or size) for size, top in zip(sizes, self.tops, strict=True)])
+        kept = []
+        for family, top in enumerate(tops if most is None else np.minimum(tops, fair_share(tops, most))):
+            columns = np.flatnonzero((self.family == family) & (totals > 0))
+            # Ties are scattered, or a cut among the rarest words would keep only the start of the alphabet.
+            order = np.lexsort((scatter(columns), -totals[columns]))
+            kept.append(columns[order[:top]])
+        return np.sort(np.concatenate(kept))
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Lines of known authorship. A poem's lines are adjacent and in order."""
+
+    counts: sparse.csr_array
+    author: Integers
+    """Numbered from 0, with none skipped."""
+    poem: Integers
+    group: Integers
+    """Lines of one group, such as a work, never stand on both sides of a split."""
+
+    def __len__(self) -> int:
+        return len(self.author)
+
+    @property
+    def authors(self) -> int:
+        return int(self.author.max()) + 1
+
+    def take(self, rows: Mask) -> Self:
+        """These lines, with their authors numbered anew."""
+        author = np.unique(self.author[rows], return_inverse=True)[1]
+        return type(self)(self.counts[rows], author, self.poem[rows], self.group[rows])
+
+
+def fair_share(sizes: Integers, total: int) -> int:
+    """The highest cap on `sizes` that keeps their sum within `total`."""
+    rising = np.sort(sizes)
+    return int(((total - np.cumsum(rising) + rising) // np.arange(len(rising), 0, -1)).max())
+
+
+def scatter(numbers: Integers) -> Integers:
+    """A fixed hash that puts neighbouring numbers far apart."""
+    mixed = numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
+    hashes: Integers = (mixed >> np.uint64(33)).astype(np.int64)
+    return hashes
+
+
+def add_up(counts: sparse.csr_array | Floats, spans: Sequence[Integers]) -> Any:
+    """A row for each span: the sum of the rows that it lists."""
+    rows = np.concatenate([np.empty(0, np.int32), *spans], dtype=np.int32)
+    starts = np.cumsum([0, *map(len, spans)], dtype=np.int32)
+    return sparse.csr_array((np.ones(len(rows), np.float32), rows, starts), (len(spans), counts.shape[0])) @ counts
+
+
+def rows_by(labels: Integers, size: int | None = None) -> list[Integers]:
+    """The rows that have each label from 0 on, in order."""
+    sizes = np.bincount(labels, minlength=size or 0)
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(sizes)[:-1])
+
+
+def with_values(matrix: sparse.csr_array, values: Floats) -> sparse.csr_array:
+    """A matrix with entries in the same places."""
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def thinned_roots(counts: sparse.csr_array, size: float | Floats) -> tuple[Floats, Floats]:
+    """The mean root of each count over random parts of its row that total `size`, and each row's share in such a part.
+
+    Roots do not grow in step with a text, so a long one must be read as several of the size that a model learned from.
+    """
+    shares = np.minimum(size / np.maximum(counts.sum(axis=1), 1), 1).astype(np.float32)
+    share = np.repeat(shares, np.diff(counts.indptr))
+    return counts.data * share / np.sqrt(np.maximum(1 + (counts.data - 1) * share, 1e-6)), shares
+
+
+def row_of_entries(matrix: sparse.csr_array) -> Integers:
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def pack(name: str, matrix: sparse.csr_array) -> Arrays:
+    """A sparse matrix as plain arrays."""
+    return {f"{name}.{part}": np.asarray(getattr(matrix, part)) for part in ("data", "indices", "indptr", "shape")}
+
+
+def unpack(name: str, arrays: Arrays) -> sparse.csr_array:
+    parts = tuple(arrays[f"{name}.{part}"] for part in ("data", "indices", "indptr"))
+    matrix = sparse.csr_array(parts, tuple(arrays[f"{name}.shape"]))
+    matrix.check_format()  # scipy trusts indices, and these come from a file
+    return matrix
+
+
+def grouped_product(matrix: sparse.csr_array, labels: Integers, size: int, weights: Floats) -> Floats:
+    """`matrix @ weights`, summed apart for the columns of each label: rows by labels by the columns of `weights`."""
+    rows = row_of_entries(matrix) * np.int32(size) + labels.astype(np.int32)[matrix.indices]
+    spread = sparse.coo_array((matrix.data, (rows, matrix.indices)), (matrix.shape[0] * size, matrix.shape[1]))
+    product: Floats = (spread @ weights).reshape(matrix.shape[0], size, weights.shape[1])
+    return product

@@ -1,0 +1,164 @@
+"""The default model: ridge regression and author profiles, on each view and on all of them together."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from versestore.stylometry.attribution.engine.data import (
+    ALL_VIEWS,
+    Arrays,
+    Columns,
+    Floats,
+    Integers,
+    Lines,
+    Mask,
+    add_up,
+    grouped_product,
+    row_of_entries,
+    thinned_roots,
+    with_values,
+)
+from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, VERSIFICATION, VOCABULARY
+from versestore.stylometry.attribution.engine.profiles import Profiles
+from versestore.stylometry.attribution.engine.ridge import INTERCEPT, Ridge, gram_matrix
+from versestore.stylometry.attribution.engine.splits import FOLDS, streams, windows
+
+WINDOW_LINES = 14
+# Time grows with the cube of the number of windows, and memory with its square.
+MOST_WINDOWS = 3200
+IDF_POWER = 0.8
+# Or an author of one short poem, who cannot be tested, would win by scarcity alone.
+MOST_SCARCITY = 1.5
+# The mix that suits most corpora: of the ridge on all views, of each view's own ridge and profile, and of scarcity.
+USUAL_TOGETHER, USUAL_SCARCITY = 11, 1
+USUAL_MIX = {VERSIFICATION: (0.7, 3), VOCABULARY: (3.5, 1.9), PUNCTUATION: (1.5, 3)}
+_SAVED = ("idf", "weights", "intercepts", "window", "usual", "scarcity")
+
+
+def weighted(
+    counts: sparse.csr_array, idf: Floats, family: Integers, size: float | Floats = np.inf
+) -> tuple[sparse.csr_array, Floats]:
+    """Roots of counts times idf, with each family scaled to length 1, as the mean over windows that total `size`.
+
+    Also gives the number of such windows in each row.
+    """
+    roots, shares = thinned_roots(counts, size)
+    rows, weights = row_of_entries(counts), idf[counts.indices]
+    blocks = rows * np.int64(family.max() + 1) + family[counts.indices]
+    lengths = np.sqrt(np.bincount(blocks, counts.data * shares[rows] * weights * weights)).astype(np.float32)
+    return with_values(counts, roots * weights / np.maximum(lengths, np.float32(1e-9))[blocks]), 1 / shares
+
+
+def _view_numbers(columns: Columns) -> Integers:
+    numbers = np.zeros(len(columns), np.int32)
+    for number, own in enumerate(columns.by_view().values()):
+        numbers[own] = number
+    return numbers
+
+
+@dataclass(frozen=True)
+class EnsembleScorer:
+    """Scores in this order: ridge on all views, ridge on each view, the profiles on each view, and scarcity."""
+
+    columns: Columns
+    profiles: Profiles
+    idf: Floats
+    weights: Floats
+    """Features by twice the authors: the weights of the ridge on all views, then those of the feature's own view's."""
+    intercepts: Floats
+    """Authors by ridges."""
+    window: Floats
+    """The mean total of a training window's counts."""
+    usual: Floats
+    """The mean of each weighted feature over the training windows."""
+    scarcity: Floats
+    """Higher for an author with fewer lines, whom the other scores slight: fewer of their words have been seen."""
+
+    @property
+    def panels(self) -> dict[str, Floats]:
+        views = list(self.columns.by_view())
+        usual = np.r_[USUAL_TOGETHER, np.array([USUAL_MIX[view] for view in views]).T.ravel(), USUAL_SCARCITY]
+        owners = np.array([ALL_VIEWS, *views, *views, ""])
+        return {ALL_VIEWS: usual, **{view: usual * np.isin(owners, (view, "")) for view in views}}
+
+    def scores(self, counts: sparse.csr_array) -> Floats:
+        views, view = self.intercepts.shape[1] - 1, _view_numbers(self.columns)
+        rows, sizes = weighted(counts, self.idf, self.columns.family, self.window)
+        ridges = grouped_product(rows, view, views, self.weights)
+        together, alone = np.split(ridges, 2, axis=2)
+        rates = grouped_product(self.profiles.damped(counts), view, views, self.profiles.weights)
+        scarcity = np.tile(self.scarcity, (len(rates), 1, 1))
+        scores = np.concatenate([together.sum(axis=1, keepdims=True), alone, rates, scarcity], axis=1).swapaxes(1, 2)
+        scores[:, :, : views + 1] += self.intercepts
+        scores[:, :, : views + 1] *= np.sqrt(sizes)[:, None, None]  # as the profiles' scores grow
+        return scores
+
+    def contributions(self, text: sparse.csr_array, mix: Floats, author: int, rival: int) -> Floats:
+        authors, views = len(self.intercepts), self.intercepts.shape[1] - 1
+        view = _view_numbers(self.columns)[text.indices]
+        ridges, rates = self.weights[text.indices], self.profiles.weights[text.indices]
+        by_ridge = mix[0] * (ridges[:, author] - ridges[:, rival])
+        by_ridge += mix[1 + view] * (ridges[:, authors + author] - ridges[:, authors + rival])
+        by_rate = mix[1 + views + view] * (rates[:, author] - rates[:, rival])
+        row, size = weighted(text, self.idf, self.columns.family, self.window)
+        # What every text has as much of is no evidence.
+        unusual = np.maximum(1 - self.usual[text.indices] / np.maximum(row.data, 1e-9), 0)
+        result: Floats = unusual * (np.sqrt(size) * row.data * by_ridge + self.profiles.damped(text).data * by_rate)
+        return result
+
+    def arrays(self) -> Arrays:
+        return {name: np.asarray(getattr(self, name)) for name in _SAVED}
+
+    @classmethod
+    def restore(cls, arrays: Arrays, columns: Columns, profiles: Profiles) -> Self:
+        return cls(columns, profiles, *(arrays[name] for name in _SAVED))
+
+
+class EnsembleLearner:
+    """Fits on short overlapping windows, none of which spans two folds."""
+
+    def __init__(self, lines: Lines, folds: Integers, columns: Columns, window: int = WINDOW_LINES) -> None:
+        step = max(window // 2, 1, len(lines) // MOST_WINDOWS)
+        spans = [
+            span
+            for stream in streams(lines.author * FOLDS + folds)
+            for span in windows(stream, max(window, step * 4 // 3), step)
+        ]
+        self._columns, self._first = columns, np.array([span[0] for span in spans])
+        counts = add_up(lines.counts, spans)
+        spread = np.bincount(counts.indices, minlength=len(columns))
+        self._idf = ((1 + np.log((1 + len(spans)) / (1 + spread))) ** IDF_POWER).astype(np.float32)
+        self._window = np.array(counts.sum() / len(spans))
+        sizes = np.bincount(lines.author)
+        self._scarcity = np.minimum(np.log(np.median(sizes) / sizes), MOST_SCARCITY, dtype=np.float32)
+        self._usual = np.zeros(len(columns), np.float32)
+        views = columns.by_view()
+        emphases = np.array([own.ridge for own in columns.emphases], np.float32)
+        total = emphases[np.unique(columns.family)].sum()
+        together = np.zeros((len(spans),) * 2, np.float32)
+        self._views = []
+        for own in views.values():
+            share = emphases[np.unique(columns.family[own])].sum() / total
+            block = weighted(counts[:, own], self._idf[own], columns.family[own])[0].T.tocsr()
+            self._usual[own] = block.mean(axis=1)
+            scales = np.sqrt(emphases[columns.family[own]] / (share * total))
+            block.data *= np.repeat(scales, np.diff(block.indptr))
+            gram = gram_matrix(block.T)
+            together += share * gram
+            self._views.append((own, block, scales[:, None], share, Ridge(gram, lines.author[self._first])))
+        self._together = Ridge(together, lines.author[self._first])
+
+    def scorer(self, hidden: Mask, profiles: Profiles) -> EnsembleScorer:
+        duals = [self._together.dual(hidden[self._first])]
+        weights = np.zeros((len(self._columns), 2 * duals[0].shape[1]), np.float32)
+        for own, block, scales, share, ridge in self._views:
+            duals.append(ridge.dual(hidden[self._first]))
+            weights[own] = scales * (block @ np.hstack([share * duals[0], duals[-1]]))
+        intercepts = INTERCEPT * np.stack([dual.sum(axis=0) for dual in duals], axis=1)
+        # A feature that only hidden lines have must count for as little as a new word in a disputed poem.
+        idf = self._idf * (profiles.totals > 0)
+        return EnsembleScorer(
+            self._columns, profiles, idf, weights, intercepts, self._window, self._usual, self._scarcity
+        )

@@ -1,0 +1,116 @@
+"""Each author's habits as a profile of feature rates, and verification against impostors."""
+
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from versestore.stylometry.attribution.engine.data import (
+    Arrays,
+    Columns,
+    Floats,
+    Lines,
+    Mask,
+    add_up,
+    grouped_product,
+    pack,
+    rows_by,
+    scatter,
+    thinned_roots,
+    unpack,
+    with_values,
+)
+from versestore.stylometry.attribution.engine.splits import pieces
+
+# A word that a poem repeats is one choice, not many, so a profile counts the poems that have a feature.
+PIECE_LINES = 40
+SMOOTHING = 0.1
+FEATURE_LOTS = 32
+ROUNDS = 100
+
+
+class Profiles:
+    """In how many poems each author uses each feature."""
+
+    def __init__(self, uses: sparse.csr_array, size: float, columns: Columns) -> None:
+        """`size` is the total of the counts in a long poem."""
+        self.uses, self._size, self._family = uses, size, columns.family
+        self._emphasis = np.array([own.profile for own in columns.emphases], np.float32)[columns.family]
+        self.totals: Floats = uses.sum(axis=0)
+        self.present: Mask = np.diff(uses.indptr) > 0
+
+    def arrays(self) -> Arrays:
+        return {**pack("profiles", self.uses), "profile_size": np.array(self._size)}
+
+    @classmethod
+    def restore(cls, arrays: Arrays, columns: Columns) -> Self:
+        return cls(unpack("profiles", arrays), float(arrays["profile_size"]), columns)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Features by authors: the log of an author's rate over everyone's, shrunk towards 0 for rare features."""
+        uses = self.uses[self.present].T.toarray(order="C")
+        by_family = add_up(uses, rows_by(self._family))
+        shares = by_family / np.maximum(by_family.sum(axis=1, keepdims=True), 1)
+        uses += SMOOTHING
+        uses /= self.totals[:, None] * shares[self._family] + np.float32(SMOOTHING)
+        uses /= np.maximum(self.totals @ uses, 1e-9) / max(self.totals.sum(), 1)
+        np.log(uses, out=uses)
+        uses -= uses.mean(axis=1, keepdims=True)
+        uses *= (self._emphasis * (self.totals > 0))[:, None]
+        weights = np.zeros(self.uses.shape[::-1], np.float32)
+        weights[:, self.present] = uses
+        return weights
+
+    def known(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """Counts without the features that no author has."""
+        return with_values(counts, counts.data * (self.totals > 0)[counts.indices])
+
+    def damped(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """Roots of counts, scaled so that chance moves the score of a long text as far as that of a short one."""
+        roots, shares = thinned_roots(self.known(counts), self._size)
+        sizes = np.maximum(with_values(counts, roots).sum(axis=1), 1) * shares
+        return with_values(counts, roots / np.repeat(np.sqrt(sizes), np.diff(counts.indptr)))
+
+    def impostor_scores(self, counts: sparse.csr_array) -> tuple[Floats, Floats]:
+        """Texts by authors: the share of rounds that the author wins, and the author's score on all features.
+
+        A round takes a random half of the features, and sets each author against a random half of the others.
+        The rounds are the same for every text, so that no text's score depends on what is judged beside it.
+        """
+        lots = scatter(np.arange(counts.shape[1])) % FEATURE_LOTS
+        by_lot = grouped_product(self.damped(counts), lots, FEATURE_LOTS, self.weights)[:, :, self.present]
+        texts, _, authors = by_lot.shape
+        by_lot = np.ascontiguousarray(by_lot.transpose(1, 2, 0))
+        wins = np.zeros((authors, texts))
+        random = np.random.default_rng(0)
+        for _ in range(ROUNDS):
+            scores = by_lot[random.permutation(FEATURE_LOTS)[: FEATURE_LOTS // 2]].sum(axis=0)
+            impostors = random.permutation(authors)[: max(2, (authors + 1) // 2)]
+            second, first = np.partition(scores[impostors], -2, axis=0)[-2:]
+            to_beat = np.tile(first, (authors, 1))
+            to_beat[impostors] = np.where(scores[impostors] == first, second, first)
+            wins += scores > to_beat
+        shares, totals = np.zeros((2, texts, len(self.present)))
+        shares[:, self.present], totals[:, self.present] = wins.T / ROUNDS, by_lot.sum(axis=0).T
+        return shares, totals
+
+
+class ProfileLearner:
+    """Makes profiles from all of some lines, or from a part of them."""
+
+    def __init__(self, lines: Lines, by_poem: sparse.csr_array, columns: Columns) -> None:
+        self._columns, self._size = columns, float(lines.counts.sum()) / len(lines) * PIECE_LINES
+        self._first = np.flatnonzero(np.diff(pieces(lines.poem, PIECE_LINES), prepend=-1))
+        self._author, self._authors, self._by_poem = lines.author[self._first], lines.authors, by_poem
+
+    def profiles(self, hidden: Mask) -> Profiles:
+        kept = np.flatnonzero(~hidden[self._first])
+        own = [kept[rows] for rows in rows_by(self._author[kept], self._authors)]
+        return Profiles(add_up(self._by_poem, own), self._size, self._columns)
+
+
+def presence(lines: Lines) -> sparse.csr_array:
+    """Poems by features: 1 where the poem has the feature."""
+    return add_up(lines.counts, rows_by(pieces(lines.poem, PIECE_LINES))).sign()

@@ -1,0 +1,51 @@
+"""Ridge regression on authors, solved through the Gram matrix so that leaving rows out needs no new fit."""
+
+import numpy as np
+from scipy import linalg, sparse
+
+from versestore.stylometry.attribution.engine.data import Floats, Integers, Mask
+
+PENALTY = 0.1
+INTERCEPT = 0.1
+# A column that fills more than this share of the rows is multiplied faster as a dense one.
+DENSE_SHARE = 1 / 70
+DENSE_BLOCK = 4000
+
+
+def gram_matrix(rows: sparse.csc_array) -> Floats:
+    """The product of every row with every other. Only the lower triangle is complete."""
+    common = np.diff(rows.indptr) > DENSE_SHARE * rows.shape[0]
+    rare = rows[:, ~common]
+    gram: Floats = np.zeros((rows.shape[0],) * 2, np.float32)
+    left, right = rare.tocsr(), rare.T
+    for start in range(0, len(gram), 1000):
+        gram[start : start + 1000] = (left[start : start + 1000] @ right).toarray()
+    dense = np.flatnonzero(common)
+    for start in range(0, len(dense), DENSE_BLOCK):
+        block = rows[:, dense[start : start + DENSE_BLOCK]].toarray(order="F")
+        linalg.blas.ssyrk(1, block, 1, gram.T, overwrite_c=True)
+    return gram
+
+
+class Ridge:
+    """One author against the rest, for all authors at once, with every author given the same weight."""
+
+    def __init__(self, gram: Floats, author: Integers) -> None:
+        """Takes the lower triangle of `gram`, whose diagonal is near 1, and overwrites it."""
+        sizes = np.bincount(author)
+        gram += INTERCEPT
+        gram[np.diag_indices(len(gram))] += PENALTY * sizes[author] / sizes.mean()
+        factor, _ = linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)
+        inverse = linalg.lapack.spotri(factor, overwrite_c=True)[0].T
+        self._inverse = np.where(np.tri(len(inverse), dtype=bool), inverse, inverse.T)
+        self._dual = self._inverse @ (np.eye(len(sizes), dtype=np.float32) - 1 / len(sizes))[author]
+
+    def dual(self, hidden: Mask) -> Floats:
+        """The weight of each row for each author, exactly as if the hidden rows had never been there."""
+        dual: Floats = self._dual.copy()
+        if hidden.any():
+            rows = self._inverse[hidden]
+            factor = linalg.cho_factor(rows[:, hidden], check_finite=False)
+            dual -= rows.T @ linalg.cho_solve(factor, dual[hidden], check_finite=False)
+            dual[hidden] = 0
+        return dual

@@ -1,0 +1,31 @@
+"""What calibration and verdicts need from any kind of model."""
+
+from typing import Protocol
+
+from scipy import sparse
+
+from versestore.stylometry.attribution.engine.data import Arrays, Floats, Mask
+from versestore.stylometry.attribution.engine.profiles import Profiles
+
+
+class Scorer(Protocol):
+    """A fitted model. It gives each author several scores, which calibration mixes into a probability."""
+
+    @property
+    def panels(self) -> dict[str, Floats]:
+        """For all views together and for each alone, the usual weight of each score; 0 for one that has no say."""
+
+    def scores(self, counts: sparse.csr_array) -> Floats:
+        """Texts by authors by scores."""
+
+    def contributions(self, text: sparse.csr_array, mix: Floats, author: int, rival: int) -> Floats:
+        """How far each entry of one text's counts speaks for `author` against `rival`."""
+
+    def arrays(self) -> Arrays: ...
+
+
+class Learner(Protocol):
+    """Holds training lines, and makes a scorer from all of them or from a part."""
+
+    def scorer(self, hidden: Mask, profiles: Profiles) -> Scorer:
+        """A scorer that has not seen the hidden lines. `profiles` has not seen them either."""

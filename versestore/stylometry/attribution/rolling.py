@@ -1,0 +1,110 @@
+"""Attribution along a long work, window by window."""
+
+from collections import defaultdict
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from versestore.errors import VersestoreError
+from versestore.store import Store
+from versestore.stylometry.attribution.disputed import Disputed, SourceLike, judge_spans, opening
+from versestore.stylometry.attribution.engine.data import ALL_VIEWS
+from versestore.stylometry.attribution.engine.judge import FEWEST_LINES
+from versestore.stylometry.attribution.engine.splits import windows
+from versestore.stylometry.attribution.figures import PROBABILITY_OF, rolling_bands
+from versestore.stylometry.attribution.model import Model, ModelLike, load_model
+from versestore.stylometry.attribution.selection import listed
+from versestore.stylometry.attribution.verdicts import DECIMALS
+from versestore.stylometry.experiments.outcome import Outcome
+
+WINDOW_LINES = 100
+WINDOWS_AT_ONCE = 250
+MOST_WORK_LINES = 150_000
+MOST_WORKS_DRAWN = 8
+
+
+def rolling(
+    source: SourceLike,
+    model: ModelLike,
+    *,
+    work: str | None = None,
+    window: int = WINDOW_LINES,
+    step: int | None = None,
+    where: str | None = None,
+    retag: bool = False,
+) -> Outcome:
+    """Judge windows of lines along each disputed work, or along the one called `work`, whoever wrote it.
+
+    A work's poems or scenes follow each other as they were ingested; a poem with no work stands alone. Windows start
+    about `step` lines apart, by default a tenth of `window`. A row of the table has the window's place, the poem at
+    its middle, its verdict, and a column `p: AUTHOR` for each candidate.
+    """
+    if window < FEWEST_LINES or (step is not None and step < 1):
+        raise VersestoreError(f"A window needs {FEWEST_LINES} lines or more, and a step of 1 or more.")
+    loaded = load_model(model)
+    with opening(source, loaded, where or ("true" if work else None)) as (store, poems):
+        works = by_work(poems)
+        if work is not None:
+            if work not in works:
+                raise VersestoreError(
+                    f"There is no work {work!r} that the model can judge. Works: {listed(works, 20)}."
+                )
+            works = {work: works[work]}
+        tables = [roll(store, name, own, loaded, window, step, retag) for name, own in works.items()]
+    if not any(tables):
+        raise VersestoreError(f"No disputed work has the {window} lines of a window. Choose a smaller --window.")
+    return rolling_outcome(list(filter(None, tables)))
+
+
+def rolling_outcome(works: list[pa.Table]) -> Outcome:
+    """The windows of some works, with a plot of the longest."""
+    drawn = sorted(works, key=lambda windows: -len(windows))[:MOST_WORKS_DRAWN]
+    draw = partial(rolling_bands, pa.concat_tables(drawn))
+    return Outcome({"windows": pa.concat_tables(works)}, draw, (9, 0.7 + 2.3 * len(drawn)))
+
+
+def by_work(poems: list[Disputed]) -> dict[str, list[Disputed]]:
+    works = defaultdict(list)
+    for poem in poems:
+        if not poem.obstacle:
+            works[poem.work or poem.source_id].append(poem)
+    return dict(works)
+
+
+def roll(
+    store: Store, work: str, poems: list[Disputed], model: Model, window: int, step: int | None, retag: bool = False
+) -> pa.Table | None:
+    """The windows of one work, or None if it is shorter than one."""
+    size = sum(poem.lines for poem in poems)
+    if size > MOST_WORK_LINES:
+        raise VersestoreError(
+            f"{work} has {size:,} lines, and the limit is {MOST_WORK_LINES:,}. Divide it with --where."
+        )
+    if size < window:
+        return None
+    texts = model.reading.count(store, [poem.poem_id for poem in poems], retag=retag)
+    if len(texts.poem_id) < window:
+        return None
+    spans = windows(np.arange(len(texts.poem_id)), window, step or max(window // 10, 1))
+    parts = [
+        judge_spans(model, texts, spans[start : start + WINDOWS_AT_ONCE])[1]
+        for start in range(0, len(spans), WINDOWS_AT_ONCE)
+    ]
+    probabilities = np.concatenate([part.probabilities[ALL_VIEWS] for part in parts])
+    first = np.array([span[0] for span in spans])
+    by_id = {poem.poem_id: poem for poem in poems}
+    middles = [by_id[poem_id] for poem_id in texts.poem_id[first + window // 2].tolist()]
+    return pa.table(
+        {
+            "work": [work] * len(spans),
+            "first_line": first + 1,
+            "last_line": first + window,
+            "source_id": [poem.source_id for poem in middles],
+            "title": pa.array([poem.title for poem in middles], pa.string()),
+            "author": [model.authors[best] for best in probabilities.argmax(axis=1)],
+            "probability": probabilities.max(axis=1).round(DECIMALS),
+            "verdict": [verdict for part in parts for verdict in part.verdicts],
+            **{PROBABILITY_OF + name: probabilities[:, n].round(DECIMALS) for n, name in enumerate(model.authors)},
+        }
+    )
