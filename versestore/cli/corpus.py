@@ -33,6 +33,9 @@ def ingest(
         bool, typer.Option("--trust-lang", help="Keep --lang though the text looks otherwise.")
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show how each poem is read, and write nothing.")] = False,
+    set_aside: Annotated[
+        bool, typer.Option("--set-aside", help="List the text that goes into no poem, with the reasons.")
+    ] = False,
     jobs: JobsOption = None,
     format: FormatOption = Format.table,
 ) -> None:
@@ -54,7 +57,8 @@ def ingest(
         dry_run=dry_run,
         jobs=jobs,
     )
-    emit_rows(*(outcome.poem_rows() if dry_run else outcome.summary_rows()), format)
+    rows = outcome.aside_rows if set_aside else outcome.poem_rows if dry_run else outcome.summary_rows
+    emit_rows(*rows(), format)
     if outcome.problems:
         raise typer.Exit(1)
 

@@ -52,7 +52,14 @@ class Source:
     code_page: Callable[[bytes], str | None] = lambda _: None
     """Gives the Windows code page for the language of some bytes."""
     notes: list[str] = field(default_factory=list)
-    """Append what the user should know, such as that something was left out."""
+    """Append what the user should know, such as that an encoding was guessed."""
+    aside: list[tuple[str, str]] = field(default_factory=list)
+    """The reason and the text of each passage given to `set_aside`."""
+
+    def set_aside(self, text: str, reason: str) -> None:
+        """Account for text that goes into no poem. The reason is what it is, in a word or two: `note`, `contents`."""
+        if any(map(str.isalnum, text)):
+            self.aside.append((reason, " ".join(text.split())))
 
     @cached_property
     def head(self) -> bytes:

@@ -107,6 +107,9 @@ def _take_in(found: Found, settings: Settings, overrides: Overrides, target: "_T
                 notes[note].append(shown(result.file.path))
     target.finish(table_origins)
     _report(found, notes, tables, target.has_poems)
+    if words := outcome.words_aside():
+        counts = ", ".join(f"{reason} {count:,}" for reason, count in words.most_common())
+        log.info("Words set aside: %s. `--dry-run --set-aside` lists them.", counts)
     return outcome
 
 
@@ -195,6 +198,7 @@ def _listed(layers: frozenset[str]) -> str | None:
 
 def _record(outcome: Ingested, result: FileResult, changes: Sequence[Change], planner: Planner) -> None:
     name = planner.places[result.file.origin].name
+    outcome.add_aside(name, result.aside)
     for change in changes:
         first_line, layers = change.entry.opening.partition("\n")[0], _listed(change.entry.layers)
         outcome.add(change.action, name, result.reader, change.new, first_line, layers)

@@ -1,5 +1,7 @@
 """What an ingest did, or would do."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -19,11 +21,26 @@ class Ingested:
     problems: dict[str, str] = field(default_factory=dict)
     """The cause for each file that could not be read. None of its poems went in."""
     _rows: list[tuple[str, str, str | None, Record, str | None, str | None]] = field(default_factory=list, repr=False)
+    _aside: list[tuple[str, str, int, str]] = field(default_factory=list, repr=False)
 
     def add(
         self, action: str, file: str, reader: str | None, poem: Record, first_line: str | None, layers: str | None
     ) -> None:
         self._rows.append((action, file, reader, poem, first_line, layers))
+
+    def add_aside(self, file: str, passages: Iterable[tuple[str, str]]) -> None:
+        self._aside += [(file, reason, text.count(" ") + 1, text) for reason, text in passages]
+
+    def aside_rows(self) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The names and rows of `set_aside`, as plain values."""
+        return ["file", "reason", "words", "text"], [*self._aside]
+
+    def words_aside(self) -> Counter[str]:
+        """The number of words set aside for each reason."""
+        counts: Counter[str] = Counter()
+        for _, reason, words, _ in self._aside:
+            counts[reason] += words
+        return counts
 
     def poem_rows(self) -> tuple[list[str], list[tuple[Any, ...]]]:
         """The names and rows of `poems`, as plain values."""
@@ -53,6 +70,11 @@ class Ingested:
     def summary(self) -> pa.Table:
         """A row for each corpus and language: what the files hold, and how many poems had each action."""
         return _table(*self.summary_rows())
+
+    @cached_property
+    def set_aside(self) -> pa.Table:
+        """A row for each passage that went into no poem, such as a preface or a note, with the reason."""
+        return _table(*self.aside_rows())
 
 
 def _table(names: list[str], rows: list[tuple[Any, ...]]) -> pa.Table:

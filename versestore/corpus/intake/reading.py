@@ -51,6 +51,7 @@ class FileResult:
     entries: list[Entry] = field(default_factory=list)
     descriptions: Sequence[Description] | None = None
     notes: list[str] = field(default_factory=list)
+    aside: list[tuple[str, str]] = field(default_factory=list)
     problem: str | None = None
 
 
@@ -144,6 +145,7 @@ class _Opener(ExitStack):
             settings.encoding,
             partial(settings.languages.code_page, settings.lang),
             result.notes,
+            result.aside,
         )
         for reader in settings.candidates(file):
             if settings.any_suffix or reader.accepts(source):
