@@ -28,7 +28,7 @@ def edit(
     where: Condition,
     values: Annotated[
         list[str],
-        typer.Option("--set", metavar="FIELD=VALUE", help="author, born, title, work, year or is_duplicate."),
+        typer.Option("--set", metavar="FIELD=VALUE", help="author, born, title, work, year, is_duplicate or meta.KEY."),
     ],
     format: FormatOption = Format.table,
 ) -> None:

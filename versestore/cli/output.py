@@ -28,7 +28,8 @@ def printable(text: str) -> str:
 
 def emit(table: pa.Table, format: Format) -> None:
     """Print an Arrow table. As JSON, it is an array of row objects."""
-    emit_rows(table.column_names, list(zip(*(column.to_pylist() for column in table.columns), strict=True)), format)
+    columns = (column.to_pylist(maps_as_pydicts="lossy") for column in table.columns)
+    emit_rows(table.column_names, list(zip(*columns, strict=True)), format)
 
 
 def emit_object(result: Mapping[str, Any], table: pa.Table, format: Format) -> None:
@@ -72,6 +73,8 @@ def _emit_json(result: Any) -> None:
 def _cell(value: Any) -> str:
     if value is None:
         return ""
+    if isinstance(value, dict):
+        value = [f"{key}={_cell(item)}" for key, item in value.items()]
     if isinstance(value, float):
         return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
     return printable(", ".join(map(_cell, value)) if isinstance(value, list) else str(value))

@@ -53,6 +53,14 @@ class Poem:
     """Whether the file marks it as a reprint."""
     annotation: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Columns of `LAYERS`, each with a value for every line that is not blank. None leaves a line to the taggers."""
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    """Whatever else the file says about it, such as `genre`, `act` and `scene`. Values are stored as text."""
+    speakers: Sequence[str | None] | None = None
+    """Who speaks each line that is not blank. A shared line has the one who begins it."""
+    labels: Sequence[str | None] | None = None
+    """The edition's own number for each line."""
+    shared: Sequence[bool] | None = None
+    """For each line, whether speakers share it."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +79,7 @@ class Description:
     key: str
     """The path, name or stem of the file that it describes, or the id of a poem."""
     values: Mapping[str, Any]
-    """Any of `author`, `born`, `title`, `work`, `year` and `lang`."""
+    """Any of `author`, `born`, `title`, `work`, `year` and `lang`. Other names go into the poem's `meta`."""
 
 
 class Reader(ABC):

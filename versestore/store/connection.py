@@ -149,8 +149,8 @@ class Store:
         return condition
 
     def poem_id(self, poem: str | int) -> int:
-        """The id of the one poem with this source id, else with this `poem_id`, else with this title."""
-        for column in ("poem_id",) if isinstance(poem, int) else ("source_id", "poem_id", "title"):
+        """The id of the one poem with this source id, else with this `poem_id`, else with this name or title."""
+        for column in ("poem_id",) if isinstance(poem, int) else ("source_id", "poem_id", "display_name", "title"):
             found = self.rows(f"SELECT poem_id FROM poems WHERE {column}::VARCHAR = {quote_text(str(poem))} ORDER BY 1")
             if len(found) == 1:
                 return int(found[0][0])

@@ -27,7 +27,8 @@ def read_lines(store: Store, poem_ids: Iterable[int], layers: Sequence[str] = ()
     """These poems' lines in order, with the columns of these layers as the views show them."""
     chosen = among(poem_ids)
     joins = "".join(f" LEFT JOIN (FROM layer_{name} WHERE {chosen}) USING (poem_id, line_no)" for name in layers)
-    lines = store.query(f"FROM (FROM _lines WHERE {chosen}) {joins} ORDER BY poem_id, line_no")
+    text = ", ".join(LINE_SCHEMA.names)
+    lines = store.query(f"FROM (SELECT {text} FROM _lines WHERE {chosen}) {joins} ORDER BY poem_id, line_no")
     return lines.cast(pa.unify_schemas([LINE_SCHEMA, *(LAYERS[name].schema for name in layers)])).combine_chunks()
 
 

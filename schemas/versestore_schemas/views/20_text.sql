@@ -1,19 +1,45 @@
 CREATE OR REPLACE MACRO _edited(original, edits, field) AS
 CASE WHEN map_contains(edits, field) THEN edits[field] ELSE original::VARCHAR END;
 
+CREATE OR REPLACE MACRO _edited_meta(meta, edits) AS
+CASE WHEN edits IS NULL THEN coalesce(meta, MAP {}) ELSE map_from_entries(list_sort(list_concat(
+    [entry FOR entry IN map_entries(meta) IF NOT map_contains(edits, 'meta.' || entry.key)],
+    [{'key': entry.key[6:], 'value': entry.value} FOR entry IN map_entries(edits)
+     IF starts_with(entry.key, 'meta.') AND entry.value IS NOT NULL]
+))) END;
+
+-- A scene goes by its play and number, and so does any part whose title is only a number.
+CREATE OR REPLACE MACRO _poem_name(source_id, title, work, meta) AS
+CASE WHEN work IS NOT NULL AND meta['scene'] IS NOT NULL THEN work || ' ' || concat_ws('.', meta['act'], meta['scene'])
+     WHEN work IS NOT NULL AND meta['act'] IS NOT NULL THEN concat_ws(' ', work, meta['act'], title)
+     WHEN work != title AND regexp_full_match(
+         title, '(?i:prologue|epilogue|(?:act|scene|canto|book|part)\b|\d|[\s.,:]|\b(?:[ivx]+|(?-i:[IVXLC]+))\b)+'
+     ) THEN work || ' ' || title
+     ELSE coalesce(title, source_id) END;
+
 CREATE OR REPLACE VIEW poems AS
-SELECT poem_id, source_id, corpus, lang,
-       coalesce(merged_into, _edited(author, edits, 'author')) AS author,
-       _edited(born, edits, 'born')::INTEGER AS born,
-       _edited(title, edits, 'title') AS title,
-       _edited(work, edits, 'work') AS work,
-       _edited(year, edits, 'year')::INTEGER AS year,
-       kind, line_count, duplicate_of,
-       _edited(marked_duplicate OR duplicate_of IS NOT NULL, edits, 'is_duplicate')::BOOLEAN AS is_duplicate
-FROM _poems
-LEFT JOIN _duplicates USING (poem_id)
-LEFT JOIN (SELECT poem_id, map(list(field), list(value)) AS edits FROM _metadata_edits GROUP BY poem_id) USING (poem_id)
-LEFT JOIN _author_merges ON spelling = _edited(author, edits, 'author');
+WITH edited AS (
+    SELECT poem_id, source_id, corpus, lang,
+           coalesce(merged_into, _edited(author, edits, 'author')) AS author,
+           _edited(born, edits, 'born')::INTEGER AS born,
+           _edited(title, edits, 'title') AS title,
+           _edited(work, edits, 'work') AS work,
+           _edited(year, edits, 'year')::INTEGER AS year,
+           kind, line_count, duplicate_of,
+           _edited(marked_duplicate OR duplicate_of IS NOT NULL, edits, 'is_duplicate')::BOOLEAN AS is_duplicate,
+           _edited_meta(meta, edits) AS meta
+    FROM _poems
+    LEFT JOIN _duplicates USING (poem_id)
+    LEFT JOIN (SELECT poem_id, map(list(field), list(value)) AS edits FROM _metadata_edits GROUP BY poem_id) USING (poem_id)
+    LEFT JOIN _author_merges ON spelling = _edited(author, edits, 'author')
+), named AS (
+    SELECT * EXCLUDE (plain),
+           CASE WHEN kind = 'prose' AND bool_or(kind = 'verse') OVER (PARTITION BY plain) THEN plain || ' (prose)' ELSE plain END AS name
+    FROM (SELECT *, _poem_name(source_id, title, work, meta) AS plain FROM edited)
+)
+SELECT * EXCLUDE (name),
+       CASE WHEN count(*) OVER (PARTITION BY name) > 1 THEN name || ' [' || poem_id || ']' ELSE name END AS display_name
+FROM named;
 COMMENT ON VIEW poems IS 'One row for each poem or prose document';
 COMMENT ON COLUMN poems.poem_id IS 'The poem''s number in this store';
 COMMENT ON COLUMN poems.source_id IS 'Its id in the source, else its file';
@@ -28,9 +54,12 @@ COMMENT ON COLUMN poems.kind IS 'verse or prose';
 COMMENT ON COLUMN poems.line_count IS 'Number of lines; in prose, of sentences';
 COMMENT ON COLUMN poems.duplicate_of IS 'The poem that this one reprints or nearly repeats, if any';
 COMMENT ON COLUMN poems.is_duplicate IS 'True for a reprint, found here or marked by its corpus; samples leave these out';
+COMMENT ON COLUMN poems.meta IS 'Whatever else the source says, as text by key: meta[''genre''], meta[''act''], meta[''scene'']';
+COMMENT ON COLUMN poems.display_name IS 'What tables and plots call it: its title, or for a scene its play and number. Namesakes have their poem_id in brackets';
 
 CREATE OR REPLACE VIEW lines AS
-SELECT poem_id, line_no, stanza_no, text, stress, beats, metre, ending, rhyme_group, rhyme_kind, confidence
+SELECT poem_id, line_no, stanza_no, text, stress, beats, metre, ending, rhyme_group, rhyme_kind, confidence,
+       speaker, label, coalesce(is_shared, false) AS is_shared
 FROM _lines
 LEFT JOIN layer_stress USING (poem_id, line_no)
 LEFT JOIN layer_metre USING (poem_id, line_no)
@@ -47,6 +76,9 @@ COMMENT ON COLUMN lines.ending IS 'm masculine, f feminine or d dactylic';
 COMMENT ON COLUMN lines.rhyme_group IS 'Equal for the lines of a poem that rhyme together; NULL for a line that rhymes with none';
 COMMENT ON COLUMN lines.rhyme_kind IS 'full or assonance, where the source tells them apart';
 COMMENT ON COLUMN lines.confidence IS 'The tagger''s estimate, from 0 to 1, that its scansion of the line is right';
+COMMENT ON COLUMN lines.speaker IS 'Who speaks it in a play; for a shared line, who begins it';
+COMMENT ON COLUMN lines.label IS 'The edition''s own number for the line';
+COMMENT ON COLUMN lines.is_shared IS 'True for a verse that speakers share';
 
 CREATE OR REPLACE VIEW tokens AS
 SELECT poem_id, line_no, token_no::INTEGER AS token_no, forms[token_no] AS form, lemmas[token_no] AS lemma,

@@ -7,6 +7,7 @@ import pyarrow as pa
 from versestore.errors import VersestoreError
 from versestore.session import changing
 from versestore.store import Store, StoreLike
+from versestore.store.columns import meta_keys, named_key
 from versestore.store.results import among, forget_annotation
 
 FIELDS = {
@@ -20,25 +21,29 @@ FIELDS = {
 
 
 def edit_poems(store: StoreLike, where: str, values: Mapping[str, object]) -> pa.Table:
-    """Set `author`, `born`, `title`, `work`, `year` or `is_duplicate` where a condition holds, and return the poems.
+    """Set metadata where a condition holds, and return the poems.
 
+    The fields are `author`, `born`, `title`, `work`, `year`, `is_duplicate` and `meta.KEY` for any key.
     None or an empty string clears a field; for `is_duplicate`, it hands the decision back to versestore.
     Edits outlast a new ingest of the poems' files.
     """
     if not values:
-        raise VersestoreError(f"Name a field to set: {', '.join(FIELDS)}.")
+        raise VersestoreError(f"Name a field to set: {', '.join(FIELDS)} or meta.KEY.")
     with changing(store) as opened:
         with opened.transaction():
             poems = among(_matching(opened, where))
-            for field, value in values.items():
+            for name, value in values.items():
+                field = _field(opened, name)
                 text = _checked(opened, field, value)
-                opened.db.execute(f"DELETE FROM _metadata_edits WHERE field = '{field}' AND {poems}")
+                opened.db.execute(f"DELETE FROM _metadata_edits WHERE field = $1 AND {poems}", [field])
                 if text is not None or field != "is_duplicate":
                     opened.db.execute(
-                        f"INSERT INTO _metadata_edits SELECT poem_id, '{field}', $1 FROM _poems WHERE {poems}", [text]
+                        f"INSERT INTO _metadata_edits SELECT poem_id, $1, $2 FROM _poems WHERE {poems}", [field, text]
                     )
             opened.touch()
-        return opened.query(f"SELECT poem_id, source_id, {', '.join(FIELDS)} FROM poems WHERE {poems} ORDER BY poem_id")
+        return opened.query(
+            f"SELECT poem_id, source_id, {', '.join(FIELDS)}, meta FROM poems WHERE {poems} ORDER BY poem_id"
+        )
 
 
 def remove_poems(store: StoreLike, where: str, *, force: bool = False, dry_run: bool = False) -> pa.Table:
@@ -74,11 +79,20 @@ def _matching(store: Store, where: str) -> list[int]:
     return poem_ids
 
 
+def _field(store: Store, name: str) -> str:
+    """A key that no poem has yet needs its `meta.`, so that a slip such as `autor` makes no new key."""
+    if name in FIELDS:
+        return name
+    if (key := named_key(name)) or name in meta_keys(store):
+        return f"meta.{key or name}"
+    raise VersestoreError(
+        f"{name!r} cannot be edited. The fields are {', '.join(FIELDS)}, or meta.{name} for a new key."
+    )
+
+
 def _checked(store: Store, field: str, value: object) -> str | None:
-    if field not in FIELDS:
-        raise VersestoreError(f"{field!r} cannot be edited. The fields are {', '.join(FIELDS)}.")
     text = None if value is None else " ".join(str(value).split()) or None
-    if text is not None and store.value(f"SELECT try_cast($1::VARCHAR AS {FIELDS[field]})", [text]) is None:
+    if text and field in FIELDS and store.value(f"SELECT try_cast($1::VARCHAR AS {FIELDS[field]})", [text]) is None:
         expected = "true or false" if FIELDS[field] == "BOOLEAN" else "a year"
         raise VersestoreError(f"{field} must be {expected}, not {text!r}.")
     return text

@@ -36,6 +36,7 @@ class Record(NamedTuple):
     """The digest of its text, a space and its language."""
     source_hash: str
     marked_duplicate: bool
+    meta: dict[str, str] | None
 
     @property
     def text_digest(self) -> str:

@@ -1,6 +1,10 @@
 """Puts what files say about a poem into the form that the store keeps."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
 
 from versestore.plugin import tidy
 
@@ -18,6 +22,29 @@ def text_value(value: object) -> str | None:
     """Tidy text, or None for a blank or a mark such as `N.A.`."""
     text = "" if value is None else tidy(str(value))
     return None if not text or (text[0] in "nN#" and _NO_VALUE.fullmatch(text)) else text
+
+
+def meta_values(given: Mapping[str, Any]) -> dict[str, str]:
+    """Text for each key that has a value, in the keys' order. A mapping inside gives keys such as `source.page`."""
+    meta: dict[str, str] = {}
+    for name, value in given.items():
+        if key := tidy(str(name)):
+            if isinstance(value, Mapping):
+                meta |= {f"{key}.{inner}": text for inner, text in meta_values(value).items()}
+            elif text := _as_text(value):
+                meta[key] = text
+    return dict(sorted(meta.items()))
+
+
+def _as_text(value: object) -> str | None:
+    if isinstance(value, list | tuple) and not any(isinstance(item, list | tuple | Mapping) for item in value):
+        return "; ".join(filter(None, map(_as_text, value)))
+    if isinstance(value, list | tuple | bool):
+        return msgspec.json.encode(value).decode()
+    # A data frame writes the integer 7 as 7.0 once its column has a gap.
+    if isinstance(value, float) and (value.is_integer() or value != value):
+        return str(int(value)) if value == value else None
+    return None if value is None else tidy(str(value))
 
 
 def known_author(name: object) -> str | None:

@@ -9,14 +9,16 @@ import numpy as np
 import pyarrow as pa
 
 from versestore.corpus.intake.lists import FaultyLine, check_lists, record_lists, to_arrow
-from versestore.corpus.intake.poems import LIST_COLUMNS, Entry, poem_name
+from versestore.corpus.intake.poems import LIST_COLUMNS, MARKS, Entry, poem_name
 from versestore.errors import VersestoreError
 from versestore.layers import LAYERS, LINE_SCHEMA
 
 PART_LINES = 30_000
 MOST_CHUNKS = 50
 
-_TYPES = {x.name: x.type for schema in (LINE_SCHEMA, *(layer.schema for layer in LAYERS.values())) for x in schema}
+_TYPES = {
+    x.name: x.type for schema in (LINE_SCHEMA, MARKS, *(layer.schema for layer in LAYERS.values())) for x in schema
+}
 
 
 class SpoolFull(VersestoreError):

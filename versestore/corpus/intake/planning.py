@@ -12,7 +12,7 @@ from versestore.corpus.intake.finding import shown
 from versestore.corpus.intake.identity import Matcher, Record
 from versestore.corpus.intake.languages import Evidence, Languages
 from versestore.corpus.intake.layout import Place, fuller_name
-from versestore.corpus.intake.metadata import known_author, text_value, year_value
+from versestore.corpus.intake.metadata import known_author, meta_values, text_value, year_value
 from versestore.corpus.intake.poems import Entry
 from versestore.corpus.intake.reading import FileResult, Settings
 from versestore.errors import VersestoreError
@@ -20,6 +20,8 @@ from versestore.plugin import tidy
 
 # More poems than this add nothing to the evidence for the language of a file or a batch.
 POOLED_POEMS = 300
+
+_DESCRIBED = ("author", "born", "title", "work", "year", "lang")
 
 log = logging.getLogger(__name__)
 
@@ -60,11 +62,12 @@ class MetadataTables:
         """The table of each key that has matched nothing so far."""
         for table in tables:
             for row in table.descriptions or ():
-                values = {name: value for name, value in row.values.items() if text_value(value)}
+                values = {name: value for name, value in row.values.items() if name in _DESCRIBED and text_value(value)}
                 try:
                     values = {name: _table_value(name, value, languages) for name, value in values.items()}
                 except VersestoreError as error:
                     raise VersestoreError(f"{shown(table.file.path)}, the row of {row.key}: {error}.") from None
+                values["meta"] = meta_values({name: x for name, x in row.values.items() if name not in _DESCRIBED})
                 key = _key(row.key)
                 self._rows.setdefault(key, []).append((table.file.path.parent, values))
                 self.unused[key] = shown(table.file.path)
@@ -84,7 +87,7 @@ class MetadataTables:
                     # Of several tables that name a file, the one in its own folder or above it counts.
                     _, values = max(self._rows[key], key=lambda row: (path.is_relative_to(row[0]), len(row[0].parts)))
                     for name, value in values.items():
-                        setattr(entry, name, value)
+                        setattr(entry, name, meta_values(entry.meta | value) if name == "meta" else value)
                     entry.anonymous = entry.author is None and (entry.anonymous or "author" in values)
 
 
@@ -186,6 +189,7 @@ class Planner:
                 text_hash=f"{entry.text_digest} {lang}",
                 source_hash=entry.annotation_digest,
                 marked_duplicate=entry.duplicate,
+                meta=entry.meta or None,
             )
             if reader.authors_from_folders:
                 new = self._completed(new, entry, old, place, titled=reader.bare and len(entries) == 1)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypedDict
 import msgspec
 import pyarrow as pa
 
-from versestore.corpus.intake.metadata import known_author, text_value, year_value
+from versestore.corpus.intake.metadata import known_author, meta_values, text_value, year_value
 from versestore.errors import VersestoreError
 from versestore.layers import LAYER_OF_COLUMN, LAYERS
 from versestore.plugin import Poem, tidy, tidy_lines
@@ -21,6 +21,9 @@ OPENING_CHARACTERS = 500
 LIST_COLUMNS = {
     column.name: column.type for x in LAYERS.values() for column in x.schema if pa.types.is_list(column.type)
 }
+
+MARKS = pa.schema([("speaker", pa.string()), ("label", pa.string()), ("is_shared", pa.bool_())])
+"""What an edition says about a line, beside its text."""
 
 
 class _LineValues(TypedDict, total=False):
@@ -48,6 +51,7 @@ class Entry(msgspec.Struct, kw_only=True, gc=False):
     kind: str
     corpus: str | None
     duplicate: bool
+    meta: dict[str, str]
     line_count: int
     opening: str
     text_digest: str
@@ -72,6 +76,7 @@ def checked(poem: Poem, text_only: bool) -> tuple[Entry, dict[str, Any]] | None:
         )
     annotation = {} if text_only or not poem.annotation else _checked_annotation(poem.annotation, lines, poem.kind)
     line_values = sorted(item for item in annotation.items() if item[0] not in LIST_COLUMNS)
+    marks = _checked_marks(poem, len(lines))
     author = known_author(poem.author)
     entry = Entry(
         id=None if poem.id is None else tidy(str(poem.id)) or None,
@@ -85,13 +90,14 @@ def checked(poem: Poem, text_only: bool) -> tuple[Entry, dict[str, Any]] | None:
         kind=poem.kind,
         corpus=text_value(poem.corpus),
         duplicate=bool(poem.duplicate),
+        meta=meta_values(poem.meta) if poem.meta else {},
         line_count=len(lines),
         opening="\n".join(lines[:OPENING_LINES])[:OPENING_CHARACTERS],
         text_digest=digest((poem.kind, lines, stanzas)),
-        annotation_digest=digest(line_values) if line_values else "",
+        annotation_digest=digest([*line_values, *marks.items()]) if line_values or marks else "",
         layers=frozenset(LAYER_OF_COLUMN[name].name for name, _ in line_values),
     )
-    return entry, {"stanza_no": stanzas, "text": lines, **annotation}
+    return entry, {"stanza_no": stanzas, "text": lines, **marks, **annotation}
 
 
 def digest(value: object) -> str:
@@ -109,6 +115,19 @@ def _split(text: str) -> tuple[list[str], list[int]]:
             stanzas.append(stanza_no)
         after_blank = not line
     return lines, stanzas
+
+
+def _checked_marks(poem: Poem, line_count: int) -> dict[str, list[Any]]:
+    marks: dict[str, list[Any]] = {}
+    for name, values in zip(MARKS.names, (poem.speakers, poem.labels, poem.shared), strict=True):
+        if values and len(values) != line_count:
+            raise VersestoreError(f"it has {len(values)} values of {name} for {line_count} lines")
+        if values and any(values):
+            if name == "is_shared":
+                marks[name] = [bool(value) or None for value in values]
+            else:
+                marks[name] = [text or None for text in tidy_lines(["" if x is None else str(x) for x in values])]
+    return marks
 
 
 def _checked_annotation(given: Mapping[str, Sequence[Any]], lines: list[str], kind: str) -> dict[str, list[Any]]:

@@ -9,6 +9,7 @@ import pyarrow as pa
 from versestore.corpus.intake.identity import Record
 from versestore.corpus.intake.parts import read_part
 from versestore.corpus.intake.planning import Change
+from versestore.corpus.intake.poems import MARKS
 from versestore.layers import LAYERS, LINE_SCHEMA
 from versestore.store import Store
 from versestore.store.results import CORPUS_RUN, among, forget_annotation
@@ -49,7 +50,8 @@ def _write(store: Store, changes: Sequence[Change]) -> None:
         forget_annotation(store, replaced)
         store.db.execute(f"DELETE FROM _lines WHERE {among(replaced)}")
     store.db.execute(f"DELETE FROM _poems WHERE {among(change.new.poem_id for change in changes if change.old)}")
-    poems = pa.table(list(zip(*(change.new for change in changes), strict=True)), names=Record._fields)
+    columns = dict(zip(Record._fields, zip(*(change.new for change in changes), strict=True), strict=True))
+    poems = pa.table({**columns, "meta": pa.array(columns["meta"], pa.map_(pa.string(), pa.string()))})
     with store.registered(new_poems=poems):
         store.db.execute("INSERT INTO _poems BY NAME FROM new_poems")
     if rewritten:
@@ -65,7 +67,8 @@ def _write_lines(store: Store, changes: Sequence[Change]) -> None:
     line_nos = np.arange(1, len(rows) + 1) - np.repeat(np.cumsum(counts) - counts, counts)
     for name, values in (("poem_id", poem_ids), ("line_no", line_nos)):
         rows = rows.append_column(name, pa.array(values, pa.int32()))
-    with store.registered(new_lines=rows.select(LINE_SCHEMA.names)):
+    marks = [name for name in MARKS.names if name in rows.column_names]
+    with store.registered(new_lines=rows.select(LINE_SCHEMA.names + marks)):
         store.db.execute("INSERT INTO _lines BY NAME FROM new_lines")
     for name, layer in LAYERS.items():
         held = np.array([name in change.entry.layers for change in changes])
