@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from versestore.errors import VersestoreError
-from versestore.store.connection import StoreLike, open_store
+from versestore.store.connection import Store, StoreLike, open_store, reaching_outside, why_confined
+from versestore.store.engine import confine
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -22,22 +23,44 @@ def executing(
     """Yield the result of a user's query, with distinct column names."""
     if write:
         from versestore.session import changing
-    with changing(store) if write else open_store(store) as opened:
+    with changing(store) if write else open_store(store) as opened, ExitStack() as stack:
+        refusal = None
         try:
-            statements = opened.db.extract_statements(query)
-            if not statements:
-                raise VersestoreError("The query is empty.")
-            # A read-only connection is not enough: COPY TO could still overwrite any file, the store included.
-            if not write and not all(map(_only_reads, statements)):
-                raise VersestoreError("This statement could change the store or write a file. Allow it with --write.")
-            if write:
-                opened.touch()
-            result = opened.db.sql(query, params=parameters)
+            result = None if write else _read_inside(opened, query, parameters)
+            if result is None:
+                refusal = stack.enter_context(reaching_outside(opened))
+                *earlier, last = _statements(opened, query)
+                if write:
+                    opened.touch()
+                for statement in earlier:
+                    opened.db.execute(statement)
+                    attached = statement.type == duckdb.StatementType.ATTACH
+                    if attached and not refusal and (refusal := why_confined(opened)):
+                        confine(opened.db, [])
+                result = opened.db.sql(last, params=parameters)
             yield opened.db.sql("SELECT 'done' AS result") if result is None else _with_distinct_names(result)
         except duckdb.InterruptException:
             raise KeyboardInterrupt from None
         except duckdb.Error as error:
-            raise VersestoreError(str(error)) from None
+            denied = refusal and isinstance(error, duckdb.PermissionException)
+            raise VersestoreError(f"{str(error).partition(' - ')[0]}. {refusal}" if denied else str(error)) from None
+
+
+def _statements(store: Store, query: str) -> list[duckdb.Statement]:
+    statements = store.db.extract_statements(query)
+    if not statements:
+        raise VersestoreError("The query is empty.")
+    return statements
+
+
+def _read_inside(store: Store, query: str, parameters: Sequence[Any] | None) -> duckdb.DuckDBPyRelation | None:
+    """The result of a query that needs nothing but the store, as most do, else None."""
+    # A read-only connection is not enough: COPY TO could still overwrite any file, the store included.
+    if not all(map(_only_reads, _statements(store, query))):
+        raise VersestoreError("This statement could change the store or write a file. Allow it with --write.")
+    with suppress(duckdb.PermissionException, duckdb.CatalogException, duckdb.BinderException):
+        return store.db.sql(query, params=parameters)
+    return None
 
 
 def _only_reads(statement: duckdb.Statement) -> bool:

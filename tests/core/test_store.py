@@ -100,7 +100,7 @@ def test_mistakes_get_one_message(cli, store):
 def test_a_plain_client_reads_every_view_and_its_comments(make_store):
     with duckdb.connect(make_store("One line of verse"), read_only=True) as db:
         assert db.sql("SELECT tags['storage_version'] FROM duckdb_databases() WHERE NOT internal").fetchall() == [
-            ("v1.3.0+",)
+            ("v1.2.0+",)
         ]
         assert db.sql("SELECT list(form ORDER BY token_no) FROM tokens").fetchall() == [
             (["One", "line", "of", "verse"],)
@@ -134,7 +134,7 @@ def test_a_migration_keeps_everything_and_a_backup(store, contents, next_format)
 
 def test_a_failed_migration_changes_nothing(store, next_format):
     next_format.write_text("DELETE FROM _lines; SELECT error('no');")
-    with pytest.raises(duckdb.Error):
+    with pytest.raises(VersestoreError, match="left as it was"):
         versestore.open_store(store)
     next_format.write_text("SELECT 1;")
     assert versestore.sql(store, "FROM lines").num_rows == 2

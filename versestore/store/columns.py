@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from versestore.errors import VersestoreError
-from versestore.store.connection import Store, quote_name, quote_text
+from versestore.store.connection import Store
+from versestore.store.quoting import quote_name, quote_text
 
 
 def meta_keys(store: Store) -> list[str]:

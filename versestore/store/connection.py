@@ -1,39 +1,26 @@
-"""Opens, creates and refuses store files."""
+"""An open store."""
 
 from __future__ import annotations
 
 import logging
-import re
-import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 
 from versestore.errors import VersestoreError
-from versestore.files import PathLike, check_output, is_database, replacing
-from versestore.store import schema
+from versestore.files import PathLike, check_output
+from versestore.store import engine, schema, upgrading
+from versestore.store.quoting import quote_text
+from versestore.store.vetting import outward_sql
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-# The oldest file format with the string compression that we need, so that R and older shells can open a store.
-STORAGE_VERSION = "v1.3.0"
-
 log = logging.getLogger(__name__)
-
-
-def quote_text(text: str) -> str:
-    """A SQL string literal."""
-    return "'" + text.replace("'", "''") + "'"
-
-
-def quote_name(name: str) -> str:
-    """A SQL identifier."""
-    return '"' + name.replace('"', '""') + '"'
 
 
 class Store:
@@ -44,19 +31,20 @@ class Store:
         self.writable = write
         self._users = 1
         self.in_transaction = False
-        # The default spill folder lies beside the store, where readers may lack the right to write, or collide.
-        self._spill = tempfile.TemporaryDirectory(prefix="versestore-")
-        self.db = _connect(path, write)
-        with suppress(duckdb.NotImplementedException):  # another connection of this process has spilled already
-            self.db.execute(f"SET temp_directory = {quote_text(self._spill.name)}")
+        self._file = path
+        self._closing = ExitStack()
+        self._connection = ExitStack()
+        self.db = self._connection.enter_context(engine.connected(path, write=write))
         if path is None:
             schema.upgrade(self.db, 0)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         self.close()
+        if isinstance(error, duckdb.PermissionException):
+            raise VersestoreError(f"{self}: {engine.explained(error)}") from None
 
     def __str__(self) -> str:
         return str(self.path or "the store")
@@ -64,8 +52,12 @@ class Store:
     def close(self) -> None:
         self._users -= 1
         if not self._users:
-            self.db.close()
-            self._spill.cleanup()
+            with self._closing:
+                self._connection.close()
+
+    def _reconnect(self, *, confined: bool) -> None:
+        self._connection.close()
+        self.db = self._connection.enter_context(engine.connected(self._file, write=self.writable, confined=confined))
 
     def query(self, sql: str, parameters: Sequence[Any] | None = None) -> pa.Table:
         """The result of a query, as an Arrow table."""
@@ -144,8 +136,7 @@ class Store:
             condition = f"({duckdb.SQLExpression(where)})"
             self.rows(f"SELECT count(*) FROM poems WHERE {condition}")
         except duckdb.Error as error:
-            cause = " ".join(str(error).split("\n\n")[0].split())
-            raise VersestoreError(f"Cannot use {where!r} as a condition on poems. {cause}") from None
+            raise VersestoreError(f"Cannot use {where!r} as a condition on poems. {engine.explained(error)}") from None
         return condition
 
     def poem_id(self, poem: str | int) -> int:
@@ -183,7 +174,7 @@ StoreLike = Store | PathLike
 def open_store(store: StoreLike, *, write: bool = False, create: bool = False) -> Store:
     """Open a store file, migrating it if it is old. Close it, or use it in a `with` block.
 
-    An open `Store` is passed through, and stays open for its owner.
+    An open `Store` is passed through, and stays open for its owner. Its SQL reaches no other file, nor the network.
     """
     write = write or create
     if isinstance(store, Store):
@@ -195,69 +186,52 @@ def open_store(store: StoreLike, *, write: bool = False, create: bool = False) -
     if not path.exists():
         if not create:
             raise VersestoreError(f"There is no store at {path}. Check the path, or make one with `versestore ingest`.")
-        with replacing(check_output(path)) as scratch, _connect(scratch, write=True) as db:
-            schema.upgrade(db, 0)
+        upgrading.create(path)
     # Read-only first, so that a file which turns out not to be ours is never written to.
-    reader = Store(path, write=False)
-    try:
-        version, views = _format(reader)
-    except BaseException:
-        reader.close()
-        raise
-    outdated = version < len(schema.migrations())
-    if not write and not outdated:
-        return reader
-    reader.close()
-    if outdated or views != schema.views_hash():
-        _upgrade(path, version)
+    with ExitStack() as stack:
+        reader = stack.enter_context(Store(path, write=False))
+        current = upgrading.is_current(reader.db, path)
+        if current and not write:
+            stack.pop_all()
+            return reader
+    if not current:
+        try:
+            upgrading.upgrade(path)
+        except engine.CannotOpen:
+            if write:
+                raise
+            return _upgraded_copy(path)
     return Store(path, write=write)
 
 
-def _format(store: Store) -> tuple[int, str]:
-    try:
-        ((version, views),) = store.rows("SELECT format_version, views_hash FROM _meta")
-    except (duckdb.CatalogException, duckdb.BinderException, ValueError):
-        raise VersestoreError(f"{store} is a DuckDB database, but not a versestore store.") from None
-    if version > len(schema.migrations()):
-        raise VersestoreError(
-            f"{store} has format {version}, and this versestore reads up to {len(schema.migrations())}. "
-            "Upgrade versestore to open it."
-        )
-    return version, views
+def _upgraded_copy(path: Path) -> Store:
+    """Stand in for an old store that is write-protected, or that another program is reading."""
+    log.info("%s is from another version and cannot be upgraded now, so a temporary copy is read.", path)
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="versestore-"))
+        copy = Store(upgrading.upgraded_copy(path, Path(folder)), write=False)
+        copy.path = path
+        copy._closing.push(stack.pop_all())
+    return copy
 
 
-def _upgrade(path: Path, version: int) -> None:
-    if version < len(schema.migrations()):
-        with _connect(path, write=True) as db:
-            db.execute("CHECKPOINT")
-        backup = path.with_name(f"{path.name}.format{version}.bak")
-        with replacing(backup) as scratch:
-            shutil.copyfile(path, scratch)
-        log.info("Upgrading %s. The old store is kept as %s.", path, backup)
-    with _connect(path, write=True) as db:
-        schema.upgrade(db, db.execute("SELECT format_version FROM _meta").fetchall()[0][0])
+@contextmanager
+def reaching_outside(store: Store) -> Iterator[str | None]:
+    """Let a user's own query reach other files and the network. Yields why it may not, or None if it may."""
+    if store._users > 1:
+        yield "An open Store reaches nothing outside itself. Give the store's path instead."
+    elif reason := why_confined(store):
+        yield reason
+    else:
+        try:
+            store._reconnect(confined=False)
+            yield None
+        finally:
+            store._reconnect(confined=True)
 
 
-def _connect(path: Path | None, write: bool) -> duckdb.DuckDBPyConnection:
-    config: dict[str, Any] = {"autoinstall_known_extensions": False, "storage_compatibility_version": STORAGE_VERSION}
-    # The prefix stops DuckDB from taking a CSV or SQLite file for a database of another kind.
-    target = f"duckdb:{path.absolute()}" if path else ":memory:"
-    try:
-        db = duckdb.connect(target, read_only=not write, config=config)
-    except duckdb.Error as error:
-        raise VersestoreError(_refusal(path or Path(), str(error))) from None
-    # Each checkpoint compresses the tables' last rows anew, so frequent ones cost time and leave holes in the file.
-    db.execute(
-        "SET enable_progress_bar = false; SET python_enable_replacements = false; SET checkpoint_threshold = '128MB'"
-    )
-    return db
-
-
-def _refusal(path: Path, message: str) -> str:
-    if holder := re.search(r"(?:lock is held in|already open in)\s+(.*?\(PID \d+\))", message, re.DOTALL):
-        return f"{path} is held by {holder[1]}. Wait for that program, or close its connection, and try again."
-    if "different configuration" in message or "already attached" in message:
-        return f"{path} is open already in this Python process. Close that connection, or pass the open Store."
-    if not is_database(path):
-        return f"{path} is not a versestore store."
-    return f"Cannot open {path}: {message}"
+def why_confined(store: Store) -> str | None:
+    """Why a query on this store, or on a database attached to it, must reach nothing outside."""
+    if what := outward_sql(store.db):
+        return f"No query here may reach outside the store, since {what} could use that too. Drop it with --write."
+    return None
