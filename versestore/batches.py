@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 
+STRINGS = pa.list_(pa.string())
+LINE_SCHEMA = pa.schema({"poem_id": pa.int32(), "line_no": pa.int32(), "stanza_no": pa.int32(), "text": pa.string()})
+
 Poems = Sequence[tuple[int, int]]
 """Each poem's id and number of lines."""
 

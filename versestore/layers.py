@@ -1,10 +1,26 @@
-"""The annotation layers and their columns. Every layer has one row for each line."""
+"""What a plugin says to declare a layer of annotation. A store keeps these declarations as data."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-import pyarrow as pa
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, asdict, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-STRINGS = pa.list_(pa.string())
+from versestore.errors import VersestoreError
+from versestore.registry import registry
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Unit = Literal["token", "syllable", "line", "stanza", "poem"]
+Type = Literal["text", "integer", "number", "boolean", "token"]
+Notation = Literal["plain", "digits", "tokens", "phonemes", "group"]
+
+TOKENS = "tokens"
+"""The layer whose `forms` every layer of tokens or syllables counts."""
 
 UPOS = (
     *("NOUN", "VERB", "ADJ", "ADV", "PROPN", "PRON", "DET", "ADP", "AUX"),
@@ -12,50 +28,194 @@ UPOS = (
 )
 """The universal parts of speech. Saved tagger models depend on this order."""
 
-LINE_SCHEMA = pa.schema(
-    [("poem_id", pa.int32()), ("line_no", pa.int32()), ("stanza_no", pa.int32()), ("text", pa.string())]
-)
+_TYPES = {
+    "text": ("VARCHAR", "string"),
+    "integer": ("INTEGER", "int32"),
+    "number": ("FLOAT", "float32"),
+    "boolean": ("BOOLEAN", "bool"),
+    "token": ("SMALLINT", "int16"),
+}
+_NOTATIONS = {"digits": ("line", "text"), "tokens": ("line", "text"), "phonemes": ("token", "text")}
+_NOTATIONS["group"] = ("line", "integer")
+# What stands beside a layer's columns in the views, in exports and in the queries of audits and features.
+_RESERVED = """
+    poem_id line_no stanza_no token_no run_id text speaker label is_shared ipa char_start char_end first_line line_count
+    scheme source_id corpus lang author born title work year kind meta display_name duplicate_of is_duplicate
+    value item items first_item feature part checked
+"""
 
 
 @dataclass(frozen=True)
-class Layer:
-    """A group of columns that one source fills together."""
+class Column:
+    """One value that a layer has for each token, line, stanza or poem."""
 
-    name: str
-    schema: pa.Schema
-    per_token: bool = False
-    """Whether each column is a list with one item for each of the line's tokens."""
-    optional: tuple[str, ...] = ()
-    """Columns that a source may leave out."""
-    in_prose: bool = False
+    description: str
+    type: Type = "text"
+    """`token` is the number of a token in its line."""
+    _: KW_ONLY
+    optional: bool = False
+    """Whether a tagger or a corpus may leave the column out."""
+    allows_none: bool = False
+    """Whether NULL is an answer, as in "it rhymes with none", and not a gap. A person types it as `none`."""
+    values: Sequence[str] | Mapping[str, str] = ()
+    """All the texts that it can hold, perhaps each with a longer name that a person may type for it."""
+    pattern: str | None = None
+    """A regular expression that each whole text matches."""
+    strict: bool = True
+    """False if `values` and `pattern` bind only what a person types, and not taggers and corpora."""
+    notation: Notation = "plain"
+    """How a value is typed, shown, compared and spoilt, if it has parts."""
+    hint: str | None = None
+    """Ends the sentence "Write ...", for a reviewer."""
+    ignore_case: bool = False
+    """Whether two sources agree when their values differ only in case."""
+    at_line_end: bool = False
+    """Whether audits also give the accuracy for the last words of lines."""
+    reviewed: bool = True
+    """Whether people can audit and correct it. Numbers and values of syllables never are."""
+    shown_as: str | None = None
+    """Its name in its unit's view, if that differs."""
 
     @property
-    def columns(self) -> list[str]:
-        return list(self.schema.names)
+    def regex(self) -> str | None:
+        """What `values` or `pattern` allow, in the syntax that RE2 and JavaScript share."""
+        listed = "|".join(re.sub(r"[\\^$.*+?()[\]{}|]", r"\\\g<0>", value) for value in self.values)
+        return f"^(?:{listed or self.pattern})$" if listed or self.pattern else None
+
+    def misfit(self, values: pa.Array | pa.ChunkedArray) -> str | None:
+        """The first of these texts that `values` or `pattern` rule out."""
+        import pyarrow.compute as pc
+
+        if not self.regex:
+            return None
+        distinct = pc.unique(values)
+        # RE2 takes linear time whatever pattern a stranger's store holds.
+        return next(iter(distinct.filter(pc.invert(pc.match_substring_regex(distinct, self.regex))).to_pylist()), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Columns that one source fills together. Commands call the first by the layer's name, and others by their own.
+
+    A layer has one row for each line: lists for the values of tokens, and the value of a stanza or poem on each of its
+    lines.
+    """
+
+    name: str
+    unit: Unit
+    columns: Mapping[str, Column]
+    description: str
+    _: KW_ONLY
+    in_prose: bool = False
+    """Whether prose has it too."""
+    expected: bool = False
+    """Whether `annotate` and `info` say so when no tagger gives it."""
+    confidence: str | None = None
+    """A column of numbers, of this layer or another, that says how sure the tagger was of each line."""
+
+    def __post_init__(self) -> None:
+        if problem := next(self._problems(), None):
+            raise VersestoreError(f"The layer {self.name!r} {problem}.")
+
+    def _problems(self) -> Iterator[str]:
+        # These names go into SQL, and may come from a stranger's store.
+        shown = [column.shown_as for column in self.columns.values() if column.shown_as is not None]
+        for name in (self.name, *self.columns, *shown, self.confidence or self.name):
+            if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
+                yield f"has the name {name!r}. Use up to 40 of a-z, 0-9 and _, starting with a letter"
+            if name in _RESERVED.split():
+                yield f"has the name {name}, which versestore uses itself"
+        if self.unit == "token" and "form" in (*self.columns, *shown):
+            yield "has the name form, which the view tokens uses itself"
+        if self.unit not in get_args(Unit):
+            yield f"has the unit {self.unit!r}. Choose from {', '.join(get_args(Unit))}"
+        if not self.columns or self.columns[self.first].optional:
+            yield "needs a first column that is not optional"
+        if len({column.shown_as or name for name, column in self.columns.items()}) < len(self.columns):
+            yield "shows two columns under one name"
+        if self.name in list(self.columns)[1:]:
+            yield "shares its name with a column other than its first"
+        if self.unit == "syllable" and self.columns[self.first].type != "token":
+            yield "must start with the column that gives each syllable's token"
+        for name, column in self.columns.items():
+            if column.type not in _TYPES:
+                yield f"gives {name} the type {column.type!r}. Choose from {', '.join(_TYPES)}"
+            if column.notation != "plain" and _NOTATIONS.get(column.notation) != (self.unit, column.type):
+                yield f"cannot write {name}, a {self.unit}'s {column.type}, in the notation {column.notation!r}"
+            if isinstance(column.values, str) or (column.regex and column.type != "text"):
+                yield f"may limit {name} only if it is text, and by a list of values or a pattern"
+            if not (self.description + column.description).isprintable():
+                yield "needs descriptions of one line each"
+
+    def corrected(self, line: dict[str, Any], column: str) -> None:
+        """Change a line's other columns to fit one that was just corrected. Stores do not keep this method."""
+
+    @property
+    def first(self) -> str:
+        return next(iter(self.columns))
+
+    @property
+    def per_token(self) -> bool:
+        return self.unit == "token"
+
+    @property
+    def counts_tokens(self) -> bool:
+        """Whether it means nothing once the tokens change."""
+        return self.unit in ("token", "syllable") or any(column.type == "token" for column in self.columns.values())
 
     @property
     def table(self) -> str:
         return f"_layer_{self.name}"
 
+    @property
+    def names(self) -> set[str]:
+        """All the names that no other layer may use."""
+        return {self.name, *self.columns}
 
-LAYERS = {
-    layer.name: layer
-    for layer in (
-        Layer("tokens", pa.schema([("forms", STRINGS)]), in_prose=True),
-        Layer("sounds", pa.schema([("phonemes", STRINGS)]), per_token=True),
-        Layer("pos", pa.schema([("upos", STRINGS), ("xpos", STRINGS)]), True, ("xpos",), in_prose=True),
-        Layer("lemma", pa.schema([("lemmas", STRINGS)]), per_token=True, in_prose=True),
-        Layer("stress", pa.schema([("stress", pa.string()), ("confidence", pa.float32())]), optional=("confidence",)),
-        Layer(
-            "metre",
-            pa.schema([("metre", pa.string()), ("beats", pa.string()), ("ending", pa.string())]),
-            optional=("beats", "ending"),
-        ),
-        Layer(
-            "syllables", pa.schema([("syllable_tokens", pa.list_(pa.int16())), ("nuclei", STRINGS), ("codas", STRINGS)])
-        ),
-        Layer("rhyme", pa.schema([("rhyme_group", pa.int32()), ("rhyme_kind", pa.string())]), optional=("rhyme_kind",)),
-    )
-}
+    @property
+    def sql_types(self) -> dict[str, str]:
+        return {name: _TYPES[column.type][0] + "[]" * self.is_list(name) for name, column in self.columns.items()}
 
-LAYER_OF_COLUMN = {column: layer for layer in LAYERS.values() for column in layer.columns}
+    @cached_property
+    def schema(self) -> pa.Schema:
+        import pyarrow as pa
+
+        types = {name: pa.type_for_alias(_TYPES[column.type][1]) for name, column in self.columns.items()}
+        return pa.schema({name: pa.list_(t) if self.is_list(name) else t for name, t in types.items()})
+
+    def is_list(self, column: str) -> bool:
+        return self.unit in ("token", "syllable") or self.columns[column].notation == "tokens"
+
+    @cached_property
+    def declaration(self) -> str:
+        """As JSON, for a store to keep."""
+        return json.dumps(asdict(self), ensure_ascii=False)
+
+    def clash(self, other: Layer) -> str | None:
+        """A name that both layers use, in a batch, a command or a view."""
+        shared = self.names & other.names
+        if self.unit == other.unit != "poem":
+            ours, theirs = ({c.shown_as or name for name, c in x.columns.items()} for x in (self, other))
+            shared |= ours & theirs
+        return min(shared, default=None)
+
+
+class _Installed(Mapping[str, Layer]):
+    def __getitem__(self, name: str) -> Layer:
+        layer: Layer = registry().items["layer"][name]
+        return layer
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(registry().items["layer"])
+
+    def __len__(self) -> int:
+        return len(registry().items["layer"])
+
+
+LAYERS: Mapping[str, Layer] = _Installed()
+"""The layers that the installed plugins declare. A store may have others, whose plugins are absent."""
+
+
+def column_owners() -> dict[str, Layer]:
+    """The installed layer of each column."""
+    return {column: layer for layer in registry().items["layer"].values() for column in layer.columns}

@@ -10,6 +10,7 @@ import duckdb
 
 from versestore.errors import VersestoreError
 from versestore.store.connection import Store, StoreLike, open_store, reaching_outside, why_confined
+from versestore.store.declarations import stored_layers
 from versestore.store.engine import confine
 
 if TYPE_CHECKING:
@@ -84,9 +85,8 @@ def sql(store: StoreLike, query: str, parameters: Sequence[Any] | None = None, *
 
 def info(store: StoreLike) -> pa.Table:
     """A row for each corpus and language: its size, and the sources of its layers."""
-    from versestore.layers import LAYERS
-
     with open_store(store) as opened:
+        layers = stored_layers(opened.db).values()
         return opened.query(f"""
             WITH by_tagger AS (
                 SELECT corpus, lang, tagger, list(DISTINCT layer) AS layers
@@ -97,18 +97,20 @@ def info(store: StoreLike) -> pa.Table:
                 FROM by_tagger GROUP BY ALL
             ), held AS (
                 SELECT poem_id, list(layer) AS layers FROM sources WHERE NOT stale GROUP BY ALL
+            ), wanted AS (
+                SELECT corpus, lang, list_concat(list(DISTINCT layer) FILTER (layer IS NOT NULL),
+                                                 {[layer.name for layer in layers if layer.expected]}) AS wanted
+                FROM _poems LEFT JOIN sources USING (poem_id) GROUP BY corpus, lang
             ), sizes AS (
                 SELECT corpus, lang, count(*) AS poems, sum(line_count)::BIGINT AS lines,
                        count(DISTINCT author) AS authors, count(*) FILTER (author IS NULL) AS no_author,
                        count(*) FILTER (is_duplicate) AS duplicates,
                        count(*) FILTER (poem_id IN (SELECT poem_id FROM failures)) AS failed,
                        list_sort(list_distinct(flatten(list(DISTINCT [
-                           layer FOR layer IN CASE kind
-                               WHEN 'prose' THEN {[name for name, layer in LAYERS.items() if layer.in_prose]}
-                               ELSE {list(LAYERS)} END
-                           IF NOT list_contains(coalesce(layers, []), layer)
+                           layer FOR layer IN wanted IF NOT list_contains(coalesce(layers, []), layer)
+                           AND (kind = 'verse' OR layer IN {[layer.name for layer in layers if layer.in_prose]})
                        ])))) AS missing_layers
-                FROM poems LEFT JOIN held USING (poem_id) GROUP BY ALL
+                FROM poems JOIN wanted USING (corpus, lang) LEFT JOIN held USING (poem_id) GROUP BY ALL
             )
             FROM sizes LEFT JOIN taggers USING (corpus, lang) ORDER BY corpus, lang
         """)

@@ -3,20 +3,21 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pluggy
-import pyarrow as pa
 
+from versestore import hooks
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS
-from versestore.plugin import hooks
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 KINDS = {
     "language": "versestore_languages",
+    "layer": "versestore_layers",
     "reader": "versestore_readers",
     "tagger": "versestore_taggers",
     "family": "versestore_families",
@@ -47,11 +48,15 @@ class Registry:
             for result in getattr(manager.hook, hook)()
             for item_name, item in _by_name(result).items()
         }
+        layers = self.items["layer"] | {key[1]: item for key, item in offered.items() if key[0] == "layer"}
         for (kind, item_name), item in offered.items():
             if owner := self.owners.get((kind, item_name)):
                 raise VersestoreError(f"the {kind} {item_name} is registered by {owner} already")
-            if kind == "tagger" and (unknown := {*item.requires, *item.provides} - set(LAYERS)):
+            if kind == "tagger" and (unknown := {*item.requires, *item.provides} - set(layers)):
                 raise VersestoreError(f"the tagger {item_name} names an unknown layer, {min(unknown)}")
+            for other in layers.values() if kind == "layer" else ():
+                if other is not item and (shared := item.clash(other)):
+                    raise VersestoreError(f"the layers {item_name} and {other.name} both use the name {shared}")
         for (kind, item_name), item in offered.items():
             self.items[kind][item_name] = item
             self.owners[kind, item_name] = name
@@ -69,26 +74,41 @@ def _by_name(offered: Any) -> Mapping[str, Any]:
     return {item.stem if isinstance(item, Path) else item.name: item for item in offered}
 
 
-@cache
+_loaded: list[Registry] = []
+
+
 def registry() -> Registry:
     """The plugins of the `versestore` entry-point group, loaded once."""
-    found = Registry()
+    if not _loaded:
+        _loaded.append(Registry())  # before the loading, since a plugin may look up layers as it is imported
+        _load(_loaded[0])
+    return _loaded[0]
+
+
+def _load(found: Registry) -> None:
     # Built-in plugins go first, so that another plugin's clashing name cannot displace them.
-    for entry in sorted(entry_points(group="versestore"), key=lambda e: (not _is_built_in(e.module), e.name)):
-        try:
-            found.register(entry.load(), entry.name)
-        except (Exception, SystemExit) as error:
-            found.broken[entry.name] = f"{type(error).__name__}: {error}"
-            log.warning("Skipping the broken plugin %s: %s", entry.name, found.broken[entry.name])
-    return found
+    waiting = sorted(
+        entry_points(group="versestore"),
+        key=lambda entry: (not entry.module.startswith("versestore_plugins."), entry.name != "layers", entry.name),
+    )
+    layer_count = -1
+    # A plugin may need the layers of a later one, so those that fail get another turn after any new layer.
+    while waiting and layer_count < len(found.items["layer"]):
+        layer_count, found.broken = len(found.items["layer"]), {}
+        for entry in list(waiting):
+            try:
+                found.register(entry.load(), entry.name)
+                waiting.remove(entry)
+            except (Exception, SystemExit) as error:
+                found.broken[entry.name] = f"{type(error).__name__}: {error}"
+    for name, problem in found.broken.items():
+        log.warning("Skipping the broken plugin %s: %s", name, problem)
 
 
-def _is_built_in(module: str) -> bool:
-    return module.startswith("versestore_plugins.")
-
-
-def list_plugins() -> pa.Table:
+def list_plugins() -> "pa.Table":
     """What is installed, and why anything is unavailable."""
+    import pyarrow as pa
+
     found = registry()
     rows = []
     for (kind, name), owner in sorted(found.owners.items()):
@@ -96,6 +116,8 @@ def list_plugins() -> pa.Table:
         if kind == "tagger":
             details = f"{', '.join(item.provides)} ({', '.join(item.languages or ['many languages'])})"
             problem = item.unavailable()
+        elif kind == "layer":
+            details = f"{', '.join(item.columns)} (for each {item.unit})"
         rows.append((kind, name, owner, details, problem is None, problem))
     rows += [("plugin", name, name, None, False, problem) for name, problem in found.broken.items()]
     columns = ("kind", "name", "plugin", "details", "available", "problem")

@@ -10,10 +10,11 @@ import msgspec
 import pyarrow as pa
 
 from versestore.annotation.retraining.conllu import read_conllu
+from versestore.batches import STRINGS
 from versestore.corpus.intake.ingest import ingest
 from versestore.errors import VersestoreError
 from versestore.files import is_database
-from versestore.layers import LAYERS, STRINGS
+from versestore.layers import LAYERS
 from versestore.store import Store, open_store
 from versestore.store.anchors import match_lines, renumbered
 from versestore.store.fields import WORD, Field, Line, Values, by_poem

@@ -1,9 +1,9 @@
 """The public plugin API. A plugin imports from here and from nowhere else in versestore."""
 
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS, UPOS
+from versestore.hooks import hookimpl
+from versestore.layers import LAYERS, UPOS, Column, Layer
 from versestore.plugin.forms import doubtful_lines, spells_out
-from versestore.plugin.hooks import hookimpl
 from versestore.plugin.language import Language
 from versestore.plugin.reader import TEI_NAMESPACE, Description, Poem, PoemGroup, Reader, tidy, tidy_lines
 from versestore.plugin.sampler import AuditSampler, Frame, Stratum
@@ -16,10 +16,12 @@ __all__ = [
     "TEI_NAMESPACE",
     "UPOS",
     "AuditSampler",
+    "Column",
     "Context",
     "Description",
     "Frame",
     "Language",
+    "Layer",
     "Poem",
     "PoemGroup",
     "PoemTagger",

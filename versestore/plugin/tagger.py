@@ -39,7 +39,8 @@ class Tagger(ABC):
     requires: tuple[str, ...] = ()
     provides: tuple[str, ...]
     adapts_to: tuple[str, ...] = ()
-    """Provided layers that are in the batch when they are settled already. The other layers should then fit them."""
+    """Layers that are in the batch only when its poems have them. One that it provides too is there when it is settled
+    already, and the others should then fit it."""
     priority: int = 0
     """Unless the user chooses, a layer goes to the highest priority above 0."""
     learns: bool = False

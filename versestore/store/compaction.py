@@ -5,9 +5,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from versestore.files import PathLike
-from versestore.layers import LAYERS
 from versestore.store.connection import open_store
-from versestore.store.results import CORPUS_RUN, delete_results
+from versestore.store.results import CORPUS_RUN, delete_results, layers_of
 from versestore.store.upgrading import rewrite
 
 
@@ -21,7 +20,7 @@ def compact(store: PathLike, *, drop_unused_runs: bool = False) -> pa.Table:
         before = path.stat().st_size
         if drop_unused_runs:
             with opened.transaction():
-                for name, layer in LAYERS.items():
+                for name, layer in layers_of(opened).items():
                     used = f"SELECT (poem_id, run_id) FROM _results WHERE layer = '{name}' AND (chosen OR active)"
                     delete_results(opened, layer, f"run_id != {CORPUS_RUN} AND (poem_id, run_id) NOT IN ({used})")
     rewrite(path)

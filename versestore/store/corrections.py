@@ -31,7 +31,7 @@ class Placed:
 
 
 def _in_force(layers: Iterable[Layer]) -> str:
-    names = [field.name for layer in layers for field in FIELDS.values() if field.layer is layer]
+    names = [field.name for layer in layers for field in FIELDS.values() if field.layer.name == layer.name]
     return f"(FROM _corrections ANTI JOIN _undoings USING (correction_id) WHERE list_contains({names}, field))"
 
 

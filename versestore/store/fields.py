@@ -33,7 +33,7 @@ class Field:
 
     @property
     def optional(self) -> bool:
-        return self.column in self.layer.optional
+        return self.layer.columns[self.column].optional
 
 
 # Upstream first, which is the order in which corrections take effect.

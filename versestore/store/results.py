@@ -5,11 +5,18 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pyarrow as pa
 
-from versestore.layers import LAYERS, LINE_SCHEMA, Layer
+from versestore.batches import LINE_SCHEMA
+from versestore.layers import Layer
 from versestore.store.connection import Store
+from versestore.store.declarations import stored_layers
 
 CORPUS_RUN = 0
 EDITED_RUN = 1
+
+
+def layers_of(store: Store) -> dict[str, Layer]:
+    """A store's layers by name, whether or not their plugins are installed."""
+    return stored_layers(store.db)
 
 
 def among(poem_ids: Iterable[int]) -> str:
@@ -25,18 +32,19 @@ def among(poem_ids: Iterable[int]) -> str:
 
 def read_lines(store: Store, poem_ids: Iterable[int], layers: Sequence[str] = ()) -> pa.Table:
     """These poems' lines in order, with the columns of these layers as the views show them."""
-    chosen = among(poem_ids)
+    chosen, declared = among(poem_ids), layers_of(store)
+    schema = pa.unify_schemas([LINE_SCHEMA, *(declared[name].schema for name in layers)])
     joins = "".join(f" LEFT JOIN (FROM layer_{name} WHERE {chosen}) USING (poem_id, line_no)" for name in layers)
     text = ", ".join(LINE_SCHEMA.names)
     lines = store.query(f"FROM (SELECT {text} FROM _lines WHERE {chosen}) {joins} ORDER BY poem_id, line_no")
-    return lines.cast(pa.unify_schemas([LINE_SCHEMA, *(LAYERS[name].schema for name in layers)])).combine_chunks()
+    return lines.cast(schema).combine_chunks()
 
 
 def read_run(store: Store, poem_ids: Iterable[int], layer: str, run_id: int | None = None) -> pa.Table:
     """One run's raw rows for these poems, in order; by default those of the run in use, without corrections."""
     run = "chosen" if run_id is None else f"run_id = {run_id}"
     return store.query(f"""
-        SELECT * EXCLUDE (run_id) FROM {LAYERS[layer].table}
+        SELECT * EXCLUDE (run_id) FROM {layers_of(store)[layer].table}
         SEMI JOIN (FROM _results WHERE layer = '{layer}' AND {run}) USING (poem_id, run_id)
         WHERE {among(poem_ids)} ORDER BY poem_id, line_no
     """)
@@ -45,8 +53,8 @@ def read_run(store: Store, poem_ids: Iterable[int], layer: str, run_id: int | No
 def insert_rows(store: Store, layer: Layer, run_id: int, rows: pa.Table) -> None:
     """Append rows that have `poem_id`, `line_no` and the layer's columns, as a result that is not yet in use."""
     columns = ["poem_id", "line_no", *(name for name in layer.columns if name in rows.column_names)]
-    # A corpus's line with no value is a gap, except that "rhymes with none" is a value.
-    gaps = f"bool_or({layer.columns[0]} IS NULL)" if run_id == CORPUS_RUN and layer.name != "rhyme" else "false"
+    leaves_gaps = run_id == CORPUS_RUN and not layer.columns[layer.first].allows_none
+    gaps = f'bool_or("{layer.first}" IS NULL)' if leaves_gaps else "false"
     with store.registered(new_rows=rows.select(columns)):
         store.db.execute(f"""
             INSERT INTO {layer.table} BY NAME SELECT {run_id} AS run_id, * FROM new_rows;
@@ -65,7 +73,7 @@ def delete_results(store: Store, layer: Layer, condition: str) -> None:
 def forget_annotation(store: Store, poem_ids: Iterable[int]) -> None:
     """Delete every run's results for poems that change or go. Corrections stay."""
     chosen = among(poem_ids)
-    for layer in LAYERS.values():
+    for layer in layers_of(store).values():
         delete_results(store, layer, chosen)
     store.db.execute(f"DELETE FROM _failures WHERE {chosen}")
     store.touch()

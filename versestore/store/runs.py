@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.layers import LAYERS, Layer
+from versestore.layers import TOKENS, Layer
 from versestore.store.connection import Store
 from versestore.store.corrections import apply_corrections, corrected_poems
 from versestore.store.results import (
@@ -15,12 +15,10 @@ from versestore.store.results import (
     among,
     delete_results,
     insert_rows,
+    layers_of,
     read_lines,
     read_run,
 )
-
-# These count or index a line's tokens, so they mean nothing once the tokens change.
-TOKEN_BOUND = [layer for layer in LAYERS.values() if layer.per_token or layer.name == "syllables"]
 
 
 def write_layer(store: Store, layer: str, run_id: int, rows: pa.Table) -> list[int]:
@@ -30,8 +28,9 @@ def write_layer(store: Store, layer: str, run_id: int, rows: pa.Table) -> list[i
     """
     poem_ids = pc.unique(rows["poem_id"]).to_pylist()
     with store.transaction():
-        delete_results(store, LAYERS[layer], f"run_id = {run_id} AND {among(poem_ids)}")
-        insert_rows(store, LAYERS[layer], run_id, rows)
+        declared = layers_of(store)[layer]
+        delete_results(store, declared, f"run_id = {run_id} AND {among(poem_ids)}")
+        insert_rows(store, declared, run_id, rows)
         return choose_run(store, layer, run_id, poem_ids)
 
 
@@ -49,10 +48,10 @@ def settle(store: Store, layer: str, poem_ids: Sequence[int]) -> list[int]:
 
     Returns the poems for which the views now differ from the run.
     """
-    these = among(poem_ids)
+    these, declared = among(poem_ids), layers_of(store)[layer]
     with store.transaction():
-        delete_results(store, LAYERS[layer], f"run_id = {EDITED_RUN} AND {these}")
-        edited = _write_edited_copies(store, LAYERS[layer], these)
+        delete_results(store, declared, f"run_id = {EDITED_RUN} AND {these}")
+        edited = _write_edited_copies(store, declared, these)
         store.db.execute(f"""
             UPDATE _results SET active = CASE WHEN {among(edited)} THEN run_id = {EDITED_RUN} ELSE chosen END
             WHERE layer = '{layer}' AND {these};
@@ -60,7 +59,7 @@ def settle(store: Store, layer: str, poem_ids: Sequence[int]) -> list[int]:
             WHERE layer != '{layer}' AND {these}
               AND run_id IN (SELECT run_id FROM _runs WHERE list_contains(reads, '{layer}'))
         """)
-        if layer == "tokens":
+        if layer == TOKENS:
             _release_token_bound(store, these, edited)
         store.touch()
     return edited
@@ -82,12 +81,12 @@ def _write_edited_copies(store: Store, layer: Layer, these: str) -> list[int]:
 
 def read_uncorrected(store: Store, poem_ids: Sequence[int], layer: str) -> list[dict[str, Any]]:
     """The lines of poems that have this layer, with `text`, `forms` and the layer as it is without corrections."""
-    lines: list[dict[str, Any]] = read_lines(store, poem_ids, [] if layer == "tokens" else ["tokens"]).to_pylist()
+    lines: list[dict[str, Any]] = read_lines(store, poem_ids, [] if layer == TOKENS else [TOKENS]).to_pylist()
     for line, raw in zip(lines, read_run(store, poem_ids, layer).to_pylist(), strict=True):
         line.update(raw)
     filled = [poem_id for (poem_id,) in store.rows(_gaps_filled(layer, among(poem_ids)))]
     if filled:
-        _restore_corpus_lines(store, LAYERS[layer], lines, filled)
+        _restore_corpus_lines(store, layers_of(store)[layer], lines, filled)
     return lines
 
 
@@ -96,7 +95,7 @@ def _gaps_filled(layer: str, these: str) -> str:
     return f"""
         SELECT poem_id FROM _results WHERE layer = '{layer}' AND {these} AND gaps AND NOT chosen
         EXCEPT SELECT poem_id FROM _poems p JOIN _choices c USING (lang)
-        WHERE layer = '{layer}' AND layer != 'tokens' AND {these} AND coalesce(c.corpus, p.corpus) = p.corpus
+        WHERE layer = '{layer}' AND layer != '{TOKENS}' AND {these} AND coalesce(c.corpus, p.corpus) = p.corpus
         GROUP BY poem_id HAVING arg_min(over_corpus, c.corpus IS NULL)
     """
 
@@ -104,22 +103,23 @@ def _gaps_filled(layer: str, these: str) -> str:
 def _restore_corpus_lines(store: Store, layer: Layer, lines: list[dict[str, Any]], poem_ids: list[int]) -> None:
     """A tagger only fills a corpus's gaps: the lines that the corpus did annotate keep its values."""
 
-    def by_line(name: str) -> dict[tuple[object, object], dict[str, object]]:
+    def by_line(name: str, column: str) -> dict[tuple[object, object], dict[str, object]]:
         rows = read_run(store, poem_ids, name, CORPUS_RUN).to_pylist()
-        return {(row["poem_id"], row["line_no"]): row for row in rows if row[LAYERS[name].columns[0]] is not None}
+        return {(row["poem_id"], row["line_no"]): row for row in rows if row[column] is not None}
 
-    given, given_tokens = by_line(layer.name), by_line("tokens")
+    given, given_tokens = by_line(layer.name, layer.first), by_line(TOKENS, "forms")
     for line in lines:
         key = line["poem_id"], line["line_no"]
-        if key in given and (layer not in TOKEN_BOUND or given_tokens.get(key, {}).get("forms") == line["forms"]):
+        if key in given and (not layer.counts_tokens or given_tokens.get(key, {}).get("forms") == line["forms"]):
             line.update(given[key])
 
 
 def _release_token_bound(store: Store, these: str, retokenised: list[int]) -> None:
-    names = [layer.name for layer in TOKEN_BOUND]
+    bound = [layer for layer in layers_of(store).values() if layer.counts_tokens]
+    names = [layer.name for layer in bound]
     if not store.value(f"SELECT count(*) FROM _results WHERE layer IN {names} AND {these}"):
         return
-    for layer in TOKEN_BOUND:
+    for layer in bound:
         delete_results(store, layer, f"run_id != {CORPUS_RUN} AND {these}")
     store.db.execute(f"""
         UPDATE _results SET chosen = false, active = false, gaps = gaps OR ({among(retokenised)})

@@ -1,12 +1,15 @@
 """Brings a store's tables and views up to date."""
 
 import hashlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 import duckdb
 
 import versestore_schemas
+from versestore.layers import LAYERS, Layer
+from versestore.store import declarations
 
 SCHEMAS = Path(versestore_schemas.__file__).parent
 
@@ -22,7 +25,8 @@ def _script(folder: Path) -> str:
 
 @cache
 def views_hash() -> str:
-    return hashlib.sha256(_script(SCHEMAS / "views").encode()).hexdigest()[:16]
+    sources = _script(SCHEMAS / "views") + Path(declarations.__file__).read_text(encoding="utf-8")
+    return hashlib.sha256(sources.encode()).hexdigest()[:16]
 
 
 def upgrade(db: duckdb.DuckDBPyConnection, version: int) -> None:
@@ -30,6 +34,14 @@ def upgrade(db: duckdb.DuckDBPyConnection, version: int) -> None:
     db.begin()
     for folder in migrations()[version:]:
         db.execute(_script(folder))
-    db.execute(_script(SCHEMAS / "views"))
+    declare(db, LAYERS.values())
     db.execute(f"UPDATE _meta SET format_version = {len(migrations())}, views_hash = '{views_hash()}'")
     db.commit()
+
+
+def declare(db: duckdb.DuckDBPyConnection, layers: Iterable[Layer]) -> None:
+    """Give a store these layers besides those that it has, and make all its views anew."""
+    declared = declarations.keep(db, layers)
+    db.execute(
+        ";\n".join([*declarations.views(declared), _script(SCHEMAS / "views"), *declarations.comments(declared)])
+    )

@@ -57,50 +57,36 @@ COMMENT ON COLUMN poems.is_duplicate IS 'True for a reprint, found here or marke
 COMMENT ON COLUMN poems.meta IS 'Whatever else the source says, as text by key: meta[''genre''], meta[''act''], meta[''scene'']';
 COMMENT ON COLUMN poems.display_name IS 'What tables and plots call it: its title, or for a scene its play and number. Namesakes have their poem_id in brackets';
 
+-- _line_values, _token_values and _stanza_values are made from the layers' declarations, which also describe their
+-- columns. Those that are named here have a fixed place, and any others follow.
 CREATE OR REPLACE VIEW lines AS
 SELECT poem_id, line_no, stanza_no, text, stress, beats, metre, ending, rhyme_group, rhyme_kind, confidence,
-       speaker, label, coalesce(is_shared, false) AS is_shared
-FROM _lines
-LEFT JOIN layer_stress USING (poem_id, line_no)
-LEFT JOIN layer_metre USING (poem_id, line_no)
-LEFT JOIN layer_rhyme USING (poem_id, line_no);
+       speaker, label, coalesce(is_shared, false) AS is_shared,
+       * EXCLUDE (poem_id, line_no, stanza_no, text, stress, beats, metre, ending, rhyme_group, rhyme_kind, confidence,
+                  speaker, label, is_shared)
+FROM _line_values;
 COMMENT ON VIEW lines IS 'One row for each line of verse or sentence of prose';
 COMMENT ON COLUMN lines.poem_id IS 'The poem''s number in this store';
 COMMENT ON COLUMN lines.line_no IS 'The line''s number in the poem, from 1';
 COMMENT ON COLUMN lines.stanza_no IS 'The stanza''s or paragraph''s number in the poem, from 1';
 COMMENT ON COLUMN lines.text IS 'The line as written';
-COMMENT ON COLUMN lines.stress IS '1 or 0 for each metrical syllable, as the line is spoken';
-COMMENT ON COLUMN lines.beats IS '1 for each strong position of the metre, 0 for each weak one';
-COMMENT ON COLUMN lines.metre IS 'I, T, D, A or An with the number of feet; S with the number of syllables; hexameter; pentameter; F for accentual or free verse';
-COMMENT ON COLUMN lines.ending IS 'm masculine, f feminine or d dactylic';
-COMMENT ON COLUMN lines.rhyme_group IS 'Equal for the lines of a poem that rhyme together; NULL for a line that rhymes with none';
-COMMENT ON COLUMN lines.rhyme_kind IS 'full or assonance, where the source tells them apart';
-COMMENT ON COLUMN lines.confidence IS 'The tagger''s estimate, from 0 to 1, that its scansion of the line is right';
 COMMENT ON COLUMN lines.speaker IS 'Who speaks it in a play; for a shared line, who begins it';
 COMMENT ON COLUMN lines.label IS 'The edition''s own number for the line';
 COMMENT ON COLUMN lines.is_shared IS 'True for a verse that speakers share';
 
 CREATE OR REPLACE VIEW tokens AS
-SELECT poem_id, line_no, token_no::INTEGER AS token_no, forms[token_no] AS form, lemmas[token_no] AS lemma,
-       upos[token_no] AS upos, xpos[token_no] AS xpos,
-       replace(phonemes[token_no], ' ', '') AS ipa, phonemes[token_no] AS phonemes
-FROM (
-    SELECT *, unnest(generate_series(1, len(forms))) AS token_no
-    FROM layer_tokens
-    LEFT JOIN layer_lemma USING (poem_id, line_no)
-    LEFT JOIN layer_pos USING (poem_id, line_no)
-    LEFT JOIN layer_sounds USING (poem_id, line_no)
-);
+SELECT poem_id, line_no, token_no, form, lemma, upos, xpos, replace(phonemes, ' ', '') AS ipa, phonemes,
+       (char_end - length(form))::INTEGER AS char_start, char_end,
+       * EXCLUDE (poem_id, line_no, token_no, form, lemma, upos, xpos, phonemes, char_end)
+FROM _token_values;
 COMMENT ON VIEW tokens IS 'One row for each word or punctuation mark';
 COMMENT ON COLUMN tokens.poem_id IS 'The poem''s number in this store';
 COMMENT ON COLUMN tokens.line_no IS 'The line''s number in the poem, from 1';
 COMMENT ON COLUMN tokens.token_no IS 'The token''s number in the line, from 1';
 COMMENT ON COLUMN tokens.form IS 'The token as written';
-COMMENT ON COLUMN tokens.lemma IS 'Its dictionary form';
-COMMENT ON COLUMN tokens.upos IS 'Universal Dependencies part of speech';
-COMMENT ON COLUMN tokens.xpos IS 'The tag in the source''s own tag set';
 COMMENT ON COLUMN tokens.ipa IS 'Its pronunciation, with lexical stress; NULL for punctuation';
-COMMENT ON COLUMN tokens.phonemes IS 'The same, with a space between phonemes';
+COMMENT ON COLUMN tokens.char_start IS 'The number of characters of the line''s text before it';
+COMMENT ON COLUMN tokens.char_end IS 'The number of characters up to its end, so that in Python text[char_start:char_end] is the form';
 
 CREATE OR REPLACE VIEW syllables AS
 SELECT poem_id, line_no, syllable_no::INTEGER AS syllable_no, syllable_tokens[syllable_no] AS token_no,
@@ -132,10 +118,12 @@ WITH firsts AS (
     FROM _lines LEFT JOIN layer_rhyme USING (poem_id, line_no)
 ), letters AS (
     SELECT *, dense_rank() OVER (PARTITION BY poem_id, stanza_no ORDER BY first_line NULLS LAST) AS rank FROM firsts
+), schemes AS (
+    SELECT poem_id, stanza_no, min(line_no) AS first_line, count(*)::INTEGER AS line_count,
+           string_agg(CASE WHEN rhyme_group IS NULL THEN '-' ELSE rhyme_letter(rank) END, '' ORDER BY line_no) AS scheme
+    FROM letters GROUP BY poem_id, stanza_no
 )
-SELECT poem_id, stanza_no, min(line_no) AS first_line, count(*)::INTEGER AS line_count,
-       string_agg(CASE WHEN rhyme_group IS NULL THEN '-' ELSE rhyme_letter(rank) END, '' ORDER BY line_no) AS scheme
-FROM letters GROUP BY poem_id, stanza_no;
+FROM schemes JOIN _stanza_values USING (poem_id, stanza_no);
 COMMENT ON VIEW stanzas IS 'One row for each stanza';
 COMMENT ON COLUMN stanzas.poem_id IS 'The poem''s number in this store';
 COMMENT ON COLUMN stanzas.stanza_no IS 'The stanza''s number in the poem, from 1';

@@ -15,7 +15,7 @@ SELECT poem_id, layer, run_id, tagger, version, model, NOT active AS edited, sta
 FROM _results JOIN _runs USING (run_id) WHERE chosen;
 COMMENT ON VIEW sources IS 'Where each layer of each poem comes from';
 COMMENT ON COLUMN sources.poem_id IS 'The poem''s number in this store';
-COMMENT ON COLUMN sources.layer IS 'tokens, sounds, pos, lemma, stress, metre, syllables or rhyme';
+COMMENT ON COLUMN sources.layer IS 'The layer''s name';
 COMMENT ON COLUMN sources.run_id IS 'The run in use';
 COMMENT ON COLUMN sources.tagger IS 'Its tagger, or corpus';
 COMMENT ON COLUMN sources.version IS 'The tagger''s version';

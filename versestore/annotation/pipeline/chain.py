@@ -7,10 +7,11 @@ from graphlib import CycleError, TopologicalSorter
 from versestore.annotation.pipeline.choices import usable_tagger
 from versestore.annotation.pipeline.worker import Step
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS
+from versestore.layers import LAYERS, TOKENS
 from versestore.plugin import Context, Tagger
 from versestore.registry import registry
 from versestore.store import Store, quote_text
+from versestore.store.results import layers_of
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def build_chain(store: Store, corpus: str, lang: str, *, refit: bool) -> Chain:
     scope += "ORDER BY corpus NULLS FIRST"
     choices = {row[0]: row[1:] for row in store.rows(f"SELECT layer, tagger, over_corpus FROM _choices {scope}")}
     settings = dict(store.rows(f"SELECT tagger, settings FROM _settings {scope}"))
-    named = {layer: name for layer, (name, _) in choices.items() if name}
+    named = {layer: name for layer, (name, _) in choices.items() if name and layer in LAYERS}
     try:
         taggers = default_taggers(lang) | {layer: usable_tagger(name) for layer, name in named.items()}
     except VersestoreError as error:
@@ -40,11 +41,11 @@ def build_chain(store: Store, corpus: str, lang: str, *, refit: bool) -> Chain:
     for tagger in in_order(taggers):
         kept = settings.get(tagger.name)
         context = Context(lang, json.loads(kept) if kept else tagger.configure(lang, {}))
-        layers = [layer for layer in LAYERS if taggers.get(layer) is tagger]
+        layers = [layer for layer in layers_of(store) if taggers.get(layer) is tagger]
         layers.sort(key=lambda layer: layer not in tagger.adapts_to)
         steps.append(_with_run(store, Step(tagger, context, tuple(layers), required_layers(tagger), None), refit))
     # A corpus's other layers count its own tokens, so those always stay.
-    over_corpus = frozenset(layer for layer, (_, over) in choices.items() if over and layer != "tokens")
+    over_corpus = frozenset(layer for layer, (_, over) in choices.items() if over and layer != TOKENS)
     return Chain(tuple(steps), over_corpus, frozenset(named.values()))
 
 
@@ -56,8 +57,9 @@ def default_taggers(lang: str) -> dict[str, Tagger]:
 
 def required_layers(tagger: Tagger) -> tuple[str, ...]:
     """What it requires, and the tokens if any of its layers counts them."""
-    counts_tokens = any(LAYERS[name].per_token for name in (*tagger.requires, *tagger.provides))
-    return tuple(dict.fromkeys(["tokens"] * (counts_tokens and "tokens" not in tagger.provides) + [*tagger.requires]))
+    named = [LAYERS[name] for name in (*tagger.requires, *tagger.provides, *tagger.adapts_to) if name in LAYERS]
+    counts_tokens = any(layer.counts_tokens for layer in named) and TOKENS not in tagger.provides
+    return tuple(dict.fromkeys([TOKENS] * counts_tokens + [*tagger.requires]))
 
 
 def in_order(taggers: dict[str, Tagger]) -> list[Tagger]:
@@ -101,7 +103,7 @@ def _with_run(store: Store, step: Step, refit: bool) -> Step:
 
 def add_run(store: Store, step: Step, state: bytes | None) -> None:
     """Record a step's tagger, version, model and settings, and what it learned."""
-    values = _identity(step) | {"reads": str([*step.reads, *step.tagger.adapts_to])}
+    values = _identity(step) | {"reads": f"[{', '.join(map(quote_text, (*step.reads, *step.tagger.adapts_to)))}]"}
     if state is not None:
         values |= {
             "state": f"unhex('{state.hex()}')",

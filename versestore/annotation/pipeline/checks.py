@@ -4,9 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.errors import VersestoreError
-from versestore.layers import Layer
-
-PATTERNS = {"stress": "^[01]*$", "beats": "^[01]*$", "ending": "^[mfd]$"}
+from versestore.layers import TOKENS, Layer
 
 
 def checked_layer(output: object, lines: pa.Table, layer: Layer) -> pa.Table:
@@ -19,29 +17,39 @@ def checked_layer(output: object, lines: pa.Table, layer: Layer) -> pa.Table:
         if not output[key].cast(pa.int32()).equals(lines[key]):
             raise VersestoreError("returned its rows in another order")
     columns = pa.Table.from_arrays([_column(output, layer, field) for field in layer.schema], schema=layer.schema)
-    if layer.name == "tokens" and (columns["forms"].null_count or pc.list_flatten(columns["forms"]).null_count):
+    if layer.name == TOKENS and (columns["forms"].null_count or pc.list_flatten(columns["forms"]).null_count):
         raise VersestoreError("returned a null among its forms")
     if layer.per_token:
         _check_lengths(columns, lines["forms"], "token")
-    elif layer.name == "syllables":
-        _check_lengths(columns, columns["syllable_tokens"], "syllable")
+    elif layer.unit == "syllable":
+        _check_lengths(columns, columns[layer.first], "syllable")
+    elif layer.unit != "line":
+        _check_uniform(columns, lines.select(["poem_id", *["stanza_no"] * (layer.unit == "stanza")]), layer.unit)
     return columns
 
 
 def _column(output: pa.Table, layer: Layer, field: pa.Field) -> pa.ChunkedArray | pa.Array:
+    declared = layer.columns[field.name]
     if field.name not in output.column_names:
-        if field.name in layer.optional:
+        if declared.optional:
             return pa.nulls(output.num_rows, field.type)
         raise VersestoreError(f"returned no column {field.name}")
     try:
         column = output[field.name].cast(field.type)
     except pa.ArrowException:
         raise VersestoreError(f"returned {field.name} as {output[field.name].type}, not {field.type}") from None
-    if field.name in PATTERNS:
-        wrong = pc.invert(pc.match_substring_regex(column, PATTERNS[field.name]))
-        if pc.any(wrong).as_py():
-            raise VersestoreError(f"returned {column.filter(wrong)[0].as_py()!r}, which is no valid {field.name}")
+    if declared.strict and declared.regex:
+        wrong = declared.misfit(pc.list_flatten(column) if layer.is_list(field.name) else column)
+        if wrong is not None:
+            raise VersestoreError(f"returned {wrong!r}, which is no valid {field.name}")
     return column
+
+
+def _check_uniform(columns: pa.Table, keys: pa.Table, unit: str) -> None:
+    units = len(keys.group_by(keys.column_names).aggregate([]))
+    for name in columns.column_names:
+        if len(keys.append_column(name, columns[name]).group_by([*keys.column_names, name]).aggregate([])) > units:
+            raise VersestoreError(f"returned several values of {name} for one {unit}: give each of its lines the same")
 
 
 def _check_lengths(columns: pa.Table, reference: pa.ChunkedArray, unit: str) -> None:

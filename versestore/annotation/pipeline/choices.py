@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS
+from versestore.layers import LAYERS, TOKENS
 from versestore.plugin import Tagger
 from versestore.registry import registry
 from versestore.store import Store
@@ -51,7 +51,7 @@ def record_choices(
             _configure(store, corpus, lang, tagger, options)
     # Whether a corpus's partial annotation lies over a tagger's depends on these choices.
     for layer, poem_ids in store.rows("SELECT layer, list(poem_id) FROM _results WHERE gaps GROUP BY 1 ORDER BY 1"):
-        if (taggers or prefer) and layer != "tokens":
+        if (taggers or prefer) and layer != TOKENS and layer in LAYERS:
             settle(store, layer, poem_ids)
 
 

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 from versestore.annotation.pipeline.chain import default_taggers, in_order, required_layers
 from versestore.annotation.pipeline.choices import usable_tagger
 from versestore.annotation.pipeline.worker import Step, describe, tag
-from versestore.batches import pack, unpack
+from versestore.batches import LINE_SCHEMA, pack, unpack
 from versestore.errors import VersestoreError
 from versestore.executor import open_executor
-from versestore.layers import LAYERS, LINE_SCHEMA
+from versestore.layers import LAYERS
 from versestore.plugin import Context, Tagger
 
 ORDINARY = [

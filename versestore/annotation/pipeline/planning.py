@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from versestore.annotation.pipeline.chain import Chain
 from versestore.annotation.pipeline.worker import Step
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS
+from versestore.layers import Layer
 from versestore.store import Store
-from versestore.store.results import CORPUS_RUN, EDITED_RUN
+from versestore.store.results import CORPUS_RUN, EDITED_RUN, layers_of
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,15 @@ class Work:
 def plan(store: Store, chain_of: Callable[[str, str], Chain], poems: str) -> list[Work]:
     """The work for the poems that meet a SQL condition on `poem_id`."""
     # Each result is packed into one number, so that poems in the same state group cheaply.
-    layers = list(LAYERS)
+    declared = layers_of(store)
+    layers = list(declared)
     groups = store.rows(f"""
         WITH held AS (
             SELECT poem_id, list_sort(list(
-                ((run_id * 100 + list_position({layers}, layer) - 1) * 8 + gaps::INT * 4 + stale::INT * 2 + chosen::INT)
+                (run_id::BIGINT * {len(layers)} + list_position({layers}, layer) - 1) * 8
+                + gaps::INT * 4 + stale::INT * 2 + chosen::INT
             )) AS results
-            FROM _results WHERE run_id != {EDITED_RUN} AND {poems} GROUP BY poem_id
+            FROM _results WHERE run_id != {EDITED_RUN} AND layer IN {layers} AND {poems} GROUP BY poem_id
         ), failed AS (
             SELECT poem_id, list_sort(list(tagger)) AS taggers FROM _failures GROUP BY poem_id
         )
@@ -59,16 +61,18 @@ def plan(store: Store, chain_of: Callable[[str, str], Chain], poems: str) -> lis
     """)
     works = []
     for corpus, lang, kind, results, failed, members in groups:
-        held = {
-            (layers[code // 8 % 100], code // 800): Held(bool(code & 4), bool(code & 2), bool(code & 1))
-            for code in results or ()
-        }
-        wanted = [name for name, layer in LAYERS.items() if layer.in_prose or kind == "verse"]
+        held = {}
+        for code in results or ():
+            run_id, position = divmod(code // 8, len(layers))
+            held[layers[position], run_id] = Held(bool(code & 4), bool(code & 2), bool(code & 1))
+        wanted = {name: layer for name, layer in declared.items() if layer.in_prose or kind == "verse"}
         works.append(_work(Work(lang, members), chain_of(corpus, lang), held, wanted, failed or []))
     return works
 
 
-def _work(work: Work, chain: Chain, held: dict[tuple[str, int], Held], wanted: list[str], failed: list[str]) -> Work:
+def _work(
+    work: Work, chain: Chain, held: dict[tuple[str, int], Held], wanted: dict[str, Layer], failed: list[str]
+) -> Work:
     tagged = {layer for step in chain.steps for layer in step.layers}
     from_corpus = {
         layer
@@ -76,7 +80,7 @@ def _work(work: Work, chain: Chain, held: dict[tuple[str, int], Held], wanted: l
         if run_id == CORPUS_RUN and (layer not in tagged or not (result.gaps or layer in chain.over_corpus))
     }
     work.switches += [
-        (name, CORPUS_RUN) for name in LAYERS if name in from_corpus and not held[name, CORPUS_RUN].chosen
+        (name, CORPUS_RUN) for name in wanted if name in from_corpus and not held[name, CORPUS_RUN].chosen
     ]
     present = from_corpus | {layer for (layer, _), result in held.items() if result.chosen}
     changing: set[str] = set()
@@ -103,5 +107,5 @@ def _work(work: Work, chain: Chain, held: dict[tuple[str, int], Held], wanted: l
             settled = [layer for layer in step.tagger.adapts_to if layer in present and layer not in todo]
             work.steps.append(replace(step, layers=tuple(todo), reads=(*step.reads, *settled)))
         present |= set(layers)
-    work.missing = [] if failed else [layer for layer in wanted if layer not in present]
+    work.missing = [] if failed else [name for name, layer in wanted.items() if layer.expected and name not in present]
     return work

@@ -1,14 +1,15 @@
 """Runs taggers on one batch. This is all that a worker does; it never sees the store."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.annotation.pipeline.checks import checked_layer
-from versestore.batches import pack, unpack
+from versestore.batches import LINE_SCHEMA, pack, unpack
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS, LINE_SCHEMA
+from versestore.layers import LAYERS, Layer
 from versestore.plugin import Context, Tagger, poem_offsets
 
 KEYS = ["poem_id", "line_no"]
@@ -24,6 +25,8 @@ class Step:
     reads: tuple[str, ...]
     run_id: int | None
     """None while a tagger that learns has yet to be fitted."""
+    declared: Mapping[str, Layer] = field(default_factory=lambda: dict(LAYERS), compare=False)
+    """The declarations travel with it, so that a worker need not load every plugin."""
 
 
 @dataclass
@@ -46,16 +49,17 @@ def tag_batch(task: tuple[tuple[Step, ...], bytes]) -> Tagged:
         if not parts:
             break
         lines = pa.concat_tables(parts).combine_chunks()
-        tagged.layers += [(name, step.run_id, pack(lines.select(KEYS + LAYERS[name].columns))) for name in step.layers]
+        for name in step.layers:
+            tagged.layers.append((name, step.run_id, pack(lines.select([*KEYS, *step.declared[name].columns]))))
     return tagged
 
 
 def tag(step: Step, lines: pa.Table) -> pa.Table:
     """The lines with the step's layers added."""
-    readable = [column for name in step.reads for column in LAYERS[name].columns]
+    readable = [column for name in step.reads for column in step.declared[name].columns]
     output = step.tagger.tag(lines.select(LINE_SCHEMA.names + readable), step.context)
     for name in step.layers:
-        columns = checked_layer(output, lines, LAYERS[name])
+        columns = checked_layer(output, lines, step.declared[name])
         for column in columns.column_names:
             lines = lines.append_column(column, columns[column])
     return lines

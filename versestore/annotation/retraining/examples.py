@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.layers import STRINGS
+from versestore.batches import STRINGS
 from versestore.plugin import poem_offsets
 
 EXAMPLES = pa.schema([("poem_id", pa.int32()), ("forms", STRINGS), ("upos", STRINGS), ("lemmas", STRINGS)])

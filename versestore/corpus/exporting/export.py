@@ -10,8 +10,8 @@ from versestore.corpus.exporting.records import conllu, json_lines
 from versestore.corpus.exporting.tei import tei
 from versestore.errors import VersestoreError
 from versestore.files import PathLike, replacing
-from versestore.layers import LAYERS
 from versestore.store import Store, StoreLike, open_store
+from versestore.store.results import layers_of
 
 _TEXT_FORMATS = {"jsonl": json_lines, "tei": tei, "conllu": conllu}
 _SUFFIXES = {
@@ -40,7 +40,7 @@ def export(
         ((poems, lines),) = opened.rows(f"SELECT count(*), sum(line_count)::BIGINT FROM poems WHERE {condition}")
         if not poems:
             raise VersestoreError(f"{opened} has no poem{f' that meets the condition {where}' if where else 's'}.")
-        layers = [] if text_only else list(LAYERS)
+        layers = [] if text_only else list(layers_of(opened))
         with replacing(target) as scratch:
             if to in _TEXT_FORMATS:
                 with scratch.open("w", encoding="utf-8", newline="\n") as file:

@@ -7,10 +7,9 @@ from typing import Any
 import pyarrow as pa
 
 from versestore.batches import cut
-from versestore.layers import LAYERS
 from versestore.progress import progress
 from versestore.store import Store
-from versestore.store.results import among, read_lines
+from versestore.store.results import among, layers_of, read_lines
 
 BATCH_LINES = 60_000
 
@@ -52,6 +51,7 @@ def line_batches(store: Store, condition: str, layers: Sequence[str]) -> Iterato
 
 def stored_poems(store: Store, condition: str, layers: Sequence[str]) -> Iterator[StoredPoem]:
     """The poems that meet a condition, in order, with those of these layers that each has."""
+    declared = layers_of(store)
     for these, lines in line_batches(store, condition, layers):
         with store.registered(exported_lines=lines):  # DuckDB makes Python lists several times faster than Arrow
             columns = dict(zip(lines.column_names, zip(*store.rows("FROM exported_lines"), strict=True), strict=True))
@@ -70,7 +70,7 @@ def stored_poems(store: Store, condition: str, layers: Sequence[str]) -> Iterato
                 columns["text"][rows],
                 columns["stanza_no"][rows],
                 own,
-                {column: columns[column][rows] for name in own for column in LAYERS[name].columns},
+                {column: columns[column][rows] for name in own for column in declared[name].columns},
             )
 
 

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.corpus.intake.poems import LIST_COLUMNS, Entry, digest
+from versestore.corpus.intake.poems import Entry, digest
 from versestore.errors import VersestoreError
-from versestore.layers import LAYER_OF_COLUMN
+from versestore.layers import column_owners
 from versestore.plugin import doubtful_lines, spells_out, tidy
 
 
@@ -27,7 +27,7 @@ class FaultyLine(VersestoreError):
 def to_arrow(name: str, values: Sequence[Any]) -> pa.ListArray:
     """A list column with its proper type."""
     try:
-        return pa.array(values, LIST_COLUMNS[name])
+        return pa.array(values, column_owners()[name].schema.field(name).type)
     except (pa.ArrowException, TypeError, OverflowError):
         if len(values) == 1:
             raise FaultyLine(0, f"has {name} of the wrong type") from None
@@ -47,16 +47,20 @@ def check_lists(columns: dict[str, pa.ListArray], lines: pa.StringArray) -> None
     none = np.full(len(lines), -1)
     tokens = sizes.get("forms", none)
     for name, counts in sizes.items():
-        if LAYER_OF_COLUMN[name].per_token:
+        layer, items = column_owners()[name], columns[name].flatten()
+        declared = layer.columns[name]
+        if layer.per_token:
             for row in np.flatnonzero((counts >= 0) & (counts != tokens))[:1]:
                 raise FaultyLine(row, f"has {counts[row]} values of {name} for {max(tokens[row], 0)} forms")
-    if (syllables := columns.get("syllable_tokens")) is not None:
-        counts, rows = sizes["syllable_tokens"], np.asarray(pc.list_parent_indices(syllables))
-        faulty = (sizes.get("nuclei", none) != counts) | (sizes.get("codas", none) != counts)
-        numbers = np.asarray(syllables.flatten().fill_null(0))
-        faulty[rows[(numbers < 1) | (numbers > tokens[rows])]] = True
-        for row in np.flatnonzero(faulty)[:1]:
-            raise FaultyLine(row, "has syllable_tokens, nuclei, codas and forms that do not agree")
+        if declared.strict and (wrong := declared.misfit(items)) is not None:
+            row = pc.list_parent_indices(columns[name])[pc.index(items, wrong).as_py()].as_py()
+            raise FaultyLine(row, f"has {wrong!r}, which is no valid {name}")
+        if layer.unit == "syllable" and name == layer.first:
+            rows, numbers = np.asarray(pc.list_parent_indices(columns[name])), np.asarray(items.fill_null(0))
+            faulty = np.any([sizes.get(other, none) != counts for other in layer.columns], axis=0)
+            faulty[rows[(numbers < 1) | (numbers > tokens[rows])]] = True
+            for row in np.flatnonzero(faulty)[:1]:
+                raise FaultyLine(row, f"has {', '.join(layer.columns)} and forms that do not agree")
 
 
 def _check_forms(columns: dict[str, pa.ListArray], lines: pa.StringArray) -> None:
@@ -79,8 +83,8 @@ def record_lists(columns: Mapping[str, pa.ListArray], entries: Sequence[Entry], 
     """Add the columns to each entry's layers and digest. `starts` has each one's first row, and then the end."""
     by_poem: list[list[object]] = [[] for _ in entries]
     for name, column in sorted(columns.items()):
-        layer = LAYER_OF_COLUMN[name]
-        own_layer = frozenset([layer.name] if name == layer.columns[0] else [])
+        layer = column_owners()[name]
+        own_layer = frozenset([layer.name] if name == layer.first else [])
         filled = np.add.reduceat(np.asarray(column.is_valid()), starts[:-1]).tolist()
         for entry, parts, count, checksums in zip(entries, by_poem, filled, _checksums(column, starts), strict=True):
             if count and (entry.kind == "verse" or layer.in_prose):

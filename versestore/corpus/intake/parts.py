@@ -8,17 +8,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from versestore.batches import LINE_SCHEMA
 from versestore.corpus.intake.lists import FaultyLine, check_lists, record_lists, to_arrow
-from versestore.corpus.intake.poems import LIST_COLUMNS, MARKS, Entry, poem_name
+from versestore.corpus.intake.poems import MARKS, Entry, poem_name
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS, LINE_SCHEMA
+from versestore.layers import LAYERS
 
 PART_LINES = 30_000
 MOST_CHUNKS = 50
-
-_TYPES = {
-    x.name: x.type for schema in (LINE_SCHEMA, MARKS, *(layer.schema for layer in LAYERS.values())) for x in schema
-}
 
 
 class SpoolFull(VersestoreError):
@@ -46,17 +43,21 @@ class Rows:
 
     def table(self, given: Mapping[str, pa.ListArray], first_number: int) -> pa.Table:
         """The checked columns, with those `given` in bulk. `first_number` is the first poem's place in its file."""
+        types = pa.unify_schemas([LINE_SCHEMA, MARKS, *(layer.schema for layer in LAYERS.values())])
+        list_types = {column.name: column.type for column in types if pa.types.is_list(column.type)}
         columns = {
-            name: pa.array(self._padded(name), _TYPES[name]) for name in self._columns if name not in LIST_COLUMNS
+            name: pa.array(self._padded(name), types.field(name).type)
+            for name in self._columns
+            if name not in list_types
         }
         if not given and len(columns) == len(self._columns):
             return pa.table(columns)
-        if any(name not in LIST_COLUMNS or len(column) != self.count for name, column in given.items()):
+        if any(name not in list_types or len(column) != self.count for name, column in given.items()):
             raise VersestoreError("its reader gave columns that do not have a list for each line")
         starts = np.cumsum([0, *(entry.line_count for entry in self.entries)], dtype=np.int32)
         try:
-            lists = {name: to_arrow(name, self._padded(name)) for name in self._columns if name in LIST_COLUMNS}
-            lists |= {name: column.cast(LIST_COLUMNS[name]) for name, column in given.items()}
+            lists = {name: to_arrow(name, self._padded(name)) for name in self._columns if name in list_types}
+            lists |= {name: column.cast(list_types[name]) for name, column in given.items()}
             check_lists(lists, columns["text"])
         except FaultyLine as error:
             at = int(np.searchsorted(starts, error.row, "right")) - 1

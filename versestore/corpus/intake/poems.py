@@ -4,36 +4,31 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal, TypedDict
+from functools import lru_cache
+from typing import Annotated, Any
 
 import msgspec
 import pyarrow as pa
 
 from versestore.corpus.intake.metadata import known_author, meta_values, text_value, year_value
 from versestore.errors import VersestoreError
-from versestore.layers import LAYER_OF_COLUMN, LAYERS
+from versestore.layers import Column, column_owners
 from versestore.plugin import Poem, tidy, tidy_lines
 
 MOST_LINE_CHARACTERS = 20_000
 OPENING_LINES = 12
 OPENING_CHARACTERS = 500
 
-LIST_COLUMNS = {
-    column.name: column.type for x in LAYERS.values() for column in x.schema if pa.types.is_list(column.type)
+_VALUES: dict[str, Any] = {
+    "text": list[str | None],
+    "number": list[float | None],
+    "boolean": list[bool | None],
+    "integer": list[Annotated[int, msgspec.Meta(ge=-(2**31), lt=2**31)] | None],
+    "token": list[Annotated[int, msgspec.Meta(ge=0, lt=2**15)] | None],
 }
 
 MARKS = pa.schema([("speaker", pa.string()), ("label", pa.string()), ("is_shared", pa.bool_())])
 """What an edition says about a line, beside its text."""
-
-
-class _LineValues(TypedDict, total=False):
-    stress: list[str | None]
-    confidence: list[float | None]
-    metre: list[str | None]
-    beats: list[str | None]
-    ending: list[Literal["m", "f", "d"] | None]
-    rhyme_group: list[Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None]
-    rhyme_kind: list[str | None]
 
 
 class Entry(msgspec.Struct, kw_only=True, gc=False):
@@ -74,8 +69,9 @@ def checked(poem: Poem, text_only: bool) -> tuple[Entry, dict[str, Any]] | None:
             f"its line {lines.index(longest) + 1} has {len(longest):,} characters, and the limit is "
             f"{MOST_LINE_CHARACTERS:,}" + (". If it is prose, give --prose" if poem.kind == "verse" else "")
         )
-    annotation = {} if text_only or not poem.annotation else _checked_annotation(poem.annotation, lines, poem.kind)
-    line_values = sorted(item for item in annotation.items() if item[0] not in LIST_COLUMNS)
+    annotation = {} if text_only or not poem.annotation else _checked_annotation(poem.annotation, stanzas, poem.kind)
+    owners = column_owners()
+    line_values = sorted(item for item in annotation.items() if not owners[item[0]].is_list(item[0]))
     marks = _checked_marks(poem, len(lines))
     author = known_author(poem.author)
     entry = Entry(
@@ -95,7 +91,7 @@ def checked(poem: Poem, text_only: bool) -> tuple[Entry, dict[str, Any]] | None:
         opening="\n".join(lines[:OPENING_LINES])[:OPENING_CHARACTERS],
         text_digest=digest((poem.kind, lines, stanzas)),
         annotation_digest=digest([*line_values, *marks.items()]) if line_values or marks else "",
-        layers=frozenset(LAYER_OF_COLUMN[name].name for name, _ in line_values),
+        layers=frozenset(owners[name].name for name, _ in line_values),
     )
     return entry, {"stanza_no": stanzas, "text": lines, **marks, **annotation}
 
@@ -130,28 +126,50 @@ def _checked_marks(poem: Poem, line_count: int) -> dict[str, list[Any]]:
     return marks
 
 
-def _checked_annotation(given: Mapping[str, Sequence[Any]], lines: list[str], kind: str) -> dict[str, list[Any]]:
-    if unknown := sorted(set(given) - set(LAYER_OF_COLUMN)):
-        raise VersestoreError(f"its annotation has {unknown[0]!r}, which is none of {', '.join(LAYER_OF_COLUMN)}")
-    try:
-        columns: dict[str, Any] = {**given, **msgspec.convert(given, _LineValues)}
-    except msgspec.ValidationError as error:
-        raise VersestoreError(f"its annotation is faulty: {error}") from None
-    for name, values in columns.items():
-        if len(values) != len(lines):
-            raise VersestoreError(f"its annotation has {len(values)} values of {name} for {len(lines)} lines")
-    for name in columns.keys() & {"stress", "beats"}:
-        if odd := "".join(filter(None, columns[name])).strip("01"):
-            raise VersestoreError(f"its annotation is faulty: {name} has only the digits 0 and 1, not {odd[0]!r}")
-    if "rhyme_group" in columns:
-        sizes = Counter(columns["rhyme_group"])
-        columns["rhyme_group"] = [group if sizes[group] > 1 else None for group in columns["rhyme_group"]]
-    filled = {name for name, values in columns.items() if name == "rhyme_group" or values.count(None) < len(lines)}
+def _checked_annotation(given: Mapping[str, Sequence[Any]], stanzas: list[int], kind: str) -> dict[str, list[Any]]:
+    owners, columns = column_owners(), dict[str, Any]()
+    if unknown := sorted(set(given) - set(owners)):
+        raise VersestoreError(
+            f"its annotation has {unknown[0]!r}, which is none of {', '.join(owners)}. "
+            "Install the plugin that declares it, or give --text-only"
+        )
+    for name, values in given.items():
+        layer = owners[name]
+        if len(values) != len(stanzas):
+            raise VersestoreError(f"its annotation has {len(values)} values of {name} for {len(stanzas)} lines")
+        if not layer.is_list(name):
+            values = _checked_values(name, layer.columns[name], values)
+        if layer.unit in ("stanza", "poem"):
+            units = stanzas if layer.unit == "stanza" else [1] * len(stanzas)
+            if len(set(zip(units, values, strict=True))) > units[-1]:
+                raise VersestoreError(f"its annotation has several values of {name} for one {layer.unit}")
+        if layer.columns[name].allows_none or values.count(None) < len(stanzas):
+            columns[name] = values
     return {
         name: values
         for name, values in columns.items()
-        if {name, (layer := LAYER_OF_COLUMN[name]).columns[0]} <= filled and (kind == "verse" or layer.in_prose)
+        if owners[name].first in columns and (kind == "verse" or owners[name].in_prose)
     }
+
+
+def _checked_values(name: str, column: Column, given: Sequence[Any]) -> list[Any]:
+    try:
+        values: list[Any] = msgspec.convert(given, _VALUES[column.type])
+    except msgspec.ValidationError as error:
+        raise VersestoreError(f"its annotation of {name} is faulty: {error}") from None
+    if column.strict and (regex := column.regex):
+        for value in dict.fromkeys(values):
+            if value is not None and not _matches(regex, value):
+                raise VersestoreError(f"its annotation is faulty: {value!r} is no valid {name}")
+    if column.notation == "group":
+        sizes = Counter(values)
+        values = [group if sizes[group] > 1 else None for group in values]
+    return values
+
+
+@lru_cache(maxsize=50_000)
+def _matches(regex: str, value: str) -> bool:
+    return bool(re.fullmatch(regex, value))
 
 
 def poem_name(entry: Entry | Poem, number: int) -> str:

@@ -6,11 +6,12 @@ from itertools import groupby
 import numpy as np
 import pyarrow as pa
 
+from versestore.batches import LINE_SCHEMA
 from versestore.corpus.intake.identity import Record
 from versestore.corpus.intake.parts import read_part
 from versestore.corpus.intake.planning import Change
 from versestore.corpus.intake.poems import MARKS
-from versestore.layers import LAYERS, LINE_SCHEMA
+from versestore.layers import LAYERS
 from versestore.store import Store
 from versestore.store.results import CORPUS_RUN, among, forget_annotation
 from versestore.store.runs import write_layer

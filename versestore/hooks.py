@@ -17,6 +17,12 @@ def versestore_languages() -> Iterable[Any]:
 
 
 @hookspec
+def versestore_layers() -> Iterable[Any]:
+    """Return `Layer` objects."""
+    raise NotImplementedError
+
+
+@hookspec
 def versestore_readers() -> Iterable[Any]:
     """Return `Reader` objects."""
     raise NotImplementedError

@@ -1,0 +1,10 @@
+"""The built-in layers."""
+
+from versestore.plugin import Layer, hookimpl
+from versestore_plugins.layers import verse, words
+
+
+@hookimpl
+def versestore_layers() -> list[Layer]:
+    """Each comes after those that it is made from."""
+    return [words.TOKENS, words.LEMMA, words.POS, words.SOUNDS, verse.STRESS, verse.METRE, verse.SYLLABLES, verse.RHYME]

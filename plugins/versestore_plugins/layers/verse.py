@@ -1,0 +1,94 @@
+"""The layers of scansion and rhyme."""
+
+import re
+from typing import Any
+
+from versestore.plugin import Column, Layer
+
+FEET = {"I": "01", "T": "10", "D": "100", "A": "010", "An": "001"}
+ENDINGS = {"m": "masculine", "f": "feminine", "d": "dactylic"}
+
+
+class Metre(Layer):
+    """Beats follow a corrected metre, or go if it does not fit the syllables. The ending follows the beats."""
+
+    def corrected(self, line: dict[str, Any], column: str) -> None:
+        if column == "metre" and (feet := re.fullmatch(r"(An|[ITDA])(\d\d?)", line["metre"])) and line["beats"]:
+            pattern, length = (FEET[feet[1]] * int(feet[2])).rstrip("0"), len(line["beats"])
+            line["beats"] = pattern.ljust(length, "0") if 0 <= length - len(pattern) < len(ENDINGS) else None
+        if column != "ending" and "1" in (line["beats"] or ""):
+            line["ending"] = list(ENDINGS)[min(line["beats"][::-1].index("1"), 2)]
+
+
+STRESS = Layer(
+    "stress",
+    "line",
+    {
+        "stress": Column(
+            "1 or 0 for each metrical syllable, as the line is spoken",
+            pattern="[01]*",
+            notation="digits",
+            hint="1 or 0 for each syllable as the line is spoken",
+        ),
+        "confidence": Column(
+            "The tagger's estimate, from 0 to 1, that its scansion of the line is right", "number", optional=True
+        ),
+    },
+    "Which syllables are stressed",
+    expected=True,
+    confidence="confidence",
+)
+
+METRE = Metre(
+    "metre",
+    "line",
+    {
+        "metre": Column(
+            "I, T, D, A or An with the number of feet; S with the number of syllables; hexameter; pentameter; "
+            "F for accentual or free verse",
+            pattern=r"(An|[ITDAS])[1-9]\d?|F|hexameter|pentameter",
+            strict=False,
+            hint="I, T, D, A or An with the feet (I5), S with the syllables (S11), hexameter, pentameter or F",
+        ),
+        "beats": Column(
+            "1 for each strong position of the metre, 0 for each weak one",
+            optional=True,
+            pattern="[01]*",
+            notation="digits",
+            hint="1 for each strong position of the metre and 0 for each weak one",
+        ),
+        "ending": Column("m masculine, f feminine or d dactylic", optional=True, values=ENDINGS, hint="m, f or d"),
+    },
+    "Each line's metre",
+    expected=True,
+    confidence="confidence",
+)
+
+SYLLABLES = Layer(
+    "syllables",
+    "syllable",
+    {
+        "syllable_tokens": Column("The token that holds its nucleus, from 1", "token"),
+        "nuclei": Column("Its vowel, diphthong or syllabic consonant"),
+        "codas": Column("The consonants that close it, with spaces between"),
+    },
+    "Metrical syllables",
+    expected=True,
+)
+
+RHYME = Layer(
+    "rhyme",
+    "line",
+    {
+        "rhyme_group": Column(
+            "Equal for the lines of a poem that rhyme together; NULL for a line that rhymes with none",
+            "integer",
+            allows_none=True,
+            notation="group",
+            hint="the numbers of all the lines that it rhymes with, or none",
+        ),
+        "rhyme_kind": Column("full or assonance, where the source tells them apart", optional=True, reviewed=False),
+    },
+    "Which lines rhyme",
+    expected=True,
+)
