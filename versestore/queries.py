@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from versestore.errors import VersestoreError
+from versestore.session import changing
 from versestore.store.connection import Store, StoreLike, open_store, reaching_outside, why_confined
 from versestore.store.declarations import stored_layers
 from versestore.store.engine import confine
@@ -22,8 +23,6 @@ def executing(
     store: StoreLike, query: str, parameters: Sequence[Any] | None = None, *, write: bool = False
 ) -> Iterator[duckdb.DuckDBPyRelation]:
     """Yield the result of a user's query, with distinct column names."""
-    if write:
-        from versestore.session import changing
     with changing(store) if write else open_store(store) as opened, ExitStack() as stack:
         refusal = None
         try:
