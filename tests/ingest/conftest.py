@@ -68,6 +68,8 @@ def contents(store):
     with versestore.open_store(store) as opened:
         poems = opened.query("FROM poems ORDER BY poem_id").to_pylist()
         lines = read_lines(opened, [poem["poem_id"] for poem in poems], list(LAYERS)).to_pylist()
+        marks = opened.query("SELECT speaker, label, is_shared FROM lines ORDER BY poem_id, line_no").to_pylist()
+    lines = [line | own for line, own in zip(lines, marks, strict=True)]
     found = []
     for poem in poems:
         own = [line for line in lines if line["poem_id"] == poem["poem_id"]]

@@ -62,7 +62,7 @@ def xml_chunks(source: Source) -> Iterator[str]:
         yield _ENTITY.sub(character, chunk)
 
 
-def stream_xml(chunks: Iterable[str | bytes], tags: Sequence[str] = ()) -> Iterator[Any]:
+def stream_xml(chunks: Iterable[str | bytes], tags: Sequence[str] = (), comments: bool = False) -> Iterator[Any]:
     """Each element with one of these tags once it is complete, and last the root; all without namespaces on tags.
 
     Nothing outside the chunks is ever read.
@@ -74,7 +74,7 @@ def stream_xml(chunks: Iterable[str | bytes], tags: Sequence[str] = ()) -> Itera
         tag=[f"{{*}}{tag}" for tag in tags] or None,
         resolve_entities="internal",
         no_network=True,
-        remove_comments=True,
+        remove_comments=not comments,
         remove_pis=True,
         collect_ids=False,
     )
@@ -101,7 +101,9 @@ def parse_xml(chunks: Iterable[str | bytes]) -> Any:
 
 
 def _without_namespaces(top: Any) -> Any:
-    for element in top.iter():
+    from lxml import etree
+
+    for element in top.iter(etree.Element, etree.Entity):
         if not isinstance(tag := element.tag, str):
             raise VersestoreError(f"it uses the entity {element.text} from another file, and those are never read")
         if "}" in tag:

@@ -10,8 +10,10 @@ CASE WHEN edits IS NULL THEN coalesce(meta, MAP {}) ELSE map_from_entries(list_s
 
 -- A scene goes by its play and number, and so does any part whose title is only a number.
 CREATE OR REPLACE MACRO _poem_name(source_id, title, work, meta) AS
-CASE WHEN work IS NOT NULL AND meta['scene'] IS NOT NULL THEN work || ' ' || concat_ws('.', meta['act'], meta['scene'])
-     WHEN work IS NOT NULL AND meta['act'] IS NOT NULL THEN concat_ws(' ', work, meta['act'], title)
+CASE WHEN work IS NOT NULL AND meta['act'] IS NOT NULL
+     THEN concat_ws(' ', work, coalesce(meta['act'] || '.' || meta['scene'], 'Act ' || meta['act']), meta['play_part'])
+     WHEN work IS NOT NULL AND coalesce(meta['scene'], meta['play_part']) IS NOT NULL
+     THEN concat_ws(' ', work, coalesce(meta['play_part'], 'Scene'), meta['scene'])
      WHEN work != title AND regexp_full_match(
          title, '(?i:prologue|epilogue|(?:act|scene|canto|book|part)\b|\d|[\s.,:]|\b(?:[ivx]+|(?-i:[IVXLC]+))\b)+'
      ) THEN work || ' ' || title

@@ -3,16 +3,15 @@
 import json
 import re
 from collections import defaultdict
-from itertools import cycle
+from itertools import count, cycle
 from typing import Any
 
-from versestore.plugin import LAYERS, TEI_NAMESPACE, UPOS, VersestoreError
+from versestore.plugin import LAYERS, UPOS, VersestoreError
 from versestore_plugins.readers.alignment import TokenColumns
 from versestore_plugins.readers.metres import ending_of, metre_of
+from versestore_plugins.readers.tei.elements import OURS
 from versestore_plugins.readers.tei.structure import Line
 from versestore_plugins.readers.tei.wording import text_of
-
-OURS = f"{{{TEI_NAMESPACE}}}"
 
 # Each pair is a way to write a strong and a weak syllable.
 _NOTATIONS = [
@@ -25,6 +24,7 @@ _NOTATIONS = [
     ("-–—¯", "uUv∪˘⏑"),
     ("/", "u-"),
 ]
+_UNRHYMED = ("-", "x", "X", "_", "0")
 _NO_SCHEME = ("unknown", "none", "free", "irregular", "blank", "unrhymed")
 
 
@@ -33,7 +33,7 @@ def annotation_of(stanzas: list[list[Line]], unit: Any) -> dict[str, list[Any]]:
     lines = [line for stanza in stanzas for line in stanza]
     if (layers := unit.get(f"{OURS}layers")) is not None:
         return _exported([line.parts[0] for line in lines], layers.split())
-    return _scansion(lines) | _rhyme(stanzas) | _tokens(lines)
+    return _scansion(lines, _declared_symbols(unit)) | _rhyme(stanzas) | _tokens(lines)
 
 
 def _exported(lines: list[Any], layers: list[str]) -> dict[str, list[Any]]:
@@ -63,33 +63,49 @@ def _bits(pattern: str | None) -> str | None:
     """Ones and zeros from any usual notation, without its marks for feet and pauses. None for anything else."""
     if pattern is None or not pattern.strip("+-"):
         return pattern and pattern.replace("+", "1").replace("-", "0")
+    if re.fullmatch(r"(?:(?:\d+|-)\|)+(?:\d+|-)?", pattern):  # each stressed syllable has its own number: -|2|-|4|
+        syllables = pattern.strip("|").split("|")
+        if all(mark in ("-", str(number)) for number, mark in enumerate(syllables, 1)):
+            return "".join("0" if mark == "-" else "1" for mark in syllables)
     marks = re.sub(r"[|\s(),]", "", pattern)
     for strong, weak in _NOTATIONS:
-        syllables = marks if "/" in strong else marks.replace("/", "")
-        if syllables and not syllables.strip(strong + weak):
-            return "".join("1" if mark in strong else "0" for mark in syllables)
+        signs = marks if "/" in strong else marks.replace("/", "")
+        if signs and not signs.strip(strong + weak):
+            return "".join("1" if mark in strong else "0" for mark in signs)
     return None
 
 
-def _own(line: Line, attribute: str) -> str | None:
-    patterns = [_bits(part.get(attribute) or None) for part in line.parts]
+def _own(line: Line, attribute: str, symbols: dict[int, str]) -> str | None:
+    patterns = [_bits(part.get(attribute, "").translate(symbols) or None) for part in line.parts]
     return None if None in patterns else "".join(filter(None, patterns))
 
 
-def _scansion(lines: list[Line]) -> dict[str, list[Any]]:
+def _declared_symbols(unit: Any) -> dict[int, str]:
+    """What the header defines by other symbols, such as I for an iamb."""
+    symbols = (x for holder in unit.iterancestors() for x in holder.iterfind("teiHeader/encodingDesc/metDecl/metSym"))
+    return {
+        ord(x.get("value")): text_of(x)
+        for x in symbols
+        if x.get("terminal") in ("false", "0") and len(x.get("value", "")) == 1
+    }
+
+
+def _scansion(lines: list[Line], symbols: dict[int, str]) -> dict[str, list[Any]]:
     """`real` is the stress and `met` the beats; but where lines have only a `met` each, that is how they are spoken."""
-    real, met = [_own(line, "real") for line in lines], [_own(line, "met") for line in lines]
-    stress = [spoken or pattern for spoken, pattern in zip(real, met, strict=True)]
+    real = [_own(line, "real", symbols) for line in lines]
+    has_real = any(real)
     inherited: dict[Any, Any] = {}
-    beats = []
-    for line, own in zip(lines, met, strict=True):
+    stress, beats = [], []
+    for line, spoken in zip(lines, real, strict=True):
+        own = _own(line, "met", symbols)
         holder = next((x for x in line.parts[0].iterancestors() if x.get("met")), None)
         if holder is not None and holder not in inherited:
-            pattern = holder.get("met")
+            pattern = holder.get("met").translate(symbols)
             # A slash ends a line, unless it is the mark of a stress.
             inherited[holder] = cycle(pattern.strip("/ ").split("/") if re.search(r"[+1S]", pattern) else [pattern])
         from_group = None if holder is None else _bits(next(inherited[holder]))
-        beats.append((own if any(real) else None) or from_group or None)
+        stress.append(spoken or (None if from_group else own))
+        beats.append((own or from_group or None) if has_real or from_group else None)
     return {
         "stress": stress,
         "beats": beats,
@@ -99,24 +115,41 @@ def _scansion(lines: list[Line]) -> dict[str, list[Any]]:
 
 
 def _rhyme(stanzas: list[list[Line]]) -> dict[str, list[Any]]:
-    """Letters hold throughout the poem, unless every stanza starts again from a."""
+    """Letters hold within the element that has the scheme. Without one they hold throughout, unless stanzas restart."""
     lines = [line for stanza in stanzas for line in stanza]
     labels = [_own_label(line) for line in lines]
-    scopes: list[Any] = [number for number, stanza in enumerate(stanzas) for _ in stanza]
+    holders = [next((x for x in line.parts[0].iterancestors() if _scheme(x)), None) for line in lines]
+    in_schemes, scopes = _labels_from_schemes(holders)
     if not any(labels):
-        labels, scopes = _labels_from_schemes(lines)
+        labels = in_schemes
+    elif not any(scopes):
+        scopes = [number for number, stanza in enumerate(stanzas) for _ in stanza]
     if not any(labels):
         return {}
-    labels = [None if label in ("-", "x", "X", "_", "0") else label for label in labels]
-    firsts: dict[Any, str] = {}
+    members: dict[Any, list[str]] = defaultdict(list)
+    labels = [None if label in _UNRHYMED else label for label in labels]
     for scope, label in zip(scopes, labels, strict=True):
-        if label:
-            firsts.setdefault(scope, label.lower())
-    # The quatrains of a sonnet both open with a, but its tercets do not.
-    restarts = set(firsts.values()) <= {"a", "1"}
+        members[scope] += [label] if label else []
+    restarts = {scope for scope, own in members.items() if not own or own[0].lower() in ("a", "1")}
+    throughout = not any(in_schemes) and len(restarts) < len(members)
     groups: dict[tuple[Any, str], int] = {}
-    keys = [label and (scope if restarts else None, label) for scope, label in zip(scopes, labels, strict=True)]
-    return {"rhyme_group": [groups.setdefault(key, len(groups) + 1) if key else None for key in keys]}
+    numbers, before = count(1), None
+    for scope, own in members.items():
+        for label in dict.fromkeys(own):
+            # A letter that stands alone in its scheme can only mean a rhyme with a neighbour, as in tercets.
+            goes_on = (
+                scope not in restarts
+                and (before, label) in groups
+                and 1 in (own.count(label), members[before].count(label))
+            )
+            if throughout:
+                groups[scope, label] = groups[None, label] = groups.get((None, label)) or next(numbers)
+            else:
+                groups[scope, label] = groups[before, label] if goes_on else next(numbers)
+        before = scope
+    return {
+        "rhyme_group": [groups[scope, label] if label else None for scope, label in zip(scopes, labels, strict=True)]
+    }
 
 
 def _own_label(line: Line) -> str | None:
@@ -125,18 +158,22 @@ def _own_label(line: Line) -> str | None:
     return str(marked[-1] if marked else last.get("rhyme", "")).strip() or None
 
 
-def _labels_from_schemes(lines: list[Line]) -> tuple[list[str | None], list[Any]]:
+def _scheme(holder: Any) -> str:
+    scheme = re.sub(r"[\s|/,.;]", "", holder.get("rhyme", ""))
+    return "" if scheme.lower() in _NO_SCHEME else scheme
+
+
+def _labels_from_schemes(holders: list[Any]) -> tuple[list[str | None], list[Any]]:
     """A scheme such as `abab` on a group, repeated as often as the group's lines need."""
     members = defaultdict(list)
-    for at, line in enumerate(lines):
-        members[next((x for x in line.parts[0].iterancestors() if x.get("rhyme")), None)].append(at)
-    labels: list[str | None] = [None] * len(lines)
-    scopes: list[Any] = [None] * len(lines)
+    for at, holder in enumerate(holders):
+        members[holder].append(at)
+    labels: list[str | None] = [None] * len(holders)
+    scopes: list[Any] = [None] * len(holders)
     for holder, places in members.items():
-        scheme = "" if holder is None else re.sub(r"[\s|/,.;]", "", holder.get("rhyme"))
-        if scheme and scheme.lower() not in _NO_SCHEME and len(places) % len(scheme) == 0:
-            for count, at in enumerate(places):
-                labels[at], scopes[at] = scheme[count % len(scheme)], (holder, count // len(scheme))
+        if holder is not None and len(places) % len(scheme := _scheme(holder)) == 0:
+            for number, at in enumerate(places):
+                labels[at], scopes[at] = scheme[number % len(scheme)], (holder, number // len(scheme))
     return labels, scopes
 
 
@@ -147,7 +184,7 @@ def _tokens(lines: list[Line]) -> dict[str, list[Any]]:
         return {}
     tokens = TokenColumns()
     for line, found in zip(lines, words, strict=True):
-        tagged = [(text_of(word), word.get("pos"), word) for word in found if word.tag == "w"]
+        tagged = [(word.get("form") or text_of(word), word.get("pos"), word) for word in found if word.tag == "w"]
         tokens.add(
             line.text,
             [

@@ -4,14 +4,14 @@ import re
 from typing import Any
 
 from versestore.plugin import Poem, tidy
-from versestore_plugins.readers.tei.annotation import OURS
+from versestore_plugins.readers.tei.elements import OURS, XML
 
-XML = "{http://www.w3.org/XML/1998/namespace}"
+FIRST_ETEXT_YEAR = 1971
 
 _LIFE = re.compile(r"[ ,]*[(\[]?(?:ca?\. ?|\*)?(\d{3,4})\??(?: ?[-–] ?(?:ca?\. ?)?\d{0,4}\??)[)\]]?\.?$")
-_DATES = ("profileDesc/creation//date", "fileDesc/sourceDesc//bibl[@type='firstEdition']//date",
-          "fileDesc/publicationStmt/date[@type='publication']", "fileDesc/sourceDesc//bibl//date",
-          "fileDesc/sourceDesc//biblFull//date", "fileDesc/sourceDesc//imprint/date")  # fmt: skip
+_DIGITAL = re.compile(r"digital|electronic|e-?text|online|\bTCP\b", re.IGNORECASE)
+# DraCor gives a genre by its number in Wikidata.
+_GENRES = {"Q40831": "comedy", "Q80930": "tragedy", "Q192881": "tragicomedy", "Q131084": "libretto"}
 
 
 def read_header(document: Any) -> Poem:
@@ -23,19 +23,57 @@ def read_header(document: Any) -> Poem:
     language = _first(headers, "profileDesc/langUsage/language[@ident]")
     mine = [] if own is None else [own]
     title = _text(_first(mine, "fileDesc/titleStmt/title[@type='main']", "fileDesc/titleStmt/title"))
+    events = {x.get("type"): _date(x) for x in document.iterfind("standOff/listEvent/event[@type]")}
     return Poem(
         "",
         id=_text(_first(mine, "fileDesc/publicationStmt/idno[@type='source_id']")) or document.get(f"{XML}id"),
         lang=None if language is None else language.get("ident"),
         author=name,
         born=born or _date(_first(headers, "profileDesc//person[@role='author']/birth")),
-        title=title and re.sub(r" ?: [^:]*ELTeC[^:]*$", "", title),
+        title=title and re.sub(r" ?(?:: [^:]*ELTeC[^:]*|\([^(]*ELTeC[^(]*\))$", "", title),
         work=_text(_first(mine, "fileDesc/sourceDesc//title[@level='m']")),
-        year=_date(_first(mine, *_DATES)),
+        year=events.get("written") or _date(_first(mine, "profileDesc/creation//date")) or _first_seen(mine, events),
         kind=document.get(f"{OURS}kind", "verse"),
         corpus=document.get(f"{OURS}corpus"),
         duplicate=document.get(f"{OURS}duplicate") == "true",
+        meta=events | ({} if own is None else _classes(own)),
     )
+
+
+def _first_seen(headers: list[Any], events: dict[str, str | None]) -> str | None:
+    """The earliest staging or printing that the header knows of. The date of an e-text says nothing about the work."""
+    dates = [(events.get(name), False) for name in ("premiere", "print")]
+    for header in headers:
+        dates += ((_date(x), True) for x in header.iterfind("fileDesc/publicationStmt/date[@type='publication']"))
+        dates += (
+            (_date(x), any(map(_is_digital, x.iterancestors("bibl", "biblFull", "biblStruct"))))
+            for x in header.iterfind("fileDesc/sourceDesc//date")
+            if next(x.iterancestors("author", "editor", "title", "note"), None) is None
+        )
+    years = [(int(found[0]), digital) for date, digital in dates if (found := re.search(r"\d{4}", date or ""))]
+    return min((str(year) for year, digital in years if not digital or year < FIRST_ETEXT_YEAR), key=int, default=None)
+
+
+def _is_digital(description: Any) -> bool:
+    named = _DIGITAL.search(f"{description.get('type')} {description.get('n')}")
+    return bool(named) or next(description.iter("availability"), None) is not None
+
+
+def _classes(header: Any) -> dict[str, Any]:
+    """The genre, keywords and the like."""
+    found = [("subtitle", _text(x)) for x in header.iterfind("fileDesc/titleStmt/title[@type='sub']")]
+    found += ((x.tag, x.get("key") or x.get("type") or _text(x)) for x in header.iterfind("profileDesc/textDesc/*"))
+    for element in header.iterfind("profileDesc/textClass//*"):
+        if element.tag in ("classCode", "term") and (text := _text(element)) and text != "N.A.":
+            scheme = re.split("[#/]", element.get("type") or element.get("scheme", ""))[-1]
+            name = "genre" if "genre" in scheme.lower() or text in _GENRES else scheme
+            found.append((name or ("keywords" if element.tag == "term" else "class"), _GENRES.get(text, text)))
+    classes: dict[str, dict[str, str]] = {}
+    for name, text in found:
+        if text:
+            classes.setdefault(name, {}).setdefault(text.lower(), text)
+    exported = {x.get("n"): _text(x) for x in header.iterfind("fileDesc/notesStmt/note[@type='meta'][@n]")}
+    return {name: list(texts.values()) for name, texts in classes.items()} | exported
 
 
 def author_of(element: Any) -> tuple[str | None, str | None]:

@@ -1,6 +1,7 @@
 """Finds the poems, stanzas and lines in the body of a TEI text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -8,10 +9,14 @@ from itertools import islice
 from typing import Any
 
 from versestore.plugin import tidy
+from versestore_plugins.readers.tei.drama import Play
+from versestore_plugins.readers.tei.elements import DIVISIONS, XML, is_poem
 from versestore_plugins.readers.tei.wording import raw_text, text_of
 
-_DIVISION = re.compile(r"div\d?")
-_POEM = re.compile(r"poema?|sonn?ett?o?|gedicht|báseň|ode|elegy|ballad|hymn|epigram|song|lied|romance")
+# German prose opens a third of its printed lines with a capital.
+LEAST_CAPITALS = 0.85
+LONGEST_VERSE = 100
+
 _STANZA = re.compile(
     r"stanza|strophe|estrofa|sloka|verse|para.*|couplet|distich|ter[cz]et+o?|triplet|quatrain|quartett?|cuarteto"
     r"|sestet|octave|octet|octava|refrain|chorus|envoi|envoy|estrambote|copla"
@@ -30,40 +35,77 @@ def _type(element: Any) -> str:
     return str(element.get("type", "")).lower()
 
 
-def poems_in(body: Any) -> list[tuple[Any, list[Line]]]:
+def poems_in(body: Any, play: Play) -> list[tuple[Any, list[Line]]]:
     """The element of each poem or scene, with its lines."""
     if next(body.iter("l"), None) is None:
-        _lines_from_breaks(body)
+        _lines_from_breaks(body, play)
     poems: dict[Any, list[Line]] = {}
     units: dict[Any, Any] = {}
+    pointed: dict[str, Line] = {}
     stands_alone = cache(_stands_alone)
     for element in body.iter("l"):
         if next(element.iterancestors("l"), None) is not None or not (text := text_of(element)):
             continue
         parent = element.getparent()
         if parent not in units:
-            units[parent] = _unit(element, body, stands_alone)
+            scene = play.scene_of(element, body)
+            units[parent] = _unit(element, body, stands_alone) if scene is None else scene
         lines = poems.setdefault(units[parent], [])
-        if lines and _continues(element, lines[-1].parts[-1]):
-            lines[-1] = Line(f"{lines[-1].text} {text}", [*lines[-1].parts, element])
+        if line := _continued(element, lines, pointed):
+            line.text += f" {text}"
+            line.parts.append(element)
         else:
-            lines.append(Line(text, [element]))
-    return list(poems.items())
+            lines.append(line := Line(text, [element]))
+        if own_id := element.get(f"{XML}id"):
+            pointed[f"prev {own_id}"] = line
+        if target := element.get("next"):
+            pointed[f"next {target.lstrip('#')}"] = line
+    return [(unit, lines) for unit, lines in poems.items() if lines]
 
 
-def _continues(element: Any, before: Any) -> bool:
-    return element.get("prev") is not None or (element.get("part") in ("M", "F") and before.get("part") in ("I", "M"))
+def _continued(element: Any, lines: list[Line], pointed: dict[str, Line]) -> Line | None:
+    """The line that a part belongs to: the one that a pointer names, else the one that was left open."""
+    if line := pointed.get(f"prev {element.get('prev', '').lstrip('#')}") or pointed.get(
+        f"next {element.get(XML + 'id')}"
+    ):
+        return line
+    if lines and element.get("part") in ("M", "F") and lines[-1].parts[-1].get("part") in ("I", "M"):
+        return lines[-1]
+    return None
 
 
-def _lines_from_breaks(body: Any) -> None:
-    """Some editions mark a poem's lines with `<lb/>` alone."""
-    for block in list(body.iter("p", "ab", "lg")):
-        marked = block.tag == "lg" or any(_POEM.fullmatch(_type(holder)) for holder in block.iterancestors())
-        if marked and next(block.iterdescendants("p", "ab", "lg"), None) is None:
-            lines = raw_text(block, "\0").split("\0")
+def _lines_from_breaks(body: Any, play: Play) -> None:
+    """Some editions mark verse with `<lb/>` alone. Outside what is marked as a poem, capitals tell it from prose."""
+    blocks = {
+        block: [line for line in raw_text(block, "\0").split("\0") if line.strip()]
+        for block in body.iter("p", "ab", "lg")
+        if next(block.iterdescendants("p", "ab", "lg"), None) is None
+    }
+    capitals = {block: list(map(_opens_with_capital, lines[1:])) for block, lines in blocks.items()}
+    around: dict[Any, list[bool]] = defaultdict(list)
+    for block, found in capitals.items():
+        around[next(block.iterancestors(*DIVISIONS), None)] += found
+    in_verse = {division for division, found in around.items() if _are_verses(found)}
+    # In a novel, a title page or an address looks like verse.
+    possible = play.is_whole_text or _are_verses([x for found in capitals.values() for x in found])
+    if not play.is_whole_text and 2 * sum(len(blocks[x]) == 1 for x in blocks) > len(blocks):
+        possible = False
+    for block, lines in blocks.items():
+        own = capitals[block]
+        verse = _are_verses(own) or (all(own) and next(block.iterancestors(*DIVISIONS), None) in in_verse)
+        verse = possible and verse and max(map(len, map(tidy, lines)), default=0) <= LONGEST_VERSE
+        if verse or block.tag == "lg" or any(map(is_poem, block.iterancestors())):
             block.tag, block.text, block[:] = "lg", None, [block.makeelement("l") for _ in lines]
             for element, line in zip(block, lines, strict=True):
                 element.text = line
+
+
+def _opens_with_capital(line: str) -> bool:
+    return not next(filter(str.isalpha, line), "").islower()
+
+
+def _are_verses(capitals: list[bool]) -> bool:
+    return len(capitals) >= 3 and sum(capitals) >= LEAST_CAPITALS * len(capitals)
 
 
 def _stands_alone(group: Any) -> bool:
@@ -80,27 +122,38 @@ def _unit(line: Any, body: Any, stands_alone: Callable[[Any], bool]) -> Any:
         around.append(holder)
         if holder is body:
             break
-    in_play = any(holder.tag == "sp" for holder in around)
-    for holder in [] if in_play else around:
-        if _POEM.fullmatch(_type(holder)) or holder.tag == "poem":
-            return holder
+    if (marked := next(filter(is_poem, around), None)) is not None:
+        return marked
     groups = [holder for holder in around if holder.tag == "lg"]
-    if groups and not in_play and stands_alone(groups[-1]):
+    if groups and stands_alone(groups[-1]):
         return groups[-1]
-    divisions = (x for x in around if _DIVISION.fullmatch(x.tag) or x.tag == "text")
+    divisions = (x for x in around if x.tag in DIVISIONS or x.tag == "text")
     return next((x for x in divisions if not _STANZA.fullmatch(_type(x))), body)
 
 
 def stanza_of(line: Line) -> Any:
     """Equal for neighbouring lines of one stanza or speech."""
-    holders = (
-        x for x in line.parts[0].iterancestors() if x.tag in ("lg", "sp", "stanza", "p") or _DIVISION.fullmatch(x.tag)
-    )
-    return next(holders, None)
+    return next(line.parts[0].iterancestors("lg", "sp", "stanza", "p", *DIVISIONS), None)
 
 
 def _only_group(parent: Any) -> bool:
     return len(list(islice(parent.iterchildren("lg"), 2))) == 1
+
+
+def types_of(unit: Any, lines: list[Line]) -> dict[str, str]:
+    """What the markup calls a poem and its stanzas, and the number or title of each division around it."""
+    groups = dict.fromkeys(group for line in lines if (group := line.parts[0].getparent()).tag == "lg")
+    types = {
+        division.get("subtype", kind).lower(): division.get("n") or heading(division, False)
+        for division in unit.iterancestors(*DIVISIONS)
+        if (kind := division.get("type"))
+    }
+    types |= {name: unit.get(name) for name in ("type", "subtype", "n")}
+    kinds = list(dict.fromkeys(group.get("type") for group in groups if group is not unit))
+    if len(groups) == 1 and kinds and not types["type"] and not _STANZA.fullmatch((kinds[0] or "").lower()):
+        types["type"] = kinds.pop()
+    types["stanza_types"] = "; ".join(kind for kind in kinds if kind not in (None, "stanza"))
+    return {name: value for name, value in types.items() if value and any(map(str.isalnum, value))}
 
 
 def heading(unit: Any, alone: bool) -> str | None:
