@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -134,7 +135,7 @@ def test_a_migration_keeps_everything_and_a_backup(store, contents, next_format)
 
 def test_a_failed_migration_changes_nothing(store, next_format):
     next_format.write_text("DELETE FROM _lines; SELECT error('no');")
-    with pytest.raises(VersestoreError, match="left as it was"):
+    with pytest.raises(VersestoreError, match="left as they were"):
         versestore.open_store(store)
     next_format.write_text("SELECT 1;")
     assert versestore.sql(store, "FROM lines").num_rows == 2
@@ -193,3 +194,70 @@ def test_a_condition_on_poems_picks_exactly_those(memory, ids):
 def test_formulas_are_made_inert(text):
     assert inert(text) == f"'{text}"
     assert [inert(harmless) for harmless in ("-", "-12", "a=b", -1.5)] == ["-", "-12", "a=b", -1.5]
+
+
+def make_old(store):
+    with duckdb.connect(store) as db:
+        db.execute("CREATE OR REPLACE VIEW poems AS SELECT 'old' AS shape; UPDATE _meta SET views_hash = 'old'")
+
+
+def test_a_reader_sees_today_s_views(store):
+    make_old(store)
+    assert versestore.sql(store, "SELECT source_id FROM poems").to_pylist() == [{"source_id": "p1"}]
+
+
+def test_an_old_store_that_cannot_be_written_is_read_through_a_copy(store):
+    make_old(store)
+    before = store.read_bytes()
+    code = "import duckdb, sys; db = duckdb.connect(sys.argv[1], read_only=True); print(flush=True); sys.stdin.read()"
+    with subprocess.Popen([sys.executable, "-c", code, store], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        assert versestore.info(store)["poems"].to_pylist() == [1]
+        with pytest.raises(VersestoreError, match="held by"):
+            versestore.annotate(store)
+    assert store.read_bytes() == before
+
+
+def test_a_deleted_store_s_log_enters_no_new_store(make_store, store):
+    code = """
+import os, sys, versestore
+store = versestore.open_store(sys.argv[1], write=True)
+store.rows("INSERT INTO _lines (poem_id, line_no, stanza_no, text) VALUES (1, 9, 1, 'abandoned')")
+os._exit(0)
+"""
+    subprocess.run([sys.executable, "-c", code, store], check=True)
+    assert store.with_name("poems.duckdb.wal").exists()
+    store.unlink()
+    make_store("Another poem", annotate=False)
+    assert versestore.sql(store, "SELECT text FROM lines").to_pylist() == [{"text": "Another poem"}]
+
+
+def test_compacting_clears_what_a_killed_run_left(store):
+    code = """
+import os, pathlib, sys, versestore
+pathlib.Path.replace = lambda *_: os._exit(0)
+versestore.compact(sys.argv[1])
+"""
+    before = set(store.parent.iterdir())
+    subprocess.run([sys.executable, "-c", code, store], check=True)
+    (litter,) = set(store.parent.iterdir()) - before
+    litter.with_name(f"{litter.name}.wal").touch()
+    versestore.compact(store)
+    assert set(store.parent.iterdir()) == before
+
+
+def test_a_read_only_folder_is_named(make_store, tmp_path, monkeypatch):
+    folder = tmp_path / "shelf"
+    folder.mkdir(mode=0o555)
+    (tmp_path / "a.txt").write_text("The evening settles on the hill")
+    if os.access(folder, os.W_OK):  # root may write anywhere
+        monkeypatch.setattr(os, "access", lambda path, _: path != folder)
+    with pytest.raises(VersestoreError, match=r"the folder .*shelf is read-only"):
+        versestore.ingest(folder / "new.duckdb", [tmp_path / "a.txt"], lang="en")
+
+
+def test_a_store_s_name_may_hold_any_character(make_store, contents):
+    store = make_store("One line", annotate=False, name='it\'s "a", [b] ?c=1')
+    before = contents(store)
+    versestore.compact(store)
+    assert contents(store) == before

@@ -130,3 +130,44 @@ def test_a_format_that_is_no_number_names_no_backup(store):
     plant(store, "ALTER TABLE _meta ALTER format_version TYPE VARCHAR; UPDATE _meta SET format_version = '/../x'")
     with pytest.raises(VersestoreError, match="not a versestore store"):
         versestore.info(store)
+
+
+@pytest.fixture
+def saved(make_store):
+    store = make_store({"text": "The evening settles on the hill\nAnd all the fields are still", "author": "Poet A"})
+    versestore.save_samples(store, "short", versestore.Sampling(size=2))
+    versestore.save_matrix(store, "words", "short", "word")
+    return store
+
+
+@pytest.mark.parametrize("table", ["_matrices", "_sample_sets"])
+@pytest.mark.parametrize("statement", ["COPY (SELECT 1) TO 'private.csv'", "DELETE FROM _lines"])
+def test_a_stored_name_stays_a_name(saved, secret, table, statement):
+    plant(saved, f"UPDATE {table} SET name = {quote_text(f'''x'; {statement}; --''')}")
+    versestore.edit_poems(saved, "true", {"year": 1800})
+    assert SECRET in secret.read_text()
+    assert versestore.sql(saved, "FROM lines").num_rows == 2
+
+
+def test_a_family_reads_no_file(saved, secret, caplog):
+    family = "SELECT poem_id, line_no, content AS feature FROM lines, read_text('private.csv')"
+    secret.with_name("spy.sql").write_text(family)
+    with pytest.raises(VersestoreError, match="nothing outside the store"):
+        versestore.add_family(saved, "spy.sql")
+    # As the first release would have saved it.
+    plant(
+        saved,
+        f"""
+        INSERT INTO _families VALUES ('spy', '', NULL, true, {quote_text(family)});
+        CREATE OR REPLACE VIEW _feature_lines AS SELECT 'spy' AS family, '' AS part, * FROM ({family});
+        UPDATE _matrices SET features = 'spy';
+        UPDATE _meta SET views_hash = 'old'
+        """,
+    )
+    with caplog.at_level("INFO"):
+        versestore.edit_poems(saved, "true", {"year": 1800})
+    assert "stays out of date" in caplog.text and "private.csv" in caplog.text
+    assert versestore.sql(saved, "FROM _matrix_columns WHERE contains(feature, 'private')").num_rows == 0
+    assert versestore.sql(saved, "FROM feature_lines WHERE family = 'word'").num_rows == 12
+    with pytest.raises(VersestoreError, match="The family spy failed"):
+        versestore.sql(saved, "FROM feature_lines WHERE family = 'spy'")

@@ -22,7 +22,8 @@ class CannotOpen(VersestoreError):
 
 def logs_of(path: Path) -> list[Path]:
     """Where DuckDB keeps the committed work that it has not yet moved into a database."""
-    return [path.with_name(path.name + suffix) for suffix in (".wal", ".wal.checkpoint", ".wal.recovery")]
+    before, mark, after = str(path).partition("?")  # which it takes for the start of a URL's options
+    return [Path(before + suffix + mark + after) for suffix in (".wal", ".wal.checkpoint", ".wal.recovery")]
 
 
 @contextmanager
@@ -30,6 +31,7 @@ def connected(
     path: Path | None, *, write: bool, confined: bool = True, copy: Path | None = None
 ) -> Iterator[duckdb.DuckDBPyConnection]:
     """Connect to a file, or to a new database in memory. `copy` is one more database that may be attached."""
+    path = _checked(path, write) if path else None
     # The default spill folder lies beside the store, where readers may lack the right to write, or collide.
     with tempfile.TemporaryDirectory(prefix="versestore-") as spill, _connect(path, write) as db:
         # A process's connections to one file share their settings.
@@ -37,7 +39,7 @@ def connected(
             # Each checkpoint compresses the tables' last rows anew, so frequent ones cost time and leave holes.
             db.execute(f"SET checkpoint_threshold = '128MB'; SET temp_directory = {quote_text(spill)}")
             if confined:
-                confine(db, [copy, *logs_of(copy)] if copy else [])
+                confine(db, [name for file in (path, copy) if file for name in (file, *logs_of(file))])
             else:
                 db.execute("SET autoload_known_extensions = true")
         db.execute("SET enable_progress_bar = false")
@@ -60,13 +62,20 @@ def _list_item(text: str) -> str:
     return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
 
 
-def _connect(path: Path | None, write: bool) -> duckdb.DuckDBPyConnection:
-    if links := [log for log in (logs_of(path.resolve()) if path else []) if log.is_symlink()]:
+def _checked(path: Path, write: bool) -> Path:
+    path = path.resolve()
+    if write and "?" in str(path.parent):
+        raise CannotOpen(f"DuckDB cannot write in {path.parent}, which has a ? in its name. Rename the folder.")
+    if links := [log for log in logs_of(path) if log.is_symlink()]:
         raise VersestoreError(f"{links[0]} is a link, through which the store would change another file. Remove it.")
+    return path
+
+
+def _connect(path: Path | None, write: bool) -> duckdb.DuckDBPyConnection:
     try:
         return duckdb.connect(
             # The prefix stops DuckDB from taking a CSV or SQLite file for a database of another kind.
-            f"duckdb:{path.resolve()}" if path else ":memory:",
+            f"duckdb:{path}" if path else ":memory:",
             read_only=not write,
             config={
                 "autoinstall_known_extensions": False,
@@ -89,7 +98,7 @@ def _refusal(path: Path, message: str) -> str:
     return f"Cannot open {path}: {message}"
 
 
-def explained(error: duckdb.Error) -> str:
+def explained(error: Exception) -> str:
     """DuckDB's error on one line, without the SQL that it quotes."""
     cause = " ".join(str(error).split("\n\n")[0].split())
     if isinstance(error, duckdb.PermissionException):

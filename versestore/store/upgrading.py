@@ -10,7 +10,7 @@ import duckdb
 
 from versestore.errors import VersestoreError
 from versestore.files import check_folder, check_output, replacing
-from versestore.store import schema
+from versestore.store import families, schema
 from versestore.store.engine import STORAGE_VERSION, connected, explained, logs_of
 from versestore.store.quoting import quote_name, quote_text
 
@@ -45,10 +45,15 @@ def upgrade(path: Path, *, backup: bool = True) -> None:
             shutil.copy(path, scratch)
         log.info("Upgrading %s. The old store is kept as %s.", path, kept)
     with connected(path, write=True) as db:
+        version, _ = _format(db, path)
+        db.execute("DROP VIEW IF EXISTS _feature_lines")  # one family that no longer runs would stop the upgrade
         try:
-            schema.upgrade(db, _format(db, path)[0])
+            schema.upgrade(db, version)
+            families.create_view(db)
         except (duckdb.ProgrammingError, duckdb.DataError, duckdb.PermissionException) as error:
-            raise VersestoreError(f"Cannot upgrade {path}, which is left as it was. {explained(error)}") from None
+            raise VersestoreError(
+                f"Cannot upgrade {path}, whose contents are left as they were. {explained(error)}"
+            ) from None
         readable = _all_clients_read(db)
     if not readable:
         rewrite(path)

@@ -36,11 +36,17 @@ def outward_sql(db: duckdb.DuckDBPyConnection) -> str | None:
     for name, sql in listed("views", "view_name, sql"):
         heading = _VIEW_HEADING.match(sql or "")
         queries.append((f"the view {name}", sql[heading.end() :] if heading else ""))
-    for what, sql in queries:
+    while queries:
+        what, sql = queries.pop()
         ((tree,),) = db.execute("SELECT system.main.json_serialize_sql(?::VARCHAR)", [sql or ""]).fetchall()
         parsed = json.loads(tree)
-        if not parsed.get("statements") or any(map(_reaches_outside, _nodes(parsed))):
+        if not parsed.get("statements"):
             return what
+        for node in _nodes(parsed):
+            if inner := _quoted_query(node):
+                queries.append((what, inner))
+            elif _reaches_outside(node):
+                return what
     return None
 
 
@@ -53,6 +59,17 @@ def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
             pending += node.values()
         elif isinstance(node, list):
             pending += node
+
+
+def _quoted_query(node: dict[str, Any]) -> str | None:
+    """The text in `FROM query('...')`."""
+    match node:
+        case {
+            "type": "TABLE_FUNCTION",
+            "function": {"function_name": "query", "children": [{"value": {"value": str(text)}}]},
+        }:
+            return text
+    return None
 
 
 def _reaches_outside(node: dict[str, Any]) -> bool:

@@ -10,6 +10,8 @@ import pyarrow as pa
 from versestore.errors import VersestoreError
 from versestore.files import PathLike
 from versestore.store import Store, StoreLike, open_store, quote_text
+from versestore.store.engine import explained
+from versestore.store.families import create_view
 from versestore.stylometry.features.families import GROUPS, Family, built_in, find_family, installed
 
 log = logging.getLogger(__name__)
@@ -45,7 +47,7 @@ def check_family(store: Store, family: Family, poems: str = "false") -> None:
             raise VersestoreError(f"The family {family.name} must select {', '.join(wanted)}. It lacks {lacking[0]}.")
         store.rows(f"SELECT count(feature), max(line_no::INTEGER) FROM ({family.occurrences(poems)})")
     except duckdb.Error as error:
-        raise VersestoreError(f"The family {family.name} failed. {str(error).split('LINE ')[0].strip()}") from None
+        raise VersestoreError(f"The family {family.name} failed. {explained(error)}") from None
 
 
 def read_family(path: PathLike, name: str | None = None) -> Family:
@@ -76,10 +78,7 @@ def forget_family(store: Store, name: str) -> None:
 
 def rebuild_view(store: Store) -> None:
     """Make `feature_lines` show the kept families, and mark the saved matrices as out of date."""
-    families = [Family.parse(name, sql) for name, sql in store.rows("SELECT name, sql FROM _families ORDER BY name")]
-    columns = "poem_id::INTEGER AS poem_id, line_no::INTEGER AS line_no, part, feature"
-    branches = [f"SELECT {quote_text(f.name)} AS family, {columns} FROM ({f.occurrences()})" for f in families]
-    store.db.execute(f"CREATE OR REPLACE VIEW _feature_lines AS {' UNION ALL '.join(branches)}")
+    create_view(store.db)
     store.db.execute("UPDATE _matrices SET revision = -1")
 
 

@@ -13,7 +13,8 @@ from scipy import sparse
 from versestore.errors import VersestoreError
 from versestore.progress import progress
 from versestore.store import Store
-from versestore.stylometry.features.families import RHYME, Choice, Family, built_in, find_family, with_part
+from versestore.store.families import with_part
+from versestore.stylometry.features.families import RHYME, Choice, Family, built_in, find_family
 from versestore.stylometry.features.ranges import Integers, PoemRange, over_ranges, poem_ranges
 from versestore.stylometry.features.samples import Samples
 

@@ -7,12 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
-import duckdb
-
 from versestore.errors import VersestoreError
 from versestore.layers import LAYERS
 from versestore.registry import registry
 from versestore.store import Store
+from versestore.store.families import Queries
 from versestore.store.schema import SCHEMAS
 
 RHYME = ("rhyme_length", "rhyme_stress", "rhyme_pos", "rhyme_sounds")
@@ -41,13 +40,7 @@ class Family:
 
     @classmethod
     def parse(cls, name: str, sql: str) -> Self:
-        try:
-            statements = duckdb.extract_statements(sql)
-        except duckdb.Error as error:
-            raise VersestoreError(f"The family {name} is not valid SQL. {error}") from None
-        if not 1 <= len(statements) <= 2 or any(one.type != duckdb.StatementType.SELECT for one in statements):
-            raise VersestoreError(f"The family {name} must be one SELECT query, or two.")
-        queries = [_without_semicolon(one.query) for one in statements]
+        queries = Queries.parse(name, sql)
         settings = dict(re.findall(r"(?m)^\s*--\s*(top|layers)\s*:(.*)$", sql))
         top = settings.get("top", "").strip()
         if top and not re.fullmatch(r"[1-9][0-9]{0,8}", top):
@@ -57,34 +50,11 @@ class Family:
             raise VersestoreError(f"The family {name} names the layer {min(unknown)}. Layers: {', '.join(LAYERS)}.")
         heading = re.match(r"\s*--(?!\s*(?:top|layers)\s*:)(.*)", sql)
         description = heading[1].strip() if heading else ""
-        by_item = queries[1] if len(queries) == 2 else None
-        return cls(name, sql, description, int(top) if top else None, layers, queries[0], by_item)
+        return cls(name, sql, description, int(top) if top else None, layers, *queries)
 
     def occurrences(self, poems: str = "true") -> str:
         """A query for `poem_id`, `line_no`, `part` and `feature`, in the poems that meet a condition on `poem_id`."""
-        source = f"(FROM ({self.by_line}) WHERE {poems})"
-        if self.by_item is None:
-            return f"SELECT poem_id, line_no, part, feature FROM {with_part(source)}"
-        return f"""
-            WITH occurrences AS {source},
-                 items AS (SELECT DISTINCT item::VARCHAR AS item FROM occurrences WHERE item IS NOT NULL)
-            SELECT poem_id, line_no, part, feature
-            FROM occurrences JOIN {with_part(f"({self.by_item})")} features ON features.item = occurrences.item::VARCHAR
-        """
-
-
-def with_part(source: str) -> str:
-    """The rows of a family's query that have a feature, with `part` and `feature` as text. `part` may be absent."""
-    return f"""(
-        SELECT * REPLACE (coalesce(part::VARCHAR, '') AS part, feature::VARCHAR AS feature)
-        FROM (FROM {source} UNION ALL BY NAME SELECT NULL AS part WHERE false) WHERE feature IS NOT NULL
-    )"""
-
-
-def _without_semicolon(query: str) -> str:
-    encoded = query.encode()  # the tokeniser counts bytes
-    ends = [start for start, _ in duckdb.tokenize(query) if encoded[start : start + 1] == b";"]
-    return encoded[: ends[-1] if ends else None].decode() + "\n"  # the line break ends a closing comment
+        return Queries(self.by_line, self.by_item).occurrences(poems)
 
 
 @cache

@@ -57,6 +57,7 @@ def save_samples(store: StoreLike, name: str, sampling: Sampling | None = None) 
 
 
 def renew_samples(store: Store, name: str) -> None:
+    name = checked_name(name, "sample set")  # the store may be a stranger's
     sampling = sampling_of(store, name)
     _write_samples(store, name, sampling, draw_samples(store, sampling))
 
@@ -135,6 +136,7 @@ def save_matrix(
 
 
 def renew_matrix(store: Store, name: str) -> None:
+    name = checked_name(name, "matrix")
     (recipe,) = store.rows(f"SELECT sample_set, features, weighting FROM _matrices WHERE name = '{name}'")
     sample_set, features, weighting = recipe
     sampling = sampling_of(store, sample_set)
