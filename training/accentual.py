@@ -20,15 +20,15 @@ import pyarrow.compute as pc
 from bare_text import read_sample
 
 from versestore.plugin import Context, poem_offsets
-from versestore_plugins.accentual import cues
-from versestore_plugins.accentual.context import per_line, weigh
-from versestore_plugins.accentual.model import MODELS, STEP, Evidence, Model, slots
-from versestore_plugins.accentual.readings import Group, Readings, groups
-from versestore_plugins.accentual.scansion import scan
-from versestore_plugins.accentual.tagger import PROSODIES, AccentualTagger
-from versestore_plugins.accentual.templates import Inventory
-from versestore_plugins.accentual.verse import Verse
-from versestore_plugins.arrays import Flags, Floats, owners, sigmoid
+from versestore_plugins.engines.accentual import cues
+from versestore_plugins.engines.accentual.context import per_line, weigh
+from versestore_plugins.engines.accentual.model import MODELS, STEP, Evidence, Model, slots
+from versestore_plugins.engines.accentual.readings import Group, Readings, groups
+from versestore_plugins.engines.accentual.scansion import scan
+from versestore_plugins.engines.accentual.tagger import PROSODIES, AccentualTagger
+from versestore_plugins.engines.accentual.templates import Inventory
+from versestore_plugins.engines.accentual.verse import Verse
+from versestore_plugins.engines.arrays import Flags, Floats, owners, sigmoid
 
 TABLE_BITS = {"word": 19, "phrase": 20, "beat": 17, "licence": 15}
 BATCH_LINES = 4_000

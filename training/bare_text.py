@@ -10,8 +10,8 @@ import pyarrow as pa
 
 import versestore
 from versestore.plugin import Context
-from versestore_plugins.sounds.tagger import EspeakTagger
-from versestore_plugins.tokens import Tokeniser
+from versestore_plugins.engines.espeak.tagger import EspeakTagger
+from versestore_plugins.engines.tokens import Tokeniser
 
 
 def _letters(text: str) -> str:

@@ -18,13 +18,13 @@ from sklearn.neural_network import MLPClassifier
 
 import versestore
 from versestore.plugin import poem_offsets
-from versestore_plugins.arrays import sigmoid
-from versestore_plugins.rhyme import weights
-from versestore_plugins.rhyme.endings import Endings, combine
-from versestore_plugins.rhyme.groups import connect
-from versestore_plugins.rhyme.layout import Floats, Layout, Rows, ahead
-from versestore_plugins.rhyme.learning import Examples, examples, learn, self_labelled
-from versestore_plugins.rhyme.likeness import (
+from versestore_plugins.engines.arrays import sigmoid
+from versestore_plugins.engines.rhyme import weights
+from versestore_plugins.engines.rhyme.endings import Endings, combine
+from versestore_plugins.engines.rhyme.groups import connect
+from versestore_plugins.engines.rhyme.layout import Floats, Layout, Rows, ahead
+from versestore_plugins.engines.rhyme.learning import Examples, examples, learn, self_labelled
+from versestore_plugins.engines.rhyme.likeness import (
     GENERAL_FEATURES,
     NEVER,
     TABLE_SIZE,
@@ -34,7 +34,7 @@ from versestore_plugins.rhyme.likeness import (
     possible,
     same,
 )
-from versestore_plugins.rhyme.scheme import Candidates, Network, run
+from versestore_plugins.engines.rhyme.scheme import Candidates, Network, run
 
 MOST_LINES = 500_000
 ROUNDS = 6

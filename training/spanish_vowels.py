@@ -15,10 +15,10 @@ from scipy import optimize, sparse
 from scipy.special import expit
 
 from versestore.plugin import Context
-from versestore_plugins.sounds import EspeakTagger
-from versestore_plugins.syllabic import metres, scansion
-from versestore_plugins.syllabic.readings import Choices
-from versestore_plugins.syllabic.vowels import FEATURE_BITS, USUAL_ODDS, Vowels
+from versestore_plugins.engines.espeak import EspeakTagger
+from versestore_plugins.engines.syllabic import metres, scansion
+from versestore_plugins.engines.syllabic.readings import Choices
+from versestore_plugins.engines.syllabic.vowels import FEATURE_BITS, USUAL_ODDS, Vowels
 
 PENALTY = 3.0
 FAULTY_LINE = 1e-4

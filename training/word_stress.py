@@ -15,10 +15,10 @@ import pyarrow as pa
 from bare_text import read_lines
 from scipy import optimize, sparse
 
-from versestore.plugin import WordTypes
-from versestore_plugins.sounds import word_stress
+from versestore.plugin import WordTypes, word_key
+from versestore_plugins.engines.espeak import word_stress
+from versestore_plugins.engines.espeak.words import RULES
 from versestore_plugins.sounds.syllable_table import SyllableTable
-from versestore_plugins.sounds.words import RULES, word_key
 
 REGULAR = {"de": 0.85, "en": 0.72}
 PENALTY = {"de": 1.0, "en": 1.5}

@@ -50,7 +50,8 @@ class Registry:
         }
         layers = self.items["layer"] | {key[1]: item for key, item in offered.items() if key[0] == "layer"}
         for (kind, item_name), item in offered.items():
-            if owner := self.owners.get((kind, item_name)):
+            owner = self.owners.get((kind, item_name))
+            if owner and not (kind == "language" and self.items[kind][item_name].package is None):
                 raise VersestoreError(f"the {kind} {item_name} is registered by {owner} already")
             if kind == "tagger" and (unknown := {*item.requires, *item.provides} - set(layers)):
                 raise VersestoreError(f"the tagger {item_name} names an unknown layer, {min(unknown)}")

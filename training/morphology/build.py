@@ -20,11 +20,11 @@ from pyarrow import feather
 
 from versestore.annotation.retraining.conllu import read_conllu
 from versestore.annotation.retraining.examples import accuracy, joined
-from versestore_plugins.morphology.learning import Schedule, learn_tags
-from versestore_plugins.morphology.lemma_learning import learn_lemmas
-from versestore_plugins.morphology.lemmas import Lemmatiser
-from versestore_plugins.morphology.linear import MODELS
-from versestore_plugins.morphology.model import Model
+from versestore_plugins.engines.morphology.learning import Schedule, learn_tags
+from versestore_plugins.engines.morphology.lemma_learning import learn_lemmas
+from versestore_plugins.engines.morphology.lemmas import Lemmatiser
+from versestore_plugins.engines.morphology.linear import MODELS
+from versestore_plugins.engines.morphology.model import Model
 
 # Where treebanks disagree, the first list's conventions are followed.
 TREEBANKS = {

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from silver_lemmas import likeliest, suits
 
 from versestore.plugin import WordTypes
-from versestore_plugins.morphology import dictionary, words
-from versestore_plugins.morphology.spelling import respeller
+from versestore_plugins.engines.morphology import dictionary, words
+from versestore_plugins.engines.spelling import respeller
 
 _POSSESSIVE = re.compile("(eue?r|unse?r)e[mnrs]?")
 _OPEN = {"NOUN", "VERB", "ADJ", "PROPN"}

@@ -8,8 +8,8 @@ from typing import Any
 import pyarrow as pa
 from teacher import tokenised
 
-from versestore_plugins.morphology import words
-from versestore_plugins.tagsets import pdt_to_upos
+from versestore_plugins.engines.morphology import words
+from versestore_plugins.lang.cs.tags import pdt_to_upos
 
 _LEMMAS = {"my": "já", "vy": "ty", "ona": "on", "ono": "on", "oni": "on", "náš": "můj", "váš": "tvůj"}
 _LEMMAS |= {"její": "jeho", "jejich": "jeho"}

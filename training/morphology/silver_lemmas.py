@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from versestore_plugins.morphology import dictionary
-from versestore_plugins.morphology.words import Word
+from versestore_plugins.engines.morphology import dictionary
+from versestore_plugins.engines.morphology.words import Word
 
 _INFINITIVES = {"de": ("en", "rn", "ln", "tun", "sein"), "es": ("ar", "er", "ir", "ír")}
 

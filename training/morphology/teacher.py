@@ -9,9 +9,9 @@ import pyarrow as pa
 import spacy
 from spacy.tokens import Doc
 
-from versestore_plugins.morphology import words
-from versestore_plugins.morphology.spelling import respeller
-from versestore_plugins.tokens import split_lines
+from versestore_plugins.engines.morphology import words
+from versestore_plugins.engines.spelling import respeller
+from versestore_plugins.engines.tokens import split_lines
 
 PIPELINES = {"de": "de_core_news_sm", "es": "es_core_news_md", "en": "en_core_web_sm"}
 _SENTENCE_ENDS = {".", "!", "?"}

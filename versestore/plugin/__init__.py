@@ -4,14 +4,16 @@ from versestore.errors import VersestoreError
 from versestore.hooks import hookimpl
 from versestore.layers import LAYERS, UPOS, Column, Layer
 from versestore.plugin.forms import doubtful_lines, spells_out
-from versestore.plugin.language import Language
+from versestore.plugin.language import Language, find_language, languages_with
 from versestore.plugin.reader import TEI_NAMESPACE, Description, Poem, PoemGroup, Reader, tidy, tidy_lines
 from versestore.plugin.sampler import AuditSampler, Frame, Stratum
 from versestore.plugin.source import Source, open_archive
 from versestore.plugin.tagger import Context, PoemTagger, Tagger
+from versestore.plugin.typography import APOSTROPHES, plain_spelling, word_key
 from versestore.plugin.words import WordTypes, list_offsets, poem_offsets
 
 __all__ = [
+    "APOSTROPHES",
     "LAYERS",
     "TEI_NAMESPACE",
     "UPOS",
@@ -32,11 +34,15 @@ __all__ = [
     "VersestoreError",
     "WordTypes",
     "doubtful_lines",
+    "find_language",
     "hookimpl",
+    "languages_with",
     "list_offsets",
     "open_archive",
+    "plain_spelling",
     "poem_offsets",
     "spells_out",
     "tidy",
     "tidy_lines",
+    "word_key",
 ]

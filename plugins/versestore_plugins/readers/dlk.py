@@ -9,10 +9,10 @@ from typing import Any
 from msgspec import Struct
 
 from versestore.plugin import Poem, Reader, Source
+from versestore_plugins.lang.de.tags import stts_to_upos
 from versestore_plugins.readers.alignment import align, join_stanzas, tidy_stanzas, upos_by_shape
 from versestore_plugins.readers.metres import ending_of, metre_of
 from versestore_plugins.readers.parsing import parse_json
-from versestore_plugins.tagsets import stts_to_upos
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d+|#x[\da-fA-F]+|[a-zA-Z]+);")
 _BEATS = str.maketrans("+-", "10")

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from versestore.plugin import UPOS, Poem, Reader, Source, tidy
+from versestore_plugins.lang.cs.tags import pdt_to_upos
 from versestore_plugins.readers.alignment import TokenColumns
 from versestore_plugins.readers.parsing import parse_xml, xml_chunks
-from versestore_plugins.tagsets import pdt_to_upos
 
 _NO_SPACE = re.compile(r" (?=[.,;:!?)\]…](?: |$))|(?<=[(\[„¿¡]) ")
 

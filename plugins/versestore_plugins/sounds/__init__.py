@@ -1,9 +1,1 @@
-"""The `sounds` layer: each word's phonemes, from espeak."""
-
-from versestore.plugin import Tagger, hookimpl
-from versestore_plugins.sounds.tagger import EspeakTagger
-
-
-@hookimpl
-def versestore_taggers() -> list[Tagger]:
-    return [EspeakTagger()]
+"""Reading the `sounds` layer, for the taggers that build on it."""

@@ -11,9 +11,9 @@ from msgspec import Raw, Struct
 from numpy.typing import NDArray
 
 from versestore.plugin import VersestoreError, doubtful_lines, list_offsets
+from versestore_plugins.lang.cs.tags import CZECH_AUXILIARIES, pdt_to_upos
 from versestore_plugins.readers.alignment import align, pieces, upos_by_shape
 from versestore_plugins.readers.ccv.xsampa import to_phonemes
-from versestore_plugins.tagsets import CZECH_AUXILIARIES, pdt_to_upos
 
 _pieces = lru_cache(maxsize=4096)(pieces)
 

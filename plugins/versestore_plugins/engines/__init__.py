@@ -1,0 +1,1 @@
+"""The taggers. They name no language: each reads its rules and models from the language's folder."""

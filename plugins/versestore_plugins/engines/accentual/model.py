@@ -1,0 +1,99 @@
+"""A language's learnt weights, and the evidence that they find in each syllable."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from versestore.plugin import Language
+from versestore_plugins.engines.accentual import cues
+from versestore_plugins.engines.accentual.prosody import Prosody
+from versestore_plugins.engines.accentual.verse import Verse
+from versestore_plugins.engines.arrays import Flags, Floats, Ints
+
+STEP = 1 / 16
+"""Weights are whole multiples of this, so that their sums are exact."""
+FIXED_ODDS = 6.0
+"""The tendency of a syllable whose stress the user gave."""
+
+_MIX = np.uint32(0x9E3779B1)
+
+
+def slots(found: Iterable[cues.Cue], size: int) -> Iterator[NDArray[np.uint32]]:
+    """For each cue, the places of its weights in a table whose size is a power of two."""
+    for number, cue in enumerate(found):
+        key = np.full(len(cue[0]), number + 1, np.uint32)
+        for part in cue:
+            key *= _MIX
+            key += part.astype(np.uint32, copy=False)
+            key ^= key >> 15
+        key *= _MIX
+        key >>= 33 - size.bit_length()
+        yield key
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Log odds for the syllables of a batch."""
+
+    tendency: Floats
+    """That the syllable is stressed, before the metre is known."""
+    lean: Floats
+    """That it takes a beat."""
+    optional: Ints
+    """The syllables that a licence may drop or split, in order. The rest has one item for each of them."""
+    change: Ints
+    odds: Floats
+    added_lean: Floats
+    slurs: Flags
+
+
+@dataclass(frozen=True)
+class Model:
+    """Hashed linear models, named after their cues: `word`, `beat`, `licence`, and perhaps `phrase`."""
+
+    prosody: Prosody
+    weights: dict[str, NDArray[np.float32]]
+
+    @classmethod
+    def load(cls, language: Language) -> "Model":
+        """The language's rules and weights. Until it has been trained, stress is as the dictionary has it."""
+        prosody = language.rules("accentual")
+        if not (path := language.model("accentual")):
+            return cls(prosody, {})
+        with np.load(path) as tables:
+            return cls(prosody, {name: table * np.float32(STEP) for name, table in tables.items()})
+
+    def _sum(self, name: str, found: Iterable[cues.Cue]) -> Floats:
+        table = self.weights.get(name, np.zeros(2, np.float32))
+        return np.asarray(sum(table.take(places) for places in slots(found, len(table))))
+
+    def tendency(self, verse: Verse) -> Floats:
+        if "word" in self.weights:
+            tendency = self._sum("word", cues.word_cues(verse))
+        else:
+            tendency = np.where(verse.size == 1, 0.0, np.array([-2.5, 3.5, 0.0])[verse.table.stress])
+        if "phrase" in self.weights:
+            tendency = self._sum("phrase", cues.phrase_cues(verse, tendency))
+        if self.prosody.heavy_compounds:
+            heads = np.flatnonzero(verse.starts_word & (verse.size > 2) & (verse.table.stress == 1))
+            tendency[heads] = np.maximum(tendency[heads], 3)
+            tendency[heads + 1] = np.minimum(tendency[heads + 1], -1)
+        return np.where(verse.fixed, np.where(verse.table.stress == 1, FIXED_ODDS, -FIXED_ODDS), tendency)
+
+    def evidence(self, verse: Verse, tendency: Floats) -> Evidence:
+        lean = first_lean(verse, tendency) + self._sum("beat", cues.beat_cues(verse, tendency)) * ~verse.fixed
+        licences = self.prosody.licences
+        optional, number = verse.licensed(licences)
+        odds = np.array([licence.odds for licence in licences])[number]
+        odds += self._sum("licence", cues.licence_cues(verse, optional, number))
+        change = np.array([licence.change for licence in licences], np.int64)[number]
+        added_lean = np.array([licence.added_lean for licence in licences])[number]
+        slurs = np.array([licence.slurs for licence in licences], bool)[number]
+        return Evidence(tendency, lean, optional, change, odds, added_lean, slurs)
+
+
+def first_lean(verse: Verse, tendency: Floats) -> Floats:
+    """The lean before context corrects it. The syllables of one word repeat each other's evidence, so it is damped."""
+    return np.where(verse.size == 1, np.clip(tendency, -3, 3), np.clip(tendency * 0.75, -2.5, 2.5))

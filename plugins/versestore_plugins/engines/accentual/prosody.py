@@ -1,0 +1,95 @@
+"""What the scanner needs to be told about a language."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+Pieces = Mapping[str, float]
+"""Pieces of a line with their weights. `1001>0101` is read as 1001 where the metre has 0101."""
+
+Mode = tuple[float, dict[str, float]]
+"""A kind of passage: how common it is, and the shares of the families that its lines belong to."""
+
+
+@dataclass(frozen=True)
+class Family:
+    """Lines made of an opening, any number of steps, and an ending."""
+
+    name: str
+    label: str
+    """The value of `metre`, with {} for the number of feet."""
+    openings: Pieces
+    steps: Pieces
+    endings: Pieces
+    rhythms: int
+    """How many of its likeliest rhythms are tried for each length of line."""
+
+
+@dataclass(frozen=True)
+class Licence:
+    """A way in which poets drop an unstressed syllable, or make two of one.
+
+    The conditions are regular expressions that must match in full. `nucleus`, `coda` and `onset` see phonemes with
+    spaces between, and `spelling` sees the word in lower case.
+    """
+
+    name: str
+    change: int
+    """-1 drops the syllable, and +1 adds another after it."""
+    odds: float
+    """The log odds that it is used, before training adjusts them word by word."""
+    places: tuple[str, ...]
+    """Where in the word: `only`, `first`, `middle` or `last`."""
+    nucleus: str = ".*"
+    coda: str = ".*"
+    onset: str = ".*"
+    """The consonants since the word's previous nucleus."""
+    spelling: str = ".*"
+    before_vowel: bool = False
+    """Whether the next word must start with a vowel."""
+    slurs: bool = False
+    """Whether a reader still sounds the dropped syllable, lightly, so that only the metre passes over it."""
+    added_lean: float = -3.0
+    """The log odds that the added syllable takes a beat."""
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """How far a reader lets the metre sway the stresses."""
+
+    pull: float
+    """How far a beat raises, and its absence lowers, the log odds that a monosyllable is stressed."""
+    threshold: float
+    """The log odds above which a monosyllable is stressed."""
+    word_pull: float
+    """The same as `pull`, for a syllable's claim to the main stress of a longer word."""
+    secondary_stress: bool
+    """Whether a beat on a word's other syllables counts as stress."""
+
+
+DELIVERIES = {
+    "speech": Delivery(pull=0.8, threshold=1.0, word_pull=1.5, secondary_stress=False),
+    "recital": Delivery(pull=4.0, threshold=0.0, word_pull=5.0, secondary_stress=True),
+}
+
+
+@dataclass(frozen=True)
+class Prosody:
+    """`RULES` of a language's `accentual.py`: its habits of scansion."""
+
+    licences: tuple[Licence, ...] = ()
+    departures: Mapping[str, float] = field(default_factory=dict)
+    """How often a line leaves its metre in each of the ways that `metres.families` names."""
+    endings: tuple[float, float, float] = (0.5, 0.49, 0.01)
+    """The shares of masculine, feminine and dactylic endings in binary metres."""
+    families: tuple[Family, ...] = ()
+    """Metres of its own. One that has the name of a usual family replaces it."""
+    modes: Sequence[Mode] = ()
+    """Its kinds of passage, if they are not `metres.MODES`."""
+    beats_follow_inversion: bool = False
+    """Whether `beats` shows an inverted foot as it is read, or as the metre has it."""
+    heavy_compounds: bool = False
+    """Whether a word such as `aufstehen` keeps its first stress, although verse puts the beat on the second."""
+    delivery: Delivery | None = None
+    """None where the metre has no say in stress."""
+    calibration: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    """Confidence is the first, times the probabilities of the rhythm and of the stresses raised to the others."""

@@ -1,0 +1,109 @@
+"""Choosing one reading, rhythm and metre for each line, and the stresses that go with them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from versestore_plugins.engines.accentual.context import weigh
+from versestore_plugins.engines.accentual.model import Evidence
+from versestore_plugins.engines.accentual.prosody import Delivery
+from versestore_plugins.engines.accentual.readings import Readings, groups
+from versestore_plugins.engines.accentual.templates import Inventory
+from versestore_plugins.engines.accentual.verse import Verse
+from versestore_plugins.engines.arrays import Flags, Floats, Ints, first_best, offsets_of, run_starts, sigmoid
+
+_DICTIONARY_ODDS = 2.5
+"""What the dictionary's word stress counts for, beside the learnt tendency."""
+_CERTAIN = 8.0
+
+
+@dataclass(frozen=True)
+class Scansion:
+    """The chosen scansion of each line of a batch."""
+
+    family: Ints
+    feet: Ints
+    """0 for a line with no syllable, or too many to have a metre."""
+    chance: Floats
+    """The probability of the line's reading and rhythm."""
+    offsets: Ints
+    """Where each line's metrical syllables start in the arrays below, followed by their number."""
+    source: Ints
+    lean: Floats
+    read: Flags
+    """Where the beats fall as the line is read."""
+    strong: Flags
+    """Where the metre has them."""
+
+
+def scan(verse: Verse, readings: Readings, inventory: Inventory) -> Scansion:
+    found = list(groups(verse, readings, inventory))
+    beliefs = weigh(verse, found, inventory)
+    # A line that no template covers keeps its likeliest reading.
+    chance, rhythm = sigmoid(readings.odds) * 1e-9, np.zeros(len(readings.line), np.int64)
+    for group, table in zip(found, beliefs.rhythms, strict=True):
+        rhythm[group.readings] = best = table.argmax(axis=1)
+        chance[group.readings] = table[np.arange(len(best)), best]
+    # Readings that differ only in which syllable they drop share their credit. Rounding makes such ties exact.
+    chosen = first_best(chance.astype(np.float32), readings.line)
+    winner = chosen[readings.line]
+    agrees = (rhythm == rhythm[winner]) & (readings.sizes == readings.sizes[winner])
+
+    family, feet = np.full(len(chosen), len(inventory.families) - 1), np.zeros(len(chosen), np.int64)
+    read, strong = readings.lean > 0, readings.lean > 0
+    for group in found:
+        rows = np.flatnonzero(winner[group.readings] == group.readings)
+        lines, templates, best = group.line[rows], group.templates, rhythm[group.readings[rows]]
+        family[lines] = (beliefs.families[lines] * templates.prior.T[best]).argmax(axis=1)
+        feet[lines] = templates.feet[best]
+        read[group.places[rows]] = templates.read[best]
+        strong[group.places[rows]] = templates.strong[family[lines], best]
+    places = readings.places(chosen)
+    return Scansion(
+        family,
+        feet,
+        np.add.reduceat(chance * agrees, run_starts(readings.line)),
+        offsets_of(readings.sizes[chosen]),
+        readings.source[places],
+        readings.lean[places],
+        read[places],
+        strong[places],
+    )
+
+
+def with_slurs(verse: Verse, scansion: Scansion, evidence: Evidence) -> Scansion:
+    """Put back, as weak syllables, those that the metre passes over but a reader sounds."""
+    slurred = evidence.optional[evidence.slurs]
+    slurred = slurred[np.bincount(scansion.source, minlength=len(verse.line))[slurred] == 0]
+    places = np.searchsorted(scansion.source, slurred)
+    return replace(
+        scansion,
+        offsets=scansion.offsets + np.searchsorted(slurred, verse.offsets),
+        source=np.insert(scansion.source, places, slurred),
+        lean=np.insert(scansion.lean, places, evidence.lean[slurred]),
+        read=np.insert(scansion.read, places, False),
+        strong=np.insert(scansion.strong, places, False),
+    )
+
+
+def stress_odds(verse: Verse, scansion: Scansion, tendency: Floats, delivery: Delivery | None) -> Floats:
+    """The log odds that each metrical syllable is stressed."""
+    source = scansion.source
+    added = np.diff(source, prepend=-1) == 0
+    own = np.where(added, -_CERTAIN, tendency[source])
+    if delivery is None or not len(source):
+        return own
+    beat, token = np.where(scansion.read, 1, -1), verse.table.token[source]
+
+    # A longer word has one main stress, which the metre can move only where the word itself is in doubt.
+    claim = own + _DICTIONARY_ODDS * (verse.table.stress[source] == 1) + delivery.word_pull * beat
+    stressed = np.zeros(len(source), bool)
+    stressed[first_best(np.where(added, -np.inf, claim), token)] = True
+    if delivery.secondary_stress:
+        stressed |= scansion.read & (np.bincount(token, stressed & scansion.read) > 0)[token]
+    odds = np.where(stressed, _CERTAIN, -_CERTAIN)
+    odds = np.where((verse.size[source] == 1) & ~added, own - delivery.threshold + delivery.pull * beat, odds)
+
+    # The metre cannot subdue a word that stands alone between pauses, nor overrule the user.
+    alone = (verse.starts_line | (verse.pause_before > 1)) & (verse.pause_after > 1) & (tendency > 0)
+    return np.where((alone | verse.fixed)[source], own, odds)

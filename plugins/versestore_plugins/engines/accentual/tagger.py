@@ -1,0 +1,99 @@
+"""The tagger that turns a scansion into the stress, metre and syllables layers."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from versestore.plugin import Context, Tagger, VersestoreError, find_language, languages_with
+from versestore_plugins.engines.accentual.given import fitted_readings
+from versestore_plugins.engines.accentual.model import Model
+from versestore_plugins.engines.accentual.prosody import DELIVERIES, Prosody
+from versestore_plugins.engines.accentual.readings import Readings
+from versestore_plugins.engines.accentual.scansion import Scansion, scan, stress_odds, with_slurs
+from versestore_plugins.engines.accentual.templates import LONGEST, Inventory
+from versestore_plugins.engines.accentual.verse import Verse
+from versestore_plugins.engines.arrays import Floats, owners
+from versestore_plugins.sounds.syllable_table import digit_strings
+
+
+@cache
+def _load(lang: str) -> tuple[Model, Inventory]:
+    model = Model.load(find_language(lang))
+    return model, Inventory(model.prosody)
+
+
+class AccentualTagger(Tagger):
+    """Scans verse that counts its stresses: stress, metre and syllables together, with the poem as context."""
+
+    name = "accentual"
+    requires = ("tokens", "sounds")
+    provides = ("stress", "metre", "syllables")
+    adapts_to = ("stress",)
+    priority = 10
+    isolated = False
+    options = ("delivery",)
+
+    @property
+    def languages(self) -> tuple[str, ...]:  # type: ignore[override]
+        return languages_with(self.name)
+
+    def configure(self, lang: str, options: Mapping[str, str]) -> dict[str, Any]:
+        settings = super().configure(lang, options)
+        if settings.get("delivery", "speech") not in DELIVERIES:
+            raise VersestoreError(
+                f"accentual.delivery must be {' or '.join(DELIVERIES)}, not {settings['delivery']!r}."
+            )
+        return settings
+
+    def tag(self, lines: pa.Table, context: Context) -> pa.Table:
+        model, inventory = _load(context.lang)
+        prosody, verse = model.prosody, Verse(lines)
+        evidence = model.evidence(verse, model.tendency(verse))
+        readings = Readings.of(verse, evidence)
+        own = with_slurs(verse, scan(verse, readings, inventory), evidence)
+        delivery = prosody.delivery and DELIVERIES.get(context.settings.get("delivery", ""), prosody.delivery)
+        odds = stress_odds(verse, own, evidence.tendency, delivery)
+        unscanned = np.diff(own.offsets) == 0
+        stress = pc.if_else(unscanned, None, digit_strings(odds > 0, own.offsets))
+        columns = _metre_and_syllables(verse, own, inventory, prosody)
+
+        if "stress" in lines.column_names:
+            given = lines["stress"].combine_chunks().cast(pa.string())
+            usable = pc.match_substring_regex(given, "^[01]+$").fill_null(False)
+            differs = np.asarray(pc.and_(usable, pc.not_equal(given, stress).fill_null(True)))
+            if differs.any():
+                fitted = scan(verse, fitted_readings(verse, evidence, readings, own, given, differs), inventory)
+                adapted = _metre_and_syllables(verse, fitted, inventory, prosody)
+                columns = pa.concat_tables([columns, adapted]).take(np.arange(len(differs)) + len(differs) * differs)
+                stress = pc.if_else(differs, given, stress)
+                unscanned |= differs
+        confidence = pa.array(_confidence(own, odds, prosody), pa.float32(), mask=unscanned)
+        return columns.add_column(0, "stress", stress).add_column(1, "confidence", confidence)
+
+
+def _confidence(scansion: Scansion, odds: Floats, prosody: Prosody) -> Floats:
+    scale, rhythm_power, stress_power = prosody.calibration
+    doubt = np.bincount(owners(scansion.offsets), np.log1p(np.exp(-np.abs(odds))), len(scansion.chance))
+    return np.asarray(scale * scansion.chance**rhythm_power * np.exp(-stress_power * doubt)).round(2)
+
+
+def _metre_and_syllables(verse: Verse, scansion: Scansion, inventory: Inventory, prosody: Prosody) -> pa.Table:
+    offsets = scansion.offsets
+    silent = np.diff(offsets) == 0
+    labels = pa.array([family.label.format(feet) for family in inventory.families for feet in range(LONGEST + 1)])
+    beats = scansion.read if prosody.beats_follow_inversion else scansion.strong
+    marks = np.append(-1, np.flatnonzero(beats))
+    after_last_beat = offsets[1:] - 1 - marks[np.searchsorted(marks, offsets[1:]) - 1]
+    counts = np.bincount(scansion.source[scansion.source >= 0], minlength=len(verse.line))
+    return pa.table(
+        {
+            "metre": labels.take(pa.array(scansion.family * (LONGEST + 1) + scansion.feet, mask=silent)),
+            "beats": pc.if_else(silent, None, digit_strings(beats, offsets)),
+            "ending": pa.array(["m", "f", "d"]).take(pa.array(np.minimum(after_last_beat, 2), mask=silent)),
+            **verse.table.layer(counts),
+        }
+    )

@@ -1,0 +1,44 @@
+"""The tagger of the `sounds` layer."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from versestore.plugin import Context, Tagger, WordTypes, find_language, word_key
+from versestore_plugins.engines.espeak.pronunciations import read_pronunciations
+from versestore_plugins.engines.espeak.voices import voice_name
+from versestore_plugins.engines.espeak.words import pronounce
+
+
+def is_spoken(lang: str) -> bool:
+    """Whether espeak speaks the language. For the usual ones this does not load it."""
+    return find_language(lang).has("sounds") or voice_name(lang) is not None
+
+
+class EspeakTagger(Tagger):
+    """Each word's phonemes and lexical stress, from espeak, after normalising verse and historical spellings."""
+
+    name = "espeak"
+    requires = ("tokens",)
+    provides = ("sounds",)
+    priority = 10
+    isolated = False
+    options = ("pronunciations",)
+
+    def layers(self, lang: str) -> tuple[str, ...]:
+        return self.provides if is_spoken(lang) else ()
+
+    def configure(self, lang: str, options: Mapping[str, str]) -> dict[str, Any]:
+        """The settings hold the list itself, so that the store does not depend on the file."""
+        path = super().configure(lang, options).get("pronunciations")
+        listed = read_pronunciations(Path(path).expanduser(), lang) if path else {}
+        return {"pronunciations": listed} if listed else {}
+
+    def tag(self, lines: pa.Table, context: Context) -> pa.Table:
+        words = WordTypes(lines["forms"])
+        phonemes = pronounce(words.types, context.lang)
+        if listed := context.settings.get("pronunciations"):
+            phonemes = [listed.get(word_key(form), own) for form, own in zip(words.types, phonemes, strict=True)]
+        return pa.table({"phonemes": words.per_type(phonemes)})

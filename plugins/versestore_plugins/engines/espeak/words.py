@@ -1,0 +1,84 @@
+"""From a token to its phonemes: typography, compounds, other alphabets, and a cache of word types."""
+
+import re
+import threading
+from collections.abc import Sequence
+
+from versestore.plugin import find_language, word_key
+from versestore_plugins.engines.espeak.rules import Pronunciation, pronunciation
+from versestore_plugins.engines.espeak.voices import speak
+from versestore_plugins.engines.espeak.word_stress import restress
+from versestore_plugins.sounds.phonemes import PRIMARY, SECONDARY, is_nucleus, unmarked
+
+# The espeak voices that read words quoted in another alphabet.
+_ALPHABETS = {"el": "[\u0370-\u03ff]+", "grc": "[\u0370-\u03ff\u1f00-\u1fff]+", "ru": "[\u0400-\u04ff]+"}
+_SPOKEN = re.compile(r"[^\W_]")
+_LONGEST_WORD = 100
+_CACHE_SIZE = 250_000
+
+_cache: dict[str, dict[str, str | None]] = {}
+_lock = threading.Lock()
+
+
+def pronounce(forms: Sequence[str], lang: str) -> list[str | None]:
+    """The phonemes of each token; None for punctuation and symbols, which espeak would read aloud."""
+    keys = [form.lower() for form in forms]
+    with _lock:
+        if sum(map(len, _cache.values())) > _CACHE_SIZE:
+            _cache.clear()
+        known = _cache.setdefault(lang, {})
+        if new := list(set(keys).difference(known)):
+            known.update(zip(new, _pronounce_new(new, lang), strict=True))
+        return list(map(known.__getitem__, keys))
+
+
+def _parts(form: str, rules: Pronunciation) -> list[str]:
+    word = word_key(form)
+    if word == "&":
+        return rules.ampersand.split()
+    if len(word) > _LONGEST_WORD:
+        return []
+    if word.isalpha():
+        return [word]
+    # espeak reads [[...]] as phonemes and some control characters as commands.
+    pieces = re.split(r"[-\s\x00-\x1f\[\]_*/<>]+", word)
+    return [piece for piece in pieces if _SPOKEN.search(piece)]
+
+
+def _speak_parts(parts: set[str], lang: str) -> dict[str, str]:
+    language, rules = find_language(lang), pronunciation(lang)
+    spoken: dict[str, str] = {}
+    if rules.pronounce and language.script == "LATIN":
+        foreign = [part for part in parts if part[0] >= "\u0370"]
+        for voice, letters in _ALPHABETS.items():
+            quoted = [part for part in foreign if part not in spoken and re.fullmatch(letters, part)]
+            spoken.update(zip(quoted, speak(quoted, voice), strict=True))
+    native = list(parts.difference(spoken))
+    phonemes = rules.pronounce(native) if rules.pronounce else speak(native, lang)
+    if model := language.model("word_stress"):
+        phonemes = restress(native, phonemes, model, rules.word_stress)
+    spoken.update(zip(native, phonemes, strict=True))
+    # espeak reads a word of one consonant as the letter's name.
+    for letter in parts & set(language.consonant_words):
+        spoken[letter] = " ".join(item for item in spoken[letter].split() if not is_nucleus(item))
+    return spoken
+
+
+def _compound(parts: list[str], spoken: dict[str, str], rules: Pronunciation) -> str:
+    """Join the parts of a hyphenated word."""
+    joined = " ".join(unmarked(spoken[part]) if part in rules.weak_parts else spoken[part] for part in parts)
+    if rules.strongest_part == "first":
+        before, mark, after = joined.partition(PRIMARY)
+        return before + mark + after.replace(PRIMARY, SECONDARY)
+    if rules.strongest_part == "last":
+        before, mark, after = joined.rpartition(PRIMARY)
+        return before.replace(PRIMARY, SECONDARY) + mark + after
+    return joined
+
+
+def _pronounce_new(forms: list[str], lang: str) -> list[str | None]:
+    rules = pronunciation(lang)
+    split = [_parts(form, rules) for form in forms]
+    spoken = _speak_parts({part for parts in split for part in parts}, lang)
+    sounds = [spoken[parts[0]] if len(parts) == 1 else _compound(parts, spoken, rules) for parts in split]
+    return [" ".join(phonemes.split()) or None for phonemes in sounds]

@@ -1,0 +1,103 @@
+"""Parts of speech and lemmata from a spaCy pipeline, on the store's own tokens."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from versestore.plugin import Context, Tagger, VersestoreError, WordTypes, poem_offsets
+from versestore_plugins.engines.morphology import words
+
+_LONGEST_PASSAGE = 2_000
+"""In tokens. A longer poem is tagged in parts, since spaCy's memory grows with the text."""
+_UNUSED = ["parser", "ner", "senter"]
+
+
+def _folder(model: str) -> Path:
+    """The folder of an installed pipeline, or of one on disk. A package keeps it one level down."""
+    spec = find_spec(model) if model.isidentifier() else None
+    root = Path(spec.origin).parent if spec and spec.origin else Path(model).expanduser()
+    for config in (root / "config.cfg", *sorted(root.glob("*/config.cfg"))):
+        if config.is_file() and config.with_name("meta.json").is_file():
+            return config.parent
+    raise VersestoreError(f"{model} is neither an installed spaCy pipeline nor the folder of one.")
+
+
+def _meta(model: str) -> dict[str, Any]:
+    return dict(json.loads((_folder(model) / "meta.json").read_bytes()))
+
+
+@lru_cache(maxsize=1)
+def _pipeline(model: str) -> Any:
+    import spacy
+
+    return spacy.load(_folder(model), exclude=_UNUSED)
+
+
+def _pieces(spelling: str, nlp: Any) -> tuple[list[str], int]:
+    """The words that the pipeline expects for a token (don't is two), and which of them the token stands for."""
+    pieces = [token.text for token in nlp.tokenizer(spelling)] if "'" in spelling[1:-1] else [spelling or "_"]
+    return pieces, next((number for number, piece in enumerate(pieces) if not words.is_punctuation(piece)), 0)
+
+
+def _passages(starts: list[int]) -> Iterator[slice]:
+    for start, end in pairwise(starts):
+        for first in range(start, end, _LONGEST_PASSAGE):
+            yield slice(first, min(first + _LONGEST_PASSAGE, end))
+
+
+class Spacy(Tagger):
+    """Any spaCy pipeline that tags and lemmatises."""
+
+    name = "spacy"
+    requires = ("tokens",)
+    provides = ("pos", "lemma")
+    options = ("model",)
+
+    def unavailable(self) -> str | None:
+        return None if find_spec("spacy") else "spaCy is not installed. Install versestore[spacy]."
+
+    def configure(self, lang: str, options: Mapping[str, str]) -> dict[str, Any]:
+        given = [model for model in super().configure(lang, options).get("model", "").split(os.pathsep) if model]
+        spoken = {model: _meta(model)["lang"] for model in given}
+        installed = sorted(entry.name for entry in entry_points(group="spacy_models"))
+        for model in [m for m in given if spoken[m] == lang] + [m for m in installed if m.startswith(f"{lang}_")]:
+            return {"model": model if model in installed else str(_folder(model).resolve())}
+        others = "".join(f" {model} is for {other}." for model, other in spoken.items())
+        raise VersestoreError(
+            f"There is no spaCy pipeline for {lang}.{others} Install one, or name one with --set spacy.model=FOLDER."
+        )
+
+    def model(self, context: Context) -> str:
+        return "{lang}_{name}-{version}".format_map(_meta(context.settings["model"]))
+
+    def tag(self, lines: pa.Table, context: Context) -> pa.Table:
+        from spacy.tokens import Doc
+
+        nlp, forms = _pipeline(context.settings["model"]), WordTypes(lines["forms"])
+        spellings = [words.plain(form) for form in forms.types]
+        split = [_pieces(spelling, nlp) for spelling in spellings]
+        passages = [forms.ids[span].tolist() for span in _passages(forms.offsets[poem_offsets(lines)].tolist())]
+        docs = (Doc(nlp.vocab, [piece for form in passage for piece in split[form][0]]) for passage in passages)
+        columns: dict[str, list[str | None]] = {"upos": [], "xpos": [], "lemmas": []}
+        for passage, doc in zip(passages, nlp.pipe(docs, batch_size=16), strict=True):
+            if not doc.has_annotation("POS"):
+                raise VersestoreError(f"The pipeline {context.settings['model']} gives no parts of speech.")
+            position = 0
+            for form in passage:
+                pieces, head = split[form]
+                token, spelling = doc[position + head], spellings[form]
+                position += len(pieces)
+                columns["upos"].append("X" if token.pos_ in ("", "SPACE") else token.pos_)
+                columns["xpos"].append(token.tag_ or None)
+                # The German pipelines give "--" as the lemma of whatever they take for punctuation.
+                own = words.is_punctuation(spelling) or token.lemma_ in ("", "--")
+                columns["lemmas"].append(spelling if own else token.lemma_)
+        return pa.table({name: forms.per_token(pa.array(values, pa.string())) for name, values in columns.items()})

@@ -1,0 +1,25 @@
+"""The numbers of the universal tags, and how a language's own tags map to them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from versestore.plugin import UPOS
+
+# PUNCT is last, as it is decided by rule and has no weights.
+TAG_IDS = {tag: number for number, tag in enumerate(UPOS)}
+
+
+def tag_table(**tags: str) -> dict[str, str]:
+    """The UPOS of each tag, from the tags of each UPOS with spaces between."""
+    return {tag: upos for upos, listed in tags.items() for tag in listed.split()}
+
+
+@dataclass(frozen=True)
+class Tagset:
+    """`RULES` of a language's `tags.py`: how to read what TreeTagger's parameters for it give."""
+
+    upos: Callable[[str, str], str]
+    """From a tag and a lemma; X for a tag that is not of the set."""
+    notes: re.Pattern[str] = re.compile("(?!)")
+    """What to remove from a lemma."""

@@ -1,0 +1,79 @@
+"""A linear classifier over hashed features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from versestore_plugins.engines.morphology.features import Hashes
+from versestore_plugins.engines.morphology.tags import TAG_IDS
+
+SCALE = 16
+"""Weights are small integers, this many to one unit of log-odds. Their sums are then the same on every machine."""
+
+WIDTH = TAG_IDS["PUNCT"]
+"""The tags before it have weights. Rows of 16 bytes are also the fastest to gather."""
+
+Scores = NDArray[np.int16]
+
+_SHIFT = 12
+_COLUMNS_AT_ONCE = 16_384
+_LAST_KEY = np.uint32(2**32 - 1)
+
+
+@dataclass(frozen=True)
+class Weights:
+    """For each known feature, a weight for each tag."""
+
+    keys: Hashes
+    """In order, and ending in the highest hash, whose row is zero and stands for every unknown feature."""
+    rows: NDArray[np.int8]
+
+    @classmethod
+    def of(cls, keys: Hashes, rows: NDArray[np.generic]) -> "Weights":
+        """Add up the rows of equal keys, and leave out the features that weigh nothing."""
+        distinct, index = np.unique(keys, return_inverse=True)
+        sums = np.zeros((len(distinct), WIDTH), np.int32)
+        np.add.at(sums, index, rows.astype(np.int32))
+        used = sums.any(axis=1) & (distinct != _LAST_KEY)
+        padded = np.pad(sums[used].clip(-127, 127).astype(np.int8), ((0, 1), (0, 0)))
+        return cls(np.append(distinct[used], _LAST_KEY), padded)
+
+    @classmethod
+    def empty(cls) -> "Weights":
+        return cls.of(np.zeros(0, np.uint32), np.zeros((0, WIDTH)))
+
+    def __add__(self, other: "Weights") -> "Weights":
+        return Weights.of(np.concatenate([self.keys, other.keys]), np.concatenate([self.rows, other.rows]))
+
+    def pruned(self, least: int) -> "Weights":
+        """Without the weights that are smaller than `least`."""
+        return Weights.of(self.keys, np.where(np.abs(self.rows) < least, 0, self.rows))
+
+    @cached_property
+    def _first(self) -> NDArray[np.int32]:
+        """Where the keys with each value of the high bits start. Hashes are even, so a search begins on its goal."""
+        counts = np.bincount(self.keys >> _SHIFT)
+        return (np.cumsum(counts) - counts).astype(np.int32)
+
+    def _find(self, hashes: Hashes) -> NDArray[np.intp]:
+        index = self._first.take(hashes >> _SHIFT).astype(np.intp)
+        found = self.keys.take(index)
+        behind = np.flatnonzero(found < hashes)
+        while len(behind):
+            index[behind] += 1
+            found[behind] = self.keys.take(index[behind])
+            behind = behind[found[behind] < hashes[behind]]
+        index |= -(found != hashes).view(np.int8)  # -1, the last row
+        return index
+
+    def scores(self, features: Hashes) -> Scores:
+        """A score for each tag, for each column of features."""
+        total = np.zeros((features.shape[1], WIDTH), np.int16)
+        # In pieces that fit the processor's cache.
+        for start in range(0, len(total), _COLUMNS_AT_ONCE):
+            piece = slice(start, start + _COLUMNS_AT_ONCE)
+            for hashes in features[:, piece]:
+                total[piece] += self.rows.take(self._find(hashes), axis=0)
+        return total

@@ -1,0 +1,47 @@
+"""The steps of the rhyme tagger, in order."""
+
+import numpy as np
+import pyarrow as pa
+
+from versestore.plugin import Context, find_language
+from versestore_plugins.engines.rhyme import assonance
+from versestore_plugins.engines.rhyme.endings import Endings
+from versestore_plugins.engines.rhyme.groups import numbered, rhyme_groups
+from versestore_plugins.engines.rhyme.layout import Layout
+from versestore_plugins.engines.rhyme.learning import learn, self_labelled
+from versestore_plugins.engines.rhyme.likeness import likeness, with_sufficient_rhymes
+from versestore_plugins.engines.rhyme.scheme import beliefs
+from versestore_plugins.engines.rhyme.weights import likeness_weights, networks, pack
+
+# The general table has more to learn than a language's own, so fewer rhymes already improve it.
+_LEAST_PAIRS_FOR_GENERAL, _LEAST_PAIRS_FOR_OWN = 250, 2_500
+_MOST_LINES = 80_000
+
+
+def learn_rhymes(lines: pa.Table, context: Context) -> bytes:
+    """What the corpus adds to the shipped likeness weights. A small one would only teach its own accidents."""
+    least = _LEAST_PAIRS_FOR_OWN if find_language(context.lang).model("rhyme") else _LEAST_PAIRS_FOR_GENERAL
+    if lines.num_rows < least:
+        return b""
+    lines = lines.slice(0, _MOST_LINES)
+    endings, layout, shipped = Endings(lines), Layout(lines), likeness_weights(context.lang)
+    cells, truth, weight = self_labelled(endings, layout, likeness(endings, layout, shipped), networks())
+    if (pairs := float(truth.sum())) < least:
+        return b""
+    # The labels are the tagger's own, and more of them are no surer, so caution grows with their number.
+    return pack(learn(shipped, cells, truth, weight, passes=2, caution=3 + pairs / 5_000))
+
+
+def tag_rhymes(lines: pa.Table, context: Context) -> pa.Table:
+    endings, layout, language = Endings(lines), Layout(lines), find_language(context.lang)
+    scores = likeness(endings, layout, likeness_weights(context.lang, context.state))
+    if language.initial_stress:
+        scores = with_sufficient_rhymes(endings, scores)
+    first = rhyme_groups(endings, layout, scores, beliefs(endings, layout, scores, networks()))
+    if language.assonance:
+        first = assonance.join_assonances(endings, layout, first)
+    groups = numbered(layout, first).astype(np.int32)
+    kinds = pa.array(assonance.assonant(endings, layout, scores, first).astype(np.int8), mask=groups == 0)
+    return pa.table(
+        {"rhyme_group": pa.array(groups, mask=groups == 0), "rhyme_kind": pa.array(["full", "assonance"]).take(kinds)}
+    )

@@ -1,0 +1,22 @@
+"""What the scanner needs to be told about a language."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from versestore_plugins.engines.arrays import Floats
+from versestore_plugins.engines.syllabic.metres import Metres
+from versestore_plugins.engines.syllabic.vowels import Phonology, Vowels
+
+
+@dataclass(frozen=True)
+class Syllabics:
+    """`RULES` of a language's `syllabic.py`."""
+
+    phonology: Phonology
+    metres: Metres
+    odds: Callable[[Vowels], Floats] = Vowels.usual_odds
+    """The log odds that each of `Vowels.meetings` makes one syllable. The model `syllabic`, if any, adds to them."""
+    sure: float = 0.97
+    """How often a reader agrees where there is no choice."""
+    doubtful_word: float = 0.75
+    """What each word that readers differ on leaves of that."""

@@ -1,0 +1,164 @@
+"""A batch of lines as a row of vowels, and the places where two of them may share a syllable."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from versestore.plugin import WordTypes, word_key
+from versestore_plugins.engines.arrays import Flags, Floats, Ints, offsets_of, owners, ranges, shifted
+from versestore_plugins.engines.syllabic.wording import Wording
+from versestore_plugins.sounds.phoneme_table import HASH_BASE, PhonemeTable
+from versestore_plugins.sounds.phonemes import is_fixed, stress_of, unmarked
+from versestore_plugins.sounds.syllable_table import SyllableTable
+
+# How a vowel meets the one before it: not at all; across words (la‿aurora); in hiatus (le-al); after a glide (suave);
+# as the end of a diphthong (aire).
+APART, ACROSS, HIATUS, RISING, FALLING = range(5)
+FEATURE_BITS = 17
+
+
+@dataclass(frozen=True)
+class Phonology:
+    """A language's vowels, and its unstressed words."""
+
+    find_weak: Callable[[Wording], tuple[Flags, Flags]]
+    """For each token, whether it is an unstressed word, and whether readers differ on that."""
+    vowels: tuple[str, ...] = ("a", "e", "ijɪ", "o", "uwʊ")
+    """Each vowel, followed by the glides and shades that count as the same."""
+    rising: tuple[str, ...] = ("j", "w")
+    """The glides before a vowel that can be a syllable of their own."""
+    falling: tuple[str, ...] = ("ɪ", "ʊ")
+    """The same for the ends of diphthongs."""
+    usual_odds: tuple[float, float, float, float] = (3.0, -1.5, 4.0, 5.0)
+    """The log odds, before any learning, that a meeting makes one syllable: ACROSS, HIATUS, RISING and FALLING."""
+
+
+def _vowels_of(types: PhonemeTable, free: Flags, phonology: Phonology) -> tuple[Ints, list[NDArray[Any]]]:
+    """The number of vowels and glides in each distinct word, and their properties in the order that `Vowels` takes.
+
+    A syllable has up to three: a rising glide, its vowel, and a falling glide. A word that is not `free`, since it
+    comes from the user's list, keeps its syllables whole.
+    """
+    codes = {sound: code for code, sounds in enumerate(phonology.vowels) for sound in sounds}
+    at, free = types.nuclei, free[types.word]
+    rises = free & (at > types.start) & types.each(phonology.rising.__contains__, bool)[at - 1]
+    falls = free & types.each(lambda kind: unmarked(kind)[1:] in phonology.falling, bool)[at]
+    first = types.each(lambda kind: codes.get(unmarked(kind)[:1], 0), np.int8)
+    last = types.each(lambda kind: codes.get(kind[-1:], 0), np.int8)
+    syllable, part = np.divmod(np.flatnonzero(np.stack([rises, np.ones_like(rises), falls], 1)), 3)
+    place, is_rising = at[syllable] - (part == 0), part == 0
+    in_hiatus = free & (types.place > 0) & (np.diff(at, prepend=-2) == 1)
+    meeting = np.select(
+        [is_rising, part == 2, rises[syllable], in_hiatus[syllable]], [APART, FALLING, RISING, HIATUS], APART
+    )
+    # A falling diphthong parts only where an accent was left out, as in oir, so its end takes the stress.
+    stressed = (types.each(stress_of, np.int8)[at] == 1)[syllable] & (part == 1 + falls[syllable])
+    return np.bincount(types.word[syllable], minlength=len(types.sizes)), [
+        types.place[syllable],
+        np.where(part == 2, last[place], first[place]).astype(np.int64),
+        part != 1,
+        stressed,
+        meeting,
+        (place == types.start[syllable]) & (part < 2),
+        place == types.end[syllable] - 1,
+        # Hashes of the word up to this vowel, and from the phoneme before it on.
+        (types.stretch(types.start, at + 1) >> np.uint64(32)).astype(np.int64)[syllable],
+        (types.stretch(at - 1, types.end) >> np.uint64(32)).astype(np.int64)[syllable],
+    ]
+
+
+class Vowels:
+    """Arrays with one item for each vowel or glide of a batch. `meeting` describes the gap before each."""
+
+    def __init__(self, lines: pa.Table, phonology: Phonology) -> None:
+        self.phonology = phonology
+        self.table = table = SyllableTable(lines["phonemes"])
+        sounds, forms = table.words, WordTypes(lines["forms"])
+        has_fixed = table.types.each(is_fixed, bool)[table.types.nuclei]
+        is_free = np.bincount(table.types.word, has_fixed, len(sounds.types)) == 0
+        type_sizes, by_type = _vowels_of(table.types, is_free, phonology)
+
+        # From here on, a word is a token that has a vowel.
+        tokens = np.flatnonzero(type_sizes[sounds.ids])
+        kinds = sounds.ids[tokens]
+        word_line = owners(sounds.offsets)[tokens]
+        self.word_offsets = offsets_of(type_sizes[kinds])
+        self.word = word = owners(self.word_offsets)
+        self.line: Ints = word_line[word]
+        self.offsets: Ints = np.searchsorted(self.line, np.arange(len(lines) + 1))
+        rows = ranges(offsets_of(type_sizes)[kinds], type_sizes[kinds])
+        columns = [column[rows] for column in by_type]
+        syllable, self.sound, is_glide, stressed, self.meeting, at_start, at_end, self._stem, self._ending = columns
+        self.is_glide: Flags = is_glide
+        self.syllable: Ints = np.searchsorted(table.token, tokens)[word] + syllable
+        """The vowel's row in `table`."""
+
+        # A word's anchor is the vowel from which a line or a hemistich that it ends is counted.
+        self.anchors: Ints = self.word_offsets[1:] - 1
+        self.anchors[word[stressed]] = np.flatnonzero(stressed)
+        self.ends_line: Flags = np.diff(word_line, append=-1) != 0
+        self.before_pause: Flags = (np.diff(tokens, append=-1) != 1) | self.ends_line
+        self.word_line = word_line
+
+        spellings = [word_key(form) for form in forms.types]
+        self._spelling = np.array([zlib.crc32(text.encode()) for text in spellings], np.int64)[forms.ids[tokens]]
+        self._has_h = np.array([text[:1] == "h" for text in spellings], bool)[forms.ids[tokens]]
+        starts_line = np.diff(owners(sounds.offsets), prepend=-1) != 0
+        self.wording, self.tokens = Wording(spellings, forms.ids, starts_line), tokens
+        """Every token of the batch, and each word's place among them."""
+        weak, doubtful = (flags[tokens] for flags in phonology.find_weak(self.wording))
+        free = is_free[kinds]
+        self.weak: Flags = weak & free & ~self.ends_line
+        self.doubtful: Flags = doubtful & free & ~self.ends_line
+        self.stressed: Flags = stressed & ~self.weak[word]
+        # espeak leaves a few words, such as y, without a stress, which the last word of a line must have.
+        self.stressed[self.anchors[self.ends_line & free]] = True
+
+        starts_word = np.diff(word, prepend=-1) != 0
+        same_line = np.diff(self.line, prepend=-1) == 0
+        self.meeting[starts_word & same_line & at_start & shifted(at_end, -1)] = ACROSS
+        self.meetings: Ints = np.flatnonzero(self.meeting)
+        """The vowels that may join the one before."""
+
+    def usual_odds(self) -> Floats:
+        """The log odds that each meeting makes one syllable, by its kind alone."""
+        return np.asarray(np.array(self.phonology.usual_odds)[self.meeting[self.meetings] - ACROSS])
+
+    def features(self) -> NDArray[np.int64]:
+        """Hashed features of the meetings: a row for each kind of feature."""
+        at = self.meetings
+        kind, word, before = self.meeting[at], self.word[at], self.word[at - 1]
+        across = kind == ACROSS
+        falls = shifted(self.meeting, 1) == FALLING
+        strong = self.stressed | (falls & shifted(self.stressed, 1))
+        stresses = self.stressed[at - 1] * 2 + strong[at]
+        glides = self.is_glide[at - 1] * 2 + self.is_glide[at]
+        pair = (self.sound[at - 1] * len(self.phonology.vowels) + self.sound[at]) * 4 + glides
+        is_last = self.ends_line[word] & (self.anchors[word] - at <= falls[at])
+        has_h, pause = self._has_h[word] & across, self.before_pause[before] & across
+        # In a chain such as -a y a-, the middle vowel decides where a syllable can begin.
+        goes_on, comes_on = shifted(self.meeting, 1)[at] == ACROSS, self.meeting[at - 1] == ACROSS
+        rows = [
+            glides,
+            stresses * 2 + is_last,
+            pair,
+            pair * 4 + stresses,
+            (has_h * 4 + stresses) * 2 + is_last,
+            pause * 4 + stresses,
+            (self.weak[before] * 4 + stresses) * 2 + is_last,
+            (goes_on * 2 + comes_on) * 4 + stresses,
+            np.where(goes_on, 1 + self.sound[at] * 2 + self.weak[word], 0),
+            np.where(comes_on, 1 + self.sound[at - 1] * 2 + self.weak[before], 0),
+            self._spelling[word] * 2 + goes_on,
+            np.where(across, self._spelling[before] * 2 + strong[at], self._stem[at]),
+            np.where(across, self._spelling[before] * 31 + self._spelling[word], self._ending[at]),
+            np.where(across, self._stem[at] * 2 + has_h, pair * 2 + (at - 1 == self.word_offsets[word])),
+        ]
+        keys = (np.array(rows, np.int64) * 8 + kind) * 16 + np.arange(len(rows))[:, None]
+        mixed = keys.astype(np.uint64) * np.uint64(HASH_BASE)
+        return np.asarray(mixed >> np.uint64(64 - FEATURE_BITS), np.int64)

@@ -1,0 +1,20 @@
+"""How old Spanish spellings differ from present ones."""
+
+from versestore_plugins.engines.spelling import Spelling
+
+RULES = Spelling(
+    words="""
+        agora>ahora ansí>así do>donde dó>dónde aqueste>este aquesta>esta aquesto>esto aquestos>estos
+        aquestas>estas desta>del deste>del desto>del destos>del destas>del dél>del della>del dello>del
+        dellos>del dellas>del mesmo>mismo mesma>misma á>a é>e ó>o fué>fue dió>dio vió>vio vía>veía
+        dame>da dime>di verme>ver
+    """,
+    pronouns=r"(?<=..[aeiouáéíóúrnd])((me|te|se|nos|os)(l[aeo]s?|me)?|l[aeo]s?)$",
+    sure="ç>z ss>s ^qu(?=[aáo])>cu ï>i ü(?![eiéí])>u (?<!g)ü>u ë>e ä>a ö>o à>á è>é ì>í ò>ó ù>ú ph>f",
+    likely=r"""
+        x>j z(?=[eiéí])>c v>b b>v (?<=[aei])ll[aeo]s?$>r y(?=[^aeiou])>i (?<=[aeiou])u(?=[aeiou])>v
+        j(?=[ei])>g g(?=[ei])>j ^(?=[aeiou])>h ^h> (?<=[aeiu])(?=t[aeo])>c (?<=i)(?=n[ao])>g ia(?=[ns]?$)>ía
+        on$>ón s(?=[ptc])>x
+    """,
+    alike="ç>z ss>s qu(?=[aáo])>cu [xj]>j v>b ^á$>a",
+)
