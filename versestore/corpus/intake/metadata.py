@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -17,6 +18,8 @@ _NO_AUTHOR = re.compile(
     re.IGNORECASE,
 )
 
+_tidy_repeated = lru_cache(maxsize=1024)(tidy)
+
 
 def text_value(value: object) -> str | None:
     """Tidy text, or None for a blank or a mark such as `N.A.`."""
@@ -28,8 +31,11 @@ def meta_values(given: Mapping[str, Any]) -> dict[str, str]:
     """Text for each key that has a value, in the keys' order. A mapping inside gives keys such as `source.page`."""
     meta: dict[str, str] = {}
     for name, value in given.items():
-        if key := tidy(str(name)):
-            if isinstance(value, Mapping):
+        if value is not None and (key := _tidy_repeated(str(name))):
+            if isinstance(value, str):  # the usual case, and every poem of a book has the same ones
+                if text := _tidy_repeated(value):
+                    meta[key] = text
+            elif isinstance(value, Mapping):
                 meta |= {f"{key}.{inner}": text for inner, text in meta_values(value).items()}
             elif text := _as_text(value):
                 meta[key] = text

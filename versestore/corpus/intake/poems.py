@@ -59,7 +59,7 @@ class Entry(msgspec.Struct, kw_only=True, gc=False):
 
 def checked(poem: Poem, text_only: bool) -> tuple[Entry, dict[str, Any]] | None:
     """A poem's entry and its columns, or None if it has no text. Its list columns are left for `check_lists`."""
-    lines, stanzas = _split(poem.text)
+    lines, stanzas = split_lines(poem.text)
     if not lines:
         return None
     if poem.kind not in ("verse", "prose"):
@@ -100,7 +100,8 @@ def digest(value: object) -> str:
     return hashlib.sha1(msgspec.msgpack.encode(value), usedforsecurity=False).hexdigest()[:20]
 
 
-def _split(text: str) -> tuple[list[str], list[int]]:
+def split_lines(text: str) -> tuple[list[str], list[int]]:
+    """The lines that are not blank, tidied, and the number of each one's stanza."""
     lines: list[str] = []
     stanzas: list[int] = []
     stanza_no, after_blank = 0, True

@@ -16,6 +16,7 @@ from versestore.corpus.intake.finding import InputFile
 from versestore.corpus.intake.languages import Languages
 from versestore.corpus.intake.parts import PART_LINES, Parts, Rows, SpoolFull
 from versestore.corpus.intake.poems import Entry, checked, poem_name
+from versestore.corpus.intake.sharing import with_shared_lines
 from versestore.errors import VersestoreError
 from versestore.plugin import Description, PoemGroup, Reader, Source
 from versestore.plugin.source import MOST_FILE_BYTES
@@ -94,7 +95,7 @@ def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, sett
             result.entries += rows.entries
         return Rows()
 
-    for found in reader.read(source):
+    for found in with_shared_lines(reader.read(source), source):
         if isinstance(found, PoemGroup):
             rows = close({})
         for poem in found.poems if isinstance(found, PoemGroup) else [found]:

@@ -34,22 +34,11 @@ class _Line(WordedLine, gc=False):
     """Left as JSON, so that each distinct value is decoded only once."""
 
 
-class _Author(Struct):
-    name: str | None = None
-    identity: str | None = None
-    born: int | str | None = None
-
-
-class _Book(Struct):
-    p_title: str | None = None
-    b_title: str | None = None
-    year: int | str | None = None
-
-
 class _BarePoem(Struct, kw_only=True):
     body: list[list[_Text]]
-    p_author: _Author | None = None
-    biblio: _Book | None = None
+    p_author: dict[str, Any] | None = None
+    b_author: dict[str, Any] | None = None
+    biblio: dict[str, Any] | None = None
     book_id: str | int = ""
     poem_id: str | int | None = None
 
@@ -74,22 +63,34 @@ class CzechVerseReader(Reader):
             stanzas = tidy_stanzas(poem.body)
             lines = [line for stanza in stanzas for line in stanza]
             book_lines += lines
-            author, book = poem.p_author or _Author(), poem.biblio or _Book()
+            author, book = poem.p_author or {}, poem.biblio or {}
+            name, book_author = _name(author), _name(poem.b_author or {})
             poems.append(
                 Poem(
                     join_stanzas([line.text for line in stanza] for stanza in stanzas),
                     # A poem's own id is unique only within its book.
                     id=poem.poem_id and f"{poem.book_id}-{poem.poem_id}".lstrip("-"),
                     lang="cs",
-                    author=author.identity or author.name,
-                    born=author.born or None,
-                    title=book.p_title,
-                    work=book.b_title,
-                    year=book.year,
+                    author=name,
+                    born=author.get("born") or None,
+                    title=book.pop("p_title", None),
+                    work=book.pop("b_title", None),
+                    year=book.pop("year", None),
+                    meta={
+                        **book,
+                        "book_id": poem.book_id,
+                        "died": author.get("died") or None,
+                        "pseudonym": None if author.get("name") == name else author.get("name"),
+                        "book_author": None if book_author == name else book_author,
+                    },
                     annotation={} if source.text_only else _line_values(lines),
                 )
             )
         yield PoemGroup(poems, {} if source.text_only or not book_lines else token_columns(book_lines))
+
+
+def _name(author: dict[str, Any]) -> str | None:
+    return author.get("identity") or author.get("name")
 
 
 def _line_values(lines: list[_Line]) -> dict[str, Any]:
