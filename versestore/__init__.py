@@ -59,7 +59,8 @@ _EXPORTS = {
     "versestore.stylometry.attribution.evidence": ["explain"],
     "versestore.stylometry.attribution.rolling": ["rolling"],
     "versestore.stylometry.attribution.validation": ["evaluate"],
-    "versestore.stylometry.attribution.exploring": ["dendrogram", "pca", "zeta"],
+    "versestore.stylometry.exploring.trees": ["consensus_tree", "dendrogram"],
+    "versestore.stylometry.exploring.contrasts": ["pca", "zeta"],
     "versestore.stylometry.attribution.engine.estimators": ["BookSVM", "BurrowsDelta", "CosineDelta", "ViewEnsemble"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
 FORMATS = (".svg", ".png", ".pdf")
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+# Dark enough for lettering. The first five are Okabe and Ito's, or darker shades of them.
+_INKS = (
+    *("#0072B2", "#D55E00", "#008A62", "#B8508A", "#A87400", "#5B2D9E"),
+    *("#7A3E12", "#0C9AB0", "#C1121F", "#667A00", "#14246E", "#E020C8"),
+)
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a $ in a name is a $
@@ -81,3 +87,18 @@ def shorten(label: object, width: int = 28) -> str:
     """A label on one line, with no control characters, and short enough to leave room for the plot."""
     text = " ".join("".join(char if char.isprintable() else " " for char in str(label)).split())
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def shorten_apart(labels: Sequence[str], width: int = 28) -> list[str]:
+    """Short labels that still differ: each keeps its start and end, and stays whole if those do not suffice."""
+    whole = [shorten(label, len(label)) for label in labels]
+    tail = width // 3
+    short = [text if len(text) <= width else f"{text[: width - tail - 1]}…{text[-tail:]}" for text in whole]
+    uses = Counter(short)
+    return [text if uses[text] == 1 else full for text, full in zip(short, whole, strict=True)]
+
+
+def distinct_colours(names: Iterable[str]) -> dict[str, str]:
+    """A colour of its own for each name, or none at all if there are more than the eye can tell apart."""
+    ordered = sorted(set(names))
+    return dict(zip(ordered, _INKS, strict=False)) if len(ordered) <= len(_INKS) else {}

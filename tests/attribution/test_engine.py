@@ -12,12 +12,14 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 import versestore
-from versestore.stylometry.attribution.engine import ridge, splits
+from versestore.stylometry import folds
+from versestore.stylometry.attribution.engine import ridge
 from versestore.stylometry.attribution.engine.calibration import Calibration
-from versestore.stylometry.attribution.engine.data import Columns, Lines, add_up, fair_share, thinned_roots
+from versestore.stylometry.attribution.engine.data import Columns, Lines, thinned_roots
 from versestore.stylometry.attribution.engine.emphasis import emphasis_of
 from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
 from versestore.stylometry.attribution.engine.judge import fit_judge
+from versestore.stylometry.features.arrays import add_up, fair_share
 
 ESTIMATORS = [versestore.BookSVM, versestore.BurrowsDelta, versestore.CosineDelta, versestore.ViewEnsemble]
 POEMS = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 6), st.integers(1, 40)), min_size=1, max_size=25)
@@ -32,11 +34,11 @@ def lines_of(poems):
 @given(POEMS, st.integers(1, 30))
 def test_no_work_or_poem_is_on_both_sides_of_a_split(poems, size):
     lines, random = lines_of(poems), np.random.default_rng(0)
-    for trial in splits.fold_trials(lines, splits.assign_folds(lines, random)):
+    for trial in folds.fold_trials(lines.author, folds.assign_folds(lines.author, lines.group, random)):
         works = np.column_stack([lines.author, lines.group])
         assert not {*map(tuple, works[trial.hidden])} & {*map(tuple, works[~trial.hidden])}
         assert len(np.unique(lines.author[~trial.hidden])) == lines.authors
-        spans = splits.trial_passages(lines, trial, size, 1000, random)
+        spans = folds.trial_passages(lines.author, lines.poem, trial, size, 1000, random)
         assert all(len(span) == size and len(set(lines.author[span])) == 1 for span in spans)
         used = [row for span in spans for row in span]
         assert trial.hidden[used].all() and len(set(used)) == len(used)
@@ -90,7 +92,7 @@ def test_probabilities_and_verdicts_keep_their_promises_on_new_poems():
         return judge.judge(counts[:, judge.kept], np.full(len(authors), 14), counts.sum(axis=1))
 
     authors, poem = np.arange(400) % 10, np.repeat(np.arange(400), 14)
-    columns = Columns(np.zeros(400, int), np.zeros(400, int), [emphasis_of("word")], [None])
+    columns = Columns(["word"], np.zeros(400, int), np.zeros(400, int), [emphasis_of("word")], {"word": None})
     judge = fit_judge(Lines(write(authors), authors[poem], poem, poem), columns, EnsembleLearner, 0)
     own, strangers = judged(authors), judged(10 + np.arange(400) % 20)
     right, probability = own.best == authors, own.probabilities["all"].max(axis=1)

@@ -3,7 +3,8 @@
 import pytest
 
 import versestore
-from versestore.stylometry.features.counting import count_lines
+from versestore.stylometry.features.counting import count
+from versestore.stylometry.features.selection import select_lines
 
 POEM = {
     "text": "“Cold Rain,” he said\nand fled.",
@@ -44,7 +45,7 @@ def features(make_store):
     with versestore.open_store(make_store(POEM, annotate=False)) as store:
 
         def of(family, line):
-            counts = count_lines(store, [1], [family])
+            counts = count(store, select_lines(store, [1]), [family])
             names, amounts = counts.features["feature"].to_pylist(), counts.matrix.toarray()[line]
             return sorted(name for name, amount in zip(names, amounts, strict=True) for _ in range(amount))
 

@@ -7,22 +7,25 @@ from sklearn.svm import SVC
 
 import versestore
 from versestore import Draws, Sampling, VersestoreError
-from versestore.stylometry.experiments import book, svm
+from versestore.stylometry import folds, svm
+from versestore.stylometry.experiments import book
 
 TEN = Sampling(size=10, min_rhymes=3)
 DRAWS = Draws(authors=3, samples=6, iterations=6, seed=1)
 
 
-@pytest.mark.parametrize(("seed", "width"), [(0, 6), (1, 40), (2, 400)])
-def test_fast_cross_validation_decides_as_a_plain_loop_does(seed, width):
-    draws, random = Draws(), np.random.default_rng(seed)
-    labels, folds = draws.labels, draws.balanced_folds(random)
-    values = random.normal(size=(50, width)) + 0.25 * random.normal(size=(5, width))[labels]
+@pytest.mark.parametrize(
+    ("authors", "samples", "width"), [(5, 10, 6), (5, 10, 400), (2, 10, 9), (2, 20, 9), (6, 2, 40)]
+)
+def test_fast_cross_validation_decides_as_a_plain_loop_does(authors, samples, width):
+    labels, random = Draws(authors, samples).labels, np.random.default_rng(2)
+    dropped = folds.leave_one_out(authors, samples, random)
+    values = random.normal(size=(len(labels), width)) + 0.25 * random.normal(size=(authors, width))[labels]
     plain = [
-        SVC(kernel="linear", C=1).fit(values[fold], labels[fold]).predict(values[[tested]])[0]
-        for tested, fold in enumerate(folds)
+        SVC(kernel="linear", C=1).fit(np.delete(values, own, 0), np.delete(labels, own)).predict(values[[tested]])[0]
+        for tested, own in enumerate(dropped)
     ]
-    assert svm.leave_one_out(values @ values.T, labels, folds).tolist() == plain
+    assert svm.leave_one_out(values @ values.T, labels, dropped).tolist() == plain
     assert 0 < np.mean(plain == labels) < 1
 
 
@@ -33,10 +36,8 @@ def test_the_whole_experiment_decides_as_svc_does(corpus):
 
 
 def test_folds_are_balanced_and_never_hold_the_tested_sample():
-    draws = Draws(4, 5)
-    for tested, fold in enumerate(draws.balanced_folds(np.random.default_rng(0))):
-        assert tested not in fold
-        assert np.bincount(draws.labels[fold]).tolist() == [4] * 4
+    for tested, dropped in enumerate(folds.leave_one_out(4, 5, np.random.default_rng(0))):
+        assert tested in dropped and Draws(4, 5).labels[dropped].tolist() == [0, 1, 2, 3]
 
 
 def test_normal_vectors_are_those_of_svc():

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 import versestore
 from versestore import VersestoreError
 from versestore.stylometry.features import ranges
-from versestore.stylometry.features.counting import count_lines
+from versestore.stylometry.features.counting import count
 from versestore.stylometry.features.families import built_in, parse_features
+from versestore.stylometry.features.selection import select_lines
 
 # Lines 1 and 3 rhyme, and 2, 4 and 5, of which 2 and 5 end in the same word: the pairs are 1-3, 2-4 and 4-5.
 EXPECTED = {
@@ -54,7 +55,7 @@ LAST_LINES = {
 
 
 def counted(store, family, lines=slice(None), poem_ids=(1,)):
-    counts = count_lines(store, poem_ids, [family])
+    counts = count(store, select_lines(store, poem_ids), [family])
     parts = {}
     for row, total in zip(counts.features.to_pylist(), counts.matrix[lines].sum(axis=0), strict=True):
         if total:
@@ -73,13 +74,13 @@ def test_counts_of_the_last_two_lines(tiny, family):
 
 
 def test_a_rhyme_counts_for_its_earlier_line(tiny):
-    assert count_lines(tiny, [1], ["rhyme_pos"]).matrix.sum(axis=1).tolist() == [1, 1, 0, 1, 0]
+    assert count(tiny, select_lines(tiny, [1]), ["rhyme_pos"]).matrix.sum(axis=1).tolist() == [1, 1, 0, 1, 0]
 
 
 def test_the_view_and_the_matrix_agree_on_every_family(tiny):
-    counts = count_lines(tiny, [1], list(built_in()))
+    counts = count(tiny, select_lines(tiny, [1]), list(built_in()))
     features, cells = counts.features.to_pylist(), counts.matrix.todok().items()
-    from_matrix = {(*features[column].values(), row + 1): count for (row, column), count in cells}
+    from_matrix = {(*features[column].values(), row + 1): number for (row, column), number in cells}
     assert Counter(tiny.rows("SELECT family, part, feature, line_no FROM feature_lines")) == from_matrix
 
 
@@ -94,17 +95,17 @@ def test_typography_makes_no_difference(make_store):
 def test_other_alphabets_and_lines_with_no_word(make_store):
     with versestore.open_store(make_store("Λόγος καὶ ΛΌΓΟΣ\n* * *\nтихий Дом")) as store:
         assert counted(store, "word") == {"": {"λόγοσ": 2, "καὶ": 1, "тихий": 1, "дом": 1}}
-        assert count_lines(store, [1], list(built_in())).matrix.shape[0] == 3
+        assert count(store, select_lines(store, [1]), list(built_in())).matrix.shape[0] == 3
 
 
 def test_ranges_and_threads_make_no_difference(make_store, monkeypatch):
     poems = [f"the {word} is near\nthe {word} is here" for word in ("cat", "dog", "owl", "eel", "ant")]
     with versestore.open_store(make_store(*poems)) as store:
-        whole = count_lines(store, [5, 1, 2, 4], parse_features(store, "versification,word"))
+        whole = count(store, select_lines(store, [5, 1, 2, 4]), parse_features(store, "versification,word"))
         monkeypatch.setattr(ranges, "RANGE_LINES", 3)
-        divided = count_lines(store, [1, 2, 4, 5], parse_features(store, "versification,word"))
+        divided = count(store, select_lines(store, [1, 2, 4, 5]), parse_features(store, "versification,word"))
     assert (whole.matrix != divided.matrix).nnz == 0
-    assert (whole.features, whole.rows) == (divided.features, divided.rows)
+    assert whole.features == divided.features
     assert "owl" not in whole.features["feature"].to_pylist()
 
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 import versestore
 from versestore import Sampling, VersestoreError, draw_samples
 from versestore.store.runs import write_layer
-from versestore.stylometry.features.counting import count_samples
+from versestore.stylometry.features.families import parse_features
+from versestore.stylometry.features.matrix import count_samples
 
 # Author, year of birth, work and number of lines. Odd lines are I5f and even ones T4m; lines 1 and 2 rhyme, and so on.
 POEMS = [
@@ -94,7 +95,7 @@ def test_says_who_was_left_out_and_why(store):
 
 def test_no_ngram_spans_a_gap(store):
     samples = draw_samples(store, Sampling(where="poem_id = 1", metre="I5", size=2))
-    counts = count_samples(store, samples, ["char4"])
+    counts = count_samples(store, samples, parse_features(store, "char4"))
     lines = ["_p0_l0x0_", "_p0_l2x0_"]
     assert set(counts.features["feature"].to_pylist()) == {line[n : n + 4] for line in lines for n in range(6)}
 
@@ -132,3 +133,38 @@ def test_samples_are_full_and_share_no_poem(store, size, metre, by_work):
 def test_bad_settings(store, settings):
     with pytest.raises(VersestoreError):
         cut(store, **settings)
+
+
+@pytest.fixture
+def plays(make_store):
+    scenes = [("Ida", "Poet A", "1", "KQKQ"), ("Ida", "Poet A", "2", "KK"), ("Ulf", "Poet B", "1", "KFF")]
+    records = [
+        {"work": work, "author": author, "text": "\n".join(f"{name} {n} {work}{act}" for n, name in enumerate(names))}
+        for work, author, act, names in scenes
+    ]
+    path = make_store(*records, {"text": "No play", "title": "Song"}, annotate=False)
+    versestore.sql(path, "UPDATE _lines SET speaker = text[1] WHERE poem_id < 4", write=True)
+    for poem_id, scene in enumerate(scenes, 1):
+        versestore.edit_poems(path, f"poem_id = {poem_id}", {"meta.act": scene[2]})
+    return path
+
+
+@pytest.mark.parametrize(
+    ("by", "expected"),
+    [
+        ("work", {"Ida": ("Poet A", 6), "Ulf": ("Poet B", 3), "Song": (None, 1)}),
+        ("act", {"1": (None, 7), "2": ("Poet A", 2)}),
+        ("work, meta['act']", {"Ida, 1": ("Poet A", 4), "Ida, 2": ("Poet A", 2), "Ulf, 1": ("Poet B", 3)}),
+        ("speaker", {"K (Ida)": ("Poet A", 4), "K (Ulf)": ("Poet B", 1), "Q": ("Poet A", 2), "F": ("Poet B", 2)}),
+    ],
+)
+def test_samples_go_by_any_key(plays, by, expected):
+    rows = draw_samples(plays, Sampling(size=None, by=by)).table.to_pylist()
+    assert {row["group_name"]: (row["author"], row["lines"]) for row in rows} == expected
+
+
+def test_a_speakers_sample_has_only_that_speakers_lines(plays):
+    assert cut(plays, size=3, by="speaker") == ["1.1 1.3 2.1"]
+    assert "(no speaker)" in draw_samples(plays, Sampling(size=1, by="speaker")).left_out()
+    with pytest.raises(VersestoreError, match="nothing called 'genre'"):
+        cut(plays, by="genre")

@@ -19,10 +19,10 @@ from versestore.store.fields import FIELDS, Field, field_named
 from versestore.store.results import CORPUS_RUN, among, read_lines
 from versestore.stylometry.experiments.book import predict
 from versestore.stylometry.experiments.draws import Draws
-from versestore.stylometry.experiments.pool import Pool, book_sampling, gather, separate_samples, stacked
-from versestore.stylometry.features.counting import count_samples
+from versestore.stylometry.experiments.pool import Pool, book_sampling, gather, separate_samples
 from versestore.stylometry.features.families import Choice, parse_features
-from versestore.stylometry.features.samples import Samples, Sampling
+from versestore.stylometry.features.matrix import count_samples
+from versestore.stylometry.features.samples import Samples, Sampling, stacked
 from versestore.stylometry.features.weighting import Layout, tops_of
 
 log = logging.getLogger(__name__)

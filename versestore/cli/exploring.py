@@ -73,7 +73,7 @@ def dendrogram(
     format: FormatOption = Format.table,
 ) -> None:
     """Cluster samples of the candidates with the disputed poems."""
-    from versestore.stylometry.attribution.exploring import dendrogram
+    from versestore.stylometry.exploring.trees import dendrogram
 
     outcome = drawn(
         lambda: dendrogram(store, where=where, metre=metre, features=features, sample_lines=sample_lines), plot, [store]
@@ -92,7 +92,7 @@ def pca(
     format: FormatOption = Format.table,
 ) -> None:
     """Map samples of the candidates, and the disputed poems, on two principal components."""
-    from versestore.stylometry.attribution.exploring import pca
+    from versestore.stylometry.exploring.contrasts import pca
 
     outcome = drawn(
         lambda: pca(store, where=where, metre=metre, features=features, sample_lines=sample_lines), plot, [store]
@@ -114,7 +114,7 @@ def zeta(
     format: FormatOption = Format.table,
 ) -> None:
     """Find the words that an author prefers and avoids."""
-    from versestore.stylometry.attribution.exploring import zeta
+    from versestore.stylometry.exploring.contrasts import zeta
 
     outcome = drawn(
         lambda: zeta(

@@ -20,10 +20,11 @@ from versestore.store.results import among, read_lines
 from versestore.stylometry.attribution.corpus import Corpus
 from versestore.stylometry.attribution.engine import judge, verification
 from versestore.stylometry.attribution.engine.emphasis import VIEWS
-from versestore.stylometry.attribution.engine.splits import FOLDS
 from versestore.stylometry.attribution.rolling import WINDOW_LINES
 from versestore.stylometry.experiments import charts
+from versestore.stylometry.features.cutting import FEWEST_LINES
 from versestore.stylometry.features.families import find_family
+from versestore.stylometry.folds import FOLDS
 
 MOST_AUTHORS_DRAWN = 25
 MOST_LINES_PRINTED = 60
@@ -67,7 +68,7 @@ def render(store: Store, study: Study, corpus: Corpus, where: str | None) -> str
         limits={
             "sure": verification.SURE,
             "outsiders": verification.OUTSIDERS_ATTRIBUTED,
-            "lines": judge.FEWEST_LINES,
+            "lines": FEWEST_LINES,
             "folds": FOLDS,
             "window": WINDOW_LINES,
             "explained": MOST_EXPLAINED,

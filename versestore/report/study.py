@@ -13,7 +13,6 @@ import pyarrow as pa
 from versestore.store import Store
 from versestore.stylometry.attribution.corpus import Corpus, Request, read_corpus
 from versestore.stylometry.attribution.disputed import Disputed, find_disputed, judge_poems
-from versestore.stylometry.attribution.engine.judge import FEWEST_LINES
 from versestore.stylometry.attribution.evidence import EVIDENCE_SCHEMA, evidence_rows
 from versestore.stylometry.attribution.methods import Method
 from versestore.stylometry.attribution.model import Model
@@ -29,6 +28,7 @@ from versestore.stylometry.attribution.training import train_on
 from versestore.stylometry.attribution.validation import validate
 from versestore.stylometry.attribution.verdicts import VERDICT_SCHEMA, verdict_table
 from versestore.stylometry.experiments.outcome import Outcome
+from versestore.stylometry.features.cutting import FEWEST_LINES
 
 MOST_EXPLAINED = 100
 FEATURES_A_VIEW = 4

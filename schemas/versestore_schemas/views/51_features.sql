@@ -31,10 +31,11 @@ CREATE OR REPLACE VIEW samples AS FROM _samples JOIN _fresh_sample_sets USING (s
 COMMENT ON VIEW samples IS 'One row for each sample of each named set';
 COMMENT ON COLUMN samples.sample_set IS 'The set''s name';
 COMMENT ON COLUMN samples.sample_id IS 'The sample''s number in the set, from 1';
-COMMENT ON COLUMN samples.label IS 'Its author, else its text''s title, with a running number';
+COMMENT ON COLUMN samples.label IS 'Its group, else its text''s title, with a running number';
 COMMENT ON COLUMN samples.author IS 'NULL if unknown';
 COMMENT ON COLUMN samples.lang IS 'Language code';
 COMMENT ON COLUMN samples.work IS 'The work that it comes from; NULL if there are several';
+COMMENT ON COLUMN samples.group_name IS 'Whose sample it is: its author, or the work, speaker or other value that the set goes by';
 COMMENT ON COLUMN samples.poems IS 'Number of poems that feed it';
 COMMENT ON COLUMN samples.lines IS 'Number of lines';
 COMMENT ON COLUMN samples.tokens IS 'Number of tokens, if the set is cut by tokens';

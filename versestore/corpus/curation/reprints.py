@@ -1,13 +1,18 @@
 """Finds poems that repeat another, in time close to linear."""
 
 import logging
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from versestore.batches import cut
 from versestore.corpus.curation.sketches import line_hashes
 from versestore.store import Store, StoreLike, open_store
-from versestore.store.results import read_lines
+from versestore.store.results import among, read_lines
 
 # The share of a poem's half-lines that another must hold. Refrains and quotations stay well below it.
 LEAST_OVERLAP = 0.5
@@ -21,32 +26,69 @@ SELECT coalesce(bit_xor(hash(poem_id, text_hash, poems.author IS NULL, poems.yea
 FROM _poems JOIN poems USING (poem_id)
 """
 
-# Of two versions of a poem, the one with the lower rank stands for both.
-_REPEATS = f"""
-WITH ranked AS (
-    SELECT poem_id, size, poems.author IS NULL AS unknown, marked_duplicate AS marked,
-           row_number() OVER (ORDER BY unknown, marked, poems.year, size DESC, poem_id) AS rank
-    FROM _sketches JOIN _poems USING (poem_id) JOIN poems USING (poem_id)
-), hashes AS NOT MATERIALIZED (
-    SELECT poem_id, unnest(hashes) AS hash FROM _sketches
+# Each poem of `sketches` beside those that it shares half-lines with. `ranked` gives their `size` and `rank`.
+_PAIRS = f"""
+hashes AS NOT MATERIALIZED (
+    SELECT poem_id, unnest(hashes) AS hash FROM sketches
 ), repeated AS (
     FROM hashes SEMI JOIN (SELECT hash FROM hashes GROUP BY hash HAVING count(*) > 1) USING (hash)
 ), leaders AS (
     SELECT hash, unnest(arg_min(poem_id, rank, {MOST_PAIRS_A_HASH})) AS other
     FROM repeated JOIN ranked USING (poem_id) GROUP BY hash
 ), pairs AS (
-    SELECT poem_id, other, count(*) AS shared
-    FROM repeated JOIN leaders USING (hash) WHERE poem_id != other GROUP BY ALL
+    SELECT this, that, shared
+    FROM (
+        SELECT poem_id, other, count(*) AS shared
+        FROM repeated JOIN leaders USING (hash) WHERE poem_id != other GROUP BY ALL
+    ) found JOIN ranked this ON this.poem_id = found.poem_id JOIN ranked that ON that.poem_id = other
+    WHERE shared >= {LEAST_SHARED} OR shared = that.size AND shared = this.size
 )
-SELECT pairs.poem_id, arg_min(other, that.rank), arg_min(shared / this.size, that.rank)
-FROM pairs JOIN ranked this ON this.poem_id = pairs.poem_id JOIN ranked that ON that.poem_id = other
-WHERE shared >= {LEAST_OVERLAP} * this.size AND (shared >= {LEAST_SHARED} OR shared = that.size AND shared = this.size)
+"""
+
+# Of two versions of a poem, the one with the lower rank stands for both.
+_REPEATS = f"""
+WITH sketches AS NOT MATERIALIZED (FROM _sketches), ranked AS (
+    SELECT poem_id, size, poems.author IS NULL AS unknown, marked_duplicate AS marked,
+           row_number() OVER (ORDER BY unknown, marked, poems.year, size DESC, poem_id) AS rank
+    FROM _sketches JOIN _poems USING (poem_id) JOIN poems USING (poem_id)
+), {_PAIRS}
+SELECT this.poem_id, arg_min(that.poem_id, that.rank), arg_min(shared / this.size, that.rank) FROM pairs
+WHERE shared >= {LEAST_OVERLAP} * this.size
   AND CASE WHEN shared >= {LEAST_OVERLAP} * that.size THEN that.rank < this.rank
            ELSE (that.unknown, that.marked) <= (this.unknown, this.marked) END
-GROUP BY pairs.poem_id ORDER BY 1
+GROUP BY ALL ORDER BY 1
+"""
+
+# Kept sketches go by negative ids. If their lines were joined in pairs, they hold only half of a poem's hashes.
+_ORIGINALS = f"""
+WITH sketches AS (SELECT poem_id, hashes FROM _sketches WHERE {{}} UNION ALL SELECT -poem_id, hashes FROM kept),
+ranked AS (SELECT poem_id, len(hashes) AS size, poem_id AS rank FROM sketches), {_PAIRS}
+SELECT this.poem_id, -arg_max(that.poem_id, (shared, that.poem_id)) FROM pairs
+WHERE this.poem_id > 0 AND that.poem_id < 0
+  AND shared >= {LEAST_OVERLAP} * greatest(least(this.size, that.size), this.size / 2)
+GROUP BY ALL
 """
 
 log = logging.getLogger(__name__)
+
+
+class Sketches(NamedTuple):
+    """Some poems' sketches as plain arrays, for a model to keep. The texts cannot be read from them."""
+
+    sketch_poems: NDArray[Any] = np.empty(0, np.int32)
+    sketch_sizes: NDArray[Any] = np.empty(0, np.int32)
+    sketch_hashes: NDArray[Any] = np.empty(0, np.uint32)
+
+    @classmethod
+    def of(cls, store: Store, poem_ids: Iterable[int]) -> Self:
+        found = store.query(f"SELECT poem_id, size, hashes FROM _sketches WHERE {among(poem_ids)} ORDER BY 1")
+        return cls(found["poem_id"].to_numpy(), found["size"].to_numpy(), pc.list_flatten(found["hashes"]).to_numpy())
+
+    def originals(self, store: Store, poem_ids: Iterable[int]) -> dict[int, int]:
+        """For each of a store's poems that repeats one of these, which."""
+        hashes = pa.LargeListArray.from_arrays(np.r_[0, np.cumsum(self.sketch_sizes)], self.sketch_hashes)
+        with store.registered(kept=pa.table({"poem_id": self.sketch_poems, "hashes": hashes})):
+            return dict(store.rows(_ORIGINALS.format(among(poem_ids))))
 
 
 def mark_reprints(store: Store) -> None:

@@ -9,10 +9,9 @@ from scipy import sparse
 from versestore.store import Store
 from versestore.store.results import among
 from versestore.stylometry.attribution.corpus import Corpus
-from versestore.stylometry.attribution.engine.data import Integers, add_up, rows_by
-from versestore.stylometry.attribution.engine.splits import Trial
-from versestore.stylometry.attribution.reading import line_keys
-from versestore.stylometry.attribution.selection import listed
+from versestore.stylometry.features.arrays import Integers, add_up, rows_by
+from versestore.stylometry.features.selection import line_keys, listed
+from versestore.stylometry.folds import Trial
 
 # For each confound, a query for the labels that each line has.
 _LABELS = {

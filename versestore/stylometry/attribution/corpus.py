@@ -1,23 +1,24 @@
 """Reads the candidates' poems from a store, annotated alike, as the matrices that models learn from."""
 
 import logging
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS
 from versestore.store import Store
-from versestore.stylometry.attribution.engine.data import Integers, Lines
-from versestore.stylometry.attribution.reading import FamilyRecord, Reading, annotated, count_in_metre, not_annotated
-from versestore.stylometry.attribution.selection import Poem, choose_poems, listed
-from versestore.stylometry.attribution.taggers import CORPUS, Source, lacking, layers_read, sources_of
+from versestore.stylometry.attribution.engine.data import Lines
+from versestore.stylometry.attribution.reading import FamilyRecord, Reading, count_unquoted
+from versestore.stylometry.attribution.selection import Poem, choose_poems
+from versestore.stylometry.features.annotation import can_tag, check_layers, readers_of
+from versestore.stylometry.features.arrays import Integers
+from versestore.stylometry.features.cutting import usual_size
 from versestore.stylometry.features.families import Choice, parse_features
-
-SAMPLE_SIZES = (100, 50, 25, 14, 8)
-ENOUGH_SAMPLES = 8
+from versestore.stylometry.features.selection import line_keys, listed, select_lines
+from versestore.stylometry.folds import work_groups
+from versestore.stylometry.sources import CORPUS, annotated, sources_of
 
 log = logging.getLogger(__name__)
 
@@ -56,60 +57,52 @@ class Corpus:
 
     def sample_size(self) -> int:
         """The longest usual size of which most authors have enough samples."""
-        lines = np.quantile(np.bincount(self.lines.author), 0.25)
-        return next((size for size in SAMPLE_SIZES if lines >= ENOUGH_SAMPLES * size), SAMPLE_SIZES[-1])
+        return usual_size(np.bincount(self.lines.author))
 
 
 def read_corpus(store: Store, request: Request) -> Corpus:
     """Choose the poems and count their features. What the user should know is logged, and kept as notes."""
     notes: list[str] = []
     choices = parse_features(store, request.features or request.usual_features, request.metre)
-    if request.metre and not store.value("SELECT count(*) FROM sources WHERE layer = 'metre'"):
-        raise VersestoreError(f"No poem in {store} has a metre. Run `versestore annotate` first.")
-    poems = choose_poems(store, request.where, request.metre, request.seed, notes)
+    poems, rows = choose_poems(store, request.where, request.metre, request.seed, notes)
     if request.shuffle:
         order = np.random.default_rng(request.seed).permutation(len(poems))
         poems = [poem._replace(author=poems[other].author) for poem, other in zip(poems, order, strict=True)]
     ids = [poem.poem_id for poem in poems]
     if request.features is None:
         choices = _available(store, poems[0], choices, notes)
-    layers = layers_read(choices) + (["metre"] if request.metre else [])
-    retag = request.retag or _needs_common_taggers(store, poems, layers, request.portable, notes)
+    readers = readers_of(choices) | ({"metre": "the choice of metre"} if request.metre else {})
+    retag = request.retag or _needs_common_taggers(store, poems, list(readers), request.portable, notes)
     with annotated(store, ids, retag) as source:
-        taggers = _taggers(source, poems, layers)
-        counts = count_in_metre(source, ids, [choice.family for choice in choices], request.metre)
+        check_layers(source, ids, readers, strict=True)
+        taggers = {layer: next(iter(own)) for layer, own in sources_of(source, ids, list(readers)).items()}
+        if retag and request.metre:
+            rows = rows.filter(np.isin(line_keys(rows), line_keys(select_lines(source, ids, request.metre))))
+        counts = count_unquoted(source, rows, [choice.family for choice in choices])
 
-    poem = np.searchsorted(ids, counts.rows["poem_id"].to_numpy())
-    used = np.arange(len(poem)) - np.searchsorted(poem, poem) < np.array([own.lines for own in poems])[poem]
-    poem = poem[used]
+    poem = np.searchsorted(ids, rows["poem_id"].to_numpy())
     authors = sorted({poems[number].author for number in np.unique(poem)})
     if len(authors) < 2 or not counts.matrix.nnz:
         raise VersestoreError("These poems have too few of these features to learn from. Choose other features.")
     author = np.searchsorted(authors, [own.author for own in poems])
-    lines = Lines(counts.matrix if used.all() else counts.matrix[used], author[poem], poem, _groups(poems, notes)[poem])
+    lines = Lines(counts.matrix, author[poem], poem, _groups(poems, notes)[poem])
     families = [FamilyRecord.of(choice) for choice in choices]
     reading = Reading(poems[0].lang, poems[0].kind, request.metre, families, taggers, retag, counts.features)
     for note in notes:
         log.warning("%s", note)
-    return Corpus(lines, counts.rows.filter(used), authors, poems, reading, notes)
+    return Corpus(lines, rows, authors, poems, reading, notes)
 
 
 def _available(store: Store, poem: Poem, choices: list[Choice], notes: list[str]) -> list[Choice]:
     """The families whose layers this kind of text has, or could have."""
-    from versestore.registry import registry
-
     held = store.rows(
         "SELECT DISTINCT layer FROM sources JOIN _poems USING (poem_id) WHERE lang = ? AND kind = ?",
         [poem.lang, poem.kind],
     )
-    layers = {layer for (layer,) in held}
-    if len(layers) < len(LAYERS):
-        for tagger in registry().items["tagger"].values():
-            layers.update(tagger.provides if poem.lang in (tagger.languages or ()) else ())
-    layers = {layer for layer in layers | {"tokens"} if poem.kind != "prose" or LAYERS[layer].in_prose}
+    layers = {layer for layer in readers_of(choices) if (layer,) in held or can_tag(layer, poem.lang, poem.kind)}
     usable = [choice for choice in choices if layers.issuperset(choice.family.layers)]
     if usable and len(usable) < len(choices) and poem.kind != "prose":
-        missing = ", ".join(layer for layer in layers_read(choices) if layer not in layers)
+        missing = ", ".join(layer for layer in readers_of(choices) if layer not in layers)
         notes.append(f"These layers are not annotated in the language {poem.lang}, and go unread: {missing}.")
     return usable or choices
 
@@ -137,27 +130,11 @@ def _needs_common_taggers(store: Store, poems: list[Poem], layers: list[str], po
     return False
 
 
-def _taggers(store: Store, poems: list[Poem], layers: list[str]) -> dict[str, Source]:
-    ids, taggers = [poem.poem_id for poem in poems], {}
-    for layer, sources in sources_of(store, ids, layers).items():
-        if poems[0].kind == "prose" and not LAYERS[layer].in_prose:
-            raise VersestoreError(f"These features need the {layer} layer, which prose does not have.")
-        if missing := lacking(sources, ids):
-            raise VersestoreError(not_annotated(store, layer, missing))
-        taggers[layer] = next(iter(sources))
-    return taggers
-
-
 def _groups(poems: list[Poem], notes: list[str]) -> Integers:
     """A number for each poem's work or, where the work is all that there is of an author, for the poem."""
-    sizes: dict[str, dict[str | int, int]] = defaultdict(lambda: defaultdict(int))
-    for poem in poems:
-        sizes[poem.author][poem.work or poem.poem_id] += poem.lines
-    single = {author for author, works in sizes.items() if len(works) == 1}
-    numbers: dict[str | int, int] = {}
-    keys = [poem.poem_id if poem.author in single else poem.work or poem.poem_id for poem in poems]
-    poem_counts = np.unique([poem.author for poem in poems], return_counts=True)
-    lone = {str(author) for author, count in zip(*poem_counts, strict=True) if count == 1}
+    authors = [poem.author for poem in poems]
+    groups, single = work_groups(authors, [poem.work for poem in poems])
+    lone = {author for author, count in Counter(authors).items() if count == 1}
     if single - lone:
         notes.append(
             "These authors have one work only, so it is split by poem for testing, which flatters their scores: "
@@ -167,4 +144,4 @@ def _groups(poems: list[Poem], notes: list[str]) -> Integers:
         notes.append(
             f"These authors have one text only, so they are candidates but cannot be tested: {listed(sorted(lone))}."
         )
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+    return groups

@@ -13,11 +13,11 @@ from versestore.errors import VersestoreError
 from versestore.files import PathLike, is_database
 from versestore.progress import progress
 from versestore.store import Store, StoreLike, open_store
-from versestore.stylometry.attribution.engine.data import Integers, add_up
 from versestore.stylometry.attribution.engine.judge import Judgements
 from versestore.stylometry.attribution.model import Model
 from versestore.stylometry.attribution.reading import Reading, Texts
-from versestore.stylometry.attribution.taggers import CORPUS
+from versestore.stylometry.features.arrays import Integers, add_up
+from versestore.stylometry.sources import CORPUS
 
 BATCH_LINES = 30_000
 BATCH_POEMS = 1000

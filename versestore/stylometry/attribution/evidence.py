@@ -11,9 +11,10 @@ from versestore.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.results import read_lines
 from versestore.stylometry.attribution.disputed import Batch, SourceLike, judge_poems, opening
-from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Floats, Integers
+from versestore.stylometry.attribution.engine.data import ALL_VIEWS
 from versestore.stylometry.attribution.engine.emphasis import VIEWS
 from versestore.stylometry.attribution.model import Model, ModelLike, load_model
+from versestore.stylometry.features.arrays import Floats, Integers
 
 EVIDENCE_SCHEMA = pa.schema(
     [

@@ -1,6 +1,5 @@
 """The plots of attribution. Each draws on a matplotlib figure."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,14 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.plots import COLOURS, shorten
-from versestore.stylometry.attribution.engine.data import Floats
 from versestore.stylometry.attribution.engine.emphasis import VIEWS
+from versestore.stylometry.features.arrays import Floats
 
 PROBABILITY_OF = "p: "
 MOST_NAMED = 6
 MOST_SCENE_LABELS = 45
 _GREY = "#bbbbbb"
-_MARKERS = "os^Dv<>"
 
 
 def length_curve(lengths: pa.Table, chance: float, figure: Any) -> None:
@@ -68,53 +66,3 @@ def _mark_scenes(axes: Any, windows: pa.Table, middles: Floats) -> None:
     top = axes.secondary_xaxis("top")
     top.set_ticks(((edges[1:] + edges[:-1]) / 2)[wide], [labels[n] for n in wide], rotation=90, fontsize=7)
     top.tick_params(length=0)
-
-
-def _style(number: int) -> dict[str, str]:
-    return {"color": COLOURS[number % MOST_NAMED], "marker": _MARKERS[number // MOST_NAMED % len(_MARKERS)]}
-
-
-def _author_numbers(authors: Sequence[str | None]) -> dict[str, int]:
-    return {name: number for number, name in enumerate(sorted({name for name in authors if name is not None}))}
-
-
-def dendrogram_tree(merges: Floats, labels: Sequence[str], authors: Sequence[str | None], figure: Any) -> None:
-    """A tree of samples, coloured by author, with the disputed texts in bold."""
-    from scipy.cluster.hierarchy import dendrogram
-
-    axes, numbers = figure.subplots(), _author_numbers(authors)
-    tree = dendrogram(merges, ax=axes, orientation="left", link_color_func=lambda _: "#666666", leaf_font_size=8)
-    axes.set_yticks(axes.get_yticks(), [shorten(labels[leaf], 40) for leaf in tree["leaves"]])
-    for text, leaf in zip(axes.get_yticklabels(), tree["leaves"], strict=True):
-        author = authors[leaf]
-        text.set(**{"fontweight": "bold"} if author is None else {"color": _style(numbers[author])["color"]})
-    axes.spines["left"].set_visible(False)
-    axes.set_xlabel("Ward's linkage on Cosine Delta")
-
-
-def pca_map(points: pa.Table, explained: Sequence[float], figure: Any) -> None:
-    """Samples on the first two principal components, with the disputed texts as stars."""
-    axes, authors = figure.subplots(), points["author"].to_pylist()
-    numbers, x, y = _author_numbers(authors), points["pc1"].to_numpy(), points["pc2"].to_numpy()
-    owners, handles = np.array(authors, object), []
-    for name, number in numbers.items():
-        handles.append(axes.scatter(x[owners == name], y[owners == name], s=14, alpha=0.7, lw=0, **_style(number)))
-    labels = [shorten(name, 24) for name in numbers]
-    if disputed := [number for number, author in enumerate(authors) if author is None]:
-        handles.append(axes.scatter(x[disputed], y[disputed], marker="*", color="black", s=45))
-        labels.append("disputed")
-        for number in disputed if len(disputed) <= 30 else ():
-            label = shorten(points["label"][number].as_py(), 20)
-            axes.annotate(label, (x[number], y[number]), (4, 2), textcoords="offset points", fontsize=7)
-    axes.set(xlabel=f"first component ({explained[0]:.0%})", ylabel=f"second component ({explained[1]:.0%})")
-    if len(labels) <= MOST_NAMED * len(_MARKERS) + 1:
-        figure.legend(handles, labels, loc="outside right upper", fontsize=8, ncols=1 + len(labels) // 24)
-
-
-def zeta_bars(words: pa.Table, author: str, others: str, figure: Any) -> None:
-    """The words that an author prefers and avoids."""
-    axes, zeta = figure.subplots(), words["zeta"].to_numpy()
-    axes.barh(range(len(zeta)), zeta, color=np.where(zeta > 0, COLOURS[0], COLOURS[1]))
-    axes.set_yticks(range(len(zeta)), [shorten(word) for word in words["feature"].to_pylist()])
-    axes.set(ylim=(len(zeta), -1), xlabel=f"Zeta: preferred by {shorten(others)} ← → preferred by {shorten(author)}")
-    axes.grid(axis="x")

@@ -12,6 +12,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from versestore import __version__
+from versestore.corpus.curation.reprints import Sketches
 from versestore.errors import VersestoreError
 from versestore.files import PathLike, check_output, replacing
 from versestore.stylometry.attribution.engine.data import Arrays, pack, unpack
@@ -19,10 +20,9 @@ from versestore.stylometry.attribution.engine.judge import Judge
 from versestore.stylometry.attribution.engine.profiles import Profiles
 from versestore.stylometry.attribution.methods import Method
 from versestore.stylometry.attribution.reading import FamilyRecord, Reading
-from versestore.stylometry.attribution.reprints import Fingerprints
 from versestore.stylometry.attribution.selection import Poem
-from versestore.stylometry.attribution.taggers import Source
 from versestore.stylometry.features.counting import FEATURE_SCHEMA
+from versestore.stylometry.sources import Source
 
 FORMAT = 1
 MOST_BYTES = 4 * 2**30
@@ -60,7 +60,7 @@ class Model:
     judge: Judge
     rates: sparse.csr_array
     """Authors by features: occurrences in 100 lines."""
-    fingerprints: Fingerprints
+    sketches: Sketches
     notes: list[str]
     version: str = __version__
     path: Path | None = None
@@ -104,7 +104,7 @@ class Model:
         with replacing(target) as scratch, zipfile.ZipFile(scratch, "w") as archive:
             archive.writestr(zipfile.ZipInfo(_HEADER), msgspec.json.encode(header))
             archive.writestr(zipfile.ZipInfo(_FEATURES), msgspec.json.encode(reading.features.to_pydict()))
-            for name, array in (self.judge.arrays() | pack("rates", self.rates) | self.fingerprints._asdict()).items():
+            for name, array in (self.judge.arrays() | pack("rates", self.rates) | self.sketches._asdict()).items():
                 with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
                     np.save(member, array, allow_pickle=False)
         return target
@@ -161,8 +161,8 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
     if profiles.uses.shape != (len(header.authors), features.num_rows):
         raise ValueError("the arrays do not fit the header")
     judge = Judge.restore(arrays, method.scorer(arrays, reading.columns, profiles), profiles)
-    fingerprints = Fingerprints(*(arrays[name] for name in Fingerprints._fields))
+    sketches = Sketches(*(arrays[name] for name in Sketches._fields if name in arrays))  # format 1 has none
     return Model(
-        *(method, header.seed, header.authors, header.poems, reading, judge, unpack("rates", arrays), fingerprints),
+        *(method, header.seed, header.authors, header.poems, reading, judge, unpack("rates", arrays), sketches),
         *(header.notes, header.versestore, path),
     )

@@ -2,8 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -15,13 +14,15 @@ from scipy import sparse
 
 from versestore.errors import VersestoreError
 from versestore.store import Store
-from versestore.store.results import among
-from versestore.stylometry.attribution.engine.data import Columns, Floats, Integers
+from versestore.stylometry.attribution.engine.data import Columns
 from versestore.stylometry.attribution.engine.emphasis import Emphasis, emphasis_of
-from versestore.stylometry.attribution.taggers import CORPUS, Source, lacking, sources_of
-from versestore.stylometry.features.counting import SEPARATOR, Counts, count_lines
+from versestore.stylometry.features.annotation import check_layers
+from versestore.stylometry.features.arrays import Floats, Integers
+from versestore.stylometry.features.counting import SEPARATOR, Counts, count
 from versestore.stylometry.features.families import Choice, Family, find_family
-from versestore.stylometry.features.samples import metre_condition
+from versestore.stylometry.features.selection import select_lines
+from versestore.stylometry.features.weighting import Layout
+from versestore.stylometry.sources import CORPUS, Source, annotated, sources_of
 
 
 class FamilyRecord(NamedTuple):
@@ -53,13 +54,10 @@ class Texts(NamedTuple):
     """Each line's sum of counts, with the features that the model does not know."""
 
 
-def count_in_metre(store: Store, poem_ids: Sequence[int], families: Sequence[Family], metre: str | None) -> Counts:
-    """Count the lines of these poems that are in a metre and have a word."""
-    counts = count_lines(store, poem_ids, families)
-    in_metre = f"SEMI JOIN (FROM layer_metre WHERE {metre_condition(metre)}) USING (poem_id, line_no)" if metre else ""
-    wanted = store.query(f"SELECT poem_id, line_no FROM _lines {in_metre} WHERE {among(poem_ids)} AND is_word(text)")
-    keep = np.isin(line_keys(counts.rows), line_keys(wanted))
-    matrix = counts.matrix if keep.all() else counts.matrix[keep]
+def count_unquoted(store: Store, lines: pa.Table, families: Sequence[Family]) -> Counts:
+    """Count these lines as models do."""
+    counts = count(store, lines, families)
+    matrix = counts.matrix
     # Whether speech is put in quotation marks is the editor's choice.
     quoted = pc.and_(
         pc.match_substring(counts.features["feature"], '"'),
@@ -67,13 +65,7 @@ def count_in_metre(store: Store, poem_ids: Sequence[int], families: Sequence[Fam
     )
     matrix.data = np.multiply(matrix.data, ~quoted.to_numpy()[matrix.indices], dtype=np.float32)
     matrix.eliminate_zeros()
-    return Counts(matrix, counts.rows.filter(keep), counts.features)
-
-
-def line_keys(lines: pa.Table) -> Integers:
-    """One number for each `poem_id` and `line_no`, which sorts as they do."""
-    keys: Integers = lines["poem_id"].to_numpy().astype(np.int64) << 32 | lines["line_no"].to_numpy()
-    return keys
+    return counts
 
 
 def _feature_keys(features: pa.Table) -> pa.ChunkedArray:
@@ -96,14 +88,9 @@ class Reading:
 
     @cached_property
     def columns(self) -> Columns:
-        names = pa.array([record.name for record in self.families])
-        parts = _feature_keys(self.features.select(["family", "part"]))
-        return Columns(
-            pc.index_in(self.features["family"], names).to_numpy(),
-            pc.index_in(parts, parts.unique()).to_numpy(),
-            [record.emphasis for record in self.families],
-            [record.top for record in self.families],
-        )
+        tops = {record.name: record.top for record in self.families}
+        layout = Layout.of(self.features, list(tops))
+        return Columns(layout.families, layout.family, layout.part, [own.emphasis for own in self.families], tops)
 
     def take(self, columns: Integers) -> Self:
         return replace(self, features=self.features.take(columns))
@@ -118,14 +105,15 @@ class Reading:
         with annotated(store, poem_ids, afresh) as source:
             if problem := self._mismatch(source, poem_ids):
                 raise VersestoreError(problem)
-            found = count_in_metre(source, poem_ids, families, self.metre)
+            lines = select_lines(source, poem_ids, self.metre, worded=True)
+            found = count_unquoted(source, lines, families)
         known = pc.index_in(_feature_keys(self.features), _feature_keys(found.features)).fill_null(-1).to_numpy()
         own = np.flatnonzero(known >= 0)
         counts = found.matrix[:, known[own]]
         counts = sparse.csr_array(
             (counts.data, own.astype(np.int32)[counts.indices], counts.indptr), (counts.shape[0], len(known))
         )
-        poem_id, line_no = (column.to_numpy() for column in found.rows.columns)
+        poem_id, line_no = (column.to_numpy() for column in lines.columns)
         return Texts(counts, poem_id, line_no, found.matrix.sum(axis=1))
 
     def _mismatch(self, store: Store, poem_ids: Sequence[int]) -> str | None:
@@ -141,24 +129,8 @@ class Reading:
                     f"The annotation does not match the model: its {layer} layer came from {expected}, "
                     f"and that of these poems from {source}. {advice}."
                 )
-            if missing := lacking(sources, poem_ids):
-                return not_annotated(store, layer, missing)
+        try:
+            check_layers(store, poem_ids, dict.fromkeys(self.taggers, "the model"), strict=True)
+        except VersestoreError as error:
+            return str(error)
         return None
-
-
-def not_annotated(store: Store, layer: str, poem_ids: set[int]) -> str:
-    name = store.value(f"SELECT source_id FROM poems WHERE poem_id = {min(poem_ids)}")
-    others = f" and {len(poem_ids) - 1:,} more" if len(poem_ids) > 1 else ""
-    return f"The {layer} layer is missing or out of date for {name}{others}. Run `versestore annotate` first."
-
-
-@contextmanager
-def annotated(store: Store, poem_ids: Sequence[int], afresh: bool) -> Iterator[Store]:
-    """The store itself, or a copy of these poems annotated from bare text."""
-    if not afresh:
-        yield store
-        return
-    from versestore.annotation.pipeline.scratch import retagged
-
-    with retagged(store, poem_ids) as scratch:
-        yield scratch

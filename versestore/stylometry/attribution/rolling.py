@@ -10,13 +10,12 @@ from versestore.errors import VersestoreError
 from versestore.store import Store
 from versestore.stylometry.attribution.disputed import Disputed, SourceLike, judge_spans, opening
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS
-from versestore.stylometry.attribution.engine.judge import FEWEST_LINES
-from versestore.stylometry.attribution.engine.splits import windows
 from versestore.stylometry.attribution.figures import PROBABILITY_OF, rolling_bands
 from versestore.stylometry.attribution.model import Model, ModelLike, load_model
-from versestore.stylometry.attribution.selection import listed
 from versestore.stylometry.attribution.verdicts import DECIMALS
 from versestore.stylometry.experiments.outcome import Outcome
+from versestore.stylometry.features.cutting import FEWEST_LINES, windows
+from versestore.stylometry.features.selection import listed
 
 WINDOW_LINES = 100
 WINDOWS_AT_ONCE = 250
@@ -37,7 +36,7 @@ def rolling(
     """Judge windows of lines along each disputed work, or along the one called `work`, whoever wrote it.
 
     A work's poems or scenes follow each other as they were ingested; a poem with no work stands alone. Windows start
-    about `step` lines apart, by default a tenth of `window`. A row of the table has the window's place, the poem at
+    `step` lines apart, by default a tenth of `window`. A row of the table has the window's place, the poem at
     its middle, its verdict, and a column `p: AUTHOR` for each candidate.
     """
     if window < FEWEST_LINES or (step is not None and step < 1):

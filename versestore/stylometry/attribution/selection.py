@@ -1,20 +1,21 @@
 """Chooses the poems to learn from, and says who was left out and why."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from versestore.errors import VersestoreError
 from versestore.store import Store
-from versestore.stylometry.attribution.engine.data import fair_share
-from versestore.stylometry.features.samples import metre_condition
+from versestore.stylometry.features.arrays import fair_share
+from versestore.stylometry.features.selection import FAILED, REPRINTS, listed, select_lines, select_poems
 
 FEWEST_AUTHOR_LINES = 24
 # Holds training within 2 GB.
 MOST_LINES = 120_000
 MOST_AUTHORS = 300
+_REASONS = {FAILED: "their annotation failed", REPRINTS: "they are reprints"}
 
 
 class Poem(NamedTuple):
@@ -28,15 +29,11 @@ class Poem(NamedTuple):
     """How many of its lines are used."""
 
 
-def listed(names: Iterable[object], most: int = 5) -> str:
-    """The first few names, and how many more there are. Semicolons part them, as a name may hold a comma."""
-    texts = list(map(str, names))
-    return "; ".join(texts[:most]) + (f"; and {len(texts) - most} more" if len(texts) > most else "")
-
-
-def choose_poems(store: Store, where: str | None, metre: str | None, seed: int, notes: list[str]) -> list[Poem]:
-    """Poems by two authors or more, in one language, without reprints, in the order of their ids."""
-    poems = _distinct_poems(store, where, metre, notes)
+def choose_poems(
+    store: Store, where: str | None, metre: str | None, seed: int, notes: list[str]
+) -> tuple[list[Poem], pa.Table]:
+    """Poems by two authors or more, in one language, in the order of their ids, and the lines to learn from."""
+    poems = _distinct_poems(store, where, notes)
     by_kind: dict[tuple[str, str], list[Poem]] = defaultdict(list)
     for poem in poems:
         by_kind[poem.lang, poem.kind].append(poem)
@@ -54,24 +51,19 @@ def choose_poems(store: Store, where: str | None, metre: str | None, seed: int, 
             f"A model reads one language, in verse or in prose, and this one reads {lang} {kind}. "
             f"Texts left out: {others}. Choose others with --where."
         )
-    return _within_limit(_with_enough_lines(poems, metre, notes), seed, notes)
+    lines = select_lines(store, [poem.poem_id for poem in poems], metre, worded=True)
+    owners = lines["poem_id"].to_numpy()
+    sizes = np.bincount(owners, minlength=max((poem.poem_id for poem in poems), default=0) + 1)
+    poems = [poem._replace(lines=int(sizes[poem.poem_id])) for poem in poems]
+    poems = _within_limit(_with_enough_lines(poems, metre, notes), seed, notes)
+    used = np.zeros_like(sizes)
+    used[[poem.poem_id for poem in poems]] = [poem.lines for poem in poems]
+    return poems, lines.filter(np.arange(len(owners)) - np.searchsorted(owners, owners) < used[owners])
 
 
-def _distinct_poems(store: Store, where: str | None, metre: str | None, notes: list[str]) -> list[Poem]:
-    in_metre = f"SELECT poem_id, count(*) AS lines FROM layer_metre WHERE {metre_condition(metre)} GROUP BY ALL"
-    rows = store.rows(f"""
-        WITH chosen AS (
-            SELECT *, poem_id IN (SELECT poem_id FROM _failures) AS failed
-            FROM poems WHERE author IS NOT NULL AND {store.predicate(where)}
-        )
-        SELECT poem_id, source_id, author, work, lang, kind, {"coalesce(lines, 0)" if metre else "line_count"}, CASE
-                   WHEN failed THEN 'their annotation failed'
-                   WHEN row_number() OVER copies > 1 OR (is_duplicate AND duplicate_of IS NULL) THEN 'they are reprints'
-               END
-        FROM chosen {f"LEFT JOIN ({in_metre}) USING (poem_id)" if metre else ""}
-        WINDOW copies AS (PARTITION BY coalesce(duplicate_of, poem_id) ORDER BY failed, is_duplicate, poem_id)
-        ORDER BY poem_id
-    """)
+def _distinct_poems(store: Store, where: str | None, notes: list[str]) -> list[Poem]:
+    chosen = select_poems(store, f"author IS NOT NULL AND {store.predicate(where)}")
+    rows = list(zip(*chosen.select([*Poem._fields[:-1], "line_count", "left_out"]).to_pydict().values(), strict=True))
     if not rows:
         which = f"that meets the condition {where!r} " if where else f"in {store} "
         raise VersestoreError(
@@ -79,7 +71,7 @@ def _distinct_poems(store: Store, where: str | None, metre: str | None, notes: l
             "Put each known author's poems in a folder of that name, or give them an `author`."
         )
     for reason, count in Counter(row[-1] for row in rows if row[-1]).items():
-        notes.append(f"Poems left out because {reason}: {count:,}.")
+        notes.append(f"Poems left out because {_REASONS[reason]}: {count:,}.")
     poems = [Poem(*row[:-1]) for row in rows if not row[-1]]
     if lost := {row[2] for row in rows} - {poem.author for poem in poems}:
         notes.append(f"That leaves nothing by {listed(sorted(lost))}.")

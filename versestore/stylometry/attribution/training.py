@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from versestore.corpus.curation.reprints import Sketches
 from versestore.errors import VersestoreError
 from versestore.files import PathLike
 from versestore.progress import progress
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.attribution.corpus import Corpus, Request, read_corpus
-from versestore.stylometry.attribution.engine.data import add_up, rows_by
-from versestore.stylometry.attribution.engine.judge import FEWEST_LINES, fit_judge
-from versestore.stylometry.attribution.engine.splits import assign_folds, fold_trials
+from versestore.stylometry.attribution.engine.judge import fit_judge
 from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
 from versestore.stylometry.attribution.model import Model
-from versestore.stylometry.attribution.reprints import Fingerprints
+from versestore.stylometry.features.arrays import add_up, rows_by
+from versestore.stylometry.features.cutting import FEWEST_LINES
+from versestore.stylometry.folds import assign_folds, fold_trials
 
 TWO_CANDIDATES = (
     "With two candidates, none can be left out to learn what a stranger's poem looks like. A verdict chooses between "
@@ -59,8 +60,8 @@ def check_testable(corpus: Corpus, sample_lines: int | None) -> None:
     if sample_lines is not None and sample_lines < 1:
         raise VersestoreError("A sample must have 1 line or more.")
     lines = corpus.lines
-    trials = fold_trials(lines, assign_folds(lines, np.random.default_rng(0)))
-    if not any(np.bincount(lines.author[trial.tested]).max() >= FEWEST_LINES for trial in trials):
+    trials = fold_trials(lines.author, assign_folds(lines.author, lines.group, np.random.default_rng(0)))
+    if not any(np.bincount(lines.author[trial.hidden]).max() >= FEWEST_LINES for trial in trials):
         raise VersestoreError(
             "No author has a second text to test on, so there is no telling how often a verdict would be right. Add "
             f"poems or, if a file holds many, divide it. A test needs {FEWEST_LINES} lines."
@@ -80,7 +81,7 @@ def train_on(store: Store, corpus: Corpus, method: Method, sample_lines: int | N
     own = rows_by(corpus.lines.author)
     rates = add_up(corpus.lines.counts, own)[:, judge.kept]
     rates.data *= np.repeat([100 / len(rows) for rows in own], np.diff(rates.indptr))
-    fingerprints = Fingerprints.of(store, [poem.poem_id for poem in corpus.poems])
+    sketches = Sketches.of(store, [poem.poem_id for poem in corpus.poems])
     return Model(
-        method, seed, corpus.authors, corpus.poems, corpus.reading.take(judge.kept), judge, rates, fingerprints, notes
+        method, seed, corpus.authors, corpus.poems, corpus.reading.take(judge.kept), judge, rates, sketches, notes
     )

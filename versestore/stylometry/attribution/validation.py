@@ -12,25 +12,22 @@ import pyarrow as pa
 from versestore.errors import VersestoreError
 from versestore.progress import progress
 from versestore.store import Store, StoreLike, open_store
-from versestore.store.results import among
 from versestore.stylometry.attribution import figures
 from versestore.stylometry.attribution.confounds import confounds
 from versestore.stylometry.attribution.corpus import Corpus, Request, read_corpus
-from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Floats, Integers, Lines, add_up
+from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Lines
 from versestore.stylometry.attribution.engine.judge import ATTRIBUTED, NONE_OF_THESE, Judge, fit_judge
-from versestore.stylometry.attribution.engine.splits import (
-    Trial,
-    assign_folds,
-    fold_trials,
-    outsider_trials,
-    trial_passages,
-)
 from versestore.stylometry.attribution.engine.verification import SURE
-from versestore.stylometry.attribution.methods import BOOK_FEATURES, DEFAULT_MODEL, Method
-from versestore.stylometry.attribution.reading import line_keys
-from versestore.stylometry.attribution.selection import listed
+from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
 from versestore.stylometry.attribution.training import check_testable
+from versestore.stylometry.experiments.book import BOOK_FEATURES, cross_validate
+from versestore.stylometry.experiments.draws import Draws
 from versestore.stylometry.experiments.outcome import Outcome
+from versestore.stylometry.experiments.pool import BOOK_SAMPLING
+from versestore.stylometry.features.arrays import Integers, add_up
+from versestore.stylometry.features.counting import tally
+from versestore.stylometry.features.selection import listed
+from versestore.stylometry.folds import Trial, assign_folds, fold_trials, outsider_trials, trial_passages
 
 PROTOCOLS = ("works", "book")
 LENGTHS = (8, 14, 25, 50, 100, 200)
@@ -67,19 +64,16 @@ def evaluate(
     `lengths` (the scores at each of `lengths`, which the plot shows), `by_author`, `confusion` and `confounds`.
     `open_set` also tests with the true author left out, and `shuffle` with the authors' names shuffled.
 
-    `protocol="book"` is the publication's balanced leave-one-out, by default with its SVM, its features, 100 lines and
+    `protocol="book"` is `cross_validate`, with the same defaults: the SVM on versification, 100 lines and
     40 rhyme pairs. Its summary also has `median`. Only it uses `jobs` and `scheduler`.
     """
     if protocol not in PROTOCOLS:
         raise VersestoreError(f"There is no protocol {protocol!r}. Protocols: {', '.join(PROTOCOLS)}.")
     if protocol == "book":
-        from versestore.stylometry.experiments.book import cross_validate
-        from versestore.stylometry.experiments.draws import Draws
-        from versestore.stylometry.features.samples import Sampling
-
         if open_set or shuffle or retag:
             raise VersestoreError("The book's protocol has no --open-set, --shuffle or --retag.")
-        sampling = Sampling(where, metre, size=sample_lines or 100, min_rhymes=40 if min_rhymes is None else min_rhymes)
+        given: dict[str, Any] = {"where": where, "metre": metre, "size": sample_lines, "min_rhymes": min_rhymes}
+        sampling = replace(BOOK_SAMPLING, **{name: value for name, value in given.items() if value is not None})
         return cross_validate(
             *(store, features or BOOK_FEATURES, sampling, Draws(seed=seed)),
             model=_book_model(model, seed),
@@ -121,14 +115,16 @@ def validate(
         raise VersestoreError("A passage must have 1 line or more.")
     lines, random = corpus.lines, np.random.default_rng(seed)
     size = sample_lines or corpus.sample_size()
-    trials = list(fold_trials(lines, assign_folds(lines, random)))
-    trials += outsider_trials(lines, random) if open_set else []
-    rhymes = _rhymes(store, corpus) if min_rhymes else np.zeros(len(lines))
+    trials = list(fold_trials(lines.author, assign_folds(lines.author, lines.group, random)))
+    trials += outsider_trials(lines.author, random) if open_set else []
+    rhymes = tally(store, corpus.rows, "rhyme_pairs") if min_rhymes else np.zeros(len(lines))
     spans = [
         [
             span
             for length in sorted({size, *lengths})
-            for span in trial_passages(lines, trial, length, -(-MOST_PASSAGES // lines.authors), random)
+            for span in trial_passages(
+                lines.author, lines.poem, trial, length, -(-MOST_PASSAGES // lines.authors), random
+            )
             if rhymes[span].sum() >= min_rhymes * length / size
         ]
         for trial in trials
@@ -143,12 +139,6 @@ def validate(
         for trial, own in tests:
             passages += _test(corpus, trial, own, method.learner(size), seed, advance)
     return _outcome(corpus, method, size, seed, passages, confounds(store, corpus, main), open_set)
-
-
-def _rhymes(store: Store, corpus: Corpus) -> Floats:
-    pairs = store.query(f"SELECT poem_id, line_no FROM rhyme_pairs WHERE {among(p.poem_id for p in corpus.poems)}")
-    keys, wanted = np.sort(line_keys(pairs)), line_keys(corpus.rows)
-    return (np.searchsorted(keys, wanted, "right") - np.searchsorted(keys, wanted)).astype(float)
 
 
 def _test(corpus: Corpus, trial: Trial, spans: list[Integers], learner: Any, seed: int, advance: Any) -> list[Passage]:

@@ -14,8 +14,7 @@ from versestore.stylometry.attribution.engine.data import ALL_VIEWS
 from versestore.stylometry.attribution.engine.emphasis import VIEWS
 from versestore.stylometry.attribution.engine.judge import ATTRIBUTED, NONE_OF_THESE, TOO_SHORT, UNCERTAIN
 from versestore.stylometry.attribution.model import Model, ModelLike, load_model
-from versestore.stylometry.attribution.reprints import Fingerprints
-from versestore.stylometry.attribution.selection import listed
+from versestore.stylometry.features.selection import listed
 
 VERDICT_SCHEMA = pa.schema(
     [
@@ -97,7 +96,7 @@ def _verdict(batch: Batch, number: int, authors: list[str]) -> dict[str, Any]:
 
 def _notes(store: Store, batch: Batch, model: Model) -> dict[int, str]:
     training = {poem.poem_id: poem for poem in model.poems}
-    originals = model.fingerprints.originals(Fingerprints.of(store, [poem.poem_id for poem in batch.poems]))
+    originals = model.sketches.originals(store, [poem.poem_id for poem in batch.poems])
     return {
         poem_id: f"It repeats the training poem {training[original].source_id} by {training[original].author}, "
         "so the verdict is no independent evidence."

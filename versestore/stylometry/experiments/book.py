@@ -14,13 +14,14 @@ from versestore.stylometry.experiments.draws import Draws
 from versestore.stylometry.experiments.iterations import leave_one_out, loading_classifier, run_all
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.experiments.pool import Pool, book_sampling, gather, separate_samples
+from versestore.stylometry.features.arrays import Floats, Integers
 from versestore.stylometry.features.families import parse_features
-from versestore.stylometry.features.ranges import Integers
 from versestore.stylometry.features.samples import Sampling
-from versestore.stylometry.features.weighting import Floats, Tops, tops_of
+from versestore.stylometry.features.weighting import Tops, tops_of
 
 # A scikit-learn classifier's fit takes as long as about this many of the shared-kernel ones.
 PLAIN_FIT = 20
+BOOK_FEATURES = "versification"
 
 
 def prepare(
@@ -73,7 +74,7 @@ def spread(values: Floats) -> dict[str, float | None]:
 
 def cross_validate(
     store: StoreLike,
-    features: str = "versification",
+    features: str = BOOK_FEATURES,
     sampling: str | Sampling | None = None,
     draws: Draws | None = None,
     *,

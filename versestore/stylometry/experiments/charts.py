@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from versestore.plots import COLOURS, shorten
-from versestore.stylometry.features.weighting import Floats
+from versestore.stylometry.features.arrays import Floats
 
 MOST_LABELLED_CELLS = 400
 

@@ -13,10 +13,9 @@ from versestore.stylometry.experiments.book import as_tables, predict, prepare, 
 from versestore.stylometry.experiments.draws import Draws
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.experiments.pool import Pool
-from versestore.stylometry.experiments.sweeps import checked_sizes
-from versestore.stylometry.features.ranges import Integers
+from versestore.stylometry.features.arrays import Floats, Integers
 from versestore.stylometry.features.samples import Sampling
-from versestore.stylometry.features.weighting import Floats
+from versestore.stylometry.features.weighting import checked_sizes
 
 BOTH = "both"
 

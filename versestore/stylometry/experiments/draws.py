@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from versestore.errors import VersestoreError
-from versestore.stylometry.features.ranges import Integers
+from versestore.stylometry.features.arrays import Integers
 
 MOST_ITERATIONS = 10_000
 # Leaving one out takes a fit for each drawn sample, and a fit's time grows with the square of their number.
@@ -52,13 +52,3 @@ class Draws:
             for selection in selections
         ]
         return Draw(authors, rows, random)
-
-    def balanced_folds(self, random: np.random.Generator) -> Integers:
-        """For each drawn sample, the ones to train on: all but itself and one of each other author's."""
-        total = self.authors * self.samples
-        tested = np.arange(total)
-        dropped = random.integers(self.samples, size=(total, self.authors)) + np.arange(self.authors) * self.samples
-        dropped[tested, self.labels] = tested
-        kept = np.ones((total, total), bool)
-        kept[tested[:, None], dropped] = False
-        return np.nonzero(kept)[1].reshape(total, -1)

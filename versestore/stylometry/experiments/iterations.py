@@ -14,9 +14,10 @@ from scipy import sparse
 from versestore.executor import open_executor
 from versestore.progress import progress
 from versestore.registry import registry
+from versestore.stylometry import folds
 from versestore.stylometry.experiments.draws import Draws
-from versestore.stylometry.features.ranges import Integers
-from versestore.stylometry.features.weighting import Floats, Layout, Tops, Weights
+from versestore.stylometry.features.arrays import Floats, Integers
+from versestore.stylometry.features.weighting import Layout, Tops, Weights
 
 # Starting workers, which each import scikit-learn, takes as long as about this many small fits.
 FITS_WORTH_PROCESSES = 25_000
@@ -50,15 +51,16 @@ def loading_classifier() -> Iterator[None]:
     import_module("pandas")
     registry()
     with ThreadPoolExecutor(1) as thread:
-        thread.submit(import_module, "versestore.stylometry.experiments.svm")
+        thread.submit(import_module, "versestore.stylometry.svm")
         yield
 
 
 def leave_one_out(iteration: Iteration) -> Integers:
     """Each model's prediction for each sample. The models share the folds."""
-    from versestore.stylometry.experiments import svm
+    from versestore.stylometry import svm
 
-    labels, folds = iteration.draws.labels, iteration.draws.balanced_folds(iteration.random)
+    labels = iteration.draws.labels
+    dropped = folds.leave_one_out(iteration.draws.authors, iteration.draws.samples, iteration.random)
     predictions: dict[bytes, Any] = {}  # a sweep asks for more types than there are, again and again
     rows = []
     for model in iteration.models:
@@ -67,9 +69,9 @@ def leave_one_out(iteration: Iteration) -> Integers:
         if key not in predictions:
             values = weights.apply(iteration.counts)
             if iteration.classifier is None:
-                predictions[key] = svm.leave_one_out(values @ values.T, labels, folds)
+                predictions[key] = svm.leave_one_out(values @ values.T, labels, dropped)
             else:
-                fits = (_seeded(iteration).fit(values[fold], labels[fold]) for fold in folds)
+                fits = (_seeded(iteration).fit(np.delete(values, own, 0), np.delete(labels, own)) for own in dropped)
                 predictions[key] = [fit.predict(values[[tested]])[0] for tested, fit in enumerate(fits)]
         rows.append(predictions[key])
     return np.array(rows)
@@ -84,19 +86,19 @@ def _seeded(iteration: Iteration) -> Any:
 
 def train_and_test(iteration: Iteration) -> Integers:
     """Each model's prediction for each test sample, with vocabulary and scaling from the training samples alone."""
-    from versestore.stylometry.experiments import svm
+    from versestore.stylometry import svm
 
     rows = []
     for model in iteration.models:
         weights = iteration.weights(model)
         train, test = weights.apply(iteration.counts), weights.apply(iteration.test)
-        rows.append(svm.classify(train @ train.T, iteration.draws.labels, test @ train.T))
+        rows.append(svm.fit(train @ train.T, iteration.draws.labels).predict(test @ train.T))
     return np.array(rows)
 
 
 def hyperplanes(iteration: Iteration) -> tuple[Integers, Floats]:
     """The columns that the model keeps, and each author's weights for them."""
-    from versestore.stylometry.experiments import svm
+    from versestore.stylometry import svm
 
     weights = iteration.weights(iteration.models[0])
     return weights.columns, svm.normal_vectors(weights.apply(iteration.counts), iteration.draws.labels)

@@ -7,7 +7,6 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from scipy import sparse
 
 from versestore.errors import VersestoreError
@@ -16,12 +15,13 @@ from versestore.stylometry.experiments import charts
 from versestore.stylometry.experiments.book import as_tables
 from versestore.stylometry.experiments.iterations import run_all
 from versestore.stylometry.experiments.outcome import Outcome
-from versestore.stylometry.experiments.pool import TooLittleData, attributed_samples, checked_counts, stacked
-from versestore.stylometry.experiments.sweeps import checked_sizes
+from versestore.stylometry.experiments.pool import TooLittleData, attributed_samples, checked_counts
+from versestore.stylometry.features.arrays import Integers
 from versestore.stylometry.features.families import parse_features
-from versestore.stylometry.features.ranges import Integers
-from versestore.stylometry.features.samples import Samples, Sampling
-from versestore.stylometry.features.weighting import Layout, Tops, Weights, check_weighting, tops_of
+from versestore.stylometry.features.samples import Samples, Sampling, stacked
+from versestore.stylometry.features.selection import line_keys, listed
+from versestore.stylometry.features.weighting import Layout, Tops, Weights, check_weighting, checked_sizes, tops_of
+from versestore.stylometry.folds import hold_out
 
 SEARCH_FOLDS = 3
 SEARCH_STEPS = 10
@@ -83,36 +83,27 @@ def _sides(
 
     Sides are given to lines, so that no text is on both, whatever the lengths. A passage with lines of both is unused.
     """
-    unit = (
-        "sample_id"
-        if split == "passages"
-        else "min(poem_id) OVER (PARTITION BY author, coalesce(work, poem_id::VARCHAR))"
-    )
-    with store.registered(longest=passages[-1].lines):
-        units = store.query(f"SELECT poem_id, line_no, author, {unit} AS unit FROM longest JOIN poems USING (poem_id)")
-    random, authors, tested = np.random.default_rng(seed), [], []
-    for row in units.group_by("author").aggregate([("unit", "distinct")]).sort_by("author").to_pylist():
-        own = np.sort(row["unit_distinct"])
-        if len(own) < 2:
-            log.info("Left out: %s, who has only one of the %s to divide.", row["author"], split)
-            continue
-        # Neighbouring poems share passages, so works are taken in a row.
-        own = random.permutation(own) if split == "passages" else np.roll(own, random.integers(len(own)))
-        authors.append(row["author"])
-        tested += own[: np.clip(round(len(own) * test_share), 1, len(own) - 1)].tolist()
+    keys, longest = [line_keys(samples.lines) for samples in passages], passages[-1]
+    group = longest.rows()
+    if split == "works":
+        first_poem = "min(poem_id) OVER (PARTITION BY author, work, if(work IS NULL, poem_id, 0))"
+        poem_ids, works = store.db.sql(f"SELECT poem_id, {first_poem} FROM poems ORDER BY 1").fetchnumpy().values()
+        keys = [np.asarray(works)[np.searchsorted(poem_ids, key >> 32)] for key in keys]
+        group = keys[-1]
+    names, author = np.unique(longest.table["author"].to_pylist(), return_inverse=True)
+    author = author[longest.rows()]
+    # Neighbouring poems share passages, so works are taken in a row.
+    tested = hold_out(author, group, test_share, np.random.default_rng(seed), in_a_row=split == "works")
+    divided = np.isin(author, author[tested])
+    if undivided := names[np.unique(author[~divided])].tolist():
+        log.info("Left out, with only one of the %s to divide: %s.", split, listed(undivided))
     sides = []
-    chosen = {"units": units, "tested": pa.table({"unit": pa.array(tested, pa.int32())})}
-    for samples in passages:
-        with store.registered(members=samples.lines, **chosen):
-            known = "line_no, " if split == "passages" else ""
-            found = store.query(f"""
-                SELECT if(min(side) = max(side) AND count(side) = count(*), min(side), {UNUSED}) AS side
-                FROM members LEFT JOIN (
-                    SELECT DISTINCT {known} poem_id, if(unit IN (FROM tested), {TEST}, {TRAIN}) AS side FROM units
-                ) USING ({known} poem_id) GROUP BY sample_id ORDER BY sample_id
-            """)
-        sides.append(np.where(np.isin(samples.table["author"].to_pylist(), authors), found["side"].to_numpy(), UNUSED))
-    return authors, sides
+    for samples, key in zip(passages, keys, strict=True):
+        train, test = (
+            np.bincount(samples.rows(), ~np.isin(key, keys[-1][side])) == 0 for side in (divided & ~tested, tested)
+        )
+        sides.append(np.select([train, test], [TRAIN, TEST], UNUSED))
+    return names[np.unique(author[tested])].tolist(), sides
 
 
 def classify_passages(

@@ -14,12 +14,13 @@ from versestore.errors import VersestoreError
 from versestore.store import Store
 from versestore.stylometry.experiments.draws import MOST_DRAWN, Draws
 from versestore.stylometry.experiments.iterations import Iteration
-from versestore.stylometry.features.annotation import check_annotated
-from versestore.stylometry.features.counting import Counts, count_samples
+from versestore.stylometry.features.arrays import Integers
+from versestore.stylometry.features.counting import Counts
 from versestore.stylometry.features.families import Choice
-from versestore.stylometry.features.ranges import Integers
-from versestore.stylometry.features.samples import Samples, Sampling, draw_samples
+from versestore.stylometry.features.matrix import count_samples
+from versestore.stylometry.features.samples import Samples, Sampling, draw_samples, stacked
 from versestore.stylometry.features.saved import sampling_of
+from versestore.stylometry.features.selection import listed
 from versestore.stylometry.features.weighting import Layout, Tops
 
 BOOK_SAMPLING = Sampling(min_rhymes=40)
@@ -41,7 +42,7 @@ def attributed_samples(store: Store, sampling: Sampling) -> Samples:
     if sampling.duplicates:
         raise VersestoreError("Samples that keep reprints cannot be used here: a poem could be tested on its own copy.")
     samples = draw_samples(store, sampling)
-    samples = samples.filter(pc.is_valid(samples.table["author"]))
+    samples = samples.filter(pc.is_valid(samples.table["group_name"]))
     languages = sorted(pc.unique(samples.table["lang"]).to_pylist())
     if len(languages) > 1:
         raise VersestoreError(
@@ -64,7 +65,7 @@ def separate_samples(store: Store, sampling: Sampling) -> Samples:
 
 def eligible(selections: Sequence[Samples], draws: Draws) -> tuple[list[str], Draws]:
     """The authors with enough samples in every selection, and draws that are no larger than these allow."""
-    tallies = [Counter(samples.table["author"].to_pylist()) for samples in selections]
+    tallies = [Counter(samples.table["group_name"].to_pylist()) for samples in selections]
     held = {author: min(tally[author] for tally in tallies) for author in sorted(tallies[0])}
     second_most = sorted([0, 0, *held.values()])[-2]
     left_out = " ".join(filter(None, dict.fromkeys(samples.left_out() for samples in selections)))
@@ -82,8 +83,7 @@ def eligible(selections: Sequence[Samples], draws: Draws) -> tuple[list[str], Dr
     if possible.authors * samples > MOST_DRAWN:
         raise VersestoreError(f"A draw may have up to {MOST_DRAWN:,} samples. Draw fewer authors, or fewer of each.")
     if few := [f"{author} ({count})" for author, count in Counter(held).most_common() if count < samples]:
-        more = f"; and {len(few) - 5} more" if len(few) > 5 else ""
-        log.info("Left out, with fewer than %d samples: %s%s.", samples, "; ".join(few[:5]), more)
+        log.info("Left out, with fewer than %d samples: %s.", samples, listed(few))
     if left_out:
         log.info("%s", left_out)
     if possible != draws:
@@ -93,9 +93,7 @@ def eligible(selections: Sequence[Samples], draws: Draws) -> tuple[list[str], Dr
 
 def checked_counts(store: Store, samples: Samples, choices: Sequence[Choice]) -> Counts:
     """The counts of each family that the choices name, refused if there are none."""
-    families = list({choice.family.name: choice for choice in choices}.values())
-    check_annotated(store, pc.unique(samples.lines["poem_id"]).to_numpy(), families)
-    counts = count_samples(store, samples, families)
+    counts = count_samples(store, samples, choices)
     if not counts.features.num_rows:
         raise VersestoreError("None of these features occurs in the samples.")
     return counts
@@ -140,7 +138,7 @@ def gather(store: Store, selections: Sequence[Samples], choices: Sequence[Choice
     """Count the features of the samples that the draws will take, and of no others."""
     authors, draws = eligible(selections, draws or Draws())
     samples = stacked(selections)
-    labels = pc.index_in(samples.table["author"], pa.array(authors)).fill_null(-1).to_numpy()
+    labels = pc.index_in(samples.table["group_name"], pa.array(authors)).fill_null(-1).to_numpy()
     sides = np.repeat(np.arange(len(selections)), [selection.table.num_rows for selection in selections])
     rows: list[list[Integers]] = [
         [np.flatnonzero((sides == side) & (labels == label)) for label in range(len(authors))]
@@ -152,15 +150,3 @@ def gather(store: Store, selections: Sequence[Samples], choices: Sequence[Choice
     needed = samples.lines.filter(drawn[samples.lines["sample_id"].to_numpy()])
     counts = checked_counts(store, replace(samples, lines=needed), choices)
     return Pool(authors, draws, counts, Layout.of(counts.features), rows)
-
-
-def stacked(selections: Sequence[Samples]) -> Samples:
-    """Several selections as one, with each sample's row for its id."""
-    tables, lines, offset = [], [], 0
-    for samples in selections:
-        ids = samples.table["sample_id"].to_numpy()
-        places = np.searchsorted(ids, samples.lines["sample_id"].to_numpy()) + offset
-        tables.append(samples.table.set_column(0, "sample_id", pa.array(np.arange(len(ids)) + offset)))
-        lines.append(samples.lines.set_column(0, "sample_id", pa.array(places)))
-        offset += len(ids)
-    return Samples(pa.concat_tables(tables), pa.concat_tables(lines), selections[0].authors)

@@ -9,26 +9,22 @@ import pyarrow.compute as pc
 
 from versestore.errors import VersestoreError
 from versestore.store import StoreLike, open_store
+from versestore.store.results import among
 from versestore.stylometry.experiments import charts
 from versestore.stylometry.experiments.book import as_tables, predict, prepare, spread
 from versestore.stylometry.experiments.draws import Draws
 from versestore.stylometry.experiments.iterations import run_all, train_and_test
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.experiments.pool import Pool, book_sampling, gather, separate_samples
+from versestore.stylometry.features.arrays import Floats
 from versestore.stylometry.features.families import parse_features
 from versestore.stylometry.features.samples import Sampling
-from versestore.stylometry.features.weighting import Floats, tops_of
+from versestore.stylometry.features.selection import select_poems
+from versestore.stylometry.features.weighting import checked_sizes, tops_of
 
 BOOK_SIZES = range(50, 2001, 50)
-MOST_SIZES = 1_000
 # Weighing a draw takes as long as about this many small fits.
 WEIGHING = 20
-
-
-def checked_sizes(sizes: Sequence[int]) -> list[int]:
-    if not 1 <= len(sizes) <= MOST_SIZES or min(sizes) < 1:
-        raise VersestoreError(f"Give 1 to {MOST_SIZES:,} sizes, each of 1 or more.")
-    return sorted(set(sizes))
 
 
 def _outcome(pool: Pool, column: str, sizes: list[int], accuracies: dict[str, Floats]) -> Outcome:
@@ -89,12 +85,11 @@ def transfer(
     with open_store(store) as opened:
         sampling = book_sampling(opened, sampling)
         choices = parse_features(opened, features, sampling.metre)
-        selections = [
-            separate_samples(
-                opened, replace(sampling, where=f"{opened.predicate(sampling.where)} AND {opened.predicate(side)}")
-            )
-            for side in (train, test)
-        ]
+        # Each side alone would keep its own version of a poem that both have.
+        sides = [f"{opened.predicate(sampling.where)} AND {opened.predicate(side)}" for side in (train, test)]
+        both = select_poems(opened, " OR ".join(sides))
+        kept = among(both.filter(pc.is_null(both["left_out"]))["poem_id"].to_numpy())
+        selections = [separate_samples(opened, replace(sampling, where=f"{side} AND {kept}")) for side in sides]
         if pc.any(pc.is_in(selections[0].lines["poem_id"], pc.unique(selections[1].lines["poem_id"]))).as_py():
             raise VersestoreError("Some poems meet both conditions. Make the training and test selections distinct.")
         pool = gather(opened, selections, choices, draws)

@@ -13,28 +13,42 @@ from versestore.stylometry.features.families import Choice
 log = logging.getLogger(__name__)
 
 
-def check_annotated(store: Store, poem_ids: Iterable[int], choices: Sequence[Choice]) -> None:
-    """Refuse poems that lack a layer which `annotate` could give them, and mention the layers that it could not."""
+def readers_of(choices: Sequence[Choice]) -> dict[str, str]:
+    """The layers that these families read, each with the name of one that does."""
     readers = {layer: f"the family {family.name}" for family, _ in reversed(choices) for layer in family.layers}
-    check_layers(store, poem_ids, readers)
+    return {layer: readers[layer] for layer in LAYERS if layer in readers}
 
 
-def check_layers(store: Store, poem_ids: Iterable[int], readers: Mapping[str, str]) -> None:
-    """The same for any layers, each with the name of what reads it."""
+def can_tag(layer: str, lang: str, kind: str) -> bool:
+    """Whether `annotate` gives this layer to such texts."""
+    taggers = registry().items["tagger"].values()
+    possible = kind != "prose" or LAYERS[layer].in_prose
+    return possible and any(tagger.priority > 0 and layer in tagger.layers(lang) for tagger in taggers)
+
+
+def check_layers(store: Store, poem_ids: Iterable[int], readers: Mapping[str, str], *, strict: bool = False) -> None:
+    """Refuse poems that lack a layer which `annotate` could give them, and mention the layers that it could not.
+
+    A model needs more, and with `strict` every poem must have every layer, up to date.
+    """
     if not readers:
         return
     missing = store.rows(f"""
         SELECT layer, lang, kind, count(*), min(source_id)
         FROM (SELECT poem_id, lang, kind, source_id, unnest({list(readers)}) AS layer
               FROM _poems WHERE {among(poem_ids)})
-        ANTI JOIN (FROM _results WHERE active) USING (poem_id, layer) GROUP BY ALL ORDER BY ALL
+        ANTI JOIN (FROM {"sources WHERE NOT stale" if strict else "_results WHERE active"}) USING (poem_id, layer)
+        GROUP BY ALL ORDER BY ALL
     """)
     for layer, lang, kind, count, example in missing:
-        if kind == "prose" and not LAYERS[layer].in_prose:
-            continue
-        if any(tagger.priority > 0 and layer in tagger.layers(lang) for tagger in registry().items["tagger"].values()):
-            poems = f"{count} poems, such as {example}, lack" if count > 1 else f"The poem {example} lacks"
+        if can_tag(layer, lang, kind):
+            poems = f"{count:,} poems, such as {example}" if count > 1 else f"the poem {example}"
             raise VersestoreError(
-                f"{poems} the {layer} layer, which {readers[layer]} reads. Run `versestore annotate` first."
+                f"The {layer} layer, which {readers[layer]} reads, is missing or out of date for {poems}. "
+                "Run `versestore annotate` first."
             )
-        log.warning("No tagger gives the language %s a %s layer, so %s has less to count.", lang, layer, readers[layer])
+        problem = f"No tagger gives {lang} {kind} a {layer} layer, which {readers[layer]} reads."
+        if strict:
+            raise VersestoreError(f"{problem} Choose other features.")
+        if kind != "prose" or LAYERS[layer].in_prose:
+            log.warning("%s", problem)

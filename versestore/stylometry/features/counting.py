@@ -1,7 +1,7 @@
 """Runs families over poems, and adds their occurrences up into sparse matrices."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import duckdb
@@ -14,9 +14,9 @@ from versestore.errors import VersestoreError
 from versestore.progress import progress
 from versestore.store import Store
 from versestore.store.families import with_part
+from versestore.stylometry.features.arrays import Integers
 from versestore.stylometry.features.families import RHYME, Choice, Family, built_in, find_family
-from versestore.stylometry.features.ranges import Integers, PoemRange, over_ranges, poem_ranges
-from versestore.stylometry.features.samples import Samples
+from versestore.stylometry.features.ranges import PoemRange, over_ranges, poem_ranges
 
 FEATURE_SCHEMA = pa.schema([("family", pa.string()), ("part", pa.string()), ("feature", pa.string())])
 # Joins a part to its feature, and sorts before any character of either.
@@ -33,63 +33,38 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Counts:
-    """How often each feature occurs in each line or sample."""
+    """How often each feature occurs in each line, window or sample."""
 
     matrix: sparse.csr_array
-    rows: pa.Table
-    """`poem_id` and `line_no` for lines; the table of samples for samples."""
     features: pa.Table
     """`family`, `part` and `feature` for each column: families in the order asked for, and sorted within each."""
 
 
-def count_lines(store: Store, poem_ids: Iterable[int], families: Families) -> Counts:
-    """Every feature of these families in every line of these poems, in the order of `poem_id` and `line_no`."""
-    ranges = poem_ranges(store, poem_ids)
-    lines = [poems.lines() for poems in ranges] or [(np.empty(0, np.int32),) * 2]
-    matrix, features = _count(store, ranges, families, lambda _: None)
-    rows = pa.table([np.concatenate(column) for column in zip(*lines, strict=True)], ["poem_id", "line_no"])
-    return Counts(matrix, rows, features)
+def count(store: Store, lines: pa.Table, families: Families, spans: Sequence[Integers] | None = None) -> Counts:
+    """Every feature of these families that occurs in these lines, which have `poem_id` and `line_no`.
 
-
-def count_samples(store: Store, samples: Samples, families: Families) -> Counts:
-    """Every feature of these families that occurs in these samples, with a row for each sample."""
-    sample_rows = np.searchsorted(samples.table["sample_id"].to_numpy(), samples.lines["sample_id"].to_numpy())
-    poem_ids, line_nos = samples.lines["poem_id"].to_numpy(), samples.lines["line_no"].to_numpy()
-
-    ranges = poem_ranges(store, poem_ids)
-
-    def inside(poems: PoemRange) -> Integers:
-        return np.flatnonzero((poem_ids >= poems.poem_ids[0]) & (poem_ids <= poems.poem_ids[-1]))
-
-    def membership(poems: PoemRange) -> sparse.csr_array:
-        """Only the range's own samples get a row, or memory would grow with the square of the corpus."""
-        lines = inside(poems)
-        own, rows = np.unique(sample_rows[lines], return_inverse=True)
-        return _ones(rows, poems.rows(poem_ids[lines], line_nos[lines]), (len(own), poems.size))
-
-    stacked = np.concatenate([sample_rows[:0], *(np.unique(sample_rows[inside(poems)]) for poems in ranges)])
-    gather = _ones(stacked, np.arange(len(stacked)), (samples.table.num_rows, len(stacked)))
-    matrix, features = _count(store, ranges, families, membership, gather)
-    return Counts(matrix, samples.table, features)
-
-
-def _count(
-    store: Store,
-    ranges: list[PoemRange],
-    families: Families,
-    membership: Callable[[PoemRange], sparse.csr_array | None],
-    gather: sparse.csr_array | None = None,
-) -> tuple[sparse.csr_array, pa.Table]:
-    chosen = [_family(store, entry) for entry in families]
+    The matrix has a row for each line, or for each of `spans`, which list rows of `lines` and may overlap.
+    """
+    poem_ids, line_nos, row_nos = lines["poem_id"].to_numpy(), lines["line_no"].to_numpy(), np.arange(len(lines))
+    if spans is not None:
+        listed = np.concatenate([row_nos[:0], *spans])
+        poem_ids, line_nos = poem_ids[listed], line_nos[listed]
+        row_nos = np.repeat(np.arange(len(spans)), list(map(len, spans)))
+    ranges, chosen = poem_ranges(store, poem_ids), [_family(store, entry) for entry in families]
 
     def count_range(db: duckdb.DuckDBPyConnection, poems: PoemRange) -> list[Block]:
-        members = membership(poems)
+        # Only the range's own rows are made, or memory would grow with the square of the corpus.
+        inside = poems.holds(poem_ids)
+        own, rows = np.unique(row_nos[inside], return_inverse=True)
+        members = _ones(rows, poems.rows(poem_ids[inside], line_nos[inside]), (len(own), poems.size))
         with poems.alone(db):
             pairs = _shared_pairs(db, poems, chosen)
             ours = {f.name: _count_family(db, poems, f, members, pairs) for f in chosen if f.name in built_in()}
         # Another's family may look at the whole corpus, as one that counts rare words does.
         return [ours.get(family.name) or _count_family(db, poems, family, members, None) for family in chosen]
 
+    stacked = np.concatenate([row_nos[:0], *(np.unique(row_nos[poems.holds(poem_ids)]) for poems in ranges)])
+    gather = _ones(stacked, np.arange(len(stacked)), (len(lines if spans is None else spans), len(stacked)))
     by_family: list[list[Block]] = [[] for _ in chosen]
     with progress("Counting features", sum(poems.size for poems in ranges)) as advance:
         for poems, blocks in zip(ranges, over_ranges(store, ranges, count_range), strict=True):
@@ -107,7 +82,23 @@ def _count(
         columns = [pa.repeat(family.name, len(keys)), pc.list_element(split, 0), pc.list_element(split, 1)]
         matrices.append(matrix)
         tables.append(pa.table(columns, schema=FEATURE_SCHEMA))
-    return sparse.hstack(matrices, format="csr"), pa.concat_tables(tables).combine_chunks()
+    return Counts(sparse.hstack(matrices, format="csr"), pa.concat_tables(tables).combine_chunks())
+
+
+def tally(store: Store, lines: pa.Table, view: str, value: str = "1") -> Integers:
+    """For each of these lines, the sum of a value over its rows in a view: its number of `rhyme_pairs`, say."""
+    poem_ids, line_nos = lines["poem_id"].to_numpy(), lines["line_no"].to_numpy()
+    totals = np.zeros(len(lines), np.int32)
+
+    def add(db: duckdb.DuckDBPyConnection, poems: PoemRange) -> None:
+        with poems.alone(db):
+            found = _query(db, f"SELECT poem_id, line_no, coalesce({value}, 0) FROM {view} WHERE {poems.condition}")
+        *keys, values = (column.to_numpy() for column in found.columns)
+        sums, inside = np.bincount(poems.rows(*keys) + 1, values, poems.size + 1), poems.holds(poem_ids)
+        totals[inside] = sums[poems.rows(poem_ids[inside], line_nos[inside]) + 1]
+
+    list(over_ranges(store, poem_ranges(store, poem_ids), add))
+    return totals
 
 
 def _family(store: Store, entry: Choice | Family | str) -> Family:
@@ -135,7 +126,7 @@ def _count_family(
     db: duckdb.DuckDBPyConnection,
     poems: PoemRange,
     family: Family,
-    members: sparse.csr_array | None,
+    members: sparse.csr_array,
     pairs: pa.Table | None,
 ) -> Block:
     shared = {"shared_pairs": pairs} if pairs is not None and family.name in RHYME else {}
@@ -153,7 +144,7 @@ def _count_family(
         item_nos, items = _encode(found["item"])
         rows = poems.rows(found["poem_id"].to_numpy(), found["line_no"].to_numpy())
         counts = _ones(rows[rows >= 0], item_nos[rows >= 0], (poems.size, len(items)))
-        counts, items = _drop_unused(counts if members is None else members @ counts, items)
+        counts, items = _drop_unused(members @ counts, items)
         if family.by_item is None:
             return counts, items
         by_item = f"SELECT item::VARCHAR AS item, {key} AS key FROM {with_part(f'({family.by_item})')}"
@@ -188,18 +179,14 @@ def _renumber(counts: sparse.csr_array, columns: Integers, width: int) -> sparse
     return sparse.csr_array((counts.data, indices, counts.indptr), (counts.shape[0], width))
 
 
-def _merge(blocks: list[Block], gather: sparse.csr_array | None) -> Block:
+def _merge(blocks: list[Block], gather: sparse.csr_array) -> Block:
     """One family's blocks under common columns. `gather` adds up a sample's rows from several blocks."""
     if not blocks:
-        return sparse.csr_array((0 if gather is None else gather.shape[0], 0), dtype=np.int32), pa.array(
-            [], pa.string()
-        )
+        return sparse.csr_array((gather.shape[0], 0), dtype=np.int32), pa.array([], pa.string())
     numbers, keys = _encode(pa.chunked_array([names for _, names in blocks]))
     order = pc.sort_indices(keys).to_numpy()
     columns = np.split(np.argsort(order)[numbers], np.cumsum([len(names) for _, names in blocks]))
     aligned = [_renumber(counts, new, len(keys)) for (counts, _), new in zip(blocks, columns, strict=False)]
-    matrix = sparse.vstack(aligned, format="csr")
-    if gather is not None:
-        matrix = gather @ matrix
+    matrix = gather @ sparse.vstack(aligned, format="csr")
     matrix.sort_indices()
     return matrix, keys.take(order)

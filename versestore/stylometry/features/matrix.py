@@ -16,11 +16,12 @@ from versestore.errors import VersestoreError
 from versestore.files import PathLike, check_output, replacing
 from versestore.spreadsheet import inert
 from versestore.store import Store
-from versestore.stylometry.features.annotation import check_annotated
-from versestore.stylometry.features.counting import count_samples
-from versestore.stylometry.features.families import parse_features
+from versestore.stylometry.features.annotation import check_layers, readers_of
+from versestore.stylometry.features.arrays import Floats
+from versestore.stylometry.features.counting import Counts, count
+from versestore.stylometry.features.families import Choice, parse_features
 from versestore.stylometry.features.samples import Samples
-from versestore.stylometry.features.weighting import Floats, Layout, Weights, check_weighting, tops_of
+from versestore.stylometry.features.weighting import Layout, Weights, check_dense, check_weighting, tops_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 SUFFIXES = (".csv", ".parquet", ".npz", ".txt")
 ROW_COLUMNS = ["sample_id", "label", "author"]
 BLOCK_CELLS = 20_000_000
-MOST_DENSE_CELLS = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,7 @@ class FeatureMatrix:
 
     def to_numpy(self) -> Floats:
         """The weights as a dense array."""
-        rows, columns = self.counts.shape
-        if rows * columns > MOST_DENSE_CELLS:
-            raise VersestoreError(
-                f"A dense matrix of {rows:,} samples by {columns:,} features is past the limit of "
-                f"{MOST_DENSE_CELLS:,} cells. Keep fewer features, as with versification:500, or choose one metre."
-            )
+        check_dense(self.counts)
         return self._dense(slice(None))
 
     def to_arrow(self) -> pa.Table:
@@ -121,7 +116,7 @@ class FeatureMatrix:
     def _stylo(self, path: Path) -> None:
         """stylo wants features as rows, from the most frequent down, and takes what precedes a _ for the author."""
         classes = [label.rpartition("_") for label in self.samples["label"].to_pylist()]
-        labels = _distinct([f"{name.replace('_', '-')}_{number}" for name, _, number in classes])
+        labels = distinct([f"{name.replace('_', '-')}_{number}" for name, _, number in classes])
         names, values = self.features["name"].to_pylist(), self.to_numpy()
         with path.open("w", encoding="utf-8", newline="\n") as file:
             print(*map(_r_string, labels), file=file)
@@ -148,15 +143,15 @@ def check_suffix(path: PathLike) -> PathLike:
     return path
 
 
-def _distinct(names: list[str]) -> list[str]:
-    """DuckDB takes names that differ only in case for the same."""
+def distinct(names: list[str]) -> list[str]:
+    """Names with a number after each repeat. DuckDB takes those that differ only in case for the same."""
     seen: Counter[bytes] = Counter()
-    distinct = []
+    renamed = []
     for name in names:
         key = name.encode().lower()
         seen[key] += 1
-        distinct.append(name if seen[key] == 1 else f"{name} #{seen[key]}")
-    return distinct
+        renamed.append(name if seen[key] == 1 else f"{name} #{seen[key]}")
+    return renamed
 
 
 def feature_names(features: pa.Table) -> list[str]:
@@ -165,17 +160,23 @@ def feature_names(features: pa.Table) -> list[str]:
     return [f"{family}{'.' if part else ''}{part}:{feature}" for family, part, feature in zip(*columns, strict=True)]
 
 
+def count_samples(store: Store, samples: Samples, choices: Sequence[Choice]) -> Counts:
+    """The counts of each family that the choices name, with a row for each sample."""
+    families = list({choice.family.name: choice for choice in choices}.values())
+    check_layers(store, pc.unique(samples.lines["poem_id"]).to_numpy(), readers_of(families))
+    return count(store, samples.lines, families, samples.spans())
+
+
 def build_matrix(
     store: Store, samples: Samples, features: str | Sequence[str], weighting: str, metre: str | None
 ) -> FeatureMatrix:
     """Count, choose and weigh the features of these samples."""
     check_weighting(weighting)
     choices = parse_features(store, features, metre)
-    check_annotated(store, pc.unique(samples.lines["poem_id"]).to_numpy(), choices)
     counts = count_samples(store, samples, choices)
     weights = Weights.fit(counts.matrix, Layout.of(counts.features), tops_of(choices), weighting)
     kept = counts.features.take(weights.columns)
-    kept = kept.add_column(0, "name", pa.array(_distinct(feature_names(kept)), pa.string()))
+    kept = kept.add_column(0, "name", pa.array(distinct(feature_names(kept)), pa.string()))
     matrix = counts.matrix[:, weights.columns]
     matrix.sort_indices()
     return FeatureMatrix(samples.table, kept, matrix, weights)

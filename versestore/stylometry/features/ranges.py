@@ -5,14 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import duckdb
 import numpy as np
-from numpy.typing import NDArray
 
 from versestore.store import Store, quote_name
 from versestore.store.results import among
+from versestore.stylometry.features.arrays import Integers
 
 RANGE_LINES = 120_000
 # With the unwanted poems between, which a user's family may read too.
@@ -21,7 +21,6 @@ SPANNED_LINES = 8 * RANGE_LINES
 PROSE_WEIGHT = 3
 MOST_THREADS = 4
 
-Integers = NDArray[np.integer[Any]]
 Result = TypeVar("Result")
 
 
@@ -68,10 +67,9 @@ class PoemRange:
         offsets = poem_ids - first
         return np.where((line_nos >= 1) & (line_nos <= counts[offsets]), starts[offsets] + line_nos - 1, -1)
 
-    def lines(self) -> tuple[Integers, Integers]:
-        """The `poem_id` and `line_no` of each line."""
-        starts = np.repeat(np.cumsum(self.line_counts) - self.line_counts, self.line_counts)
-        return np.repeat(self.poem_ids, self.line_counts), (np.arange(self.size) - starts + 1).astype(np.int32)
+    def holds(self, poem_ids: Integers) -> Integers:
+        """The places of those of these poems that lie in the range."""
+        return np.flatnonzero((poem_ids >= self.poem_ids[0]) & (poem_ids <= self.poem_ids[-1]))
 
 
 def poem_ranges(store: Store, poem_ids: Iterable[int]) -> list[PoemRange]:

@@ -1,19 +1,22 @@
-"""Cuts each author's poems into samples."""
+"""Cuts the poems of each author, or of any other group, into samples."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from itertools import pairwise
+from typing import Any, Literal, Self
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.errors import VersestoreError
-from versestore.store import Store, StoreLike, open_store
+from versestore.store import Store, StoreLike, open_store, quote_text
+from versestore.store.columns import poem_column
 from versestore.stylometry.features.annotation import check_layers
-from versestore.stylometry.features.ranges import Integers, PoemRange, over_ranges, poem_ranges
+from versestore.stylometry.features.arrays import Integers, rows_by
+from versestore.stylometry.features.counting import tally
+from versestore.stylometry.features.cutting import SplitPoems, cut
+from versestore.stylometry.features.selection import born_condition, listed, metre_condition, select_lines, select_poems
 
 # Overlapping windows list each line many times, and every one is held in memory.
 MOST_SAMPLE_LINES = 100_000_000
@@ -23,7 +26,7 @@ Unit = Literal["lines", "tokens", "poems"]
 SAMPLE_SCHEMA = pa.schema(
     [
         ("sample_id", pa.int32()),
-        *((name, pa.string()) for name in ("label", "author", "lang", "work")),
+        *((name, pa.string()) for name in ("label", "author", "lang", "work", "group_name")),
         *((name, pa.int32()) for name in ("poems", "lines", "tokens", "rhymes")),
     ]
 )
@@ -47,26 +50,30 @@ class Sampling:
     born: str | None = None
     """The authors' years of birth, such as `1840-1855`, `1840-` or `-1855`."""
     unit: Unit = "lines"
-    size: int = 100
-    """Units in a sample. A sample of tokens ends with the line in which it reaches this size."""
+    size: int | None = 100
+    """Units in a sample, or None for each group whole. A sample of tokens ends with the line that fills it."""
     step: int | None = None
     """Make rolling windows, one starting every this many units."""
     min_rhymes: int = 0
     """Leave out samples with fewer rhyme pairs."""
-    split_poems: bool = False
-    """Let the rest of the poem that fills a sample start the next one. Windows and prose always do."""
+    split_poems: SplitPoems = False
+    """Let the rest of the poem that fills a sample start the next one: with "long", only if it fills that too.
+    Windows and prose always do."""
     by_work: bool = False
     """Never put two works into one sample. Texts with no author, and prose documents, never are."""
     duplicates: bool = False
     """Keep reprints."""
+    by: str = "author"
+    """Whose samples they are: `author`, `work`, `poem`, `speaker`, another column of `poems`, a key of `meta`, or
+    several, as in `work,act`."""
 
     def __post_init__(self) -> None:
         if self.unit not in ("lines", "tokens", "poems"):
             raise VersestoreError(f"Samples are counted in lines, tokens or poems, not in {self.unit!r}.")
-        if not all(1 <= number < 2**31 for number in (self.size, 1 if self.step is None else self.step)):
+        if not all(1 <= number < 2**31 for number in (self.size, self.step) if number is not None):
             raise VersestoreError("A sample's size and step must be from 1 to 2,000 million.")
         metre_condition(self.metre)
-        _born_condition(self.born)
+        born_condition(self.born)
 
 
 @dataclass(frozen=True)
@@ -74,11 +81,12 @@ class Samples:
     """Samples, the lines that make them, and who has none."""
 
     table: pa.Table
-    """`sample_id` (rising), `label`, `author`, `lang`, `work` (if just one), `poems`, `lines`, `tokens`, `rhymes`."""
+    """`sample_id` (rising), `label`, `author` and `work` (if just one), `lang`, `group_name` (the value of `by`),
+    `poems`, `lines`, `tokens` and `rhymes`."""
     lines: pa.Table
     """`sample_id`, `poem_id` and `line_no`."""
     authors: pa.Table
-    """`author`, `born`, `poems`, `lines`, `samples` and, for one who has no sample, the reason in `left_out`."""
+    """`author` (or the group's name), `born`, `poems`, `lines`, `samples` and, if there is none, why in `left_out`."""
 
     def filter(self, keep: pa.Array | np.ndarray) -> Self:
         """The samples for which a mask is true. They keep their ids."""
@@ -87,171 +95,144 @@ class Samples:
 
     def left_out(self, most: int = 5) -> str:
         """A sentence on the authors who have no sample, or an empty text."""
-        rows = [row for row in self.authors.to_pylist() if row["left_out"]]
-        rows.sort(key=lambda row: -row["lines"])
-        named = [f"{row['author'] or 'texts with no author'} ({row['left_out']})" for row in rows[:most]]
-        more = f"; and {len(rows) - most} more" if len(rows) > most else ""
-        return f"Left out: {'; '.join(named)}{more}." if rows else ""
+        rows = sorted((row for row in self.authors.to_pylist() if row["left_out"]), key=lambda row: -row["lines"])
+        named = [f"{row['author'] or 'unnamed texts'} ({row['left_out']})" for row in rows]
+        return f"Left out: {listed(named, most)}." if rows else ""
+
+    def rows(self) -> Integers:
+        """For each of `lines`, its sample's row in `table`."""
+        return np.asarray(np.searchsorted(self.table["sample_id"].to_numpy(), self.lines["sample_id"].to_numpy()))
+
+    def spans(self) -> list[Integers]:
+        """For each sample, its rows of `lines`."""
+        return rows_by(self.rows(), self.table.num_rows)[: self.table.num_rows]
 
 
-def metre_condition(metre: str | None) -> str:
-    """SQL on `metre` and `ending` for a list of metres, each with or without its length and ending."""
-    if metre is None:
-        return "true"
-    conditions = []
-    for entry in metre.split(","):
-        match = re.fullmatch(r"(?:(an|[itdas])([0-9]*)|(f|hexameter|pentameter))([mfd]?)", entry.strip().lower())
-        if not match:
-            raise VersestoreError(
-                f"Cannot read the metre {entry.strip()!r}. Write I, T, D, A, An or S with its length, or F, hexameter "
-                "or pentameter, and perhaps the ending m, f or d: I5f, T4, S11."
-            )
-        foot, length, whole, ending = match.groups()
-        pattern = foot.capitalize() + (length or "[0-9]*") if foot else "F" if whole == "f" else whole
-        conditions.append(f"regexp_full_match(metre, '{pattern}')" + (f" AND ending = '{ending}'" if ending else ""))
-    return f"({' OR '.join(conditions)})"
-
-
-def _born_condition(born: str | None) -> str:
-    if born is None:
-        return "true"
-    match = re.fullmatch(r"\s*([0-9]{1,4})?\s*([-–])?\s*((?<![0-9])[0-9]{1,4})?\s*", born)
-    if not match or not (match[1] or match[3]) or (match[3] and (not match[2] or int(match[1] or 0) > int(match[3]))):
-        raise VersestoreError(f"Cannot read the years of birth {born!r}. Write 1840-1855, 1840- or -1855.")
-    return f"born BETWEEN {match[1] or -9999} AND {match[3] or (9999 if match[2] else match[1])}"
+def stacked(selections: Sequence[Samples]) -> Samples:
+    """Several selections as one, with each sample's row for its id."""
+    tables, lines, offset = [], [], 0
+    for samples in selections:
+        tables.append(samples.table.set_column(0, "sample_id", pa.array(np.arange(len(samples.table)) + offset)))
+        lines.append(samples.lines.set_column(0, "sample_id", pa.array(samples.rows() + offset)))
+        offset += len(samples.table)
+    return Samples(pa.concat_tables(tables), pa.concat_tables(lines), selections[0].authors)
 
 
 def draw_samples(store: StoreLike, sampling: Sampling | None = None) -> Samples:
     """Cut samples without keeping them in the store. Nothing is random: the same store gives the same samples."""
     sampling = sampling or Sampling()
     with open_store(store) as opened:
-        poems = _poems(opened, sampling)
-        usable = poems.filter(pc.is_null(poems["excluded"]))
-        lines = _lines(opened, usable["poem_id"].to_numpy(), sampling)
-    return _cut(poems, usable, lines, sampling)
+        poems = select_poems(opened, sampling.where, born=sampling.born, duplicates=sampling.duplicates)
+        poem_ids = poems.filter(pc.is_null(poems["left_out"]))["poem_id"].to_numpy()
+        pieces, lines = _walk(opened, poems, select_lines(opened, poem_ids, sampling.metre), sampling)
+        measures = {}
+        if sampling.unit == "tokens":
+            check_layers(opened, poem_ids, {"tokens": "the count of tokens"})
+            measures["tokens"] = tally(opened, lines, "layer_tokens", "len(forms)")
+        if sampling.min_rhymes > 0:
+            check_layers(opened, poem_ids, dict.fromkeys(("rhyme", "tokens"), "the minimum of rhymes"))
+            measures["rhymes"] = tally(opened, lines, "rhyme_pairs")
+    return _cut(pieces.to_pydict(), lines, measures, sampling)
 
 
-def _poems(store: Store, sampling: Sampling) -> pa.Table:
-    """The chosen poems in the order of the walk. No sample has poems of two runs."""
-    return store.query(f"""
-        WITH chosen AS (
-            SELECT *, CASE
-                WHEN kind = 'prose' OR (author IS NULL AND work IS NULL) THEN poem_id
-                WHEN author IS NULL OR {sampling.by_work} THEN min(poem_id) OVER (PARTITION BY author, corpus, work)
-            END AS first_of_run
-            FROM poems WHERE {store.predicate(sampling.where)} AND {_born_condition(sampling.born)}
-        )
-        SELECT poem_id, author, born, lang, coalesce(work, title, source_id) AS text, work, kind,
-               CASE WHEN is_duplicate AND {not sampling.duplicates} THEN 'only reprints'
-                    WHEN poem_id IN (SELECT poem_id FROM _failures) THEN 'annotation failed' END AS excluded,
-               dense_rank() OVER (ORDER BY author NULLS LAST, lang, first_of_run) AS run
-        FROM chosen ORDER BY run, poem_id
-    """)
+def _walk(store: Store, poems: pa.Table, lines: pa.Table, sampling: Sampling) -> tuple[pa.Table, pa.Table]:
+    """The pieces (poems, or each speaker's part in them) in the order of the walk, and the lines with their `piece`.
+
+    No sample has pieces of two runs.
+    """
+    keys = [key.strip() for key in sampling.by.split(",")]
+    units = {"work": "coalesce(work, display_name)", "poem": "display_name"}
+    names = [units.get(key.lower()) or poem_column(store, key, others=("speaker",)) for key in keys]
+    spoken = "speaker" in map(str.lower, keys)
+    # Poets may give their books one title, and plays their speakers one name.
+    owners = [units["work"]] if spoken else ["author", "corpus"] if units["work"] in names else []
+    # Texts with no author are what a study is about, and get samples of their own.
+    unnamed = "NULL" if keys == ["author"] else quote_text(f"no {sampling.by}")
+    speakers = "JOIN (SELECT poem_id, line_no, speaker FROM _lines) USING (poem_id, line_no)" * spoken
+    parts = f"LEFT JOIN (SELECT DISTINCT poem_id, speaker FROM chosen_lines {speakers}) USING (poem_id)" * spoken
+    with store.registered(chosen=poems, chosen_lines=lines):
+        pieces = store.query(f"""
+            WITH named AS (
+                SELECT *, {" || ', ' || ".join(f"({name})::VARCHAR" for name in names)} AS name,
+                       [{", ".join(owners)}]::VARCHAR[] AS owners, {units["work"]} AS text,
+                       min(poem_id) OVER (PARTITION BY author, corpus, work) AS book
+                FROM chosen {parts}
+            ), grouped AS (
+                SELECT *, name || CASE WHEN count(DISTINCT owners) OVER (PARTITION BY name) = 1 THEN ''
+                    WHEN count(DISTINCT owners) OVER (PARTITION BY name, owners[1]) = 1
+                    THEN ' (' || coalesce(owners[1], 'no author') || ')'
+                    ELSE ' (' || array_to_string(owners, ', ') || ')' END AS group_name
+                FROM named
+            )
+            SELECT poem_id, {"speaker," * spoken} author, born, lang, kind, work, text, group_name,
+                   coalesce(left_out, if(name IS NULL, {unnamed}, NULL)) AS left_out,
+                   dense_rank() OVER (ORDER BY group_name, lang, CASE
+                       WHEN kind = 'prose' AND {sampling.size is not None} THEN poem_id
+                       WHEN name IS NULL AND work IS NULL THEN poem_id
+                       WHEN name IS NULL OR {sampling.by_work} THEN book END) AS run
+            FROM grouped ORDER BY run, poem_id
+        """)
+        numbered = pieces.append_column("piece", pa.array(np.arange(len(pieces), dtype=np.int32)))
+        with store.registered(pieces=numbered):
+            same = "AND this.speaker IS NOT DISTINCT FROM pieces.speaker" * spoken
+            return pieces, store.query(f"""
+                SELECT piece, this.poem_id, line_no
+                FROM (FROM chosen_lines {speakers}) this JOIN pieces ON this.poem_id = pieces.poem_id {same}
+                WHERE left_out IS NULL ORDER BY ALL
+            """)
 
 
-def _lines(store: Store, poem_ids: Integers, sampling: Sampling) -> dict[str, Integers]:
-    """The lines in the chosen metre, in the order of the walk, each with its poem's place in that order."""
-    measures, readers = {}, {}
-    if sampling.metre is not None:
-        readers["metre"] = "the choice of metre"
-        measures["in_metre"] = (
-            f"SELECT poem_id, line_no, 1 AS n FROM layer_metre WHERE {metre_condition(sampling.metre)}"
-        )
-    if sampling.unit == "tokens":
-        readers["tokens"] = "the count of tokens"
-        measures["tokens"] = "SELECT poem_id, line_no, coalesce(len(forms), 0) AS n FROM layer_tokens"
-    if sampling.min_rhymes > 0:
-        readers |= dict.fromkeys(("rhyme", "tokens"), "the minimum of rhymes")
-        measures["rhymes"] = "SELECT poem_id, line_no, 1 AS n FROM rhyme_pairs"
-    check_layers(store, poem_ids, readers)
-
-    def measure(db: duckdb.DuckDBPyConnection, poems: PoemRange) -> dict[str, Integers]:
-        columns = dict(zip(("poem_id", "line_no"), poems.lines(), strict=True))
-        for name, query in measures.items():
-            with poems.alone(db):
-                found = db.sql(f"FROM ({query}) WHERE {poems.condition}").to_arrow_table()
-            rows = poems.rows(found["poem_id"].to_numpy(), found["line_no"].to_numpy())
-            columns[name] = np.bincount(rows + 1, found["n"].to_numpy(), poems.size + 1)[1:].astype(np.int32)
-        keep = columns.pop("in_metre") > 0 if "in_metre" in columns else slice(None)
-        return {name: column[keep] for name, column in columns.items()}
-
-    parts = list(over_ranges(store, poem_ranges(store, poem_ids), measure))
-    names = ["poem_id", "line_no", *(name for name in measures if name != "in_metre")]
-    lines = {name: np.concatenate([np.empty(0, np.int32), *(part[name] for part in parts)]) for name in names}
-    places = np.zeros(poem_ids.max(initial=0) + 1, np.int32)
-    places[poem_ids] = np.arange(len(poem_ids))
-    lines["place"] = places[lines["poem_id"]]
-    order = np.argsort(lines["place"], kind="stable")
-    return {name: column[order] for name, column in lines.items()}
-
-
-def _spans(units: Integers, places: Integers, sampling: Sampling, split: bool) -> Iterator[tuple[int, int]]:
-    """Where each sample starts and stops among one run's lines. `units` counts the units up to each line's end."""
-    before = np.concatenate([[0], units])
-    start = 0
-    while before[start] + sampling.size <= before[-1]:
-        # A poem is counted at its last line, so a sample of poems ends there too.
-        stop = int(before.searchsorted(before[start] + sampling.size))
-        yield start, stop
-        if sampling.step:
-            start = int(before.searchsorted(before[start] + sampling.step))
-        else:
-            start = stop if split else int(places.searchsorted(places[stop - 1], "right"))
-        if start >= len(places):
-            return
-
-
-def _cut(poems: pa.Table, usable: pa.Table, lines: dict[str, Integers], sampling: Sampling) -> Samples:
-    places = lines["place"]
-    closes_poem = np.diff(places, append=np.int32(-1)) != 0
-    sizes = {"lines": np.ones(len(places), np.int32), "tokens": lines.get("tokens"), "poems": closes_poem}[
-        sampling.unit
-    ]
-    assert sizes is not None
-    authors, langs, works, texts, kinds = (
-        usable[name].to_pylist() for name in ("author", "lang", "work", "text", "kind")
-    )
-    tallies = _Tallies(poems, sampling)
-    rows: list[tuple[object, ...]] = []
+def _cut(pieces: dict[str, list[Any]], lines: pa.Table, measures: dict[str, Integers], sampling: Sampling) -> Samples:
+    piece = lines["piece"].to_numpy()
+    # A poem is counted at its last line, so a sample of poems ends there too.
+    closes_poem = (np.diff(piece, append=-1) != 0).astype(np.int32)
+    units = {"lines": np.ones(len(piece), np.int32), "poems": closes_poem, **measures}[sampling.unit]
+    tallies = _tallies(pieces)
+    rows: list[dict[str, Any]] = []
     spans = []
-    bounds = np.flatnonzero(np.diff(usable["run"].to_numpy()[places], prepend=-1, append=-1))
-    for first, last in zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True):
-        place = places[first]
-        author, units = authors[place], np.cumsum(sizes[first:last])
-        tally = tallies[author]
-        tally.lines += last - first
-        tally.longest = max(tally.longest, int(units[-1]))
-        for start, stop in _spans(units, places[first:last], sampling, sampling.split_poems or kinds[place] == "prose"):
-            span = slice(first + start, first + stop)
-            tokens, rhymes = (int(lines[name][span].sum()) if name in lines else None for name in ("tokens", "rhymes"))
-            if rhymes is not None and rhymes < sampling.min_rhymes:
-                tally.most_rhymes = max(tally.most_rhymes or 0, rhymes)
+    bounds = np.flatnonzero(np.diff(np.array(pieces["run"], int)[piece], prepend=-1, append=-1)).tolist()
+    for first, last in pairwise(bounds):
+        group, lang, kind, text = (pieces[name][piece[first]] for name in ("group_name", "lang", "kind", "text"))
+        own = tallies[group]
+        own.lines += last - first
+        own.longest = max(own.longest, int(units[first:last].sum()))
+        split = kind == "prose" or sampling.split_poems
+        found: Iterable[slice] = [slice(0, last - first)]
+        if sampling.size:
+            found = cut(piece[first:last], sampling.size, split, step=sampling.step, units=units[first:last])
+        for span in (slice(first + inner.start, first + inner.stop) for inner in found):
+            row: dict[str, Any] = {name: int(values[span].sum()) for name, values in measures.items()}
+            if row.get("rhymes", 0) < sampling.min_rhymes:
+                own.most_rhymes = max(own.most_rhymes or 0, row["rhymes"])
                 continue
-            tally.samples += 1
-            members = np.unique(places[span]).tolist()
-            titles = {works[member] for member in members}
-            work = titles.pop() if len(titles) == 1 else None
-            label = f"{author or texts[place]}_{tally.samples}"
-            rows.append((len(rows) + 1, label, author, langs[place], work, len(members), stop - start, tokens, rhymes))
+            own.samples += 1
+            members = np.unique(piece[span]).tolist()
+            for name in ("author", "work"):
+                values = {pieces[name][member] for member in members}
+                row[name] = values.pop() if len(values) == 1 else None
+            row |= {"sample_id": len(rows) + 1, "label": f"{group or text}_{own.samples}", "lang": lang}
+            rows.append(row | {"group_name": group, "poems": len(members), "lines": span.stop - span.start})
             spans.append(span)
-    lengths = [span.stop - span.start for span in spans]
+    lengths = [row["lines"] for row in rows]
     if sum(lengths) > MOST_SAMPLE_LINES:
         raise VersestoreError(
             f"These samples have {sum(lengths):,} lines in all, and the limit is {MOST_SAMPLE_LINES:,}. "
             "Choose a longer step, or fewer poems."
         )
-    members_by_line = {"sample_id": np.repeat(np.arange(1, len(spans) + 1, dtype=np.int32), lengths)}
+    taken = {"sample_id": np.repeat(np.arange(1, len(spans) + 1, dtype=np.int32), lengths)}
     for name in ("poem_id", "line_no"):
-        members_by_line[name] = np.concatenate([lines[name][:0], *(lines[name][span] for span in spans)])
-    return Samples(_table(rows, SAMPLE_SCHEMA), pa.table(members_by_line), tallies.table())
-
-
-def _table(rows: list[tuple[object, ...]], schema: pa.Schema) -> pa.Table:
-    return pa.table(list(map(list, zip(*rows, strict=True))), schema=schema) if rows else schema.empty_table()
+        column = lines[name].to_numpy()
+        taken[name] = np.concatenate([column[:0], *(column[span] for span in spans)])
+    groups = [{"author": group, **vars(own), "left_out": own.reason(sampling)} for group, own in tallies.items()]
+    return Samples(
+        pa.Table.from_pylist(rows, SAMPLE_SCHEMA), pa.table(taken), pa.Table.from_pylist(groups, AUTHOR_SCHEMA)
+    )
 
 
 @dataclass
 class _Tally:
+    """What became of one group's poems."""
+
     born: int | None
     excluded: str | None
     poems: int = 0
@@ -260,29 +241,20 @@ class _Tally:
     most_rhymes: int | None = None
     samples: int = 0
 
+    def reason(self, sampling: Sampling) -> str | None:
+        if self.samples or not self.poems:
+            return None if self.samples else self.excluded
+        if self.most_rhymes is not None:
+            return f"at most {self.most_rhymes} rhyme pairs in a sample, of the {sampling.min_rhymes} needed"
+        units = sampling.unit + (f" in {sampling.metre}" if sampling.metre else "")
+        return f"{self.longest} of the {sampling.size} {units} that a sample needs" if sampling.size else f"no {units}"
 
-class _Tallies(dict[str | None, _Tally]):
-    """What became of each author's poems."""
 
-    def __init__(self, poems: pa.Table, sampling: Sampling) -> None:
-        self.sampling = sampling
-        for author, born, excluded in zip(
-            *poems.select(["author", "born", "excluded"]).to_pydict().values(), strict=True
-        ):
-            tally = self.get(author) or self.setdefault(author, _Tally(born if author else None, excluded))
-            tally.poems += excluded is None
-
-    def table(self) -> pa.Table:
-        rows = [(author, t.born, t.poems, t.lines, t.samples, self._reason(t)) for author, t in self.items()]
-        return _table(list(rows), AUTHOR_SCHEMA)
-
-    def _reason(self, tally: _Tally) -> str | None:
-        sampling = self.sampling
-        if tally.samples:
-            return None
-        if not tally.poems:
-            return tally.excluded
-        if tally.most_rhymes is not None:
-            return f"at most {tally.most_rhymes} rhyme pairs in a sample, of the {sampling.min_rhymes} needed"
-        metre = f" in {sampling.metre}" if sampling.metre else ""
-        return f"{tally.longest} of the {sampling.size} {sampling.unit}{metre} that a sample needs"
+def _tallies(pieces: dict[str, list[Any]]) -> dict[str | None, _Tally]:
+    tallies: dict[str | None, _Tally] = {}
+    columns = ("group_name", "author", "born", "left_out")
+    for group, author, born, left_out in zip(*(pieces[name] for name in columns), strict=True):
+        if group not in tallies:
+            tallies[group] = _Tally(born if group and group == author else None, left_out)
+        tallies[group].poems += left_out is None
+    return tallies

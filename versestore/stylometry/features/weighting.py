@@ -2,22 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
+import pyarrow.compute as pc
 from scipy import sparse
 
 from versestore.errors import VersestoreError
+from versestore.stylometry.features.arrays import Floats, Integers, fair_share, row_of_entries, with_values
 from versestore.stylometry.features.families import Choice
-from versestore.stylometry.features.ranges import Integers
 
 WEIGHTINGS = ("tf", "relative", "tfidf", "zscore")
 # Below this, a deviation is the rounding error of a column that never varies.
 LEAST_DEVIATION = 1e-12
+MOST_SIZES = 1_000
+MOST_DENSE_CELLS = 200_000_000
 
-Floats = NDArray[np.floating[Any]]
 Tops = Mapping[str, int | None]
 """Families, and how many features to keep of each."""
 
@@ -31,37 +32,50 @@ def check_weighting(weighting: str) -> None:
         raise VersestoreError(f"There is no weighting {weighting!r}. Weightings: {', '.join(WEIGHTINGS)}.")
 
 
+def checked_sizes(sizes: Sequence[int]) -> list[int]:
+    if not 1 <= len(sizes) <= MOST_SIZES or min(sizes) < 1:
+        raise VersestoreError(f"Give 1 to {MOST_SIZES:,} sizes, each of 1 or more.")
+    return sorted(set(sizes))
+
+
+def check_dense(counts: sparse.csr_array) -> None:
+    rows, columns = counts.shape
+    if rows * columns > MOST_DENSE_CELLS:
+        raise VersestoreError(
+            f"A dense matrix of {rows:,} samples by {columns:,} features is past the limit of "
+            f"{MOST_DENSE_CELLS:,} cells. Keep fewer features, as with versification:500, or choose one metre."
+        )
+
+
 @dataclass(frozen=True)
 class Layout:
     """Which columns of a matrix of counts belong together."""
 
-    families: dict[str, range]
-    parts: Integers
+    families: Sequence[str]
+    family: Integers
+    """For each column, its family's place in `families`."""
+    part: Integers
     """For each column, a number that it shares with the other columns of its denominator."""
 
     @classmethod
-    def of(cls, features: pa.Table) -> Self:
-        numbered = features.append_column("column", pa.array(np.arange(features.num_rows)))
-        groups = numbered.group_by(["family", "part"], use_threads=False).aggregate(
-            [("column", "min"), ("column", "max")]
-        )
-        families: dict[str, range] = {}
-        parts = np.zeros(features.num_rows, np.int32)
-        for number, group in enumerate(groups.sort_by("column_min").to_pylist()):
-            columns = range(group["column_min"], group["column_max"] + 1)
-            parts[columns.start : columns.stop] = number
-            families[group["family"]] = range(families.get(group["family"], columns).start, columns.stop)
-        return cls(families, parts)
+    def of(cls, features: pa.Table, families: Sequence[str] | None = None) -> Self:
+        names = features["family"].unique() if families is None else pa.array(families, pa.string())
+        parts = pc.binary_join_element_wise(features["family"], features["part"], " ")
+        numbers = pc.index_in(features["family"], names), pc.index_in(parts, parts.unique())
+        return cls(names.to_pylist(), *(column.to_numpy() for column in numbers))
 
-    def most_frequent(self, counts: sparse.csr_array, tops: Tops) -> Integers:
-        """Each family's most frequent columns, in falling order. Ties go to the earlier column."""
-        totals = counts.sum(axis=0)
-        kept = [np.empty(0, np.int64)]
-        for family, top in tops.items():
-            span = self.families.get(family, range(0))
-            found = np.flatnonzero(totals[span.start : span.stop]) + span.start
-            kept.append(found[np.argsort(-totals[found], kind="stable")[:top]])
-        return np.concatenate(kept)
+    def most_frequent(self, totals: Floats, tops: Tops, most: int | None = None) -> Integers:
+        """Each family's most frequent columns that occur, in falling order. Ties go to the earlier column.
+
+        To keep to `most` in all, the largest families give way.
+        """
+        occurring, kept = np.flatnonzero(totals), [np.empty(0, np.int64)]
+        family = self.family[occurring]
+        for name in filter(self.families.__contains__, tops):
+            own = occurring[family == self.families.index(name)]
+            kept.append(own[np.argsort(-totals[own], kind="stable")[: tops[name]]])
+        cap = None if most is None else fair_share(np.array([len(own) for own in kept]), most)
+        return np.concatenate([own[:cap] for own in kept])
 
 
 @dataclass(frozen=True)
@@ -76,8 +90,12 @@ class Weights:
 
     @classmethod
     def fit(cls, counts: sparse.csr_array, layout: Layout, tops: Tops, weighting: str) -> Self:
-        columns = layout.most_frequent(counts, tops)
-        parts, samples, scale = layout.parts[columns], counts.shape[0], np.ones(len(columns))
+        return cls.of_columns(counts, layout, layout.most_frequent(counts.sum(axis=0), tops), weighting)
+
+    @classmethod
+    def of_columns(cls, counts: sparse.csr_array, layout: Layout, columns: Integers, weighting: str) -> Self:
+        """The scaling for a vocabulary that is chosen already."""
+        parts, samples, scale = layout.part[columns], counts.shape[0], np.ones(len(columns))
         if weighting in ("tf", "relative"):
             return cls(columns, parts, weighting, scale)
         kept = counts[:, columns]
@@ -100,10 +118,11 @@ class Weights:
         if self.weighting == "tf":
             return kept
         if self.weighting == "tfidf":
-            return sparse.csr_array((kept.data * self.scale[kept.indices], kept.indices, kept.indptr), kept.shape)
+            return with_values(kept, kept.data * self.scale[kept.indices])
         shares = _relative(kept, self.parts)
         if self.mean is None:
             return shares
+        check_dense(shares)
         scores: Floats = shares.toarray()
         scores -= self.mean
         scores *= self.scale
@@ -111,8 +130,6 @@ class Weights:
 
 
 def _relative(counts: sparse.csr_array, parts: Integers) -> sparse.csr_array:
-    width = int(parts.max(initial=0)) + 1
-    cells = np.repeat(np.arange(counts.shape[0]) * width, np.diff(counts.indptr))
-    cells += parts[counts.indices]
-    shares = np.bincount(cells, counts.data)[cells].astype(float, copy=False)
-    return sparse.csr_array((np.divide(counts.data, shares, out=shares), counts.indices, counts.indptr), counts.shape)
+    cells = row_of_entries(counts) * np.int64(parts.max(initial=0) + 1) + parts[counts.indices]
+    totals = np.bincount(cells, counts.data)[cells].astype(float, copy=False)
+    return with_values(counts, np.divide(counts.data, totals, out=totals, where=totals > 0))

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from scipy.special import log_softmax, softmax
 
-from versestore.stylometry.attribution.engine.data import Arrays, Floats, Integers, Mask
+from versestore.stylometry.attribution.engine.data import Arrays
+from versestore.stylometry.features.arrays import Floats, Integers, Mask
 
 # Keeps the best guess defined where no score is worth anything.
 LEAST_WEIGHT = 1e-4

@@ -5,40 +5,13 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.preprocessing import StandardScaler
 
 from versestore.errors import VersestoreError
-from versestore.stylometry.attribution.engine.data import (
-    ALL_VIEWS,
-    Arrays,
-    Columns,
-    Floats,
-    Integers,
-    Lines,
-    Mask,
-    add_up,
-    pack,
-    row_of_entries,
-    unpack,
-    with_values,
-)
+from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Arrays, Columns, Lines, pack, unpack
 from versestore.stylometry.attribution.engine.profiles import Profiles
-from versestore.stylometry.attribution.engine.splits import streams, windows
-
-MOST_CELLS = 50_000_000
-
-
-def relative(counts: sparse.csr_array, columns: Columns) -> Floats:
-    """Counts as shares of their own part of their family, in a dense matrix."""
-    if counts.shape[0] * counts.shape[1] > MOST_CELLS:
-        raise VersestoreError(
-            f"{counts.shape[0]:,} samples of {counts.shape[1]:,} features are more than the {MOST_CELLS:,} values that "
-            "this can hold. Keep fewer features, as in word:2000."
-        )
-    blocks = row_of_entries(counts) * np.int64(columns.part.max() + 1) + columns.part[counts.indices]
-    totals = np.maximum(np.bincount(blocks, counts.data), 1e-9)
-    shares: Floats = with_values(counts, counts.data / totals[blocks]).toarray()
-    return shares
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up
+from versestore.stylometry.features.cutting import passages, streams
+from versestore.stylometry.features.weighting import Weights
 
 
 class ClassicScorer:
@@ -46,8 +19,8 @@ class ClassicScorer:
 
     def __init__(self, prototype: Any, columns: Columns, samples: sparse.csr_array, author: Integers, authors: int):
         self._columns, self._samples, self._author, self._authors = columns, samples, author, authors
-        self._scaler = StandardScaler()
-        self._z_scores = self._scaler.fit_transform(relative(samples, columns))
+        self._weights = Weights.of_columns(samples, columns, np.arange(len(columns)), "zscore")
+        self._z_scores = self._weights.weigh(samples)
         self._views = {ALL_VIEWS: np.arange(len(columns)), **columns.by_view()}
         try:
             self._fitted = [clone(prototype).fit(self._z_scores[:, own], author) for own in self._views.values()]
@@ -61,7 +34,7 @@ class ClassicScorer:
     def scores(self, counts: sparse.csr_array) -> Floats:
         scores = np.zeros((counts.shape[0], self._authors, len(self._fitted)))
         if counts.shape[0]:
-            z_scores = self._scaler.transform(relative(counts, self._columns))
+            z_scores = self._weights.weigh(counts)
             for number, (fitted, own) in enumerate(zip(self._fitted, self._views.values(), strict=True)):
                 scores[:, fitted.classes_, number] = _by_class(fitted, z_scores[:, own])
         return scores
@@ -69,7 +42,7 @@ class ClassicScorer:
     def contributions(self, text: sparse.csr_array, mix: Floats, author: int, rival: int) -> Floats:
         """A classifier need not have weights: this is the text's z-score times the gap between the authors' means."""
         gap = self._z_scores[self._author == author].mean(axis=0) - self._z_scores[self._author == rival].mean(axis=0)
-        z_scores = self._scaler.transform(relative(text, self._columns))[0]
+        z_scores = self._weights.weigh(text)[0]
         result: Floats = (np.maximum(z_scores, 0) * gap)[text.indices]
         return result
 
@@ -102,6 +75,7 @@ class ClassicLearner:
 
     def scorer(self, hidden: Mask, profiles: Profiles) -> ClassicScorer:
         lines = self._lines
-        spans = [span for stream in streams(lines.author, ~hidden) for span in windows(stream, self._size, self._size)]
+        own = streams(lines.author, ~hidden)
+        spans = [span for stream in own for span in passages(stream, lines.poem, self._size) or [stream]]
         author = lines.author[[span[0] for span in spans]]
         return ClassicScorer(self._prototype, self._columns, add_up(lines.counts, spans), author, lines.authors)

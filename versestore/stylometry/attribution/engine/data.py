@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from versestore.stylometry.attribution.engine.emphasis import VIEWS, Emphasis
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, row_of_entries
+from versestore.stylometry.features.weighting import Layout, Tops
 
-Integers = NDArray[np.integer[Any]]
-Floats = NDArray[np.floating[Any]]
-Mask = NDArray[np.bool_]
 Arrays = dict[str, NDArray[Any]]
 """The state of something fitted, in the form in which a model file holds it."""
 
@@ -20,17 +19,12 @@ ALL_VIEWS = "all"
 
 
 @dataclass(frozen=True)
-class Columns:
+class Columns(Layout):
     """What kind of feature each column is."""
 
-    family: Integers
-    """For each column, its family's number."""
-    part: Integers
-    """For each column, a number for its part of that family, such as the n of an n-gram."""
     emphases: Sequence[Emphasis]
     """One for each family."""
-    tops: Sequence[int | None]
-    """For each family, how many of its most frequent features to keep."""
+    tops: Tops
 
     def __len__(self) -> int:
         return len(self.family)
@@ -48,17 +42,11 @@ class Columns:
         found = {view: np.flatnonzero(np.array([own == view for own in self.views])[self.family]) for view in VIEWS}
         return {view: columns for view, columns in found.items() if len(columns)}
 
-    def most_frequent(self, totals: Floats, most: int | None = None) -> Integers:
-        """The columns that occur and are within their family's `tops`. To keep to `most`, the largest give way."""
-        sizes = np.bincount(self.family[totals > 0], minlength=len(self.tops))
-        tops = np.array([min(size, top or size) for size, top in zip(sizes, self.tops, strict=True)])
-        kept = []
-        for family, top in enumerate(tops if most is None else np.minimum(tops, fair_share(tops, most))):
-            columns = np.flatnonzero((self.family == family) & (totals > 0))
-            # Ties are scattered, or a cut among the rarest words would keep only the start of the alphabet.
-            order = np.lexsort((scatter(columns), -totals[columns]))
-            kept.append(columns[order[:top]])
-        return np.sort(np.concatenate(kept))
+    def vocabulary(self, totals: Floats, most: int | None = None) -> Integers:
+        """The columns to keep, in order."""
+        # Ties are scattered, or a cut among the rarest words would keep only the start of the alphabet.
+        scattered = totals * (1 - 1e-18 * scatter(np.arange(len(totals))))
+        return np.sort(self.most_frequent(scattered, self.tops, most))
 
 
 @dataclass(frozen=True)
@@ -85,36 +73,12 @@ class Lines:
         return type(self)(self.counts[rows], author, self.poem[rows], self.group[rows])
 
 
-def fair_share(sizes: Integers, total: int) -> int:
-    """The highest cap on `sizes` that keeps their sum within `total`."""
-    rising = np.sort(sizes)
-    return int(((total - np.cumsum(rising) + rising) // np.arange(len(rising), 0, -1)).max())
-
-
 def scatter(numbers: Integers) -> Integers:
     """A fixed hash that puts neighbouring numbers far apart."""
     mixed = numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
     hashes: Integers = (mixed >> np.uint64(33)).astype(np.int64)
     return hashes
-
-
-def add_up(counts: sparse.csr_array | Floats, spans: Sequence[Integers]) -> Any:
-    """A row for each span: the sum of the rows that it lists."""
-    rows = np.concatenate([np.empty(0, np.int32), *spans], dtype=np.int32)
-    starts = np.cumsum([0, *map(len, spans)], dtype=np.int32)
-    return sparse.csr_array((np.ones(len(rows), np.float32), rows, starts), (len(spans), counts.shape[0])) @ counts
-
-
-def rows_by(labels: Integers, size: int | None = None) -> list[Integers]:
-    """The rows that have each label from 0 on, in order."""
-    sizes = np.bincount(labels, minlength=size or 0)
-    return np.split(np.argsort(labels, kind="stable"), np.cumsum(sizes)[:-1])
-
-
-def with_values(matrix: sparse.csr_array, values: Floats) -> sparse.csr_array:
-    """A matrix with entries in the same places."""
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def thinned_roots(counts: sparse.csr_array, size: float | Floats) -> tuple[Floats, Floats]:
@@ -125,10 +89,6 @@ def thinned_roots(counts: sparse.csr_array, size: float | Floats) -> tuple[Float
     shares = np.minimum(size / np.maximum(counts.sum(axis=1), 1), 1).astype(np.float32)
     share = np.repeat(shares, np.diff(counts.indptr))
     return counts.data * share / np.sqrt(np.maximum(1 + (counts.data - 1) * share, 1e-6)), shares
-
-
-def row_of_entries(matrix: sparse.csr_array) -> Integers:
-    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
 def pack(name: str, matrix: sparse.csr_array) -> Arrays:

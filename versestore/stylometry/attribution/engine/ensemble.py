@@ -10,20 +10,16 @@ from versestore.stylometry.attribution.engine.data import (
     ALL_VIEWS,
     Arrays,
     Columns,
-    Floats,
-    Integers,
     Lines,
-    Mask,
-    add_up,
     grouped_product,
-    row_of_entries,
     thinned_roots,
-    with_values,
 )
 from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, VERSIFICATION, VOCABULARY
 from versestore.stylometry.attribution.engine.profiles import Profiles
 from versestore.stylometry.attribution.engine.ridge import INTERCEPT, Ridge, gram_matrix
-from versestore.stylometry.attribution.engine.splits import FOLDS, streams, windows
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, row_of_entries, with_values
+from versestore.stylometry.features.cutting import streams, windows
+from versestore.stylometry.folds import FOLDS
 
 WINDOW_LINES = 14
 # Time grows with the cube of the number of windows, and memory with its square.

@@ -9,14 +9,15 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.preprocessing import StandardScaler, normalize
-from sklearn.svm import SVC
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Columns, Floats, Integers, Lines
+from versestore.stylometry import svm
+from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Columns, Lines
 from versestore.stylometry.attribution.engine.emphasis import emphasis_of
 from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
 from versestore.stylometry.attribution.engine.judge import fit_judge
+from versestore.stylometry.features.arrays import Floats, Integers
 
 
 class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -67,7 +68,7 @@ class BookSVM(_OnZScores):
 
     def _learn(self, z_scores: Floats, author: Integers) -> None:
         self.samples_ = z_scores
-        self.svc_ = SVC(kernel="precomputed", C=self.C).fit(z_scores @ z_scores.T, author)
+        self.svc_ = svm.fit(z_scores @ z_scores.T, author, self.C)
 
     def decision_function(self, X: Any) -> Any:
         """Each author's votes, as `SVC` gives them."""
@@ -138,7 +139,7 @@ class ViewEnsemble(_Classifier):
         if len(named) != X.shape[1]:
             raise ValueError(f"There are {len(named)} families for {X.shape[1]} columns. Give one for each.")
         names, family = np.unique(named, return_inverse=True)
-        columns = Columns(family, family, [emphasis_of(name) for name in names], [None] * len(names))
+        columns = Columns(list(names), family, family, [emphasis_of(name) for name in names], dict.fromkeys(names))
         rows = np.arange(len(author))
         group = rows if groups is None else np.unique(groups, return_inverse=True)[1]
         self.judge_ = fit_judge(

@@ -8,30 +8,15 @@ import numpy as np
 from scipy import sparse
 
 from versestore.stylometry.attribution.engine.calibration import Calibration
-from versestore.stylometry.attribution.engine.data import (
-    ALL_VIEWS,
-    Arrays,
-    Columns,
-    Floats,
-    Integers,
-    Lines,
-    Mask,
-    add_up,
-)
-from versestore.stylometry.attribution.engine.profiles import PIECE_LINES, ProfileLearner, Profiles, presence
+from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Arrays, Columns, Lines
+from versestore.stylometry.attribution.engine.profiles import PIECE_LINES, ProfileLearner, Profiles, pieces, presence
 from versestore.stylometry.attribution.engine.scoring import Learner, Scorer
-from versestore.stylometry.attribution.engine.splits import (
-    Trial,
-    assign_folds,
-    fold_trials,
-    outsider_trials,
-    pieces,
-    trial_passages,
-)
 from versestore.stylometry.attribution.engine.verification import SURE, Signs, Verification
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up
+from versestore.stylometry.features.cutting import FEWEST_LINES
+from versestore.stylometry.folds import Trial, assign_folds, fold_trials, outsider_trials, trial_passages
 
 ATTRIBUTED, UNCERTAIN, TOO_SHORT, NONE_OF_THESE = "attributed", "uncertain", "too short", "none of these authors"
-FEWEST_LINES = 8
 # The lengths of the passages that calibration is fitted to, and how many of each it takes.
 PASSAGES = {8: 600, 14: 1200, 28: 600, 60: 240, 150: 100}
 # A text with less than this share of its features known is in another language or alphabet.
@@ -142,22 +127,22 @@ def fit_judge(
     random = np.random.default_rng(seed)
     by_poem, totals = presence(lines), lines.counts.sum(axis=1)
     frequency = lines.counts.sum(axis=0) + by_poem.sum(axis=0) / (by_poem.shape[0] + 1.0)
-    kept = columns.most_frequent(frequency, MOST_WEIGHTS // lines.authors)
+    kept = columns.vocabulary(frequency, MOST_WEIGHTS // lines.authors)
     lines, columns = replace(lines, counts=lines.counts[:, kept]), columns.take(kept)
-    folds = assign_folds(lines, random)
+    folds = assign_folds(lines.author, lines.group, random)
     by_poem = by_poem[:, kept]
     profiler, learner = ProfileLearner(lines, by_poem, columns), make_learner(lines, folds, columns)
     advance(50)
 
-    trials = list(fold_trials(lines, folds))
-    poems = len(np.unique(pieces(lines.poem, PIECE_LINES)[sum(trial.tested for trial in trials) > 0])) if trials else 0
-    trials += outsider_trials(lines, random) if open_set else []
+    trials = list(fold_trials(lines.author, folds))
+    poems = len(np.unique(pieces(lines.poem, PIECE_LINES)[sum(trial.hidden for trial in trials) > 0])) if trials else 0
+    trials += outsider_trials(lines.author, random) if open_set else []
     readings, spans, outsider = [], [], []
     for trial in trials:
         own = [
             span
             for size, most in passages.items()
-            for span in trial_passages(lines, trial, size, -(-most // lines.authors), random)
+            for span in trial_passages(lines.author, lines.poem, trial, size, -(-most // lines.authors), random)
         ]
         mixed = list(_mixed(own, lines.author, random)) if open_set and lines.authors == 2 else []
         if own:

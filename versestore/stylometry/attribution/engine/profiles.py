@@ -9,19 +9,14 @@ from scipy import sparse
 from versestore.stylometry.attribution.engine.data import (
     Arrays,
     Columns,
-    Floats,
     Lines,
-    Mask,
-    add_up,
     grouped_product,
     pack,
-    rows_by,
     scatter,
     thinned_roots,
     unpack,
-    with_values,
 )
-from versestore.stylometry.attribution.engine.splits import pieces
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, rows_by, with_values
 
 # A word that a poem repeats is one choice, not many, so a profile counts the poems that have a feature.
 PIECE_LINES = 40
@@ -114,3 +109,14 @@ class ProfileLearner:
 def presence(lines: Lines) -> sparse.csr_array:
     """Poems by features: 1 where the poem has the feature."""
     return add_up(lines.counts, rows_by(pieces(lines.poem, PIECE_LINES))).sign()
+
+
+def pieces(poem: Integers, size: int) -> Integers:
+    """A number for each line's poem, where a long poem counts as several of about `size` lines."""
+    starts = np.flatnonzero(np.diff(poem, prepend=poem[0] - 1))
+    lengths = np.diff(starts, append=len(poem))
+    counts = np.maximum(np.round(lengths / size), 1).astype(int)
+    owner = np.repeat(np.arange(len(starts)), lengths)
+    within = (np.arange(len(poem)) - starts[owner]) * counts[owner] // lengths[owner]
+    numbers: Integers = (np.cumsum(counts) - counts)[owner] + within
+    return numbers

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg, sparse
 
-from versestore.stylometry.attribution.engine.data import Floats, Integers, Mask
+from versestore.stylometry.features.arrays import Floats, Integers, Mask
 
 PENALTY = 0.1
 INTERCEPT = 0.1

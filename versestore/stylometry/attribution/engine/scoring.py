@@ -4,8 +4,9 @@ from typing import Protocol
 
 from scipy import sparse
 
-from versestore.stylometry.attribution.engine.data import Arrays, Floats, Mask
+from versestore.stylometry.attribution.engine.data import Arrays
 from versestore.stylometry.attribution.engine.profiles import Profiles
+from versestore.stylometry.features.arrays import Floats, Mask
 
 
 class Scorer(Protocol):

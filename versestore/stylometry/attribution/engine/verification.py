@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import expit, logit
 
-from versestore.stylometry.attribution.engine.data import Arrays, Floats, Integers, Mask
+from versestore.stylometry.attribution.engine.data import Arrays
+from versestore.stylometry.features.arrays import Floats, Integers, Mask
 
 SURE = 0.9
 """The probability that the verdict "attributed" needs."""

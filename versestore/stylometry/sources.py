@@ -1,13 +1,12 @@
 """Which taggers made the annotation that a model reads."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from versestore.layers import LAYERS
 from versestore.store import Store
 from versestore.store.results import among
-from versestore.stylometry.features.families import Choice
 
 CORPUS = "corpus"
 
@@ -28,12 +27,6 @@ class Source(NamedTuple):
         return f"{self.tagger} {self.version or ''}".strip() + (f" ({text})" if text else "")
 
 
-def layers_read(choices: Iterable[Choice]) -> list[str]:
-    """The layers that these families read."""
-    named = {layer for choice in choices for layer in choice.family.layers}
-    return [layer for layer in LAYERS if layer in named]
-
-
 def sources_of(store: Store, poem_ids: Iterable[int], layers: Sequence[str]) -> dict[str, dict[Source, list[int]]]:
     """For each layer, the poems that have it, up to date, from each source."""
     found: dict[str, dict[Source, list[int]]] = {layer: {} for layer in layers}
@@ -47,6 +40,13 @@ def sources_of(store: Store, poem_ids: Iterable[int], layers: Sequence[str]) -> 
     return found
 
 
-def lacking(sources: dict[Source, list[int]], poem_ids: Iterable[int]) -> set[int]:
-    """Those of the poems that have a layer from none of its sources."""
-    return set(poem_ids).difference(*sources.values())
+@contextmanager
+def annotated(store: Store, poem_ids: Iterable[int], afresh: bool) -> Iterator[Store]:
+    """The store itself, or a copy of these poems annotated from bare text."""
+    if afresh:
+        from versestore.annotation.pipeline.scratch import retagged  # the taggers take long to import
+
+        with retagged(store, poem_ids) as scratch:
+            yield scratch
+    else:
+        yield store

@@ -1,0 +1,1 @@
+"""Pictures of how texts differ: trees, a map, and distinctive words."""

@@ -1,0 +1,105 @@
+"""The plots of trees, maps and Zeta. Each draws on a matplotlib figure."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from versestore.plots import COLOURS, distinct_colours, shorten, shorten_apart
+from versestore.stylometry.exploring.tree import Tree
+
+LEAF_INCHES = 0.16
+MOST_NAMED_POINTS = 60
+_BRANCH = "#777777"
+_MARKERS = "os^Dv<>"
+
+
+def leaf_names(labels: Sequence[str], authors: Sequence[str | None]) -> list[str]:
+    """Each leaf's label after its author, so that no reader depends on the colours."""
+    short = dict(zip(known := sorted(set(filter(None, authors))), shorten_apart(known, 30), strict=True))
+    return [
+        f"{short[author]}: {name}" if author and author not in label else name
+        for label, name, author in zip(labels, shorten_apart(labels, 50), authors, strict=True)
+    ]
+
+
+def tree_size(names: Sequence[str]) -> tuple[float, float]:
+    return max(7, 4.5 + 0.07 * max(map(len, names))), 1.1 + LEAF_INCHES * len(names)
+
+
+def tree_plot(tree: Tree, names: Sequence[str], authors: Sequence[str | None], caption: str, figure: Any) -> None:
+    """A tree with its root on the left. An author's own branches have a colour, and adjacent leaves a band."""
+    from matplotlib.collections import LineCollection
+
+    axes, under, colours = figure.subplots(), tree.leaves(), distinct_colours(filter(None, authors))
+    places = dict(zip(under[-1], map(float, range(len(names))), strict=True))
+    lines, tints = [], []
+    for node in range(len(names), len(tree.children)):
+        children, height = tree.children[node], tree.heights[node]
+        first, last = places[children[0]], places[children[-1]]
+        places[node] = (first + last) / 2
+        lines += [[(height, first), (height, last)]]
+        lines += [[(height, places[child]), (tree.heights[child], places[child])] for child in children]
+        for owners in ({authors[leaf] for leaf in under[one]} for one in (node, *children)):
+            tints.append(colours.get(owners.pop() or "", _BRANCH) if len(owners) == 1 else _BRANCH)
+        if tree.supports and tree.supports[node] < 1:
+            support, where = f"{100 * tree.supports[node]:.0f}", (height, places[node])
+            axes.annotate(support, where, (-2, 1.5), textcoords="offset points", ha="right", fontsize=6)
+    axes.add_collection(LineCollection(lines, colors=tints, linewidths=1.1, capstyle="projecting"))
+    for author, run in groupby(under[-1], authors.__getitem__):
+        rows = [places[leaf] for leaf in run]
+        if author and len(rows) > 1:
+            axes.axhspan(rows[0] - 0.4, rows[-1] + 0.4, color=colours.get(author, "black"), alpha=0.07, linewidth=0)
+    for leaf in under[-1]:
+        author = authors[leaf]
+        style = {"color": colours.get(author, "black")} if author else {"fontweight": "bold"}
+        axes.annotate(
+            names[leaf], (0, places[leaf]), (4, 0), textcoords="offset points", va="center", fontsize=8, **style
+        )
+    axes.set(xlim=(1.02 * tree.heights[-1] or 1, 0), ylim=(len(names) - 0.4, -0.6), yticks=[])
+    axes.spines["left"].set_visible(False)
+    if tree.supports:
+        axes.spines["bottom"].set_visible(False)
+        axes.set_xticks([])
+    figure.supxlabel(caption, fontsize=9)
+
+
+def pca_map(points: pa.Table, explained: Sequence[float], figure: Any) -> None:
+    """Texts on the first two principal components, with those of no author as stars."""
+    axes, authors = figure.subplots(), np.array(points["author"].to_pylist(), object)
+    x, y, names = points["pc1"].to_numpy(), points["pc2"].to_numpy(), sorted(set(filter(None, authors)))
+    # Past the colours that can be told apart, shapes help. Past those too, an author's name stands among grey points.
+    colours = list(distinct_colours(names).values()) or COLOURS[:6]
+    keyed = len(names) <= len(colours) * len(_MARKERS)
+    handles, labels = [], shorten_apart(names, 30)
+    for number, (name, label) in enumerate(zip(names, labels, strict=True)):
+        own = authors == name
+        shape = number % len(_MARKERS) if len(colours) >= len(names) else number // len(colours) % len(_MARKERS)
+        style = {"color": colours[number % len(colours)], "marker": _MARKERS[shape]} if keyed else {"color": "#bbbbbb"}
+        handles.append(axes.scatter(x[own], y[own], s=22 if len(x) < 200 else 12, alpha=0.8, lw=0, **style))
+        if not keyed:
+            axes.text(x[own].mean(), y[own].mean(), shorten(label, 20), ha="center", va="center", fontsize=6)
+    if len(disputed := np.flatnonzero([author is None for author in authors])):
+        handles.append(
+            axes.scatter(x[disputed], y[disputed], marker="*", color="black", s=45 if len(disputed) < 50 else 8)
+        )
+        labels.append("no author")
+    named = range(len(x)) if len(x) <= MOST_NAMED_POINTS else disputed.tolist()
+    texts = shorten_apart(points["label"].to_pylist(), 24)
+    for number in named if len(named) <= MOST_NAMED_POINTS else ():
+        axes.annotate(texts[number], (x[number], y[number]), (4, 2), textcoords="offset points", fontsize=6.5)
+    axes.margins(0.08)
+    axes.set(xlabel=f"first component ({explained[0]:.0%})", ylabel=f"second component ({explained[1]:.0%})")
+    if keyed:
+        figure.legend(handles, labels, loc="outside right upper", fontsize=8, ncols=1 + len(labels) // 30)
+
+
+def zeta_bars(words: pa.Table, author: str, others: str, figure: Any) -> None:
+    """The words that an author prefers and avoids."""
+    axes, zeta = figure.subplots(), words["zeta"].to_numpy()
+    axes.barh(range(len(zeta)), zeta, color=np.where(zeta > 0, COLOURS[0], COLOURS[1]))
+    axes.set_yticks(range(len(zeta)), [shorten(word) for word in words["feature"].to_pylist()])
+    axes.set(ylim=(len(zeta), -1), xlabel=f"Zeta: preferred by {shorten(others)} ← → preferred by {shorten(author)}")
+    axes.grid(axis="x")

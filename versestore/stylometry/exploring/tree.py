@@ -1,0 +1,79 @@
+"""A tree over numbered leaves: made by clustering or by the consensus of several, and written as Newick."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
+
+from versestore.errors import VersestoreError
+from versestore.stylometry.features.arrays import Floats
+
+LINKAGES = ("ward", "average", "complete", "single")
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Nodes are numbered with the leaves first, each after its children, and the root last."""
+
+    children: list[list[int]]
+    heights: list[float]
+    supports: dict[int, float] | None = None
+    """In a consensus, the share of the trees that have each branch."""
+
+    @classmethod
+    def clustered(cls, distances: Floats, method: str) -> Self:
+        if method not in LINKAGES:
+            raise VersestoreError(f"There is no linkage {method!r}. Linkages: {', '.join(LINKAGES)}.")
+        # scipy's Ward squares the distances, and that of stylo (R's ward.D) does not.
+        power = 2 if method == "ward" else 1
+        merges = linkage(squareform(distances) ** (1 / power), method)
+        leaves = len(distances)
+        children = [[] for _ in range(leaves)] + merges[:, :2].astype(int).tolist()
+        return cls(children, [0.0] * leaves + (merges[:, 2] ** power).tolist())
+
+    @classmethod
+    def consensus(cls, trees: Sequence["Tree"], strength: float) -> Self:
+        """The branches that more than half of the trees have, and at least the share `strength`."""
+        tally = Counter(frozenset(leaves) for tree in trees for leaves in tree.leaves() if len(leaves) > 1)
+        shares = {branch: count / len(trees) for branch, count in tally.items()}
+        tops = list(range(max(map(len, shares))))
+        children: list[list[int]] = [[] for _ in tops]
+        heights, supports = [0.0] * len(tops), {}
+        for branch in sorted(shares, key=lambda branch: (len(branch), min(branch))):
+            if shares[branch] > 0.5 and shares[branch] >= strength:
+                node = len(children)
+                children.append(list(dict.fromkeys(tops[leaf] for leaf in sorted(branch))))
+                heights.append(1 + max(heights[child] for child in children[node]))
+                supports[node] = shares[branch]
+                for leaf in branch:
+                    tops[leaf] = node
+        return cls(children, heights, supports)
+
+    def leaves(self) -> list[list[int]]:
+        """The leaves under each node, in the order of the drawing."""
+        under: list[list[int]] = []
+        for node, children in enumerate(self.children):
+            under.append([leaf for child in children for leaf in under[child]] or [node])
+        return under
+
+    def newick(self, labels: Sequence[str]) -> str:
+        """With the lengths of branches or, for a consensus, their support in per cent."""
+        texts = {leaf: _quoted(label) for leaf, label in enumerate(labels)}
+        for node in range(len(labels), len(self.children)):
+            parts = [texts.pop(child) for child in self.children[node]]
+            if self.supports is None:
+                lengths = self.heights[node] - np.take(self.heights, self.children[node])
+                parts = [f"{part}:{length:.6f}" for part, length in zip(parts, lengths, strict=True)]
+            texts[node] = f"({','.join(parts)})" + (f"{100 * self.supports[node]:.0f}" if self.supports else "")
+        return texts.popitem()[1] + ";"
+
+
+def _quoted(label: str) -> str:
+    """Outside quotes, Newick reads _ as a space."""
+    text = " ".join(label.split())
+    return text if re.fullmatch(r"[A-Za-z][A-Za-z0-9.-]*", text) else "'" + text.replace("'", "''") + "'"
