@@ -1,3 +1,5 @@
+import importlib
+import random
 import shutil
 
 import pytest
@@ -132,3 +134,120 @@ def test_a_run_that_was_cut_short_ends_like_an_unbroken_one(store, stored, corpu
     assert len(stored(store)) == writes
     actions(store, corpus)
     assert stored(store) == expected
+
+
+def work_on(store, poem_id):
+    versestore.edit_poems(store, f"poem_id = {poem_id}", {"title": "Edited", "year": 1850, "author": "Poet Z"})
+
+
+def edited(store, stored):
+    return [(poem.source_id, poem.text) for poem in stored(store) if poem.year == 1850]
+
+
+@pytest.mark.parametrize(("old", "new"), [("1.txt", "2.txt"), ("2.txt", "1.txt")])
+@pytest.mark.parametrize("changed", [False, True], ids=["as it was", "changed too"])
+def test_work_follows_a_renamed_file(store, stored, write, verse, others, monkeypatch, old, new, changed):
+    monkeypatch.setattr(importlib.import_module("versestore.corpus.intake.ingest"), "BATCH_LINES", 1)
+    monkeypatch.setattr(importlib.import_module("versestore.corpus.intake.ingest"), "TASK_BYTES", 1)
+    folder = write(f"c/poet/{old}", verse["en"]).parent.parent
+    actions(store, folder, jobs=1)
+    versestore.annotate(store)
+    versestore.correct(store, 1, 1, "lemma", "corrected", token=2)
+    work_on(store, 1)
+    text = verse["en"].replace("frost", "rime") if changed else verse["en"]
+    write(f"c/poet/{new}", text)
+    write(f"c/poet/{old}", others[1])
+    actions(store, folder, jobs=1)
+    versestore.annotate(store)
+    moved, added = stored(store)
+    assert (moved.source_id, moved.text, moved.title, moved.lemmas[0][1]) == (
+        f"poet/{new}",
+        text,
+        "Edited",
+        "corrected",
+    )
+    assert (added.source_id, added.title, added.author, added.year) == (f"poet/{old}", old[0], "poet", None)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("packed", [False, True], ids=["folder", "zip"])
+def test_work_follows_its_text_however_files_are_shuffled(store, stored, write, others, tmp_path, seed, packed):
+    rng = random.Random(seed)
+    for turn in range(4):
+        names = rng.sample([f"{folder}/{n}.txt" for folder in ("poet", "unknown") for n in (1, 2, 3)], 4)
+        shutil.rmtree(tmp_path / "c", ignore_errors=True)
+        for name, text in zip(names, others, strict=True):
+            write(f"c/{name}", text)
+        actions(store, shutil.make_archive(tmp_path / "c", "zip", tmp_path / "c") if packed else tmp_path / "c")
+        if not turn:
+            for poem in stored(store):
+                versestore.edit_poems(store, f"poem_id = {poem.poem_id}", {"year": others.index(poem.text)})
+        assert sorted((p.year, p.text, p.source_id.removeprefix("c.zip/"), p.author) for p in stored(store)) == [
+            (at, others[at], name, "poet" if "poet" in name else None) for at, name in enumerate(names)
+        ]
+
+
+@pytest.mark.parametrize("name", ["unknown/q.txt", "q.jsonl"])
+def test_another_poem_in_the_same_place_inherits_nothing(store, stored, write, others, tmp_path, caplog, name):
+    def save(text, name=name):
+        write(f"c/{name}", text if name.endswith("txt") else [{"id": "q", "text": text}])
+        return actions(store, tmp_path / "c")
+
+    save(others[0])
+    (source_id,) = (poem.source_id for poem in stored(store))
+    work_on(store, 1)
+    assert save(others[1]) == ["added", "kept"]
+    assert [(poem.source_id, poem.author, poem.text) for poem in stored(store)] == [
+        (f"{source_id} (replaced)", "Poet Z", others[0]),
+        (source_id, None, others[1]),
+    ]
+    assert "poem_id IN (1)" in caplog.text
+    assert save(others[1]) == ["unchanged", "kept"]
+    save(others[0])
+    assert edited(store, stored) == [(source_id, others[0])]
+
+
+def test_a_replaced_poem_is_found_again_by_a_later_ingest(store, stored, write, others):
+    actions(store, write("1.txt", others[0]))
+    work_on(store, 1)
+    actions(store, write("1.txt", others[1]))
+    actions(store, write("2.txt", others[0]))
+    assert edited(store, stored) == [("2.txt", others[0])] and len(stored(store)) == 2
+
+
+def test_another_poem_takes_neither_the_language_nor_the_year_of_the_last(store, stored, write, verse):
+    table = write("metadata.csv", "file,year\nq.txt,1850\n")
+    actions(store, write("q.txt", verse["en"]), table)
+    actions(store, write("q.txt", verse["de"]), lang=None)
+    assert [(poem.lang, poem.year) for poem in stored(store)] == [("de", None)]
+
+
+@pytest.mark.parametrize("change", ["respelt", "prefaced", "cut"])
+def test_work_outlasts_a_thorough_change(store, stored, write, verse, others, change):
+    text = {
+        "respelt": "The myller keepes hys lanterne litt,\nAnd bye the weire hee loues to sitte;\n\n"
+        "Butte when the froste ys on the stone\nHee walkes along the banke alone.",
+        "prefaced": "\n".join(others * 2) + "\n\n" + verse["en"],
+        "cut": verse["en"].split("\n\n")[1],
+    }[change]
+    actions(store, write("a.txt", verse["en"]))
+    work_on(store, 1)
+    actions(store, write("a.txt", text), verbatim=True)
+    assert edited(store, stored) == [("a.txt", text)]
+
+
+def test_one_epigraph_does_not_make_two_poems_one(store, stored, write, verse):
+    def poem(word):
+        return verse["en"] + "".join(f"\n{word}{n} {word}{n}a {word}{n}b {word}{n}c" for n in range(40))
+
+    actions(store, write("a.jsonl", [{"text": poem("x")}]))
+    work_on(store, 1)
+    actions(store, write("a.jsonl", [{"text": poem("q")}]))
+    assert [text for _, text in edited(store, stored)] == [poem("x")]
+
+
+def test_a_removed_poem_s_id_is_never_another_s(store, stored, write, others):
+    actions(store, write("a.txt", others[0]))
+    versestore.remove_poems(store, "true")
+    actions(store, write("b.txt", others[1]))
+    assert [poem.poem_id for poem in stored(store)] == [2]

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from versestore.errors import VersestoreError
 from versestore.session import changing
-from versestore.store import Store, StoreLike
+from versestore.store import Store, StoreLike, quote_name
 from versestore.store.columns import meta_keys, named_key
 from versestore.store.results import among, forget_annotation
 
@@ -67,8 +67,10 @@ def remove_poems(store: StoreLike, where: str, *, force: bool = False, dry_run: 
         for (table,) in opened.rows("""
             SELECT table_name FROM duckdb_columns() JOIN duckdb_tables() USING (table_oid, table_name, database_name)
             WHERE column_name = 'poem_id' AND starts_with(table_name, '_') AND database_name = current_database()
+              AND duckdb_tables.schema_name = 'main'
         """):
-            opened.db.execute(f"DELETE FROM {table} WHERE {poems}")
+            opened.db.execute(f"DELETE FROM {quote_name(table)} WHERE {poems}")
+        opened.db.execute(f"UPDATE _meta SET removed_id = greatest(removed_id, {max(poem_ids)})")
         return removed
 
 

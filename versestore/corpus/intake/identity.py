@@ -1,20 +1,26 @@
-"""Decides which poems of a file are poems that the store has already."""
+"""Decides which poems of the files are poems that the store has already."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from itertools import pairwise
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from versestore.corpus.intake.layout import Place
+from versestore.corpus.intake.likeness import LEAST_LIKENESS, alike, likeness
+from versestore.corpus.intake.parts import read_part
 from versestore.corpus.intake.poems import OPENING_CHARACTERS, OPENING_LINES, Entry
 from versestore.store import Store
 from versestore.store.results import among
 
-# The share of word pairs that the opening of an edited poem keeps.
-LEAST_LIKENESS = 0.4
-# A word pair found in more poems than this says nothing, and would make the search quadratic.
-MOST_POEMS_A_PAIR = 30
+# Where file name and text have both changed, little else says that it is the same poem.
+LEAST_LIKENESS_RENAMED = 0.7
+# In more lines than these, any two texts of one language share many word pairs.
+COMPARED_LINES = 200
+MOST_TWINS = 100
+REPLACED = " (replaced)"
+"""Ends the source id of a poem that stays in the store after another has taken its place in the file."""
 
 
 class Record(NamedTuple):
@@ -42,158 +48,246 @@ class Record(NamedTuple):
     def text_digest(self) -> str:
         return self.text_hash.partition(" ")[0]
 
+    @property
+    def id(self) -> str:
+        return self.source_id.removesuffix(REPLACED)
+
+
+@dataclass
+class Holding:
+    """A file's poems as they were read, and the stored poem that each has been found to be."""
+
+    origin: str
+    entries: Sequence[Entry]
+    place: Place | None
+    """Given if it supplies the authors that the file does not name."""
+    found: list[Record | None] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.found = [None] * len(self.entries)
+
+    def unpaired(self) -> list[tuple[int, Entry]]:
+        return [(at, entry) for at, entry in enumerate(self.entries) if self.found[at] is None]
+
+    def author(self, entry: Entry) -> str | None:
+        return entry.author or (self.place.author if self.place else None)
+
 
 Key = Callable[[Entry | Record], Hashable]
-
-
-def _text(poem: Entry | Record) -> Hashable:
-    return poem.text_digest
-
-
-def _id(poem: Entry | Record) -> Hashable:
-    return poem.id if isinstance(poem, Entry) else poem.source_id
 
 
 def _all_about(poem: Entry | Record) -> Hashable:
     return poem.text_digest, poem.author, poem.title, poem.work
 
 
+_SAME_TEXT: list[Key] = [
+    lambda poem: (poem.id, _all_about(poem)),
+    lambda poem: (poem.id, poem.text_digest),
+    _all_about,
+    lambda poem: poem.text_digest,
+]
+
+
 class Matcher:
-    """Pairs entries with stored poems. A stored poem is paired once at most, so no two entries overwrite each other."""
+    """Pairs entries with stored poems. A stored poem is paired once at most, so no two entries overwrite each other.
+
+    A poem is its text: one that has a person's work on it is never paired by an id or a file name alone.
+    """
 
     def __init__(self, store: Store | None, origins: Collection[str]) -> None:
         """`origins` are all the files of this ingest."""
         self._store = store
-        stored = store.rows(f"SELECT {', '.join(Record._fields)} FROM _poems ORDER BY poem_id") if store else []
-        self.last_id: int = stored[-1][0] if stored else 0
+        rows = store.rows(f"SELECT {', '.join(Record._fields)} FROM _poems ORDER BY poem_id") if store else []
+        self.stored = list(map(Record._make, rows))
+        self.last_id: int = max(rows[-1][0] if rows else 0, store.value("SELECT removed_id FROM _meta") if store else 0)
+        self.rewritten: set[int] = set()
+        """The poems that are paired with another text altogether, which takes nothing from them but their ids."""
+        self._origins = origins
         self._claimed: set[int] = set()
+        self._read: set[str] = set()
         self._gone: dict[str, bool] = {}
         self._own: dict[str, list[Record]] = defaultdict(list)
-        self._elsewhere: dict[str, list[Record]] = defaultdict(list)
-        self._by_file_name: dict[str, dict[str, None]] = defaultdict(dict)
-        for record in map(Record._make, stored):
+        for record in self.stored:
             self._own[record.origin].append(record)
-            if record.origin not in origins:
-                self._elsewhere[record.text_digest].append(record)
-        for origin in self._own.keys() - origins:
-            self._by_file_name[PurePath(origin).name][origin] = None
 
-    def is_gone(self, origin: str) -> bool:
-        """Whether a file has moved or been deleted. The member of an archive goes with its archive."""
-        if origin not in self._gone:
-            path = Path(origin)
-            self._gone[origin] = not any(_is_file(place) for place in (path, *path.parents))
-        return self._gone[origin]
+    def match(self, files: Sequence[Holding]) -> None:
+        """Fill in `found`. The surest kinds of match come first, across all the files, as poems move between them."""
+        if not self.stored:
+            return
+        self._read |= {file.origin for file in files}
+        for file in files:
+            for key in _SAME_TEXT:
+                self._pair_by(key, file, self.unclaimed(file.origin))
+        self._pair_moved(files)
+        for file in files:
+            self._pair_edited(file)
+        self._pair_moved_and_edited(files)
+        for file in files:
+            self._pair_rewritten(file)
 
     def unclaimed(self, origin: str) -> list[Record]:
-        """The poems stored from this file that it no longer holds."""
+        """The poems stored from this file that no file holds now."""
         return [record for record in self._own.get(origin, ()) if record.poem_id not in self._claimed]
 
-    def match(self, origin: str, entries: Sequence[Entry], place: Place | None) -> list[Record | None]:
-        """The stored poem for each entry, or None for a new one. The surest kinds of match come first.
+    def has_left(self, record: Record) -> bool:
+        """Whether a poem that was not found in its own file has left it, so that it is no copy where it is found."""
+        return self._is_vacated(record) or self._is_gone(record.origin)
 
-        `place` is given if it supplies the authors that the file does not name.
-        """
-        place_author = place.author if place else None
-        found: list[Record | None] = [None] * len(entries)
-        own = self._own.get(origin, [])
-        keys: list[Key] = [lambda p: (_id(p), _all_about(p)), lambda p: (_id(p), _text(p)), _all_about, _text]
-        for key in keys if own else ():
-            self._pair_by(key, entries, found, own)
-        for at, entry in enumerate(entries):
-            if found[at] is None and entry.text_digest in self._elsewhere:
-                self._claim(found, at, self._from_elsewhere(origin, entry, place))
-        if None in found:
-            self._pair_edited(entries, found, self.unclaimed(origin), lambda entry, record: True)
-            ids = Counter(entry.id for entry in entries)
-            self._pair_by(lambda poem: _id(poem) if ids[str(_id(poem))] == 1 else object(), entries, found, own)
-            if len(own) == len(entries) == 1 and entries[0].id is None:
-                self._pair_by(lambda poem: None, entries, found, own)
-        if None in found:
-            moved = sorted(filter(self.is_gone, self._by_file_name.get(PurePath(origin).name, ())))
-            self._pair_edited(
-                entries,
-                found,
-                [record for other in moved for record in self.unclaimed(other)],
-                lambda e, r: e.id in (None, r.source_id) and (e.author or place_author) == r.author,
-            )
-        return found
+    def _is_vacated(self, record: Record) -> bool:
+        return record.origin in self._read or record.source_id.endswith(REPLACED)
 
-    def _claim(self, found: list[Record | None], at: int, record: Record | None) -> None:
-        if record is not None and found[at] is None and record.poem_id not in self._claimed:
-            found[at] = record
+    def _is_gone(self, origin: str) -> bool:
+        """Whether a file has moved or been deleted. The member of an archive that was not read goes with it."""
+        if origin not in self._gone:
+            path = Path(origin)
+            # The store may be a stranger's, and merely to look at a Windows share is to log in to its host.
+            if origin in self._origins or (path.drive.startswith("\\") and Path(path.anchor) not in self._holders):
+                self._gone[origin] = False
+            else:
+                file = next(filter(_is_file, (path, *path.parents)), None)
+                self._gone[origin] = file is None or file in self._holders
+        return self._gone[origin]
+
+    @cached_property
+    def _holders(self) -> set[Path]:
+        """The folders and archives around this ingest's files."""
+        return {above for folder in {Path(o).parent for o in self._origins} for above in (folder, *folder.parents)}
+
+    @cached_property
+    def _worked_on(self) -> set[int]:
+        assert self._store
+        tables = ("_metadata_edits", "_corrections", "_audit_items")
+        return {row[0] for row in self._store.rows(" UNION ".join(f"SELECT poem_id FROM {name}" for name in tables))}
+
+    def _claim(self, file: Holding, at: int, record: Record) -> None:
+        if file.found[at] is None and record.poem_id not in self._claimed:
+            file.found[at] = record
             self._claimed.add(record.poem_id)
 
-    def _pair_by(self, key: Key, entries: Sequence[Entry], found: list[Record | None], own: Iterable[Record]) -> None:
+    def _pair_by(self, key: Key, file: Holding, records: Iterable[Record]) -> None:
         waiting: dict[Hashable, deque[Record]] = defaultdict(deque)
-        for record in own:
+        for record in records:
+            waiting[key(record)].append(record)
+        for at, entry in file.unpaired() if waiting else ():
+            if same := waiting.get(key(entry)):
+                self._claim(file, at, same.popleft())
+
+    def _pair_moved(self, files: Sequence[Holding]) -> None:
+        """The same text in a file that has moved or was renamed, or that is a copy. The best fits are paired first."""
+        by_text: dict[str, deque[Record]] = defaultdict(deque)
+        for record in self.stored:
             if record.poem_id not in self._claimed:
-                waiting[key(record)].append(record)
-        for at, entry in enumerate(entries if waiting else ()):
-            if found[at] is None and (alike := waiting.get(key(entry))):
-                self._claim(found, at, alike.popleft())
+                by_text[record.text_digest].append(record)
+        fits = [
+            (fit, file, at, record)
+            for file in files
+            for at, entry in file.unpaired()
+            for record in _to_weigh(by_text[entry.text_digest])
+            if (fit := self._fit(file, entry, record))
+        ]
+        for _, file, at, record in sorted(fits, key=lambda fit: fit[0], reverse=True):
+            self._claim(file, at, record)
 
-    def _from_elsewhere(self, origin: str, entry: Entry, place: Place | None) -> Record | None:
-        """The same text from a file that has moved or was renamed, or of which this one is a copy."""
-        path, best, best_fit = PurePath(origin), None, (False, False)
-        author = entry.author or (place.author if place else None)
-        for record in self._elsewhere[entry.text_digest]:
-            if record.poem_id in self._claimed or entry.id not in (None, record.source_id):
-                continue
-            other = PurePath(record.origin)
-            same_name, same_author = other.name == path.name, record.author == author
-            if self.is_gone(record.origin):
-                fits = same_name or same_author or (place is not None and entry.author is None)
-            else:
-                fits = same_author and (same_name or (entry.id is not None and _all_about(entry) == _all_about(record)))
-                fits = fits and entry.work in (None, record.work) and entry.title in (None, record.title)
-            fit = (fits and same_name and other.parent.name == path.parent.name, fits)
-            if fit > best_fit:
-                best, best_fit = record, fit
-            if fit[0]:
-                break
-        return best
+    def _fit(self, file: Holding, entry: Entry, record: Record) -> tuple[bool, ...] | None:
+        path, other = PurePath(file.origin), PurePath(record.origin)
+        same_name, same_author = other.name == path.name, record.author == file.author(entry)
+        same_id = entry.id in (None, record.id)
+        if self._is_vacated(record):
+            fits = True
+        elif self._is_gone(record.origin):
+            fits = same_name or same_author or (file.place is not None and entry.author is None)
+            fits = fits and (same_id or (same_author and other.parent == path.parent))
+        else:
+            fits = same_author and (same_name or (entry.id is not None and _all_about(entry) == _all_about(record)))
+            fits = fits and same_id and entry.work in (None, record.work) and entry.title in (None, record.title)
+        return (same_id, other.parts[-2:] == path.parts[-2:], same_author, same_name) if fits else None
 
-    def _pair_edited(
-        self,
-        entries: Sequence[Entry],
-        found: list[Record | None],
-        records: list[Record],
-        allowed: Callable[[Entry, Record], bool],
-    ) -> None:
-        """Pair poems whose openings are alike: those with the same id first, then the most alike."""
-        if not records or self._store is None:
+    def _pair_edited(self, file: Holding) -> None:
+        """Poems of one file whose openings are alike: those with the same id first, then the most alike."""
+        if None not in file.found or not (records := self.unclaimed(file.origin)):
             return
-        openings = dict(
-            self._store.rows(f"""
-                SELECT poem_id, string_agg(text, chr(10) ORDER BY line_no)[:{OPENING_CHARACTERS}] FROM _lines
-                WHERE line_no <= {OPENING_LINES} AND {among(record.poem_id for record in records)} GROUP BY poem_id
-            """)
-        )
-        by_id = {record.source_id: record for record in records}
-        for at, entry in enumerate(entries):
-            if found[at] is None and (record := by_id.get(entry.id or "")) and allowed(entry, record):
-                new, old = _word_pairs(entry.opening), _word_pairs(openings[record.poem_id])
-                if len(new & old) >= LEAST_LIKENESS * max(len(new), len(old)):
-                    self._claim(found, at, record)
-        holders: dict[int, list[int]] = defaultdict(list)
-        sizes = {}
-        for number, record in enumerate(records):
-            if record.poem_id not in self._claimed:
-                sizes[number] = len(pairs := _word_pairs(openings[record.poem_id]))
-                for pair in pairs:
-                    holders[pair].append(number)
-        likely = []
-        for at, entry in enumerate(entries):
-            if found[at] is None:
-                pairs = _word_pairs(entry.opening)
-                telling = (holders[pair] for pair in pairs if 0 < len(holders.get(pair, ())) <= MOST_POEMS_A_PAIR)
-                for number, shared in Counter(number for numbers in telling for number in numbers).items():
-                    likeness = shared / max(len(pairs), sizes[number])
-                    if likeness >= LEAST_LIKENESS and allowed(entry, records[number]):
-                        likely.append((-likeness, at, number))
-        for _, at, number in sorted(likely):
-            self._claim(found, at, records[number])
+        openings = self._texts(records, OPENING_LINES, OPENING_CHARACTERS)
+        by_id = {record.id: record for record in records}
+        for at, entry in file.unpaired():
+            record = by_id.get(entry.id or "")
+            if record and likeness(entry.opening, openings[record.poem_id]) >= LEAST_LIKENESS:
+                self._claim_if_same(file, at, record)
+        self._pair_alike([file], self.unclaimed(file.origin), lambda *_: LEAST_LIKENESS)
+
+    def _pair_moved_and_edited(self, files: Sequence[Holding]) -> None:
+        paths = [PurePath(file.origin) for file in files if None in file.found]
+        near = {path.name for path in paths} | {path.parent for path in paths}
+
+        def least(file: Holding, entry: Entry, record: Record) -> float | None:
+            if file.author(entry) != record.author:
+                return None
+            if PurePath(record.origin).name == PurePath(file.origin).name and not self._is_vacated(record):
+                return LEAST_LIKENESS if entry.id in (None, record.id) else None
+            # It may be another version of a poem whose file was deleted, so only a person's work is worth the risk.
+            return LEAST_LIKENESS_RENAMED if record.poem_id in self._worked_on else None
+
+        origins = [o for o in self._own if near and not near.isdisjoint((PurePath(o).name, PurePath(o).parent))]
+        self._pair_alike(files, [r for origin in origins for r in self.unclaimed(origin) if self.has_left(r)], least)
+
+    def _pair_alike(
+        self, files: Sequence[Holding], records: list[Record], least: Callable[[Holding, Entry, Record], float | None]
+    ) -> None:
+        new = {(number, at): entry.opening for number, file in enumerate(files) for at, entry in file.unpaired()}
+        if new and records:
+            by_id = {record.poem_id: record for record in records}
+            likely = alike(new, self._texts(records, OPENING_LINES, OPENING_CHARACTERS))
+            for share, (number, at), poem_id in sorted(likely, key=lambda pair: (-pair[0], *pair[1:])):
+                file, record = files[number], by_id[poem_id]
+                if (needed := least(file, file.entries[at], record)) and share >= needed:
+                    self._claim_if_same(file, at, record)
+
+    def _pair_rewritten(self, file: Holding) -> None:
+        """What is left takes the place of the poem that had its id, or that was its file's only one."""
+        if None not in file.found:
+            return
+        ids = Counter(entry.id for entry in file.entries)
+        own = [record for record in self._own.get(file.origin, ()) if not record.source_id.endswith(REPLACED)]
+        places: dict[str | None, Record] = {r.id: r for r in reversed(own) if r.poem_id not in self._claimed}
+        if len(own) == len(file.entries) == 1:
+            places[None] = own[0]
+        for at, entry in file.unpaired():
+            if ids[entry.id] == 1 and (record := places.get(entry.id)) and record.poem_id not in self._claimed:
+                if self._is_same_poem(entry, record):
+                    self._claim(file, at, record)
+                elif record.poem_id not in self._worked_on:
+                    self._claim(file, at, record)
+                    self.rewritten.add(record.poem_id)
+
+    def _claim_if_same(self, file: Holding, at: int, record: Record) -> None:
+        """Two poems may open with one epigraph or refrain, so a person's work needs more than the opening."""
+        if record.poem_id not in self._worked_on or self._is_same_poem(file.entries[at], record):
+            self._claim(file, at, record)
+
+    def _is_same_poem(self, entry: Entry, record: Record) -> bool:
+        lines = read_part(entry.part)["text"].slice(entry.start, min(entry.line_count, COMPARED_LINES)).to_pylist()
+        old = self._texts([record], COMPARED_LINES, 100 * COMPARED_LINES)[record.poem_id]
+        return likeness("\n".join(lines)[: 100 * COMPARED_LINES], old, in_part=True) >= LEAST_LIKENESS
+
+    def _texts(self, records: Iterable[Record], lines: int, characters: int) -> dict[int, str]:
+        assert self._store
+        rows = self._store.rows(f"""
+            SELECT poem_id, string_agg(text, chr(10) ORDER BY line_no)[:{characters}] FROM _lines
+            WHERE line_no <= {lines} AND {among(record.poem_id for record in records)} GROUP BY poem_id
+        """)
+        return dict(rows)
+
+
+def mark_replaced(store: Store, poem_ids: Collection[int]) -> None:
+    """Free the source ids of poems whose place another has taken."""
+    if poem_ids:
+        with store.transaction():
+            store.db.execute(f"UPDATE _poems SET source_id = source_id || '{REPLACED}' WHERE {among(poem_ids)}")
+            store.touch()
+
+
+def _to_weigh(twins: deque[Record]) -> Iterable[Record]:
+    """Of very many poems with one text only the next in order, since to weigh them all would take quadratic time."""
+    return twins if len(twins) <= MOST_TWINS else [twins.popleft()]
 
 
 def _is_file(path: Path) -> bool:
@@ -201,8 +295,3 @@ def _is_file(path: Path) -> bool:
         return path.is_file()
     except OSError:  # out of reach is not gone
         return True
-
-
-def _word_pairs(text: str) -> set[int]:
-    words = [word.strip(".,;:!?\"'()") for word in text.casefold().split()]
-    return set(map(hash, pairwise(["", *words, ""])))

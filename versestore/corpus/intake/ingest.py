@@ -13,7 +13,7 @@ from pathlib import Path
 
 from versestore.batches import cut
 from versestore.corpus.intake.finding import Found, InputFile, find_files, shown
-from versestore.corpus.intake.identity import Matcher
+from versestore.corpus.intake.identity import Matcher, mark_replaced
 from versestore.corpus.intake.languages import Languages
 from versestore.corpus.intake.layout import place_files
 from versestore.corpus.intake.metadata import text_value
@@ -93,19 +93,18 @@ def _take_in(found: Found, settings: Settings, overrides: Overrides, target: "_T
     places = place_files(found.given, lambda file: any(r.bare for r in settings.candidates(file)), *target.context())
     planner = Planner(Matcher(target.opened, {file.origin for file in files}), places, tables, settings, overrides)
     outcome, notes, spooled = Ingested(found.problems), defaultdict(list), set[str]()
-    for batch in _read(settings, files, jobs):
-        spooled |= {entry.part for result in batch for entry in result.entries}
-        planned = planner.plan(batch)
+    for planned in planner.plans(_read(settings, files, jobs)):
+        spooled |= {change.entry.part for _, changes in planned for change in changes}
         target.write([change for _, changes in planned for change in changes])
         spooled = target.release(spooled)
         for result, changes in planned:
-            _record(outcome, result, changes, planner)
-        for result in batch:
+            if changes:
+                _record(outcome, result, changes, planner)
             if result.problem:
                 outcome.problems[shown(result.file.path)] = result.problem
             for note in dict.fromkeys(result.notes):
                 notes[note].append(shown(result.file.path))
-    target.finish(table_origins)
+    target.finish(table_origins, planner.replaced)
     _report(found, notes, tables, target.has_poems)
     if words := outcome.words_aside():
         counts = ", ".join(f"{reason} {count:,}" for reason, count in words.most_common())
@@ -147,9 +146,10 @@ class _Target:
             Path(part).unlink()
         return needed
 
-    def finish(self, table_origins: set[str]) -> None:
+    def finish(self, table_origins: set[str], replaced: Sequence[int]) -> None:
         if self._writer:
             self._writer.flush()
+            mark_replaced(self._writer.store, replaced)
             self._writer.store.protect(table_origins)
             if self._rewrote:
                 warn_of_orphans(self._writer.store)
@@ -202,7 +202,7 @@ def _record(outcome: Ingested, result: FileResult, changes: Sequence[Change], pl
     for change in changes:
         first_line, layers = change.entry.opening.partition("\n")[0], _listed(change.entry.layers)
         outcome.add(change.action, name, result.reader, change.new, first_line, layers)
-    if changes and (kept := planner.matcher.unclaimed(result.file.origin)):
+    if kept := planner.matcher.unclaimed(result.file.origin):
         for record in kept:
             outcome.add("kept", name, result.reader, record, None, None)
         ids = ", ".join(str(record.poem_id) for record in kept[:50])

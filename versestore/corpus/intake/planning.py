@@ -2,21 +2,21 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from versestore.corpus.intake.finding import shown
-from versestore.corpus.intake.identity import Matcher, Record
+from versestore.corpus.intake.identity import Holding, Matcher, Record
 from versestore.corpus.intake.languages import Evidence, Languages
 from versestore.corpus.intake.layout import Place, fuller_name
 from versestore.corpus.intake.metadata import known_author, meta_values, text_value, year_value
 from versestore.corpus.intake.poems import Entry
 from versestore.corpus.intake.reading import FileResult, Settings
 from versestore.errors import VersestoreError
-from versestore.plugin import tidy
+from versestore.plugin import Reader, tidy
 
 # More poems than this add nothing to the evidence for the language of a file or a batch.
 POOLED_POEMS = 300
@@ -101,6 +101,15 @@ def _table_value(name: str, value: object, languages: Languages) -> object:
     return {"author": known_author, "born": year_value, "year": year_value}.get(name, text_value)(value)
 
 
+def _is_refiled(old: Record, origin: str) -> bool:
+    return PurePath(old.origin).parts[-2:] != PurePath(origin).parts[-2:]
+
+
+def _is_renamed(old: Record, origin: str, place: Place) -> bool:
+    """Whether a source id that was made from its file's name would now point to another file."""
+    return PurePath(old.origin).name != PurePath(origin).name or (place.sure and _is_refiled(old, origin))
+
+
 @dataclass
 class Planner:
     """Plans batch after batch. A plan depends only on the files and on what the store held before the ingest."""
@@ -110,14 +119,23 @@ class Planner:
     tables: MetadataTables
     settings: Settings
     overrides: Overrides
+    replaced: list[int] = field(default_factory=list)
+    """The poems that stay in the store though another has taken their source id."""
     _usual_lang: str | None = None
     _fuller_name: Callable[[str, Path], str] = field(default_factory=lambda: cache(fuller_name))
     _announced: set[str] = field(default_factory=set)
 
-    def plan(self, batch: Sequence[FileResult]) -> list[tuple[FileResult, list[Change]]]:
-        """The changes for each file that was read. A file whose language is unclear gets a problem instead."""
-        for result in batch:
-            self.tables.apply(result.file.path, result.entries)
+    def plans(self, batches: Iterable[Sequence[FileResult]]) -> Iterator[list[tuple[FileResult, list[Change]]]]:
+        """The changes for each file, batch by batch. A file whose language is unclear gets a problem instead."""
+        held: Iterable[list[tuple[FileResult, Holding]]] = ([(r, self._holding(r)) for r in batch] for batch in batches)
+        if self.matcher.stored:  # a poem may have moved to a file that is read later
+            held = list(held)
+            self.matcher.match([holding for batch in held for _, holding in batch if holding.entries])
+        for batch in held:
+            self._check_language([result for result, _ in batch])
+            yield [(result, self._plan_file(result, holding) if result.entries else []) for result, holding in batch]
+
+    def _check_language(self, batch: Sequence[FileResult]) -> None:
         unnamed = [entry for result in batch for entry in result.entries if entry.lang is None]
         pooled = self._pooled(unnamed)
         if (
@@ -133,7 +151,6 @@ class Planner:
             )
         if unnamed:
             self._usual_lang = self.settings.languages.clear(pooled)
-        return [(result, self._plan_file(result)) for result in batch if result.entries]
 
     def _pooled(self, entries: Sequence[Entry]) -> Evidence:
         sample = entries[:: max(1, len(entries) // POOLED_POEMS)]
@@ -144,13 +161,13 @@ class Planner:
             self._announced.add(message)
             log.info("%s", message)
 
-    def _plan_file(self, result: FileResult) -> list[Change]:
-        file, entries, reader = (
-            result.file,
-            result.entries,
-            next(r for r in self.settings.readers if r.name == result.reader),
-        )
-        place = self.places[file.origin]
+    def _holding(self, result: FileResult) -> Holding:
+        """A file's entries, with what metadata tables and the user say about them."""
+        file, entries = result.file, result.entries
+        if not entries:
+            return Holding(file.origin, entries, None)
+        self.tables.apply(file.path, entries)
+        reader = self._reader(result)
         for entry in entries:
             if self.overrides.author is not None:
                 entry.author = known_author(self.overrides.author)
@@ -159,23 +176,30 @@ class Planner:
                 named, entry.author = entry.author, self._fuller_name(entry.author, file.path.parent)
                 if entry.author != named:
                     self._once(f"Several folders hold an author called {named}, so one is stored as {entry.author}.")
-        olds = self.matcher.match(file.origin, entries, place if reader.authors_from_folders else None)
+        return Holding(file.origin, entries, self.places[file.origin] if reader.authors_from_folders else None)
+
+    def _reader(self, result: FileResult) -> Reader:
+        return next(reader for reader in self.settings.readers if reader.name == result.reader)
+
+    def _plan_file(self, result: FileResult, holding: Holding) -> list[Change]:
+        file, entries, olds, reader = result.file, result.entries, holding.found, self._reader(result)
+        place, kept = self.places[file.origin], self.matcher.unclaimed(file.origin)
         langs = self._langs(result, olds)
         if result.problem:
             result.entries = []
             return []
-        taken = {old.source_id for old in [*olds, *self.matcher.unclaimed(file.origin)] if old}
+        taken = {old.id for old in [*olds, *kept] if old}
         free_ids = (name for number in range(1, 2**31) if (name := f"{place.name}#{number}") not in taken)
         changes = []
         for entry, old, lang in zip(entries, olds, langs, strict=True):
-            if old and old.origin != file.origin and not self.matcher.is_gone(old.origin):
+            if old and old.origin != file.origin and not self.matcher.has_left(old):
                 changes.append(Change(entry, old, old))  # a copy has no say over the original's poem
                 continue
             self.matcher.last_id += old is None
-            alone = len(entries) == 1 and place.name not in taken
+            old_id = old.id if old and not _is_renamed(old, file.origin, place) else None
             new = Record(
                 poem_id=old.poem_id if old else self.matcher.last_id,
-                source_id=entry.id or (old.source_id if old else place.name if alone else next(free_ids)),
+                source_id=entry.id or old_id or (place.name if len(entries) == 1 else next(free_ids)),
                 corpus=self.overrides.corpus or entry.corpus or (old.corpus if old else place.corpus),
                 lang=lang,
                 author=entry.author,
@@ -194,17 +218,22 @@ class Planner:
             if reader.authors_from_folders:
                 new = self._completed(new, entry, old, place, titled=reader.bare and len(entries) == 1)
             changes.append(Change(entry, new, old))
+        in_use = {change.new.source_id for change in changes}
+        self.replaced += [record.poem_id for record in kept if record.source_id in in_use]
         return changes
 
     def _completed(self, new: Record, entry: Entry, old: Record | None, place: Place, titled: bool) -> Record:
         """Fill in what the file leaves unsaid. How its path was typed this time must not change a stored poem."""
         author, work, title = place.author, place.work, place.title if titled else None
         if old:
-            refiled = PurePath(old.origin).parts[-2:] != PurePath(new.origin).parts[-2:]
-            if not (place.sure and (refiled or old.author is None)):
+            rewritten = old.poem_id in self.matcher.rewritten
+            if not (place.sure and (rewritten or _is_refiled(old, new.origin) or old.author is None)):
                 author, work = old.author, old.work
-            new = new._replace(born=new.born or old.born, year=new.year or old.year)
-            title = old.title
+            if not rewritten:
+                new = new._replace(born=new.born or old.born, year=new.year or old.year)
+                before = PurePath(old.origin).stem
+                from_old_name = old.title and tidy(before.replace("_", " ")).endswith(old.title)
+                title = title if from_old_name and before != PurePath(new.origin).stem else old.title
         elif author and not place.sure and not entry.author and not entry.anonymous:
             self._once(f"The author {author} was taken from the folder's name. --author gives another, or unknown.")
         author = None if entry.anonymous else new.author or author
@@ -213,14 +242,15 @@ class Planner:
     def _langs(self, result: FileResult, olds: Sequence[Record | None]) -> list[str]:
         languages, entries = self.settings.languages, result.entries
         langs = [
-            entry.lang or self.settings.lang or (old.lang if old else "")
+            entry.lang or self.settings.lang or (old.lang if old and old.poem_id not in self.matcher.rewritten else "")
             for entry, old in zip(entries, olds, strict=True)
         ]
         if "" in langs:
             unnamed = [entry for entry in entries if entry.lang is None]
             around = [languages.clear(self._pooled(unnamed)) if len(unnamed) > 1 else None, self._usual_lang]
-            for at, entry in enumerate(entries):
+            for at, (entry, old) in enumerate(zip(entries, olds, strict=True)):
                 langs[at] = langs[at] or languages.recognise(languages.evidence(entry.opening), around) or ""
+                langs[at] = langs[at] or (old.lang if old else "")
                 if not langs[at]:
                     which = f"poem {entry.id or at + 1}" if len(entries) > 1 else "its text"
                     result.problem = f"the language of {which} is not clear. Give it with --lang"
