@@ -1,3 +1,5 @@
+import re
+
 import pyarrow.parquet as pq
 import pytest
 
@@ -19,6 +21,12 @@ def annotated(tmp_path_factory):
         },
         {"id": "a 1", "text": "No line will rhyme\nWith any orange", "duplicate": True},
         {"text": "It rained. We stayed in.\n\nThen it stopped", "kind": "prose"},
+        {
+            "text": "Who kn[…]cks so late?\n[…]\n\nThe gate. The gate\nIs shut",
+            **{"work": "Mill", "meta": {"act": "1", "scene": "2", "a <b>": '"c" & d'}},
+            **{"speakers": ["Ann.", "Ann.", "Bess", None], "labels": ["7", None, "9", "9a"]},
+            "shared": [False, False, True, False],
+        },
     ]
     later = [
         {"text": "Bare verse"},
@@ -51,10 +59,27 @@ def test_a_poem_with_no_rhyme_comes_back_as_annotated(annotated, store, tmp_path
     assert store.rows(layers) == annotated.rows(layers)
 
 
+def test_tei_says_rhyme_and_gaps_in_its_own_terms(annotated, tmp_path, write, read):
+    versestore.export(annotated, tmp_path / "out.xml")
+    text = (tmp_path / "out.xml").read_text(encoding="utf-8")
+    assert 'rhyme="aa--"' in text
+    assert (text.count("<gap/>"), text.count("<speaker>Ann.</speaker>")) == (2, 1)
+    # Without what versestore adds, another program still finds the rhymes.
+    assert read(write("plain.xml", re.sub(r' vs:\w+="[^"]*"', "", text)))[0].rhyme_group == [1, 1, None, None]
+
+
+def test_tei_has_labels_for_more_rhymes_than_there_are_letters(store, tmp_path, write, parse):
+    groups = [number // 2 + 1 for number in range(60)]
+    versestore.ingest(store, write("a.jsonl", [{"text": "a day\n" * 60, "annotation": {"rhyme_group": groups}}]), "en")
+    versestore.export(store, tmp_path / "out.xml")
+    plain = re.sub(r' vs:\w+="[^"]*"', "", (tmp_path / "out.xml").read_text(encoding="utf-8"))
+    assert parse("tei", plain)[0].annotation["rhyme_group"] == groups
+
+
 def test_conllu(annotated, read, stored, tmp_path):
     versestore.export(annotated, tmp_path / "out.conllu", where="corpus = 'first'")
     names = ("source_id", "author", "title", "year", "kind", "text", "forms", "upos", "lemmas")
-    for back, poem in zip(read(tmp_path / "out.conllu", lang=None), stored(annotated)[:3], strict=True):
+    for back, poem in zip(read(tmp_path / "out.conllu", lang=None), stored(annotated)[:4], strict=True):
         assert [getattr(back, name) for name in names] == [getattr(poem, name) for name in names]
     assert "# stress = 1111\n" in (tmp_path / "out.conllu").read_text(encoding="utf-8")
 

@@ -5,7 +5,7 @@ from versestore.hooks import hookimpl
 from versestore.layers import LAYERS, UPOS, Column, Layer
 from versestore.plugin.forms import doubtful_lines, spells_out
 from versestore.plugin.language import Language, find_language, languages_with
-from versestore.plugin.reader import TEI_NAMESPACE, Description, Poem, PoemGroup, Reader, tidy, tidy_lines
+from versestore.plugin.reader import GAP, TEI_NAMESPACE, Description, Poem, PoemGroup, Reader, tidy, tidy_lines
 from versestore.plugin.sampler import AuditSampler, Frame, Stratum
 from versestore.plugin.source import Source, open_archive
 from versestore.plugin.tagger import Context, PoemTagger, Tagger
@@ -14,6 +14,7 @@ from versestore.plugin.words import WordTypes, list_offsets, poem_offsets
 
 __all__ = [
     "APOSTROPHES",
+    "GAP",
     "LAYERS",
     "TEI_NAMESPACE",
     "UPOS",

@@ -14,6 +14,9 @@ from versestore.plugin.source import Source
 TEI_NAMESPACE = "urn:x-versestore:tei"
 """Of the attributes that exported TEI has for what TEI itself cannot say."""
 
+GAP = "[…]"
+"""Stands for lost text: letters, words, or a whole line."""
+
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 

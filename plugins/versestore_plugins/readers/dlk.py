@@ -31,25 +31,13 @@ class _Line(_Text, gc=False):
     measure: str | None = None
 
 
-class _Author(Struct):
-    name: str | None = None
-    birth: int | str | None = None
-
-
-class _Metadata(Struct):
-    author: _Author | None = None
-    title: str | None = None
-    booktitle: str | None = None
-    pub_year: int | str | None = None
-
-
 class _BarePoem(Struct):
-    metadata: _Metadata
+    metadata: dict[str, Any]
     poem: dict[str, dict[str, _Text]]
 
 
 class _Poem(Struct):
-    metadata: _Metadata
+    metadata: dict[str, Any]
     poem: dict[str, dict[str, _Line]]
 
 
@@ -69,18 +57,24 @@ class GermanLyricReader(Reader):
                 if "&" in line.text:
                     line.text = _unescaped(line.text)
             stanzas = tidy_stanzas([list(stanza.values()) for stanza in poem.poem.values()])
-            about, author = poem.metadata, poem.metadata.author or _Author()
+            about = _stated(poem.metadata)
+            author = _stated(about.pop("author", {}))
             yield Poem(
                 join_stanzas([line.text for line in stanza] for stanza in stanzas),
                 id=key,
                 lang="de",
-                author=author.name and _unescaped(author.name),
-                born=author.birth,
-                title=about.title and _unescaped(about.title),
-                work=about.booktitle and _unescaped(about.booktitle),
-                year=about.pub_year,
+                author=author.get("name") or (poem.metadata.get("author") or {}).get("name"),
+                born=author.get("birth"),
+                title=about.pop("title", None),
+                work=about.pop("booktitle", None),
+                year=about.pop("pub_year", None),
+                meta=about | {"died": author.get("death")},
                 annotation={} if source.text_only else _annotation([line for stanza in stanzas for line in stanza]),
             )
+
+
+def _stated(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: _unescaped(x) if isinstance(x, str) else x for key, x in values.items() if x not in (None, "N.A.")}
 
 
 def _unescaped(text: str) -> str:

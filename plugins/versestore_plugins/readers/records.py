@@ -32,6 +32,10 @@ class _Record(msgspec.Struct):
     corpus: _Value = None
     duplicate: bool | None = None
     annotation: dict[str, list[Any]] | None = None
+    meta: Any = None
+    speakers: list[str | None] | None = None
+    labels: list[Any] | None = None
+    shared: list[bool] | None = None
 
 
 class JsonLinesReader(Reader):
@@ -102,4 +106,8 @@ def _poem(record: _Record, source: Source) -> Poem:
         corpus=_text(record.corpus),
         duplicate=bool(record.duplicate),
         annotation=record.annotation or {},
+        meta=record.meta if isinstance(record.meta, dict) else {"meta": record.meta},
+        speakers=record.speakers,
+        labels=record.labels,
+        shared=record.shared,
     )

@@ -1,16 +1,17 @@
 """The export call."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
 import pyarrow as pa
 
-from versestore.corpus.exporting.poems import METADATA, line_batches, stored_poems
+from versestore.corpus.exporting.poems import METADATA, Batch, batches
 from versestore.corpus.exporting.records import conllu, json_lines
 from versestore.corpus.exporting.tei import tei
 from versestore.errors import VersestoreError
 from versestore.files import PathLike, replacing
-from versestore.store import Store, StoreLike, open_store
+from versestore.store import StoreLike, open_store
 from versestore.store.results import layers_of
 
 _TEXT_FORMATS = {"jsonl": json_lines, "tei": tei, "conllu": conllu}
@@ -40,25 +41,28 @@ def export(
         ((poems, lines),) = opened.rows(f"SELECT count(*), sum(line_count)::BIGINT FROM poems WHERE {condition}")
         if not poems:
             raise VersestoreError(f"{opened} has no poem{f' that meets the condition {where}' if where else 's'}.")
-        layers = [] if text_only else list(layers_of(opened))
+        found = batches(opened, condition, {} if text_only else layers_of(opened))
         with replacing(target) as scratch:
             if to in _TEXT_FORMATS:
-                with scratch.open("w", encoding="utf-8", newline="\n") as file:
-                    file.writelines(_TEXT_FORMATS[to](stored_poems(opened, condition, layers)))
+                with scratch.open("wb") as file:
+                    file.writelines(_TEXT_FORMATS[to](found))
             else:
-                _write_parquet(opened, condition, layers, scratch)
+                _write_parquet(found, scratch)
     return pa.table({"file": [str(target)], "format": [to], "poems": [poems], "lines": [lines]})
 
 
-def _write_parquet(store: Store, condition: str, layers: list[str], path: Path) -> None:
+def _write_parquet(found: Iterable[Batch], path: Path) -> None:
     """A row for each line, with its poem's metadata."""
     import pyarrow.compute as pc
     import pyarrow.parquet as pq
 
     with ExitStack() as stack:
         writer = None
-        for these, lines in line_batches(store, condition, layers):
-            poems = store.query(f"SELECT poem_id, {METADATA}, is_duplicate FROM poems WHERE {these}")
+        for batch in found:
+            lines = batch.lines
+            poems = batch.store.query(
+                f"SELECT poem_id, {METADATA}, is_duplicate, meta FROM poems WHERE {batch.condition}"
+            )
             rows = poems.take(pc.index_in(lines["poem_id"], poems["poem_id"].combine_chunks()))
             for name in lines.column_names[1:]:
                 rows = rows.append_column(name, lines[name])

@@ -1,19 +1,21 @@
 """Reads poems out of a store for export, a batch at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
 
 from versestore.batches import cut
+from versestore.layers import Layer
 from versestore.progress import progress
 from versestore.store import Store
-from versestore.store.results import among, layers_of, read_lines
+from versestore.store.results import among, read_lines
 
-BATCH_LINES = 60_000
+BATCH_LINES = 120_000
 
 METADATA = "source_id, corpus, lang, author, born, title, work, year, kind"
+MARKS = ("speaker", "label", "is_shared")
 
 
 @dataclass
@@ -23,55 +25,62 @@ class StoredPoem:
     poem_id: int
     about: dict[str, Any]
     """The columns of `METADATA`, and `duplicate`, true if its source marked it as a reprint."""
-    lines: Sequence[str]
-    stanza_nos: Sequence[int]
-    layers: list[str]
-    annotation: dict[str, Sequence[Any]]
-    """The columns of its layers, each with a value for every line."""
-
-    def opens_stanza(self, at: int) -> bool:
-        return at == 0 or self.stanza_nos[at] != self.stanza_nos[at - 1]
-
-    def line_values(self) -> Iterator[dict[str, Any]]:
-        """The annotation of each line."""
-        for at in range(len(self.lines)):
-            yield {name: values[at] for name, values in self.annotation.items()}
+    meta: dict[str, str]
+    layers: list[Layer]
+    rows: slice
+    """Its lines in the batch."""
 
 
-def line_batches(store: Store, condition: str, layers: Sequence[str]) -> Iterator[tuple[str, pa.Table]]:
-    """A SQL condition for each batch's poems, and their lines with these layers."""
-    sizes = store.rows(f"SELECT poem_id, line_count FROM poems WHERE {condition} ORDER BY poem_id")
-    with progress("Exporting", sum(count for _, count in sizes)) as advance:
-        for batch in cut(sizes, BATCH_LINES):
-            poem_ids = [poem_id for poem_id, _ in batch]
-            lines = read_lines(store, poem_ids, layers)
-            yield among(poem_ids), lines
-            advance(len(lines))
+@dataclass
+class Batch:
+    """Some poems in order, and their lines with `MARKS` and the layers' columns."""
 
+    store: Store
+    condition: str
+    layers: Mapping[str, Layer]
+    lines: pa.Table
 
-def stored_poems(store: Store, condition: str, layers: Sequence[str]) -> Iterator[StoredPoem]:
-    """The poems that meet a condition, in order, with those of these layers that each has."""
-    declared = layers_of(store)
-    for these, lines in line_batches(store, condition, layers):
-        with store.registered(exported_lines=lines):  # DuckDB makes Python lists several times faster than Arrow
-            columns = dict(zip(lines.column_names, zip(*store.rows("FROM exported_lines"), strict=True), strict=True))
-        held = dict(store.rows(f"SELECT poem_id, list(layer) FROM _results WHERE active AND {these} GROUP BY ALL"))
-        start = 0
-        for poem_id, count, *values in store.rows(f"""
-            SELECT poem_id, line_count, {METADATA}, is_duplicate AND marked_duplicate
+    def poems(self) -> Iterator[StoredPoem]:
+        """Each with those of the layers that it has."""
+        these, start = self.condition, 0
+        held = dict(self.store.rows(f"SELECT poem_id, list(layer) FROM _results WHERE active AND {these} GROUP BY ALL"))
+        names = [*METADATA.split(", "), "duplicate"]
+        for poem_id, count, meta, *values in self.store.rows(f"""
+            SELECT poem_id, line_count, meta, {METADATA}, is_duplicate AND marked_duplicate
             FROM poems JOIN (SELECT poem_id, marked_duplicate FROM _poems) USING (poem_id)
             WHERE {these} ORDER BY poem_id
         """):
             rows, start = slice(start, start + count), start + count
-            own = [name for name in layers if name in held.get(poem_id, ())]
-            yield StoredPoem(
-                poem_id,
-                dict(zip([*METADATA.split(", "), "duplicate"], values, strict=True)),
-                columns["text"][rows],
-                columns["stanza_no"][rows],
-                own,
-                {column: columns[column][rows] for name in own for column in declared[name].columns},
-            )
+            own = [layer for name, layer in self.layers.items() if name in held.get(poem_id, ())]
+            yield StoredPoem(poem_id, dict(zip(names, values, strict=True)), meta, own, rows)
+
+    def poems_with_lines(self) -> Iterator[tuple[StoredPoem, list[dict[str, Any]]]]:
+        """The same, with each one's lines as Python values. `opens` is true for the first line of a stanza."""
+        with self.store.registered(exported=self.lines):  # DuckDB makes Python lists several times faster than Arrow
+            rows = self.store.rows("FROM exported")
+        names = self.lines.column_names
+        for poem in self.poems():
+            lines = [dict(zip(names, row, strict=True)) for row in rows[poem.rows]]
+            for at, line in enumerate(lines):
+                line["opens"] = not at or line["stanza_no"] != lines[at - 1]["stanza_no"]
+            yield poem, lines
+
+
+def batches(store: Store, condition: str, layers: Mapping[str, Layer]) -> Iterator[Batch]:
+    """The poems that meet a condition, in order."""
+    sizes = store.rows(f"SELECT poem_id, line_count FROM poems WHERE {condition} ORDER BY poem_id")
+    with progress("Exporting", sum(count for _, count in sizes)) as advance:
+        for batch in cut(sizes, BATCH_LINES):
+            poem_ids = [poem_id for poem_id, _ in batch]
+            these, lines = among(poem_ids), read_lines(store, poem_ids, list(layers))
+            marks = store.query(f"""
+                SELECT speaker, label, coalesce(is_shared, false) AS is_shared FROM _lines
+                WHERE {these} ORDER BY poem_id, line_no
+            """)
+            for name in MARKS:
+                lines = lines.append_column(name, marks[name].combine_chunks())
+            yield Batch(store, these, layers, lines)
+            advance(len(lines))
 
 
 def spaces_after(text: str, forms: Sequence[str]) -> list[bool]:

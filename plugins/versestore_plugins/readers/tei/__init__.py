@@ -110,7 +110,7 @@ def _verse_and_prose(
             annotation={} if source.text_only else annotation_of(stanzas, unit),
             meta=about.meta if exported else abouts[unit].meta,
             speakers=[line.parts[0].get(f"{OURS}speaker") or play.speaker(line.parts[0]) for line in lines],
-            labels=[line.parts[0].get(f"{OURS}label" if exported else "n") for line in lines],
+            labels=[line.parts[0].get("n") for line in lines],
             shared=list(map(_is_shared, lines)) if marks_parts else None,
         )
     for unit, blocks in prose.items():

@@ -47,15 +47,15 @@ def _exported(lines: list[Any], layers: list[str]) -> dict[str, list[Any]]:
             values[name] = [word.get(attribute) for word in words]
             if values[name].count(None) == len(words) and name not in line.get(f"{OURS}blank", "").split():
                 values[name] = None
-        values |= {name: line.get(OURS + name) for name in ("metre", "ending", "rhyme_kind")}
         try:
-            for name in ("confidence", "syllable_tokens", "nuclei", "codas"):
-                values[name] = json.loads(line.get(OURS + name, "null"))
-            values["rhyme_group"] = json.loads(line.get("rhyme", "null"))
+            values["rhyme_group"] = json.loads(line.get("rhyme", "null"))  # where earlier releases put it
+            for layer in filter(None, map(LAYERS.get, layers)):
+                for name, column in layer.columns.items():
+                    if (value := line.get(OURS + name)) is not None and (column.type != "text" or layer.is_list(name)):
+                        value = json.loads(value)
+                    columns[name].append(values.get(name) if value is None else value)
         except ValueError:
             raise VersestoreError(f"line {line.sourceline} has an attribute that is not as it was exported") from None
-        for name in (name for layer in layers if layer in LAYERS for name in LAYERS[layer].columns):
-            columns[name].append(values[name])
     return columns
 
 

@@ -4,9 +4,8 @@ import re
 from difflib import SequenceMatcher
 from typing import Any
 
-from versestore.plugin import Source, tidy
+from versestore.plugin import GAP, Source, tidy
 
-GAP = "[…]"
 MOST_LOST_LINES = 1000
 # A line that was analysed into words differs from its printed form by little more than `a el` for `al`.
 LEAST_LIKENESS = 0.7
