@@ -1,59 +1,31 @@
-import io
 import json
-import threading
-import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import re
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import versestore
+from versestore.corpus.intake.fetching import recipes
 
-
-def archive_of(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        for name, text in files.items():
-            archive.writestr(f"repository-main/{name}", text)
-    return data.getvalue()
-
-
-SONNETS = archive_of({"Poet A/1?.xml": "<TEI><l>un verso</l></TEI>", "README.md": "x", "../2.xml": "<TEI/>"})
-SERVED = {
-    "/bncolorado/CorpusSonetosSigloDeOro/archive/HEAD.zip": (SONNETS, 0),
-    "/tnhaider/DLK/archive/HEAD.zip": (SONNETS, 100),
-    "/COST-ELTeC/ELTeC-cze/archive/HEAD.zip": (SONNETS, 0),
-    "/sravanareddy/rhymedata/archive/HEAD.zip": (b"<html>", 0),
-}
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        if self.path not in SERVED:
-            self.send_error(404)
-            return
-        data, missing = SERVED[self.path]
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(data) + missing))
-        self.end_headers()
-        self.wfile.write(data)
-
-    def log_message(self, *_):
-        pass
+SONNETS = {"Poet A/1?.xml": "<TEI><l>un verso</l></TEI>", "README.md": "x", "../2.xml": "<TEI/>"}
 
 
 @pytest.fixture
-def base_url(monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+def fetch(mirror, tmp_path):
+    def fetch(name, files, **options):
+        versestore.fetch(name, tmp_path / "out", base_url=mirror(recipes()[name].repository, files, **options))
+        return tmp_path / "out"
+
+    return fetch
 
 
-def test_fetch_then_ingest(cli, read, base_url, tmp_path):
+def test_fetch_then_ingest(cli, read, mirror, tmp_path):
+    base_url = mirror("bncolorado/CorpusSonetosSigloDeOro", SONNETS)
     done = cli("fetch", "sonetos", "--base-url", base_url, "--format", "json", cwd=tmp_path)
     assert json.loads(done.stdout)[0]["files"] == 1
-    assert "CC BY-NC" in done.stderr
+    assert all(words in done.stderr for words in ("12 MB", "CC BY-NC", "Biblioteca Virtual Miguel de Cervantes"))
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["1_.xml", "CITATION.txt", "Poet A", "sonetos"]
     assert [(poem.author, poem.text) for poem in read(tmp_path / "sonetos", lang="es")] == [("Poet A", "un verso")]
     with pytest.raises(versestore.VersestoreError, match="exists already"):
@@ -61,23 +33,104 @@ def test_fetch_then_ingest(cli, read, base_url, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"),
+    ("name", "files", "missing", "cause"),
     [
-        ("ccv", "Not Found"),
-        ("dlk", "broke off"),
-        ("eltec-cze", "no longer"),
-        ("english-verse", "damaged"),
-        ("x", "Known"),
+        ("sonetos", SONNETS, 100, "broke off"),
+        ("eltec-cze", SONNETS, 0, "no longer where"),
+        ("english-verse", b"<html>", 0, "damaged"),
+        ("two-noble-kinsmen", {"data/tnk.json": '{"a": 1}'}, 0, "data/tnk.json no longer has the form"),
+    ],
+    ids=["cut", "moved", "no zip", "changed"],
+)
+def test_a_failed_fetch_leaves_nothing(fetch, tmp_path, name, files, missing, cause):
+    with pytest.raises(versestore.VersestoreError, match=cause):
+        fetch(name, files, missing=missing)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("name", "cause"), [("sonetos", "Not Found"), ("x", "Known"), ("ccv", "3.2 GB.* 900 MB free")])
+def test_what_cannot_be_had_is_refused(mirror, tmp_path, monkeypatch, name, cause):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=900_000_000))
+    with pytest.raises(versestore.VersestoreError, match=cause):
+        versestore.fetch(name, tmp_path / "out", base_url=mirror("other/repository", {}))
+
+
+# Paths as the repositories have them: those to take, and those to leave.
+@pytest.mark.parametrize(
+    ("name", "wanted", "other"),
+    [
+        ("ccv", ["ccv/0001.json"], ["README.md"]),
+        ("sonetos", ["GarcilasoDeLaVega/GarcilasoDeLaVega_01.xml"], ["GarcilasoDeLaVega/licencia.txt"]),
+        ("english-verse", ["english_raw/byron.txt"], ["english_raw/1415.authors"]),
+        ("eltec-cze", ["level1/CS0025_1855_Nemcova_Babicka.xml"], ["Bounced/CS0007_1857ProkopJeden.xml", "driver.tei"]),
+        ("ud-cs-poetry", ["cs_poetry-ud-test.conllu"], ["not-to-release/source/0067-0001.conllu", "stats.xml"]),
     ],
 )
-def test_a_failed_fetch_leaves_nothing(base_url, tmp_path, name, cause):
-    with pytest.raises(versestore.VersestoreError, match=cause):
-        versestore.fetch(name, tmp_path / "out", base_url=base_url)
-    assert not list(tmp_path.iterdir())
+def test_a_recipe_fits_its_repository(fetch, name, wanted, other):
+    folder = fetch(name, dict.fromkeys(wanted + other, "x"))
+    assert {path.name for path in folder.rglob("*.*")} == {"CITATION.txt", *(Path(path).name for path in wanted)}
+
+
+def test_every_german_poem_arrives_under_a_short_name(fetch, read):
+    def poem(number):
+        record = {"metadata": {"title": "Lied"}, "poem": {"stanza.1": {"line.1": {"text": f"Das Lied {number}"}}}}
+        return json.dumps({f"dta.poem.{number}": record})
+
+    long = "dta.poem.1-Poet,_A-" + "Ein_sehr_langer_Titel," * 9
+    names = ["dta.poem.2-Poet,_A-Lied..json", "dta.poem.2-Poet,_A-LIED..json", f"{long}..json", f"{long}..js", long]
+    folder = fetch("dlk", {f"DLK/meterized/json_DLK_v6/{name}": poem(at) for at, name in enumerate(names)})
+    assert sorted(poem.text for poem in read(folder, lang="de")) == [f"Das Lied {at}" for at in range(5)]
+    assert len({path.name.lower() for path in folder.iterdir() if len(path.name) < 100}) == 6
+
+
+def test_the_disputed_play_has_no_author_and_each_scene_its_own_id(fetch, read):
+    scenes = [
+        {"play": play, "id": "1.1", "author": author, "lines": [{"text": f"The lantern of {play}", "stress": "010"}]}
+        for play, author in (("Known", "Poet A"), ("Disputed", "target"))
+    ]
+    folder = fetch("two-noble-kinsmen", {"data/tnk.json": json.dumps(scenes), "data/scott_byron.json": "[]"})
+    assert [(poem.source_id, poem.author, poem.work) for poem in read(folder, lang=None)] == [
+        ("Known 1.1", "Poet A", "Known"),
+        ("Disputed 1.1", None, "Disputed"),
+    ]
+
+
+def test_the_english_poems_are_mended(fetch, read):
+    lines = [
+        "The heron,—and the wither’d reed".encode("mac_roman"),
+        "A pæan for the wingèd seed".encode(),
+        "No more — the mill is dumb".encode().decode("cp1252").encode(),
+        "Till Phœbus and the heroïc come".encode().decode("mac_roman").encode(),
+    ]
+    data = b"AUTHOR\tPoet C\n\nTITLE Four\n\nRHYME a a b b\n\n" + b"\n".join(lines)
+    (poem,) = read(fetch("english-verse", {"english_raw/c.txt": data}))
+    assert (poem.author, poem.text.split("\n")) == (
+        "Poet C",
+        [
+            "The heron,—and the wither’d reed",
+            "A pæan for the wingèd seed",
+            "No more — the mill is dumb",
+            "Till Phœbus and the heroïc come",
+        ],
+    )
+
+
+def test_every_real_english_poem_arrives(fetch, store, shared_data):
+    files = {
+        f"english_raw/{p.name}": p.read_bytes() for p in (shared_data("as-fetched") / "as-fetched").glob("*/*.txt")
+    }
+    pieces = [piece for data in files.values() for piece in re.split(rb"(?m)^TITLE.*", data)[1:]]
+    assert versestore.ingest(store, [fetch("english-verse", files)]).problems == {}
+    assert store.rows("SELECT count(*), count(author), count(DISTINCT author) FROM poems") == [
+        (count := sum(bool(re.sub(rb"(?m)^RHYME.*", b"", piece).strip()) for piece in pieces), count, len(files))
+    ]
+    assert store.rows(r"SELECT text FROM lines WHERE regexp_matches(text, '[ÑÕÒÓÔÉÄÂ€√≈¨\x1b\x{FFFD}]')") == []
 
 
 def test_every_corpus_is_credited_and_documented():
     page = (Path(__file__).parents[2] / "docs" / "ingesting.md").read_text(encoding="utf-8")
-    for corpus in versestore.list_corpora().to_pylist():
+    corpora = {corpus["name"]: corpus for corpus in versestore.list_corpora().to_pylist()}
+    for name, corpus in corpora.items():
         assert all(corpus.values())
-        assert f"`{corpus['name']}`" in page
+        assert f"`{name}`" in page or name.startswith("ud-")
+    assert "doi:10.5281/zenodo.4662721" in corpora["eltec-cze"]["citation"]

@@ -17,7 +17,7 @@ class RhymeDataReader(Reader):
 
     def read(self, source: Source) -> Iterator[Poem]:
         text = source.text()
-        author = re.search(r"(?m)^AUTHOR (.*)", text)
+        author = re.search(r"(?m)^AUTHOR[ \t]+(.*)", text)
         _, *pieces = re.split(r"(?m)^TITLE\b(.*)", text)
         for title, verse in zip(pieces[::2], pieces[1::2], strict=True):
             yield Poem(re.sub(r"(?m)^(?:RHYME|AUTHOR)\b.*", "", verse), author=author and author[1], title=title)
