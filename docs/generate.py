@@ -13,6 +13,7 @@ import typer
 import versestore
 import versestore.plugin
 from versestore.cli import app
+from versestore.cli.help import by_job
 
 NOTE = "`python docs/generate.py` writes this page from the code, and a test keeps it true."
 
@@ -25,7 +26,10 @@ def commands() -> Iterator[str]:
     yield f"# Commands\n\n{NOTE}\n"
     yield "Results go to standard output and messages to standard error. A mistake or a failure gives status 1, a"
     yield "misspelt command or option 2, and Ctrl-C 130.\n"
-    yield from describe_command(typer.main.get_command(app), [])
+    for job, named in by_job(typer.main.get_command(app).commands).items():
+        yield f"## {job}\n"
+        for name, command in named.items():
+            yield from describe_command(command, [name])
 
 
 def describe_command(command: Any, path: list[str]) -> Iterator[str]:
@@ -33,7 +37,7 @@ def describe_command(command: Any, path: list[str]) -> Iterator[str]:
         for name, inner in command.commands.items():
             yield from describe_command(inner, [*path, name])
         return
-    yield f"## {' '.join(path)}\n\n{inspect.cleandoc(command.help)}\n"
+    yield f"### {' '.join(path)}\n\n{inspect.cleandoc(command.help)}\n"
     yield "| Parameter | Meaning | Default |\n| --- | --- | --- |"
     for parameter in command.params:
         if parameter.param_type_name == "argument":

@@ -22,6 +22,7 @@ from versestore.cli import (
     queries,
     retraining,
 )
+from versestore.cli.help import CommandsByJob
 from versestore.cli.output import printable
 from versestore.errors import VersestoreError
 from versestore.processes import collect_garbage_rarely
@@ -29,7 +30,9 @@ from versestore.processes import collect_garbage_rarely
 SECONDS_TO_STOP = 3
 
 app = typer.Typer(
+    cls=CommandsByJob,
     help="Annotate verse, query it in SQL, and find out who wrote it.",
+    epilog="To begin: versestore run FOLDER. Add --help to any command for its options.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
