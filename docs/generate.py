@@ -54,6 +54,7 @@ def describe_command(command: Any, path: list[str]) -> Iterator[str]:
 def api() -> Iterator[str]:
     yield f"# Python API\n\n{NOTE}\n"
     yield "A `store` argument is a path or an open `Store`. Tables are Arrow tables; `.to_pandas()` makes a data frame."
+    yield "Where files of poems or metadata are taken, so is a data frame. In a notebook, results show themselves."
     yield "A user's mistake raises `VersestoreError`. Messages go to the `versestore` logger.\n"
     for module in (versestore, versestore.plugin):
         yield from describe_module(module)

@@ -1,10 +1,6 @@
-import io
 import json
 import subprocess
 import sys
-import threading
-import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -62,38 +58,3 @@ def make_store(tmp_path):
         return store
 
     return make
-
-
-@pytest.fixture
-def mirror(monkeypatch):
-    """Serve a repository's files on loopback, as GitHub serves its archive, and return the base address."""
-    served = {}
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            if self.path not in served:
-                self.send_error(404)
-                return
-            data, missing = served[self.path]
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(data) + missing))
-            self.end_headers()
-            self.wfile.write(data)
-
-        def log_message(self, *_):
-            pass
-
-    def serve(repository, files, missing=0):
-        if not isinstance(files, bytes):
-            with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-                for name, content in files.items():
-                    archive.writestr(f"repository-main/{name}", content)
-            files = data.getvalue()
-        served[f"/{repository}/archive/HEAD.zip"] = files, missing
-        return f"http://127.0.0.1:{server.server_port}"
-
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield serve
-        server.shutdown()

@@ -5,10 +5,28 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, Protocol, TypeVar, cast, runtime_checkable
 
 from versestore.errors import VersestoreError
 
 PathLike = str | os.PathLike[str]
+
+
+@runtime_checkable
+class Frame(Protocol):
+    """A data frame of pandas or Polars, or an Arrow table."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+Input = PathLike | Frame
+Item = TypeVar("Item")
+
+
+def one_or_many(given: Item | Iterable[Item]) -> list[Item]:
+    """Inputs as a list. A path or a data frame is one input, though Python can loop over it."""
+    many = isinstance(given, Iterable) and not isinstance(given, str | Frame)
+    return list(cast(Iterable[Item], given)) if many else [cast(Item, given)]
 
 
 def is_database(path: Path) -> bool:
@@ -28,14 +46,15 @@ def check_folder(target: Path) -> Path:
     return target
 
 
-def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> Path:
+def check_output(path: PathLike, inputs: Iterable[Input] = ()) -> Path:
     """Refuse an output path that is a store, an input, a folder, or in a folder that does not exist."""
     target = Path(path).expanduser()
     if target.is_dir():
         raise VersestoreError(f"{target} is a folder. Give the name of a file to write.")
     check_folder(target)
     if target.exists():
-        if any(Path(source).exists() and target.samefile(source) for source in inputs):
+        sources = (Path(source).expanduser() for source in inputs if not isinstance(source, Frame))
+        if any(source.exists() and target.samefile(source) for source in sources):
             raise VersestoreError(f"{target} is an input or a store, and will not be overwritten. Choose another name.")
         if is_database(target):
             raise VersestoreError(f"{target} is a store, and will not be overwritten. Choose another name.")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from versestore.errors import VersestoreError
+from versestore.notebook import POEM_NAME
 from versestore.session import changing
 from versestore.store.connection import Store, StoreLike, open_store, reaching_outside, why_confined
 from versestore.store.declarations import stored_layers
@@ -118,12 +119,15 @@ def info(store: StoreLike) -> pa.Table:
 def show(store: StoreLike, poem: str | int) -> pa.Table:
     """The lines of a poem, given by source id, `poem_id` or title, with their stress, metre and rhyme letters."""
     with open_store(store) as opened:
-        return opened.query(f"""
+        poem_id = opened.poem_id(poem)
+        lines = opened.query(f"""
             WITH poem AS (
                 SELECT *, min(line_no) FILTER (rhyme_group IS NOT NULL) OVER (PARTITION BY rhyme_group) AS first
-                FROM lines WHERE poem_id = {opened.poem_id(poem)}
+                FROM lines WHERE poem_id = {poem_id}
             )
             SELECT stanza_no, line_no, text, stress, metre, ending,
                    if(first IS NULL, NULL, rhyme_letter(dense_rank() OVER (ORDER BY first NULLS LAST))) AS rhyme
             FROM poem ORDER BY line_no
         """)
+        name = opened.value(f"SELECT concat_ws(': ', author, display_name) FROM poems WHERE poem_id = {poem_id}")
+        return lines.replace_schema_metadata({POEM_NAME: name})

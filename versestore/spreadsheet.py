@@ -10,3 +10,14 @@ _FORMULA = re.compile(r"(?![-+]\d+(?:\.\d+)?$)\s*[-+=@].", re.DOTALL)
 def inert(value: Any) -> Any:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def cell_text(value: object) -> str:
+    """A value as a table shows it to a person."""
+    if value is None:
+        return ""
+    if isinstance(value, dict):
+        value = [f"{key}={cell_text(item)}" for key, item in value.items()]
+    if isinstance(value, float):
+        return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
+    return ", ".join(map(cell_text, value)) if isinstance(value, list) else str(value)

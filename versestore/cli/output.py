@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from versestore.cli.options import Format
-from versestore.spreadsheet import inert
+from versestore.spreadsheet import cell_text, inert
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -70,18 +70,8 @@ def _emit_json(result: Any) -> None:
     _write(msgspec.json.Encoder(enc_hook=_plain, decimal_format="number").encode(result) + b"\n")
 
 
-def _cell(value: Any) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, dict):
-        value = [f"{key}={_cell(item)}" for key, item in value.items()]
-    if isinstance(value, float):
-        return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
-    return printable(", ".join(map(_cell, value)) if isinstance(value, list) else str(value))
-
-
 def _emit_table(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    cells = [[_cell(value) for value in row] for row in (names, *rows)]
+    cells = [[printable(cell_text(value)) for value in row] for row in (names, *rows)]
     numeric = [any(type(row[column]) in (int, float) for row in rows[:100]) for column in range(len(names))]
     if sys.stdout.isatty() and len(rows) <= MOST_BOXED_ROWS:
         from rich import box

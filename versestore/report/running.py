@@ -1,7 +1,6 @@
 """From files of poems, or from a store, to a report."""
 
 import logging
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 from versestore.annotation.pipeline.annotate import annotate
 from versestore.corpus.intake.ingest import ingest
 from versestore.errors import VersestoreError
-from versestore.files import PathLike, check_output, replacing
+from versestore.files import Input, PathLike, check_output, one_or_many, replacing
 from versestore.report.page import render
 from versestore.report.study import Study, study
 from versestore.store import Store, StoreLike, open_store
@@ -20,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def run(
-    paths: PathLike | Iterable[PathLike],
+    paths: Input | Iterable[Input],
     lang: str | None = None,
     store: StoreLike | None = None,
     out: PathLike = "report.html",
@@ -36,7 +35,7 @@ def run(
 
     The annotated poems are kept in `store`, if one is given. The other arguments are those of `make_report`.
     """
-    files = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    files: list[Input] = one_or_many(paths)
     target = check_output(out, files)
     if store is not None and not isinstance(store, Store) and Path(store).expanduser().resolve() == target.resolve():
         raise VersestoreError(f"{target} cannot be both the store and the report. Choose another name.")

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from versestore.notebook import page
 from versestore.store import Store
 from versestore.stylometry.attribution.corpus import Corpus, Request, read_corpus
 from versestore.stylometry.attribution.disputed import Disputed, find_disputed, judge_poems
@@ -55,6 +56,9 @@ class Study:
     report: Path | None = None
     unread: Sequence[str] = ()
     """The files that could not be read, each with its cause."""
+
+    def _repr_html_(self) -> str:
+        return page(self.verdicts, *self.unread, *([f"The report is in {self.report}."] if self.report else []))
 
 
 def study(

@@ -2,7 +2,6 @@
 
 import codecs
 import logging
-import os
 import tempfile
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,9 +12,10 @@ from pathlib import Path
 
 from versestore.batches import cut
 from versestore.corpus.intake.finding import Found, InputFile, find_files, shown
+from versestore.corpus.intake.frames import NAME, save_frame
 from versestore.corpus.intake.identity import Matcher, mark_replaced
 from versestore.corpus.intake.languages import Languages
-from versestore.corpus.intake.layout import place_files
+from versestore.corpus.intake.layout import Place, place_files
 from versestore.corpus.intake.metadata import text_value
 from versestore.corpus.intake.outcome import Ingested
 from versestore.corpus.intake.planning import Change, MetadataTables, Overrides, Planner
@@ -23,7 +23,7 @@ from versestore.corpus.intake.reading import FileResult, Settings, describe_file
 from versestore.corpus.intake.writing import Writer
 from versestore.errors import VersestoreError
 from versestore.executor import open_executor
-from versestore.files import PathLike, check_output
+from versestore.files import Frame, Input, check_output, one_or_many
 from versestore.layers import LAYERS
 from versestore.processes import WorkerLost
 from versestore.progress import progress
@@ -46,7 +46,7 @@ log = logging.getLogger(__name__)
 
 def ingest(
     store: StoreLike,
-    paths: PathLike | Iterable[PathLike],
+    paths: Input | Iterable[Input],
     lang: str | None = None,
     text_only: bool = False,
     *,
@@ -60,7 +60,9 @@ def ingest(
     dry_run: bool = False,
     jobs: int | None = None,
 ) -> Ingested:
-    """Read files, folders and zip archives into a store, which is made if need be.
+    """Read files, folders, zip archives and data frames into a store, which is made if need be.
+
+    A data frame is read as a CSV file is: as poems if it has a column of text, else as metadata for the other paths.
 
     Poems that the store has already stay as they are, and a changed file updates its poems. A file that cannot be
     read is logged and listed in the result's `problems`, and the others go in; if none can be read, that is an error.
@@ -76,10 +78,13 @@ def ingest(
     lang = languages.code(lang) if lang else None
     _check_encoding(encoding)
     suffixes = {suffix for known in registry().items["reader"].values() for suffix in known.suffixes}
-    found = find_files([paths] if isinstance(paths, str | os.PathLike) else paths, suffixes)
     with ExitStack() as stack:
-        target = _Target(store, stack, dry_run)
         spool = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="versestore-", ignore_cleanup_errors=True)))
+        given = [
+            save_frame(x, spool / str(at)) if isinstance(x, Frame) else x for at, x in enumerate(one_or_many(paths))
+        ]
+        found = find_files(given, suffixes)
+        target = _Target(store, stack, dry_run)
         settings = Settings(readers, languages, spool, bool(reader), lang, text_only, prose, verbatim, encoding)
         return _take_in(found, settings, Overrides(trust_lang, author, text_value(corpus)), target, jobs)
 
@@ -90,7 +95,9 @@ def _take_in(found: Found, settings: Settings, overrides: Overrides, target: "_T
     tables = MetadataTables(described, settings.languages)
     table_origins = {table.file.origin for table in described}
     files = [file for file in files if file.origin not in table_origins]
-    places = place_files(found.given, lambda file: any(r.bare for r in settings.candidates(file)), *target.context())
+    on_disk = [given for given in found.given if not given.path.is_relative_to(settings.spool)]
+    places = dict.fromkeys((file.origin for file in files), Place(NAME, NAME))
+    places |= place_files(on_disk, lambda file: any(r.bare for r in settings.candidates(file)), *target.context())
     planner = Planner(Matcher(target.opened, {file.origin for file in files}), places, tables, settings, overrides)
     outcome, notes, spooled = Ingested(found.problems), defaultdict(list), set[str]()
     for planned in planner.plans(_read(settings, files, jobs)):

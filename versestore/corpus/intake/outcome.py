@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from versestore.corpus.intake.identity import Record
+from versestore.notebook import page
 
 _POEM_COLUMNS = ("poem_id", "source_id", "lang", "author", "title", "work", "year", "kind", "line_count")
 ACTIONS = ("added", "updated", "unchanged", "kept")
@@ -22,6 +23,9 @@ class Ingested:
     """The cause for each file that could not be read. None of its poems went in."""
     _rows: list[tuple[str, str, str | None, Record, str | None, str | None]] = field(default_factory=list, repr=False)
     _aside: list[tuple[str, str, int, str]] = field(default_factory=list, repr=False)
+
+    def _repr_html_(self) -> str:
+        return page(self.summary, *(f"Cannot read {file}: {cause}." for file, cause in self.problems.items()))
 
     def add(
         self, action: str, file: str, reader: str | None, poem: Record, first_line: str | None, layers: str | None

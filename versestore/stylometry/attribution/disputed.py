@@ -1,16 +1,15 @@
 """Finds the poems to judge, in a store or in text files, and counts them as a model needs."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 from scipy import sparse
 
 from versestore.errors import VersestoreError
-from versestore.files import PathLike, is_database
+from versestore.files import Frame, Input, is_database, one_or_many
 from versestore.progress import progress
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.attribution.engine.judge import Judgements
@@ -22,7 +21,7 @@ from versestore.stylometry.sources import CORPUS
 BATCH_LINES = 30_000
 BATCH_POEMS = 1000
 
-SourceLike = StoreLike | Sequence[PathLike]
+SourceLike = Store | Input | Sequence[Input]
 
 
 class Disputed(NamedTuple):
@@ -38,7 +37,7 @@ class Disputed(NamedTuple):
 @contextmanager
 def opening(source: SourceLike, model: Model, where: str | None) -> Iterator[tuple[Store, list[Disputed]]]:
     """A store's poems that have no author or that meet `where`; or all those of some files, annotated in memory."""
-    paths = [source] if isinstance(source, Store | str | os.PathLike) else list(source)
+    paths: list[Store | Input] = one_or_many(source)
     if len(paths) == 1 and _is_store(paths[0]):
         with open_store(paths[0]) as store:
             yield store, find_disputed(store, model.reading, where or "author IS NULL")
@@ -58,7 +57,9 @@ def opening(source: SourceLike, model: Model, where: str | None) -> Iterator[tup
         yield store, find_disputed(store, model.reading, where)
 
 
-def _is_store(path: StoreLike) -> bool:
+def _is_store(path: Store | Input) -> TypeGuard[StoreLike]:
+    if isinstance(path, Frame):
+        return False
     # By its name first: reading a store that this process has open would release the lock on it.
     return isinstance(path, Store) or Path(path).suffix in (".duckdb", ".db") or is_database(Path(path).expanduser())
 

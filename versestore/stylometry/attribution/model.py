@@ -15,6 +15,7 @@ from versestore import __version__
 from versestore.corpus.curation.reprints import Sketches
 from versestore.errors import VersestoreError
 from versestore.files import PathLike, check_output, replacing
+from versestore.notebook import page
 from versestore.stylometry.attribution.engine.data import Arrays, pack, unpack
 from versestore.stylometry.attribution.engine.judge import Judge
 from versestore.stylometry.attribution.engine.profiles import Profiles
@@ -67,6 +68,9 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.method.name}: {len(self.authors)} authors, {len(self.poems)} poems>"
+
+    def _repr_html_(self) -> str:
+        return page(repr(self).strip("<>"), self.table, *self.notes)
 
     @property
     def table(self) -> pa.Table:

@@ -8,7 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from versestore.files import PathLike
-from versestore.plots import drawing, save_plot
+from versestore.notebook import page
+from versestore.plots import drawing, save_plot, svg_text
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,12 @@ class Outcome:
     def summary(self) -> dict[str, Any]:
         """The headline numbers and every table, as plain values."""
         return {**self.figures, **{name: table.to_pylist() for name, table in self.tables.items()}}
+
+    def _repr_html_(self) -> str:
+        with drawing(*self.size) as figure:
+            self.draw(figure)
+        numbers = {name: [value] for name, value in self.figures.items() if isinstance(value, int | float | str)}
+        return page(svg_text(figure), *([pa.table(numbers)] if numbers else []), self.table)
 
     def save_plot(self, path: PathLike) -> Path:
         """Write the plot as SVG, PNG or PDF."""

@@ -14,6 +14,7 @@ from scipy import sparse
 
 from versestore.errors import VersestoreError
 from versestore.files import PathLike, check_output, replacing
+from versestore.notebook import page
 from versestore.spreadsheet import inert
 from versestore.store import Store
 from versestore.stylometry.features.annotation import check_layers, readers_of
@@ -41,6 +42,10 @@ class FeatureMatrix:
     """`name`, `family`, `part` and `feature` for each column: by family, and from the most frequent down."""
     counts: sparse.csr_array
     weights: Weights
+
+    def _repr_html_(self) -> str:
+        size = f"{self.samples.num_rows:,} samples by {self.features.num_rows:,} features."
+        return page(size, next(iter(self.blocks())))
 
     def to_scipy(self) -> sparse.csr_array:
         """The weights as a sparse array."""

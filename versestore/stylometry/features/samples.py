@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.errors import VersestoreError
+from versestore.notebook import page
 from versestore.store import Store, StoreLike, open_store, quote_text
 from versestore.store.columns import poem_column
 from versestore.stylometry.features.annotation import check_layers
@@ -87,6 +88,9 @@ class Samples:
     """`sample_id`, `poem_id` and `line_no`."""
     authors: pa.Table
     """`author` (or the group's name), `born`, `poems`, `lines`, `samples` and, if there is none, why in `left_out`."""
+
+    def _repr_html_(self) -> str:
+        return page(self.table, self.left_out())
 
     def filter(self, keep: pa.Array | np.ndarray) -> Self:
         """The samples for which a mask is true. They keep their ids."""
