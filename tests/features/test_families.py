@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -130,3 +131,24 @@ def test_any_list_is_read_or_refused(tiny, text):
         assert all(top is None or top > 0 for _, top in parse_features(tiny, text))
     except VersestoreError as error:
         assert "famil" in str(error)
+
+
+def test_some_lines_count_as_they_do_among_all(make_store, monkeypatch):
+    ends = ["near", "gone", "here", "on", "red", "blue", "green", "white", "black", "grey", "pink", "brown"]
+    poems = ["\n".join(f"the {word} is {end}," for end in ends) for word in "abc"]
+    monkeypatch.setattr(ranges, "LOOK_AHEAD", 8)
+    with versestore.open_store(make_store(*poems)) as store:
+        lines, families, rows = select_lines(store, [1, 2, 3]), list(built_in()), [0, 1, 26]
+        whole, some = count(store, lines, families), count(store, lines.take(rows), families)
+        spans = count(store, lines, families, [np.array(rows), np.array([1, 1])])
+    used = whole.matrix[rows].sum(axis=0) > 0
+    assert some.features == spans.features == whole.features.filter(used)
+    assert np.array_equal(some.matrix.toarray(), whole.matrix[rows].toarray()[:, used])
+    assert np.array_equal(spans.matrix.toarray(), [[1, 1, 1], [0, 2, 0]] @ some.matrix.toarray())
+
+
+@given(st.lists(st.text("aÉſς'’`\"-—.…, \u00ad", max_size=3), max_size=5))
+def test_the_quick_ways_to_plain_text_agree_with_the_slow(tiny, forms):
+    """A soft hyphen changes nothing, but sends a text the slow way."""
+    query = "SELECT plain_line($1::VARCHAR[]), [plain_word(form) FOR form IN $1::VARCHAR[]]"
+    assert tiny.rows(query, [forms]) == tiny.rows(query, [[form + "\u00ad" for form in forms]])

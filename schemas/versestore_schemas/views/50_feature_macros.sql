@@ -7,8 +7,10 @@ COMMENT ON MACRO "if" IS 'The same as DuckDB''s own if';
 CREATE OR REPLACE MACRO is_word(token) AS regexp_matches(token, '[\p{Ll}\p{Lu}\p{Lt}\p{Lo}\pN]');
 COMMENT ON MACRO is_word IS 'Whether a token has a letter or a digit';
 
+-- Most words have only common letters, and skip the slow steps.
 CREATE OR REPLACE MACRO plain_word(token) AS
-regexp_replace(translate(lower(nfc_normalize(token)), '’‘‛ʼ`´′‐‑‒–—ſς', '''''''''''''''-----sσ'), '\p{Cf}', '', 'g');
+CASE WHEN NOT regexp_matches(token, '[^ -_a-zÀ-žЀ-џ]') THEN lower(token) ELSE
+regexp_replace(translate(lower(nfc_normalize(token)), '’‘‛ʼ`´′‐‑‒–—ſς', '''''''''''''''-----sσ'), '\p{Cf}', '', 'g') END;
 COMMENT ON MACRO plain_word IS 'Text in lower case, with one kind of apostrophe and hyphen';
 
 CREATE OR REPLACE MACRO plain_marks(text) AS [

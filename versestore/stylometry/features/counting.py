@@ -1,7 +1,7 @@
 """Runs families over poems, and adds their occurrences up into sparse matrices."""
 
-import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import duckdb
@@ -13,22 +13,23 @@ from scipy import sparse
 from versestore.errors import VersestoreError
 from versestore.progress import progress
 from versestore.store import Store
+from versestore.store.engine import explained
 from versestore.store.families import with_part
 from versestore.stylometry.features.arrays import Integers
 from versestore.stylometry.features.families import RHYME, Choice, Family, built_in, find_family
-from versestore.stylometry.features.ranges import PoemRange, over_ranges, poem_ranges
+from versestore.stylometry.features.ranges import PoemRange, in_threads, poem_ranges
 
 FEATURE_SCHEMA = pa.schema([("family", pa.string()), ("part", pa.string()), ("feature", pa.string())])
 # Joins a part to its feature, and sorts before any character of either.
 SEPARATOR = "\x01"
+_KEY = "part || chr(1) || feature"
 # Past this, what DuckDB and Arrow have cached is a large part of the peak, which comes when the blocks are merged.
 RANGES_WORTH_RELEASING = 20
+ITEMS_AT_ONCE = 100_000
 
 Families = Sequence[Choice | Family | str]
 Block = tuple[sparse.csr_array, pa.Array]
-"""Counts, with the part and feature of each column."""
-
-log = logging.getLogger(__name__)
+"""Counts, with the item, or the part and feature, of each column."""
 
 
 @dataclass(frozen=True)
@@ -50,38 +51,28 @@ def count(store: Store, lines: pa.Table, families: Families, spans: Sequence[Int
         listed = np.concatenate([row_nos[:0], *spans])
         poem_ids, line_nos = poem_ids[listed], line_nos[listed]
         row_nos = np.repeat(np.arange(len(spans)), list(map(len, spans)))
-    ranges, chosen = poem_ranges(store, poem_ids), [_family(store, entry) for entry in families]
-
-    def count_range(db: duckdb.DuckDBPyConnection, poems: PoemRange) -> list[Block]:
-        # Only the range's own rows are made, or memory would grow with the square of the corpus.
+    ranges, chosen = poem_ranges(store, poem_ids, line_nos), [_family(store, entry) for entry in families]
+    # Each range makes only its own rows, or memory would grow with the square of the corpus.
+    members, stacked = [], [row_nos[:0]]
+    for poems in ranges:
         inside = poems.holds(poem_ids)
         own, rows = np.unique(row_nos[inside], return_inverse=True)
-        members = _ones(rows, poems.rows(poem_ids[inside], line_nos[inside]), (len(own), poems.size))
-        with poems.alone(db):
-            pairs = _shared_pairs(db, poems, chosen)
-            ours = {f.name: _count_family(db, poems, f, members, pairs) for f in chosen if f.name in built_in()}
-        # Another's family may look at the whole corpus, as one that counts rare words does.
-        return [ours.get(family.name) or _count_family(db, poems, family, members, None) for family in chosen]
-
-    stacked = np.concatenate([row_nos[:0], *(np.unique(row_nos[poems.holds(poem_ids)]) for poems in ranges)])
-    gather = _ones(stacked, np.arange(len(stacked)), (len(lines if spans is None else spans), len(stacked)))
-    by_family: list[list[Block]] = [[] for _ in chosen]
-    with progress("Counting features", sum(poems.size for poems in ranges)) as advance:
-        for poems, blocks in zip(ranges, over_ranges(store, ranges, count_range), strict=True):
-            for kept, block in zip(by_family, blocks, strict=True):
-                kept.append(block)
-            advance(poems.size)
+        members.append(_ones(rows, poems.rows(poem_ids[inside], line_nos[inside]), (len(own), poems.size)))
+        stacked.append(own)
+    size = sum(map(len, stacked))
+    gather = _ones(np.concatenate(stacked), np.arange(size), (len(lines if spans is None else spans), size))
+    blocks = _items_by_range(store, chosen, ranges, members)
     if len(ranges) > RANGES_WORTH_RELEASING:
         store.release_memory()
         pa.default_memory_pool().release_unused()
-    matrices, tables = [], []
-    for family, blocks in zip(chosen, by_family, strict=True):
-        matrix, keys = _merge(blocks, gather)
-        blocks.clear()
+
+    def finish(db: duckdb.DuckDBPyConnection, family: Family) -> tuple[sparse.csr_array, pa.Table]:
+        matrix, keys = _to_features(db, family, *_stack(blocks.pop(family.name), gather))
         split = pc.split_pattern(keys, SEPARATOR, max_splits=1)
         columns = [pa.repeat(family.name, len(keys)), pc.list_element(split, 0), pc.list_element(split, 1)]
-        matrices.append(matrix)
-        tables.append(pa.table(columns, schema=FEATURE_SCHEMA))
+        return matrix, pa.table(columns, schema=FEATURE_SCHEMA)
+
+    matrices, tables = zip(*in_threads(store, finish, chosen), strict=True)
     return Counts(sparse.hstack(matrices, format="csr"), pa.concat_tables(tables).combine_chunks())
 
 
@@ -91,13 +82,13 @@ def tally(store: Store, lines: pa.Table, view: str, value: str = "1") -> Integer
     totals = np.zeros(len(lines), np.int32)
 
     def add(db: duckdb.DuckDBPyConnection, poems: PoemRange) -> None:
-        with poems.alone(db):
-            found = _query(db, f"SELECT poem_id, line_no, coalesce({value}, 0) FROM {view} WHERE {poems.condition}")
+        found = _query(db, f"SELECT poem_id, line_no, coalesce({value}, 0) FROM {view} WHERE {poems.condition}")
         *keys, values = (column.to_numpy() for column in found.columns)
         sums, inside = np.bincount(poems.rows(*keys) + 1, values, poems.size + 1), poems.holds(poem_ids)
         totals[inside] = sums[poems.rows(poem_ids[inside], line_nos[inside]) + 1]
 
-    list(over_ranges(store, poem_ranges(store, poem_ids), add))
+    ranges = poem_ranges(store, poem_ids, line_nos)
+    list(in_threads(store, add, ranges, ranges))
     return totals
 
 
@@ -105,11 +96,32 @@ def _family(store: Store, entry: Choice | Family | str) -> Family:
     return find_family(store, entry) if isinstance(entry, str) else entry.family if isinstance(entry, Choice) else entry
 
 
-def _shared_pairs(db: duckdb.DuckDBPyConnection, poems: PoemRange, families: list[Family]) -> pa.Table | None:
-    """Finding the rhyme pairs is most of the work of each family that reads them, so it is done once."""
-    if sum(family.name in RHYME for family in families) < 2:
-        return None
-    return db.sql(f"FROM rhyme_pairs WHERE {poems.condition}").to_arrow_table()
+def _items_by_range(
+    store: Store, families: list[Family], ranges: list[PoemRange], members: list[sparse.csr_array]
+) -> dict[str, list[Block]]:
+    """For each family, each range's counts of items."""
+
+    def work(db: duckdb.DuckDBPyConnection, job: tuple[int, list[Family]]) -> list[Block]:
+        poems, preamble = ranges[job[0]], ""
+        if len(job[1]) > 1:
+            db.execute(f"CREATE OR REPLACE TEMP TABLE _pairs AS FROM rhyme_pairs WHERE {poems.condition}")
+            preamble = "WITH rhyme_pairs AS (FROM _pairs)"
+        return [_items(db, poems, family, members[job[0]], preamble) for family in job[1]]
+
+    # Finding the rhyme pairs is most of the work of each family that reads them, so those go together.
+    rhymes = [family for family in families if family.name in RHYME]
+    ours = [rhymes, *([family] for family in families if family.name in built_in() and family not in rhymes)]
+    # Another's family may look at the whole corpus, as one that counts rare words does.
+    others = [[family] for family in families if family.name not in built_in()]
+    blocks: dict[str, list[Block]] = {family.name: [] for family in families}
+    with progress("Counting features", len(ranges) * len(families)) as advance:
+        for groups, only in ((ours, ranges), (others, [])):
+            jobs = [(number, group) for number in range(len(ranges)) for group in groups if group]
+            for (_, group), found in zip(jobs, in_threads(store, work, jobs, only), strict=True):
+                for family, block in zip(group, found, strict=True):
+                    blocks[family.name].append(block)
+                advance(len(group))
+    return blocks
 
 
 def _query(db: duckdb.DuckDBPyConnection, sql: str, **tables: pa.Table) -> pa.Table:
@@ -122,40 +134,61 @@ def _query(db: duckdb.DuckDBPyConnection, sql: str, **tables: pa.Table) -> pa.Ta
             db.unregister(name)
 
 
-def _count_family(
-    db: duckdb.DuckDBPyConnection,
-    poems: PoemRange,
-    family: Family,
-    members: sparse.csr_array,
-    pairs: pa.Table | None,
-) -> Block:
-    shared = {"shared_pairs": pairs} if pairs is not None and family.name in RHYME else {}
-    preamble = "WITH rhyme_pairs AS (FROM shared_pairs)" if shared else ""
-    source = f"({preamble} FROM ({family.by_line}) WHERE {poems.condition})"
-    key = "part || chr(1) || feature"
-    if family.by_item is None:
-        by_line = f"{key} AS item FROM {with_part(source)}"
-    else:
-        by_line = f"item::VARCHAR AS item FROM {source} WHERE item IS NOT NULL"
+@contextmanager
+def _blaming(family: Family) -> Iterator[None]:
     try:
-        found = _query(
-            db, f"SELECT poem_id::INTEGER AS poem_id, coalesce(line_no, 0)::INTEGER AS line_no, {by_line}", **shared
-        )
-        item_nos, items = _encode(found["item"])
-        rows = poems.rows(found["poem_id"].to_numpy(), found["line_no"].to_numpy())
-        counts = _ones(rows[rows >= 0], item_nos[rows >= 0], (poems.size, len(items)))
-        counts, items = _drop_unused(members @ counts, items)
-        if family.by_item is None:
-            return counts, items
-        by_item = f"SELECT item::VARCHAR AS item, {key} AS key FROM {with_part(f'({family.by_item})')}"
-        mapped = _query(db, by_item, items=pa.table({"item": items}))
+        yield
     except duckdb.InterruptException:
         raise
     except (duckdb.Error, pa.ArrowException, OSError) as error:
-        raise VersestoreError(f"The family {family.name} failed. {error}") from None
-    key_nos, keys = _encode(mapped["key"])
-    item_nos = pc.index_in(mapped["item"], items).fill_null(-1).to_numpy()
-    return counts @ _ones(item_nos[item_nos >= 0], key_nos[item_nos >= 0], (len(items), len(keys))), keys
+        raise VersestoreError(f"The family {family.name} failed. {explained(error)}") from None
+
+
+def _items(
+    db: duckdb.DuckDBPyConnection, poems: PoemRange, family: Family, members: sparse.csr_array, preamble: str
+) -> Block:
+    """The counts of what a family's first query gives. If it has no second, each feature is its own item."""
+    source = f"({preamble} FROM ({family.by_line}) WHERE {poems.condition})"
+    item = (
+        f"item::VARCHAR FROM {source} WHERE item IS NOT NULL" if family.by_item else f"{_KEY} FROM {with_part(source)}"
+    )
+    with _blaming(family):
+        poem_ids, line_nos, found = _query(
+            db, f"SELECT poem_id::INTEGER, coalesce(line_no, 0)::INTEGER, {item}"
+        ).columns
+    item_nos, items = _encode(found)
+    counts = members @ _ones(poems.rows(poem_ids.to_numpy(), line_nos.to_numpy()), item_nos, (poems.size, len(items)))
+    used = np.zeros(len(items), bool)
+    used[counts.indices] = True
+    return _renumber(counts, np.cumsum(used) - 1, int(used.sum())), items.filter(used)
+
+
+def _stack(blocks: list[Block], gather: sparse.csr_array) -> Block:
+    """The ranges' blocks under common columns. `gather` adds up a sample's rows from several."""
+    if len(blocks) == 1:
+        return gather @ blocks[0][0], blocks[0][1]
+    numbers, items = _encode(pa.chunked_array([names for _, names in blocks], pa.string()))
+    columns = np.split(numbers, np.cumsum([len(names) for _, names in blocks], dtype=int))
+    aligned = [_renumber(counts, new, len(items)) for (counts, _), new in zip(blocks, columns, strict=False)]
+    return gather @ sparse.vstack([sparse.csr_array((0, len(items)), dtype=np.int32), *aligned], format="csr"), items
+
+
+def _to_features(db: duckdb.DuckDBPyConnection, family: Family, counts: sparse.csr_array, items: pa.Array) -> Block:
+    """From counts of items to counts of features, sorted. The second query sees each item of the corpus once."""
+    item_nos, key_nos, keys = np.arange(len(items)), np.arange(len(items)), items
+    if family.by_item and len(items):
+        by_item = f"SELECT item::VARCHAR AS item, {_KEY} AS key FROM {with_part(f'({family.by_item})')}"
+        numbers, found = [], []
+        for start in range(0, len(items), ITEMS_AT_ONCE):
+            some = items[start : start + ITEMS_AT_ONCE]
+            with _blaming(family):
+                mapped = _query(db, by_item, items=pa.table({"item": some}))
+            numbers.append(pc.index_in(mapped["item"], some).fill_null(-1 - start).to_numpy() + start)
+            found += mapped["key"].chunks
+        item_nos, (key_nos, keys) = np.concatenate(numbers), _encode(pa.chunked_array(found, mapped["key"].type))
+    order = pc.sort_indices(keys).to_numpy()
+    matrix = counts @ _ones(item_nos, np.argsort(order)[key_nos], (len(items), len(keys)))
+    return matrix.tocsc().tocsr(), keys.take(order)  # there and back is the quickest way to sort each row
 
 
 def _encode(texts: pa.ChunkedArray) -> tuple[Integers, pa.Array]:
@@ -164,29 +197,12 @@ def _encode(texts: pa.ChunkedArray) -> tuple[Integers, pa.Array]:
 
 
 def _ones(rows: Integers, columns: Integers, shape: tuple[int, int]) -> sparse.csr_array:
-    places = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
-    return sparse.csr_array((np.ones(len(rows), np.int32), places), shape)
-
-
-def _drop_unused(counts: sparse.csr_array, names: pa.Array) -> Block:
-    used = np.zeros(len(names), bool)
-    used[counts.indices] = True
-    return _renumber(counts, np.cumsum(used) - 1, int(used.sum())), names.filter(used)
+    """A 1 at each place whose row is not -1. Repeats stay apart until a product adds them up, which saves a sort."""
+    starts = np.cumsum(np.bincount(rows + 1, minlength=shape[0] + 1), dtype=np.int32)
+    indices = columns.astype(np.int32, copy=False)[np.argsort(rows, kind="stable")[starts[0] :]]
+    return sparse.csr_array((np.ones(len(indices), np.int32), indices, starts - starts[0]), shape)
 
 
 def _renumber(counts: sparse.csr_array, columns: Integers, width: int) -> sparse.csr_array:
     indices = columns.astype(np.int32)[counts.indices]
     return sparse.csr_array((counts.data, indices, counts.indptr), (counts.shape[0], width))
-
-
-def _merge(blocks: list[Block], gather: sparse.csr_array) -> Block:
-    """One family's blocks under common columns. `gather` adds up a sample's rows from several blocks."""
-    if not blocks:
-        return sparse.csr_array((gather.shape[0], 0), dtype=np.int32), pa.array([], pa.string())
-    numbers, keys = _encode(pa.chunked_array([names for _, names in blocks]))
-    order = pc.sort_indices(keys).to_numpy()
-    columns = np.split(np.argsort(order)[numbers], np.cumsum([len(names) for _, names in blocks]))
-    aligned = [_renumber(counts, new, len(keys)) for (counts, _), new in zip(blocks, columns, strict=False)]
-    matrix = gather @ sparse.vstack(aligned, format="csr")
-    matrix.sort_indices()
-    return matrix, keys.take(order)

@@ -8,7 +8,7 @@ from versestore.errors import VersestoreError
 from versestore.store import StoreLike, open_store, quote_text
 from versestore.store.results import among
 from versestore.stylometry.features.families import find_family
-from versestore.stylometry.features.ranges import over_ranges, poem_ranges
+from versestore.stylometry.features.ranges import in_threads, poem_ranges
 from versestore.stylometry.features.samples import Sampling, draw_samples
 from versestore.stylometry.features.saved import sampling_of
 
@@ -46,11 +46,8 @@ def trace_feature(
             return f"SELECT {counted} FROM ({family.occurrences(poems)}) WHERE {wanted} GROUP BY ALL"
 
         found = [opened.query(occurrences("false"))]
-        found += over_ranges(
-            opened,
-            poem_ranges(opened, poem_ids),
-            lambda db, poems: db.sql(occurrences(poems.condition)).to_arrow_table(),
-        )
+        conditions = [poems.condition for poems in poem_ranges(opened, poem_ids)]
+        found += in_threads(opened, lambda db, poems: db.sql(occurrences(poems)).to_arrow_table(), conditions)
         with opened.registered(found=pa.concat_tables(found), **tables):
             return opened.query(f"""
                 SELECT {"sample_id," if tables else ""} author, source_id, title, line_no, count, text, stress
