@@ -23,7 +23,7 @@ from versestore.corpus.intake.reading import FileResult, Settings, describe_file
 from versestore.corpus.intake.writing import Writer
 from versestore.errors import VersestoreError
 from versestore.executor import open_executor
-from versestore.files import Frame, Input, check_output, one_or_many
+from versestore.files import Frame, Input, PathLike, check_output, one_or_many
 from versestore.layers import LAYERS
 from versestore.processes import WorkerLost
 from versestore.progress import progress
@@ -80,7 +80,7 @@ def ingest(
     suffixes = {suffix for known in registry().items["reader"].values() for suffix in known.suffixes}
     with ExitStack() as stack:
         spool = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="versestore-", ignore_cleanup_errors=True)))
-        given = [
+        given: list[PathLike] = [
             save_frame(x, spool / str(at)) if isinstance(x, Frame) else x for at, x in enumerate(one_or_many(paths))
         ]
         found = find_files(given, suffixes)
