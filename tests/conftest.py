@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -58,3 +60,52 @@ def make_store(tmp_path):
         return store
 
     return make
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = (os.environ.get("VERSESTORE_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    if not (chromium := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("no Chromium on PATH or in VERSESTORE_CHROMIUM")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open an HTML file, and fail on any script error or request."""
+    page, faults = browser.new_page(), []
+    page.on("pageerror", faults.append)
+    page.on(
+        "request", lambda request: request.url.startswith(("file:", "blob:", "data:")) or faults.append(request.url)
+    )
+
+    def visit(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield visit
+    page.close()
+    assert not faults
+
+
+@pytest.fixture(scope="session")
+def overflowing():
+    """What sticks out of a page or is cut off, with everything unfolded, on a "phone" or on "A4"."""
+
+    def overflowing(page, medium):
+        page.emulate_media(media="print" if medium == "A4" else "screen")
+        page.set_viewport_size({"width": 672 if medium == "A4" else 390, "height": 800})
+        return page.evaluate("""async () => {
+            document.querySelectorAll("details").forEach((part) => (part.open = true));
+            await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+            const clips = (x) => x.scrollWidth > x.clientWidth + 1 && getComputedStyle(x).overflowX != "visible";
+            const sticksOut = (box) => box.right > innerWidth + 1 || box.left < -1;
+            return [...document.querySelectorAll("body *:not(svg, select, input, option, svg *)")]
+                .filter((x) => x.checkVisibility() && (sticksOut(x.getBoundingClientRect()) || clips(x)))
+                .slice(0, 5).map((x) => x.outerHTML.slice(0, 120));
+        }""")
+
+    return overflowing

@@ -1,36 +1,27 @@
 import csv
 import json
-import os
 import shutil
 import string
+from itertools import product
 
 import pytest
 from lxml import etree
-from playwright.sync_api import sync_playwright
 
 import versestore
 from versestore import VersestoreError
 
-NAMES = (os.environ.get("VERSESTORE_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 MARKUP = "<b>$x^{</b> & </svg></script>"
 
 
 @pytest.fixture
-def visit():
-    """Open a report, and fail on any script error or request."""
-    if not CHROMIUM:
-        pytest.skip("no Chromium on PATH or in VERSESTORE_CHROMIUM")
-    with sync_playwright() as playwright:
-        page, faults = playwright.chromium.launch(executable_path=CHROMIUM).new_page(), []
-        page.on("pageerror", faults.append)
-        page.on("console", faults.append)
-        page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or faults.append(request.url))
-        yield lambda path: page.goto(path.as_uri()) and page
-        for width in (1200, 380):
-            page.set_viewport_size({"width": width, "height": 800})
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert not faults
+def visit(visit):
+    """Also fail if a report logs anything, or is wider than its window."""
+    pages = []
+    yield lambda path: pages.append(visit(path)) or pages[-1]
+    for page, width in product(pages, (1200, 380)):
+        assert not page.console_messages()
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_run_attributes_the_examples(examples, cli, tmp_path):

@@ -1,21 +1,6 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 import versestore
-
-NAMES = (os.environ.get("VERSESTORE_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH or in VERSESTORE_CHROMIUM")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

@@ -193,7 +193,7 @@ def test_verse_in_paragraphs_is_told_from_prose_by_its_capitals(parse):
 
 
 def test_a_stage_direction_does_not_end_a_sentence(parse):
-    speech = sp("A", "<p>He held it</p><stage>(shows how)</stage><p>thus. Then he left.</p>")
+    speech = sp("A", "<p>He held it</p><stage>(shows how)</stage><q>thus. Then he left.</q>")
     assert parse("tei", tei(speech + sp("B", "<p>Well</p>")))[0].text == "He held it thus.\nThen he left.\n\nWell"
 
 

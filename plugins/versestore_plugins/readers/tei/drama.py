@@ -20,6 +20,7 @@ _PARATEXT = re.compile(
     r"encomi.*|commendat.*|dedicat.*|dramatis.*|cast.*|title.?page|to_the_reader|printer.*|argument|colophon|errata"
 )
 _ENDS_SENTENCE = re.compile(r"""[.!?…]["'“”‘’«»‹›)\]]*$""")
+_QUOTED = ("q", "quote", "said", "seg", "s")
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 
 
@@ -39,6 +40,9 @@ class Play:
 
         self._speakers = _speakers(document, body)
         etree.strip_elements(body, "speaker", with_tail=False)
+        for passage in (child for speech in self._speakers for child in speech.iterchildren(*_QUOTED)):
+            if next(passage.iter("l", "p", "ab"), None) is None:  # such as a letter that is read aloud
+                passage.tag = "p"
         self._places: dict[Any, dict[str, str]] = {}
         self._last: Counter[tuple[Any, str]] = Counter()
         spoken = sum(1 for speech in self._speakers for _ in speech.iter("l", "p", "ab"))

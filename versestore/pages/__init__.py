@@ -1,0 +1,1 @@
+"""What every HTML page shares: its frame, styles and table behaviour, and plain words for codes."""

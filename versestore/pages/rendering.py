@@ -1,0 +1,40 @@
+"""Fills a page's template."""
+
+from collections.abc import Iterable
+
+import jinja2
+
+from versestore.pages.words import ending_words, metre_words, tag_words
+from versestore.store import Store, quote_name
+
+
+def environment(package: str) -> jinja2.Environment:
+    """For the templates in a package's folder `templates`, which may extend `page.html`. All values are escaped."""
+    templates = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(package), jinja2.PackageLoader("versestore.pages")]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"percent": percent, "number": "{:,}".format}
+    templates.filters |= {"metre": metre_words, "ending": ending_words, "tag": tag_words}
+    return templates
+
+
+def percent(share: float | None) -> str:
+    """Never 100% or 0% by rounding alone."""
+    if share is None:
+        return "–"
+    return ">99%" if 0.995 <= share < 1 else "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
+
+
+def in_order(store: Store, names: Iterable[str], lang: str) -> list[str]:
+    """Names as a language sorts them, with numbers by their size: Čech before Hálek, and 3.2 before 3.10."""
+    collation = lang if (lang,) in store.rows("PRAGMA collations") else "en"
+    query = rf"""
+        SELECT name FROM unnest($1::VARCHAR[]) names(name)
+        ORDER BY regexp_replace(regexp_replace(name, '(\d+)', '000000000\1', 'g'), '0+(\d{{10}})', '\1', 'g')
+        COLLATE {quote_name(collation)}, name
+    """
+    return [name for (name,) in store.rows(query, [list(names)])]

@@ -1,0 +1,127 @@
+// A table with data-tools can be sorted, searched and saved. Its value is the language that names sort by.
+// <th data-filter> adds a menu of that column's values, and <td data-sort> gives a cell another value to sort by.
+const make = (tag, properties = {}, ...children) => {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+};
+
+function saveFile(name, type, content) {
+  make("a", { href: URL.createObjectURL(new Blob([content], { type })), download: name }).click();
+}
+
+function columnHeads(table) {
+  const heads = [];
+  [...(table.tHead?.rows ?? [])].forEach((row, level) => {
+    let at = 0;
+    for (const cell of row.cells) {
+      while (heads[at]?.until > level) at++;
+      for (let span = 0; span < cell.colSpan; span++, at++) {
+        const label = [heads[at]?.label, cell.textContent.trim()].filter(Boolean).join(": ");
+        heads[at] = { cell, label, until: level + cell.rowSpan };
+      }
+    }
+  });
+  return heads;
+}
+
+function addTools(table) {
+  const FIRST_ROWS = 25, FEW_ROWS = 12;
+  const heads = columnHeads(table), body = table.tBodies[0], rows = [...body.rows];
+  const lang = /^[a-z]{2,3}$/.test(table.dataset.tools) ? table.dataset.tools : "en";
+  const collator = new Intl.Collator(lang, { numeric: true });
+  const text = (row, at) => row.cells[at]?.textContent.trim() ?? "";
+  const plain = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const search = make("input", { type: "search", placeholder: "Search", ariaLabel: "Search this table" });
+  const count = make("span", { role: "status" }), more = make("button", { type: "button" });
+  let limit = rows.length > 2 * FIRST_ROWS ? FIRST_ROWS : Infinity;
+
+  const menus = heads.flatMap(({ cell, label }, at) => {
+    const values = [...new Set(cell.hasAttribute("data-filter") ? rows.map((row) => text(row, at)) : [])].filter(Boolean);
+    if (values.length < 2) return [];
+    const options = values.sort(collator.compare).map((value) => new Option(value));
+    return [{ at, menu: make("select", { ariaLabel: label, onchange: show }, new Option(`${label}: all`, ""), ...options) }];
+  });
+
+  function show() {
+    const words = plain(search.value).split(/\s+/).filter(Boolean);
+    let found = 0;
+    for (const row of body.rows) {
+      const all = words.length ? plain([...row.cells].map((cell) => cell.textContent).join(" ")) : "";
+      row.hidden = !words.every((word) => all.includes(word)) || menus.some(({ at, menu }) => menu.value && text(row, at) !== menu.value);
+      row.classList.toggle("beyond", !row.hidden && ++found > limit);
+    }
+    count.textContent = found < rows.length ? `${found} of ${rows.length}` : "";
+    more.textContent = `Show all ${found.toLocaleString("en")}`;
+    more.hidden = found <= limit;
+  }
+
+  function sort(at) {
+    const { cell } = heads[at], numeric = cell.classList.contains("n");
+    const descending = cell.ariaSort ? cell.ariaSort === "ascending" : numeric;
+    const keys = new Map(rows.map((row) => {
+      const value = row.cells[at]?.dataset.sort ?? text(row, at);
+      return [row, numeric ? parseFloat(value.replace("−", "-").replace(/[<>,]/g, "")) : value];
+    }));
+    const missing = (row) => keys.get(row) === "" || Number.isNaN(keys.get(row));
+    const compare = (a, b) => (numeric ? keys.get(a) - keys.get(b) : collator.compare(keys.get(a), keys.get(b))) || 0;
+    for (const row of rows.toSorted((a, b) => missing(a) - missing(b) || compare(a, b) * (descending ? -1 : 1))) body.append(row);
+    for (const head of heads) head.cell.ariaSort = null;
+    cell.ariaSort = descending ? "descending" : "ascending";
+    show();
+  }
+
+  function save() {
+    // A spreadsheet would run a cell that opens like a formula.
+    const quoted = (value) => `"${value.replace(/^(?![-+]?[\d.,]+%?$)(?=[-+=@])/, "'").replaceAll('"', '""')}"`;
+    const lines = [heads.map(({ label }) => label), ...[...body.rows].filter((row) => !row.hidden).map((row) => heads.map((_, at) => text(row, at)))];
+    saveFile(`${table.id || "table"}.csv`, "text/csv", `\ufeff${lines.map((line) => line.map(quoted).join(",")).join("\r\n")}\r\n`);
+  }
+
+  heads.forEach(({ cell }, at) => cell.append(make("button", { type: "button", title: "Sort", onclick: () => sort(at) }, ...cell.childNodes)));
+  // Cards have no headings to click.
+  const order = make("select", { className: "order", ariaLabel: "Sort by" }, new Option("Sort by", ""), ...heads.map(({ label }, at) => new Option(label, at)));
+  order.onchange = () => order.value && sort(Number(order.value));
+  search.oninput = show;
+  more.onclick = () => ((limit = Infinity), show());
+  const finders = rows.length > FEW_ROWS ? [search, ...menus.map(({ menu }) => menu)] : [];
+  table.before(make("div", { className: "tools" }, ...finders, order, make("button", { type: "button", onclick: save }, "Save as CSV"), count));
+  table.after(more);
+  show();
+}
+
+function fitTables(holder = document) {
+  for (const table of holder.querySelectorAll("table:has(thead)")) {
+    if (!table.checkVisibility()) continue;
+    const tooWide = () => table.getBoundingClientRect().right > table.parentElement.getBoundingClientRect().right + 1;
+    table.classList.remove("tight", "cards");
+    if (tooWide()) table.classList.add("tight");
+    if (!tooWide()) continue;
+    const heads = columnHeads(table);
+    for (const row of table.querySelectorAll("tbody tr")) {
+      [...row.cells].forEach((cell, at) => {
+        cell.dataset.label = heads[at]?.label ?? "";
+        cell.classList.toggle("long", cell.textContent.length > 30);
+      });
+    }
+    table.classList.replace("tight", "cards");
+  }
+}
+
+function revealTarget() {
+  for (let part = document.getElementById(location.hash.slice(1)); (part = part?.closest("details")); part = part.parentElement) part.open = true;
+}
+
+document.querySelectorAll("table[data-tools]").forEach(addTools);
+for (const button of document.querySelectorAll("button[data-file]")) {
+  button.onclick = () => saveFile(button.dataset.file, "image/svg+xml", new XMLSerializer().serializeToString(button.closest("figure").querySelector("svg")));
+}
+revealTarget();
+fitTables();
+addEventListener("hashchange", revealTarget);
+addEventListener("resize", () => fitTables());
+document.addEventListener("toggle", (event) => fitTables(event.target), true);
+// Paper shows what is folded away, but for details.screen.
+let foldedBeforePrint = [];
+addEventListener("beforeprint", () => (foldedBeforePrint = [...document.querySelectorAll("details:not([open], .screen)")]).forEach((part) => (part.open = true)));
+addEventListener("afterprint", () => foldedBeforePrint.forEach((part) => (part.open = false)));
