@@ -38,6 +38,9 @@ from .report.study import Study as Study
 from .store import Store as Store
 from .store import open_store as open_store
 from .store.compaction import compact as compact
+from .studies.files import save_experiment as save_experiment
+from .studies.kinds import run_experiment as run_experiment
+from .studies.replaying import replay as replay
 from .stylometry.attribution.engine.estimators import BookSVM as BookSVM
 from .stylometry.attribution.engine.estimators import BurrowsDelta as BurrowsDelta
 from .stylometry.attribution.engine.estimators import CosineDelta as CosineDelta
@@ -59,9 +62,6 @@ from .stylometry.experiments.outcome import Outcome as Outcome
 from .stylometry.experiments.overview import birth_periods as birth_periods
 from .stylometry.experiments.overview import subcorpus as subcorpus
 from .stylometry.experiments.passages import classify_passages as classify_passages
-from .stylometry.experiments.plans import replay as replay
-from .stylometry.experiments.plans import run_experiment as run_experiment
-from .stylometry.experiments.plans import save_experiment as save_experiment
 from .stylometry.experiments.sweeps import sweep_types as sweep_types
 from .stylometry.experiments.sweeps import transfer as transfer
 from .stylometry.exploring.contrasts import pca as pca
@@ -84,3 +84,4 @@ from .stylometry.features.saved import save_samples as save_samples
 from .stylometry.features.tracing import trace_feature as trace_feature
 
 __version__: str
+from .stylometry.exploring.curve import accuracy_curve as accuracy_curve

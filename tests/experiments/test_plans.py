@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import versestore
 from versestore import VersestoreError
-from versestore.stylometry.experiments import plans
+from versestore.studies.files import read_study
 
 DRAWN = 'subcorpora = ["early", "absent"]\nauthors = 2\nsamples = 3\niterations = 2\n'
 EVERY_KIND = f"""
@@ -51,7 +51,7 @@ weightings = ["relative"]
 def test_every_kind_replays_with_its_tables_and_plot(corpus, tmp_path):
     (tmp_path / "all.toml").write_text(EVERY_KIND.replace("\n", "\r\n"), encoding="utf-8-sig", newline="")
     results = versestore.replay(tmp_path / "all.toml", corpus, tmp_path / "out")
-    assert list(results) == list(plans.KINDS) and len(list((tmp_path / "out").glob("*.svg"))) == len(plans.KINDS)
+    assert len(results) == len(list((tmp_path / "out").glob("*.svg"))) == EVERY_KIND.count("kind =")
     assert set(results["compare"]["scores"]["subcorpus"].to_pylist()) == {"early"}
     assert ">Poet $C$<" in (tmp_path / "out" / "cross-validate.svg").read_text()
     assert list(versestore.replay(tmp_path / "all.toml", [corpus], only=["periods"])) == ["periods"]
@@ -98,4 +98,4 @@ def test_a_faulty_file_is_refused_before_any_work(corpus, tmp_path, text, cause)
 @given(st.text(st.characters(codec="ascii") | st.sampled_from("čß語😀\u2028")))
 def test_any_text_survives_a_file(tmp_path_factory, text):
     path = versestore.save_experiment(tmp_path_factory.getbasetemp() / "any.toml", "periods", {"where": text})
-    assert plans._read(path)[0].settings == {"": {"where": text}}
+    assert read_study(path)[0].settings == {"": {"where": text}}

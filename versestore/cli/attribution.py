@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from versestore.cli.experiments import Plot, Table
+from versestore.cli.analyses import Plot, Table, savable
 from versestore.cli.features import MetreOption
 from versestore.cli.options import (
     Format,
@@ -72,6 +72,7 @@ def drawn(work: Callable[[], Outcome], plot: Path | None, inputs: Sequence[Path]
 
 
 @app.command()
+@savable("report")
 def run(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders of poems.")],
     lang: Annotated[str | None, typer.Option(help="The poems' language, where the files do not say.")] = None,
@@ -84,7 +85,7 @@ def run(
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """Ingest, annotate, cross-validate, attribute the poems with no author, and write a report."""
     from versestore.report.running import run
 
@@ -98,9 +99,11 @@ def run(
         jobs=jobs,
     )
     _emit_study(result, format)
+    return result
 
 
 @app.command()
+@savable("report")
 def report(
     store: StoreArgument,
     out: Report = Path("report.html"),
@@ -110,12 +113,13 @@ def report(
     sample_lines: Lines = None,
     seed: SeedOption = 0,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """Write the report of run for a store that is annotated already."""
     from versestore.report.running import make_report
 
     result = make_report(store, out, where=where, features=features, model=model, sample_lines=sample_lines, seed=seed)
     _emit_study(result, format)
+    return result
 
 
 def _emit_study(study: Study, format: Format) -> None:
@@ -126,6 +130,7 @@ def _emit_study(study: Study, format: Format) -> None:
 
 
 @app.command()
+@savable("evaluate")
 def evaluate(
     store: StoreArgument,
     where: WhereOption = None,
@@ -148,7 +153,7 @@ def evaluate(
     table: Table = None,
     plot: Plot = None,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """Cross-validate a model. Tables: lengths, by_author, confusion, confounds."""
     from versestore.stylometry.attribution.validation import evaluate
 
@@ -180,9 +185,11 @@ def evaluate(
         emit_narrow(outcome.table, [*LENGTH_COLUMNS, "outsiders_attributed"], format)
     else:
         emit_object(outcome.summary, outcome.table, format)
+    return outcome
 
 
 @app.command()
+@savable("train")
 def train(
     store: StoreArgument,
     out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
@@ -196,7 +203,7 @@ def train(
     retag: Retag = False,
     seed: SeedOption = 0,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """Learn from every poem that has an author, and save the model."""
     from versestore.stylometry.attribution.training import train
 
@@ -211,6 +218,7 @@ def train(
         seed=seed,
     )
     emit(trained.table, format)
+    return trained
 
 
 @app.command()
@@ -237,16 +245,20 @@ def _as_list(value: object) -> list[object]:
 
 
 @app.command()
+@savable("attribute")
 def attribute(
     sources: Sources, model: ModelFile, where: Which = None, retag: Retag = False, format: FormatOption = Format.table
-) -> None:
+) -> object:
     """Give a best guess, a probability and a verdict for each poem that has no author."""
     from versestore.stylometry.attribution.verdicts import attribute
 
-    emit_narrow(attribute(sources, model, where=where, retag=retag), _VERDICT_COLUMNS, format)
+    verdicts = attribute(sources, model, where=where, retag=retag)
+    emit_narrow(verdicts, _VERDICT_COLUMNS, format)
+    return verdicts
 
 
 @app.command()
+@savable("explain")
 def explain(
     sources: Sources,
     model: ModelFile,
@@ -255,14 +267,17 @@ def explain(
     where: Which = None,
     retag: Retag = False,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """List the features that weighed most in each verdict, and the lines that show them."""
     from versestore.stylometry.attribution.evidence import explain
 
-    emit_narrow(explain(sources, model, poem, top=top, where=where, retag=retag), _EVIDENCE_COLUMNS, format)
+    evidence = explain(sources, model, poem, top=top, where=where, retag=retag)
+    emit_narrow(evidence, _EVIDENCE_COLUMNS, format)
+    return evidence
 
 
 @app.command()
+@savable("verify")
 def verify(
     sources: Sources,
     model: ModelFile,
@@ -270,9 +285,10 @@ def verify(
     where: Which = None,
     retag: Retag = False,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """Test one candidate by the impostors method, with the model's other authors as impostors."""
     from versestore.stylometry.attribution.verdicts import verify
 
     verified = verify(sources, model, candidate, where=where, retag=retag)
     emit_narrow(verified, verified.column_names, format)
+    return verified

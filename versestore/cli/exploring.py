@@ -1,11 +1,11 @@
 """Commands that draw how candidates differ, and who wrote which part of a long work."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from versestore.cli.analyses import Plot, analysis, savable
 from versestore.cli.attribution import (
     LENGTH_COLUMNS,
     Features,
@@ -18,8 +18,8 @@ from versestore.cli.attribution import (
     drawn,
     emit_narrow,
 )
-from versestore.cli.experiments import Plot
-from versestore.cli.features import FeaturesOption, MetreOption
+from versestore.cli.experiments import Sizes
+from versestore.cli.features import ByOption, FeaturesOption, MetreOption, TokensOption
 from versestore.cli.options import (
     Format,
     FormatOption,
@@ -27,10 +27,6 @@ from versestore.cli.options import (
     StoreArgument,
     WhereOption,
 )
-from versestore.cli.output import emit
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer()
 explore = typer.Typer(help="Draw how the candidates differ.", no_args_is_help=True)
@@ -38,6 +34,7 @@ app.add_typer(explore, name="explore")
 
 
 @app.command()
+@savable("rolling")
 def rolling(
     sources: Sources,
     model: ModelFile,
@@ -50,87 +47,77 @@ def rolling(
     retag: Retag = False,
     plot: Plot = None,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """Attribute window after window along a long work."""
     from versestore.stylometry.attribution.rolling import rolling
 
-    windows = drawn(
+    outcome = drawn(
         lambda: rolling(sources, model, work=work, window=window, step=step, where=where, retag=retag),
         plot,
         [*sources, model],
-    ).table
-    emit_narrow(windows, windows.column_names[: windows.column_names.index("verdict") + 1], format)
-
-
-@explore.command()
-def dendrogram(
-    store: StoreArgument,
-    where: WhereOption = None,
-    metre: MetreOption = None,
-    features: FeaturesOption = "word:500",
-    sample_lines: Lines = None,
-    plot: Plot = None,
-    format: FormatOption = Format.table,
-) -> None:
-    """Cluster samples of the candidates with the disputed poems."""
-    from versestore.stylometry.exploring.trees import dendrogram
-
-    outcome = drawn(
-        lambda: dendrogram(store, where=where, metre=metre, features=features, sample_lines=sample_lines), plot, [store]
     )
-    emit(outcome.table, format)
+    names = outcome.table.column_names
+    emit_narrow(outcome.table, names[: names.index("verdict") + 1], format)
+    return outcome
 
 
-@explore.command()
-def pca(
-    store: StoreArgument,
-    where: WhereOption = None,
-    metre: MetreOption = None,
-    features: FeaturesOption = "word:500",
-    sample_lines: Lines = None,
-    plot: Plot = None,
-    format: FormatOption = Format.table,
+def _texts(
+    where: WhereOption = None, metre: MetreOption = None, by: ByOption = None, sample_lines: Lines = None
+) -> None: ...
+
+
+def _words(
+    sample_tokens: TokensOption = None,
+    culling: Annotated[
+        float, typer.Option(min=0, max=100, metavar="PERCENT", help="Keep only words that so many of the texts have.")
+    ] = 0,
+    exclude: Annotated[str | None, typer.Option(metavar="WORDS", help="Words to pass over: he,she,him,her.")] = None,
+) -> None: ...
+
+
+def _tree(
+    distance: Annotated[str, typer.Option(help="The kind of Delta: cosine, burrows, eder or argamon.")] = "cosine",
+    linkage: Annotated[str, typer.Option(help="ward, average, complete or single.")] = "ward",
+    newick: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the tree here, as Newick.")] = None,
+) -> None: ...
+
+
+@analysis(explore, _texts, _words, _tree, rows=True)
+def dendrogram(features: FeaturesOption = "word:500") -> None:
+    """Cluster works, or samples of the candidates with the disputed poems. Tables: leaves, merges."""
+
+
+@analysis(explore, _texts, _words, _tree, rows=True)
+def consensus(
+    features: FeaturesOption = "word",
+    sizes: Sizes = "100:1000:100",
+    strength: Annotated[float, typer.Option(min=0.5, max=1, help="The share of the trees that a branch needs.")] = 0.5,
 ) -> None:
-    """Map samples of the candidates, and the disputed poems, on two principal components."""
-    from versestore.stylometry.exploring.contrasts import pca
-
-    outcome = drawn(
-        lambda: pca(store, where=where, metre=metre, features=features, sample_lines=sample_lines), plot, [store]
-    )
-    emit(outcome.table, format)
+    """Make a dendrogram for each number of words, and keep the branches that most have."""
 
 
-@explore.command()
+@analysis(explore, _texts, _words, rows=True)
+def pca(features: FeaturesOption = "word:500") -> None:
+    """Map the texts of a dendrogram on two principal components."""
+
+
+@analysis(explore, _texts, rows=True)
 def zeta(
-    store: StoreArgument,
     author: Annotated[str, typer.Argument(help="The author whose words to find.")],
     against: Annotated[str | None, typer.Option(help="Compare with this author. By default, with all others.")] = None,
     top: Annotated[int, typer.Option(min=1, help="Words to list as preferred, and as avoided.")] = 15,
-    where: WhereOption = None,
-    metre: MetreOption = None,
     features: FeaturesOption = "word:all",
-    sample_lines: Lines = None,
-    plot: Plot = None,
-    format: FormatOption = Format.table,
 ) -> None:
     """Find the words that an author prefers and avoids."""
-    from versestore.stylometry.exploring.contrasts import zeta
-
-    outcome = drawn(
-        lambda: zeta(
-            store, author, against, where=where, metre=metre, features=features, sample_lines=sample_lines, top=top
-        ),
-        plot,
-        [store],
-    )
-    emit(outcome.table, format)
 
 
 @explore.command()
+@savable("curve")
 def curve(
     store: StoreArgument,
-    length: Annotated[
-        list[int] | None, typer.Option(min=1, help="A length to test, in lines. By default 8, 14, 25, 50, 100 and 200.")
+    lengths: Annotated[
+        list[int] | None,
+        typer.Option("--length", min=1, help="A length to test, in lines. By default 8, 14, 25, 50, 100 and 200."),
     ] = None,
     where: WhereOption = None,
     metre: MetreOption = None,
@@ -139,23 +126,16 @@ def curve(
     seed: SeedOption = 0,
     plot: Plot = None,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """Measure accuracy against the length of the passage, for these candidates."""
-    from versestore.stylometry.attribution.validation import LENGTHS, evaluate
+    from versestore.stylometry.exploring.curve import accuracy_curve
 
-    size = min(length) if length else None
     outcome = drawn(
-        lambda: evaluate(
-            store,
-            where=where,
-            metre=metre,
-            sample_lines=size,
-            features=features,
-            model=model,
-            lengths=length or LENGTHS,
-            seed=seed,
+        lambda: accuracy_curve(
+            store, lengths=lengths or (), where=where, metre=metre, features=features, model=model, seed=seed
         ),
         plot,
         [store],
     )
     emit_narrow(outcome.table, LENGTH_COLUMNS, format)
+    return outcome

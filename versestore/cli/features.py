@@ -36,6 +36,11 @@ FeaturesOption = Annotated[
 MetreOption = Annotated[str | None, typer.Option(help="Take only lines in this metre, such as I5f, T4, S11 or F.")]
 BornOption = Annotated[str | None, typer.Option(metavar="FROM-TO", help="The authors' years of birth: 1840-1855.")]
 SetOption = Annotated[str | None, typer.Option("--set", metavar="NAME", help="Use this saved sample set.")]
+ByOption = Annotated[
+    str | None,
+    typer.Option(metavar="KEY", help="Go by work, poem, speaker, a column of poems or a key of meta, or several."),
+]
+TokensOption = Annotated[int | None, typer.Option(min=1, help="Cut samples of this many tokens instead.")]
 WeightingOption = Annotated[Weighting, typer.Option(help="What a cell holds.")]
 
 
@@ -47,8 +52,10 @@ def samples(
     metre: MetreOption = None,
     born: BornOption = None,
     sample_lines: Annotated[int | None, typer.Option(min=1, help="Lines in a sample; 100 by default.")] = None,
-    sample_tokens: Annotated[int | None, typer.Option(min=1, help="Cut samples of this many tokens instead.")] = None,
+    sample_tokens: TokensOption = None,
     sample_poems: Annotated[int | None, typer.Option(min=1, help="Or samples of this many whole poems.")] = None,
+    whole: Annotated[bool, typer.Option("--whole", help="Or one sample of all that each author has.")] = False,
+    by: ByOption = None,
     step: Annotated[int | None, typer.Option(min=1, help="Make rolling windows that start this far apart.")] = None,
     min_rhymes: Annotated[int, typer.Option(min=0, help="Leave out samples with fewer rhyme pairs.")] = 0,
     split_poems: Annotated[bool, typer.Option("--split-poems", help="Let a poem feed several samples.")] = False,
@@ -62,11 +69,14 @@ def samples(
 
     sizes: dict[Unit, int | None] = {"lines": sample_lines, "tokens": sample_tokens, "poems": sample_poems}
     given = [(unit, size) for unit, size in sizes.items() if size]
-    if len(given) > 1:
-        raise typer.BadParameter("give only one of --sample-lines, --sample-tokens and --sample-poems")
-    unit, size = given[0] if given else (Sampling.unit, Sampling.size)
-    sampling = Sampling(where, metre, born, unit, size, step, min_rhymes, split_poems, by_work, duplicates)
-    emit((draw_samples(store, sampling) if name is None else save_samples(store, name, sampling)).authors, format)
+    if len(given) + whole > 1:
+        raise typer.BadParameter("give only one of --sample-lines, --sample-tokens, --sample-poems and --whole")
+    unit, size = given[0] if given else (Sampling.unit, None if whole else Sampling.size)
+    sampling = Sampling(
+        where, metre, born, unit, size, step, min_rhymes, split_poems, by_work, duplicates, by or "author"
+    )
+    groups = (draw_samples(store, sampling) if name is None else save_samples(store, name, sampling)).authors
+    emit(groups.rename_columns({"author": sampling.by}), format)
 
 
 @group.command()

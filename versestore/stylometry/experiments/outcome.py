@@ -12,13 +12,17 @@ from versestore.notebook import page
 from versestore.plots import drawing, save_plot, svg_text
 
 
+def no_plot(figure: Any) -> None:
+    """What an outcome draws that has only tables."""
+
+
 @dataclass(frozen=True)
 class Outcome:
     """An experiment's tables and plot."""
 
     tables: dict[str, pa.Table]
     """The first is the main one."""
-    draw: Callable[[Any], None]
+    draw: Callable[[Any], None] = no_plot
     """Draws the plot on a matplotlib figure or subfigure."""
     size: tuple[float, float] = (7, 4)
     """The plot's width and height in inches."""

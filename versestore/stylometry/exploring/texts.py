@@ -11,6 +11,7 @@ from scipy import sparse
 
 from versestore.errors import VersestoreError
 from versestore.store import Store, StoreLike, open_store, quote_text
+from versestore.stylometry.experiments.pool import TooLittleData
 from versestore.stylometry.features.annotation import readers_of
 from versestore.stylometry.features.arrays import Floats, Mask
 from versestore.stylometry.features.cutting import FEWEST_LINES, usual_size
@@ -119,7 +120,7 @@ def _language(store: Store, where: str | None) -> tuple[str, str]:
     """A condition for the language that has most of the chosen lines, and whether most are verse or prose."""
     poems = select_poems(store, where).select(["lang", "kind", "line_count", "left_out"]).to_pylist()
     if not poems:
-        raise VersestoreError("No poem meets the conditions.")
+        raise TooLittleData("No poem meets the conditions.")
     langs, kinds = Counter[str](), Counter[str]()
     for poem in poems:
         langs[poem["lang"]] += poem["line_count"]

@@ -175,7 +175,8 @@ def _stack(blocks: list[Block], gather: sparse.csr_array) -> Block:
 
 def _to_features(db: duckdb.DuckDBPyConnection, family: Family, counts: sparse.csr_array, items: pa.Array) -> Block:
     """From counts of items to counts of features, sorted. The second query sees each item of the corpus once."""
-    item_nos, key_nos, keys = np.arange(len(items)), np.arange(len(items)), items
+    item_nos: Integers = np.arange(len(items))
+    key_nos, keys = item_nos, items
     if family.by_item and len(items):
         by_item = f"SELECT item::VARCHAR AS item, {_KEY} AS key FROM {with_part(f'({family.by_item})')}"
         numbers, found = [], []

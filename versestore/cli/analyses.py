@@ -1,0 +1,115 @@
+"""What the commands that analyse a store share: groups of options, and saving to a study file."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from versestore.cli.options import Format, FormatOption, JobsOption, SchedulerOption, StoreArgument
+from versestore.cli.output import emit, emit_object
+from versestore.errors import VersestoreError
+
+Command = Callable[..., Any]
+Table = Annotated[str | None, typer.Option(metavar="NAME", help="Print this table in place of the main one.")]
+Plot = Annotated[Path | None, typer.Option(help="Draw the result into this .svg, .png or .pdf file.")]
+Save = Annotated[Path | None, typer.Option(help="Add this analysis to a .toml study file, for `experiment replay`.")]
+
+# These say where things lie or how to show them, and so are no part of a study.
+_CIRCUMSTANCES = ("store", "sources", "paths", "lang", "out", "plot", "newick", "table", "format", "jobs", "scheduler")
+
+
+def workers(jobs: JobsOption = None, scheduler: SchedulerOption = None) -> None: ...
+def _store(store: StoreArgument) -> None: ...
+def _shown(table: Table = None, plot: Plot = None, format: FormatOption = Format.table) -> None: ...
+def _saving(save: Save = None) -> None: ...
+
+
+def _with_options(command: Command, *groups: Command) -> Command:
+    """Show typer the parameters of some functions as the command's own."""
+    signatures = (inspect.signature(group, eval_str=True) for group in groups)
+    parameters = [one.replace(kind=one.KEYWORD_ONLY) for own in signatures for one in own.parameters.values()]
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    command.__annotations__ = {one.name: one.annotation for one in parameters}
+    return command
+
+
+def _settings(options: dict[str, Any]) -> dict[str, Any]:
+    given = {name: value for name, value in options.items() if name not in _CIRCUMSTANCES and value is not None}
+    return {name: str(value) if isinstance(value, Path) else value for name, value in given.items()}
+
+
+def savable(kind: str) -> Callable[[Command], Command]:
+    """Give a command the option --save. It must return its result, and name its options as the kind's settings."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def saving(save: Path | None, **options: Any) -> None:
+            if save is None:
+                command(**options)
+                return
+            from versestore.files import is_database
+            from versestore.store import open_store
+            from versestore.studies.files import check_study_path, model_name, save_experiment
+            from versestore.studies.kinds import as_outcome
+            from versestore.studies.records import record_of
+
+            target = check_study_path(save)
+            if target.resolve() in [options[name].resolve() for name in ("out", "plot", "newick") if options.get(name)]:
+                raise VersestoreError(f"{target} cannot be both the study and another output. Choose another name.")
+            table = as_outcome(command(**options)).table
+            paths = [path.expanduser() for path in options.get("sources") or [options["store"]] if path]
+            with ExitStack() as stack:
+                stores = [stack.enter_context(open_store(path)) for path in paths if is_database(path)]
+                record = record_of(stores[0] if stores else None, table)
+            name = model_name(options["out"]) if kind == "train" else None
+            save_experiment(target, kind, _settings(options), name=name, record=record)
+
+        return _with_options(saving, command, _saving)
+
+    return decorate
+
+
+def analysis(app: typer.Typer, *groups: Command, rows: bool = False) -> Callable[[Command], None]:
+    """Make a command of a function with no body: its name is a kind of analysis, and its parameters some settings.
+
+    With `rows`, its JSON is the main table alone.
+    """
+
+    def decorate(declaration: Command) -> None:
+        kind = declaration.__name__.replace("_", "-")
+
+        @wraps(declaration)
+        def command(**options: Any) -> Any:
+            return _run(kind, rows, options)
+
+        app.command(kind)(savable(kind)(_with_options(command, _store, declaration, *groups, _shown)))
+
+    return decorate
+
+
+def _run(kind: str, rows: bool, options: dict[str, Any]) -> Any:
+    from versestore.files import replacing
+    from versestore.plots import check_plot_path
+    from versestore.store import open_store
+    from versestore.studies.kinds import run_experiment
+
+    plot, newick, table, jobs, scheduler = map(options.get, ("plot", "newick", "table", "jobs", "scheduler"))
+    with open_store(options["store"]) as store:
+        plot, newick = plot and check_plot_path(store.output_path(plot)), newick and store.output_path(newick)
+        outcome = run_experiment(store, kind, _settings(options), jobs=jobs, scheduler=scheduler)
+    if table is not None and table not in outcome.tables:
+        raise VersestoreError(f"There is no table {table!r}. Tables: {', '.join(outcome.tables)}.")
+    if plot:
+        outcome.save_plot(plot)
+    if newick:
+        with replacing(newick) as scratch:
+            scratch.write_text(outcome.figures["newick"] + "\n", encoding="utf-8")
+    if table or rows:
+        emit(outcome.tables[table] if table else outcome.table, options["format"])
+    else:
+        emit_object(outcome.summary, outcome.table, options["format"])
+    return outcome

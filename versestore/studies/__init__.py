@@ -1,0 +1,1 @@
+"""Analyses by name and settings, kept in TOML files and replayed."""
