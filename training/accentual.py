@@ -1,15 +1,11 @@
 """Rebuild a model of the `accentual` tagger.
 
-    python training/accentual.py STORE LANG GOLD.jsonl...
-
-Czech needs a store of the Corpus of Czech Verse with its own annotation, of which the stress is read. For German and
-English only the text is read. Poems that occur in the gold files are left out.
+A corpus with annotation of its own teaches its stress. Otherwise only the text is read.
 
 The tagger then teaches itself. A line's metre is known far better from its poem than from its own words, so the
 poem's verdict is the label for the words.
 """
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
@@ -17,24 +13,22 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from bare_text import read_sample
+from bare_text import parser, pronounced, read_lines, recipe, save
 
-from versestore.plugin import Context, poem_offsets
+from versestore.plugin import find_language, poem_offsets
 from versestore_plugins.engines.accentual import cues
 from versestore_plugins.engines.accentual.context import per_line, weigh
-from versestore_plugins.engines.accentual.model import MODELS, STEP, Evidence, Model, slots
+from versestore_plugins.engines.accentual.model import Evidence, Model
 from versestore_plugins.engines.accentual.readings import Group, Readings, groups
 from versestore_plugins.engines.accentual.scansion import scan
-from versestore_plugins.engines.accentual.tagger import PROSODIES, AccentualTagger
 from versestore_plugins.engines.accentual.templates import Inventory
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Flags, Floats, owners, sigmoid
+from versestore_plugins.engines.hashing import Cue, pack, slots
 
 TABLE_BITS = {"word": 19, "phrase": 20, "beat": 17, "licence": 15}
 BATCH_LINES = 4_000
 SEED_LINES = 100_000
-HELD_OUT_POEMS = 700
-MOST_LINES = {"cs": 750_000, "de": 500_000, "en": 100_000}
 
 
 class Table:
@@ -45,7 +39,7 @@ class Table:
         self.weights, self.pulls, self.squares, self.mean = np.zeros((4, 1 << TABLE_BITS[name]), np.float32)
         self.steps = 0
 
-    def slots(self, found: Iterable[cues.Cue]) -> np.ndarray:
+    def slots(self, found: Iterable[Cue]) -> np.ndarray:
         return np.stack(list(slots(found, len(self.weights))))
 
     def update(self, places: np.ndarray, errors: Floats) -> None:
@@ -81,7 +75,7 @@ def batches(lines: pa.Table) -> list[pa.Table]:
     return [lines.slice(start, end - start) for start, end in pairwise(cuts)]
 
 
-def learn_czech_stress(model: Model, parts: list[pa.Table]) -> None:
+def learn_given_stress(model: Model, parts: list[pa.Table]) -> None:
     verses, labelled = [Verse(part) for part in parts], []
     for part, verse in zip(parts, verses, strict=True):
         fits = np.asarray(pc.utf8_length(part["stress"]).fill_null(0)) == np.diff(verse.offsets)
@@ -180,39 +174,23 @@ def learn_context(model: Model, inventory: Inventory, parts: list[pa.Table], epo
 
 
 def train(lines: pa.Table, lang: str) -> Model:
-    prosody, parts = PROSODIES[lang], batches(lines)
-    model = Model(prosody, {name: np.zeros(2, np.float32) for name in ("beat", "licence")})
-    inventory, few = Inventory(prosody), parts[: SEED_LINES // BATCH_LINES]
-    if lang == "cs":
-        learn_czech_stress(model, parts)
+    model, parts = Model(find_language(lang).rules("accentual"), {}), batches(lines)
+    inventory, few = Inventory(model.prosody), parts[: SEED_LINES // BATCH_LINES]
+    if "stress" in lines.column_names:
+        learn_given_stress(model, parts)
     else:
         learn_word_stress(model, inventory, few, 2)
         learn_word_stress(model, inventory, parts, 3)
-    learn_context(model, inventory, parts[: 4 * len(few)], 3 if lang == "en" else 1)
+    learn_context(model, inventory, parts[: 4 * len(few)], recipe(lang).context_epochs)
     return model
 
 
-def save(model: Model) -> None:
-    tables = {name: np.clip(np.round(table / STEP), -127, 127).astype(np.int8) for name, table in model.weights.items()}
-    np.savez_compressed(MODELS / f"{model.prosody.lang}.npz", **tables)
-
-
-def report(lines: pa.Table) -> None:
-    """Print the agreement with the Czech corpus, on the lines that it gives a regular metre in the second case."""
-    tagged = AccentualTagger().tag(lines.drop_columns(["stress"]), Context("cs"))
-    regular = pc.match_substring_regex(lines["metre"], r"^[ITDA]\d")
-    for name, counted in (("stress", lines["stress"].is_valid()), ("metre", regular)):
-        agrees = pc.equal(lines[name], tagged[name]).fill_null(False).filter(counted)
-        print(f"{name}: {pc.mean(agrees).as_py():.4f} of {len(agrees)} held-out lines")
-
-
-def main(store: str, lang: str, *gold: str) -> None:
-    lines = read_sample(store, lang, gold, ["stress", "metre"] * (lang == "cs"), MOST_LINES[lang])
-    held_out = poem_offsets(lines)[HELD_OUT_POEMS] if lang == "cs" else 0
-    save(train(lines.slice(held_out), lang))
-    if held_out:
-        report(lines.slice(0, held_out))
+def main() -> None:
+    options = parser(__doc__).parse_args()
+    lang = options.lang
+    lines = read_lines(lang, options.store, options.exclude, ["stress", "metre"] * recipe(lang).annotated)
+    save(options, "accentual", pack(**train(pronounced(lines, lang), lang).weights))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:] if len(sys.argv) > 3 else sys.exit(__doc__))
+    main()

@@ -1,26 +1,24 @@
-"""Rebuild the rhyme tagger's models.
+"""Rebuild a language's table of rhymes, from its corpus's annotation or else from the bare text.
 
-Usage: python training/rhyme.py STORE... --exclude FILE...
-
-The stores hold the Corpus of Czech Verse with its own annotation, and German, Spanish and English verse, of which
-only the text is read. A poem that shares a line with a poem of the excluded JSON Lines files is left out.
+With --general, first rebuild what all languages share: the networks, from this language's annotation, and the general
+table. Every language's table must then be rebuilt.
 """
 
-import argparse
 from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from bare_text import read_sample
+from bare_text import parser, pronounced, read_lines, recipe, save
 from sklearn.neural_network import MLPClassifier
 
 import versestore
 from versestore.plugin import poem_offsets
 from versestore_plugins.engines.arrays import sigmoid
+from versestore_plugins.engines.hashing import combine, load, pack
 from versestore_plugins.engines.rhyme import weights
-from versestore_plugins.engines.rhyme.endings import Endings, combine
+from versestore_plugins.engines.rhyme.endings import Endings
 from versestore_plugins.engines.rhyme.groups import connect
 from versestore_plugins.engines.rhyme.layout import Floats, Layout, Rows, ahead
 from versestore_plugins.engines.rhyme.learning import Examples, examples, learn, self_labelled
@@ -94,7 +92,7 @@ def full_table(found: Examples, general: Floats) -> Floats:
 
 
 def with_near_misses(batch: Batch, scores: Floats, random: np.random.Generator) -> Floats:
-    """Make some separate rhymes sound nearly alike, as they do in English far more often than in Czech."""
+    """Make some separate rhymes sound nearly alike, as they do in some languages far more often than in others."""
     groups = batch.lines["rhyme_group"].fill_null(-1).to_numpy()
     couple = either_way(combine(batch.layout.poem, groups))
     apart = (groups >= 0) & (ahead(groups) >= 0) & (groups != ahead(groups)) & batch.layout.paired
@@ -102,7 +100,7 @@ def with_near_misses(batch: Batch, scores: Floats, random: np.random.Generator) 
     return np.where(apart & (couple % 50 == 0), np.maximum(scores, near), scores).astype(np.float32)
 
 
-def czech_case(batch: Batch, table: Floats, random: np.random.Generator, *, stanzas: bool) -> Case:
+def annotated_case(batch: Batch, table: Floats, random: np.random.Generator, *, stanzas: bool) -> Case:
     """Annotated poems. The corpus leaves about half of its repeated rhyme words unmarked, which is put right here."""
     lines, truth = batch.lines, batch.annotated()
     layout = batch.layout if stanzas else Layout(lines.drop_columns("stanza_no").append_column("stanza_no", lines[0]))
@@ -119,7 +117,7 @@ def czech_case(batch: Batch, table: Floats, random: np.random.Generator, *, stan
 
 def blank_case(batch: Batch, table: Floats, random: np.random.Generator) -> Case:
     """Blank verse, made by dealing lines at random into long poems. It favours a few endings, as real poets do."""
-    size = 12_000
+    size = min(12_000, 2 * batch.layout.size)
     poems = np.cumsum(random.random(size) < 1 / 80)
     rows = random.integers(batch.layout.size, size=size)
     again = np.flatnonzero(random.random(size) < 0.02)
@@ -158,43 +156,46 @@ def self_train(halves: list[Batch], networks: list[Network]) -> Examples:
     return gather(found)
 
 
-def train(corpora: dict[str, pa.Table]) -> tuple[dict[str, Floats], list[Network]]:
-    random = np.random.default_rng(0)
-    czech = split(corpora["cs"], 20)
-    labelled = [examples(batch.endings, batch.layout, batch.scores(None), batch.annotated()) for batch in czech]
+def labelled(batches: list[Batch]) -> Examples:
+    return gather([examples(batch.endings, batch.layout, batch.scores(None), batch.annotated()) for batch in batches])
 
+
+def rhymes_of(lines: pa.Table, networks: list[Network]) -> Examples:
+    return labelled(split(lines, 20)) if "rhyme_group" in lines.column_names else self_train(split(lines, 2), networks)
+
+
+def train_general(annotated: pa.Table, others: list[pa.Table]) -> tuple[Floats, list[Network]]:
+    random, batches = np.random.default_rng(0), split(annotated, 20)
     # The networks learn from poems that the likeness tables have not seen, as they will meet them in use.
-    seen = gather(labelled[:10])
+    seen = labelled(batches[:10])
     plain = general_table(seen)
     tables = [full_table(seen, plain), plain]
-    cases = [czech_case(batch, tables[n % 2], random, stanzas=n % 5 < 4) for n, batch in enumerate(czech[10:])]
-    halves = {lang: split(lines, 2) for lang, lines in corpora.items() if lang != "cs"}
-    cases += [blank_case(batch, plain, random) for batch in (czech[-1], *(two[0] for two in halves.values()))]
+    cases = [annotated_case(batch, tables[n % 2], random, stanzas=n % 5 < 4) for n, batch in enumerate(batches[10:])]
+    cases += [blank_case(batch, plain, random) for batch in (batches[-1], *(split(lines, 2)[0] for lines in others))]
     networks = train_networks(cases)
-
-    found = {"cs": gather(labelled), **{lang: self_train(two, networks) for lang, two in halves.items()}}
-    general = general_table(gather([(a[:200_000], b[:200_000], c[:200_000]) for a, b, c in found.values()]))
-    shipped = {lang: full_table(each, general) for lang, each in found.items()}
-    return {weights.GENERAL: general, **shipped}, networks
-
-
-def read_store(store: Path, excluded: list[Path]) -> tuple[str, pa.Table]:
-    lang = versestore.sql(store, "SELECT mode(lang) FROM poems")[0][0].as_py()
-    return lang, read_sample(store, lang, excluded, ["rhyme_group"] * (lang == "cs"), MOST_LINES)
+    found = [rhymes_of(lines, networks) for lines in (annotated, *others)]
+    return general_table(gather([(a[:200_000], b[:200_000], c[:200_000]) for a, b, c in found])), networks
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stores", nargs=len(weights.LANGUAGES), type=Path, help="one store a language")
-    parser.add_argument("--exclude", nargs="+", type=Path, required=True, help="the gold sets")
-    arguments = parser.parse_args()
-    save(*train(dict(read_store(store, arguments.exclude) for store in arguments.stores)))
+    arguments = parser(__doc__)
+    arguments.add_argument("--general", nargs="+", type=Path, help="a store for each of some other languages")
+    options = arguments.parse_args()
 
+    def read(store: Path, lang: str | None = None) -> pa.Table:
+        lang = lang or versestore.sql(store, "SELECT mode(lang) FROM poems")[0][0].as_py()
+        lines = read_lines(lang, store, options.exclude, ["rhyme_group"] * recipe(lang).annotated)
+        return pronounced(lines.slice(0, MOST_LINES), lang)
 
-def save(tables: dict[str, Floats], networks: list[Network]) -> None:
-    for name, table in tables.items():
-        (weights.FOLDER / f"{name}.npz").write_bytes(weights.pack(table))
-    weights.save_networks(networks)
+    lines = read(options.store, options.lang)
+    general, networks = load(weights.GENERAL)["steps"], weights.networks()
+    if options.general:
+        general, networks = train_general(lines, list(map(read, options.general)))
+        folder = options.out or weights.FOLDER
+        (folder / weights.GENERAL.name).write_bytes(pack(steps=general))
+        layers = {f"{step}_{depth}": layer for step, net in enumerate(networks) for depth, layer in enumerate(net)}
+        np.savez_compressed(folder / "scheme.npz", allow_pickle=False, **layers)
+    save(options, "rhyme", pack(steps=full_table(rhymes_of(lines, networks), general)))
 
 
 if __name__ == "__main__":

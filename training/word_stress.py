@@ -1,29 +1,21 @@
 """Rebuild the model that corrects espeak's word stress, from the bare text of a store's poems.
 
-    python training/word_stress.py STORE LANG [POEMS_TO_LEAVE_OUT.jsonl ...]
-
 In a poem whose stresses alternate, a word's place in the line says whether its main stress is on an odd or an even
 syllable. No annotation is read.
 """
 
-import sys
-import zlib
 from collections import Counter
 
 import numpy as np
 import pyarrow as pa
-from bare_text import read_lines
+from bare_text import parser, read_lines, recipe, save, tokenised
 from scipy import optimize, sparse
 
 from versestore.plugin import WordTypes, word_key
 from versestore_plugins.engines.espeak import word_stress
-from versestore_plugins.engines.espeak.words import RULES
+from versestore_plugins.engines.espeak.rules import pronunciation
+from versestore_plugins.engines.hashing import digest, pack
 from versestore_plugins.sounds.syllable_table import SyllableTable
-
-REGULAR = {"de": 0.85, "en": 0.72}
-PENALTY = {"de": 1.0, "en": 1.5}
-# Metre puts a beat on the second syllable of aufstehen and Großvater, though their main stress is on the first.
-PARTICLES = ("ab", "an", "auf", "aus", "auß", "ein", "mit", "nach", "ur", "weg")
 
 
 def count_votes(lines: pa.Table, words: WordTypes, phonemes: list[str], lang: str) -> np.ndarray:
@@ -40,29 +32,18 @@ def count_votes(lines: pa.Table, words: WordTypes, phonemes: list[str], lang: st
     poem = lines["poem_id"].to_numpy()[line]
     total = np.bincount(poem)
     odd = np.bincount(poem, position % 2) / np.maximum(total, 1)
-    is_regular = ((total >= 12) & (np.maximum(odd, 1 - odd) > REGULAR[lang]))[poem]
+    is_regular = ((total >= 12) & (np.maximum(odd, 1 - odd) > recipe(lang).regular_share))[poem]
     strong = (odd > 0.5)[poem]
     off_beat = position % 2 != strong
     usable = is_regular & (np.bincount(line, off_beat)[line] == off_beat)
-    if lang == "en":
-        # English elides freely, which shifts every later syllable; a line that ends on a beat has not shifted.
+    if recipe(lang).elides_freely:
+        # An elision shifts every later syllable; a line that ends on a beat has not shifted.
         usable &= (lengths[line] - 1) % 2 == strong
     print(f"{1 - off_beat[is_regular].mean():.4f} of {is_regular.sum()} stresses in regular poems are on a beat")
     votes = np.zeros((len(phonemes), 2))
     starts_weak = (position - table.place[stresses]) % 2 != strong
     np.add.at(votes, (words.ids[table.token[stresses]][usable], starts_weak[usable].astype(int)), 1)
     return votes
-
-
-def opens_with_a_clash(word: str, frequency: Counter[str]) -> bool:
-    for cut in range(2, len(word) - 3):
-        head, rest = word[:cut], word[cut:]
-        is_head = head in PARTICLES or (cut > 3 and frequency[head] > 50 and head not in ("durch", "voll", "hier"))
-        if is_head and frequency[rest] > 5 and len(RULES["de"]([head])[0].split()) < 7:
-            return (
-                sum(a in "aeiouäöüy" and b not in "aeiouäöüy" for a, b in zip(head, head[1:] + " ", strict=True)) == 1
-            )
-    return False
 
 
 def fit(found: word_stress.Candidates, votes: np.ndarray, penalty: float) -> np.ndarray:
@@ -86,32 +67,33 @@ def fit(found: word_stress.Candidates, votes: np.ndarray, penalty: float) -> np.
         slope = odds * ((target.reshape(-1, 3).sum(1) / by_word)[found.word] - (target / by_parity)[group])
         return value, matrix.T @ slope + 2 * penalty * weights
 
-    weights = np.zeros(2**word_stress.FEATURE_BITS)
+    weights = np.zeros(word_stress.TABLE_SIZE)
     weights[used] = optimize.minimize(
         loss, np.zeros(len(used)), jac=True, method="L-BFGS-B", options={"maxiter": 120}
     ).x
-    return np.clip(np.round(weights / word_stress.WEIGHT_STEP), -127, 127).astype(np.int8)
+    return weights
 
 
 def agreement(found: word_stress.Candidates, weights: np.ndarray, votes: np.ndarray, lang: str) -> float:
-    best = word_stress.strongest(found, weights, lang)
+    best = word_stress.strongest(found, weights, pronunciation(lang).word_stress)
     return float(
         (votes / np.maximum(votes.sum(1, keepdims=True), 1))[found.word[best], found.place[best] % 2].sum()
-        / votes.any(1).sum()
+        / max(votes.any(1).sum(), 1)
     )
 
 
-def train(lines: pa.Table, lang: str) -> None:
+def train(lines: pa.Table, lang: str) -> np.ndarray:
+    rules, training = pronunciation(lang), recipe(lang)
     words = WordTypes(lines["forms"])
     keys = [word_key(form) for form in words.types]
     vocabulary = sorted({key for key in keys if key.replace("'", "").isalpha()})
-    spoken = word_stress.with_a_stress(RULES[lang](vocabulary))
+    spoken = word_stress.with_a_stress(rules.pronounce(vocabulary))
     number = {word: row for row, word in enumerate(vocabulary)}
     rows = np.array([number.get(key, len(vocabulary)) for key in keys])
     frequency = Counter(dict(zip(vocabulary, np.bincount(rows[words.ids]).tolist(), strict=False)))
 
     # Hyphenated words and numbers only take up room in the line.
-    others = {key: "".join(RULES[lang](key.split("-"))) for key in set(keys) if "-" in key.strip("-")}
+    others = {key: "".join(rules.pronounce(key.split("-"))) for key in set(keys) if "-" in key.strip("-")}
     by_type = count_votes(
         lines, words, [spoken[number[key]] if key in number else others.get(key, "") for key in keys], lang
     )
@@ -119,21 +101,22 @@ def train(lines: pa.Table, lang: str) -> None:
     np.add.at(votes, rows, by_type)
     voted = np.flatnonzero(votes[:-1].any(1))
     votes, found = votes[voted], word_stress.candidates([spoken[row] for row in voted])
-    votes *= word_stress.open_to_correction(found, lang)[found.place == 0, None]
-    if lang == "de":
-        starts_stressed = found.is_primary[found.place == 0] & (np.bincount(found.word) > 2)
-        for row in np.flatnonzero(starts_stressed & (votes[:, 1] > 0)):
-            if opens_with_a_clash(vocabulary[voted[row]], frequency):
-                votes[row] = votes[row].sum(), 0
+    votes *= rules.word_stress.decides(found)[found.place == 0, None]
+    starts_stressed = found.is_primary[found.place == 0] & (np.bincount(found.word) > 2)
+    for row in np.flatnonzero(starts_stressed & (votes[:, 1] > 0)):
+        if training.keeps_first_stress(vocabulary[voted[row]], frequency):
+            votes[row] = votes[row].sum(), 0
 
-    held_out = np.array([zlib.crc32(vocabulary[row].encode()) % 10 == 0 for row in voted])
+    held_out = np.array([digest(vocabulary[row]) % 10 == 0 for row in voted])
     held_out = (held_out & votes.any(1))[:, None]
-    trial = fit(found, votes * ~held_out, PENALTY[lang])
+    trial = fit(found, votes * ~held_out, training.stress_penalty)
     for name, weights in (("espeak", trial * 0), ("model", trial)):
         share = agreement(found, weights, votes * held_out, lang)
         print(f"{name}: {share:.4f} of {held_out.sum()} unseen words fit the metre")
-    np.savez_compressed(word_stress.model_path(lang), weights=fit(found, votes, PENALTY[lang]))
+    return fit(found, votes, training.stress_penalty)
 
 
 if __name__ == "__main__":
-    train(read_lines(sys.argv[1], sys.argv[2], sys.argv[3:]), sys.argv[2])
+    options = parser(__doc__).parse_args()
+    verse = tokenised(read_lines(options.lang, options.store, options.exclude), options.lang)
+    save(options, "word_stress", pack(weights=train(verse, options.lang)))

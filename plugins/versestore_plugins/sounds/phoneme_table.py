@@ -1,6 +1,5 @@
 """The phonemes of many words as arrays, so that Python sees only the hundred or so that differ."""
 
-import zlib
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
@@ -11,9 +10,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from versestore.plugin import WordTypes
+from versestore_plugins.engines.hashing import digest
 from versestore_plugins.sounds.phonemes import is_nucleus, unmarked
 
-HASH_BASE = 0x9E3779B97F4A7C15
+_HASH_BASE = 0x9E3779B97F4A7C15
 
 
 class PhonemeTable:
@@ -37,12 +37,12 @@ class PhonemeTable:
     @cached_property
     def codes(self) -> NDArray[np.uint64]:
         """A hash of each phoneme, without its stress."""
-        return self.each(lambda kind: zlib.crc32(unmarked(kind).encode()) + 1, np.uint64)
+        return self.each(lambda kind: digest(unmarked(kind)) + 1, np.uint64)
 
     @cached_property
     def _running(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        powers = np.cumprod(np.full(len(self.ids), HASH_BASE, np.uint64))
-        inverses = np.cumprod(np.full(len(self.ids) + 1, pow(HASH_BASE, -1, 2**64), np.uint64))
+        powers = np.cumprod(np.full(len(self.ids), _HASH_BASE, np.uint64))
+        inverses = np.cumprod(np.full(len(self.ids) + 1, pow(_HASH_BASE, -1, 2**64), np.uint64))
         return np.cumsum(np.append(np.uint64(0), self.codes * powers)), inverses
 
     def stretch(self, left: NDArray[np.integer], right: NDArray[np.integer]) -> NDArray[np.uint64]:

@@ -1,16 +1,13 @@
 """The features of the linear models. Changing one calls for training the models again."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Floats, Ints
-
-Cue = tuple[NDArray[Any], ...]
-"""Arrays whose values, taken together, pick one weight for each syllable."""
+from versestore_plugins.engines.hashing import Cue
 
 _GRADES = np.array([-3.5, -2.2, -1.2, -0.4, 0.4, 1.2, 2.2, 3.5])
 

@@ -1,36 +1,19 @@
 """A language's learnt weights, and the evidence that they find in each syllable."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from versestore.plugin import Language
 from versestore_plugins.engines.accentual import cues
 from versestore_plugins.engines.accentual.prosody import Prosody
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Flags, Floats, Ints
+from versestore_plugins.engines.hashing import Cue, Tables, load, score
 
-STEP = 1 / 16
-"""Weights are whole multiples of this, so that their sums are exact."""
 FIXED_ODDS = 6.0
 """The tendency of a syllable whose stress the user gave."""
-
-_MIX = np.uint32(0x9E3779B1)
-
-
-def slots(found: Iterable[cues.Cue], size: int) -> Iterator[NDArray[np.uint32]]:
-    """For each cue, the places of its weights in a table whose size is a power of two."""
-    for number, cue in enumerate(found):
-        key = np.full(len(cue[0]), number + 1, np.uint32)
-        for part in cue:
-            key *= _MIX
-            key += part.astype(np.uint32, copy=False)
-            key ^= key >> 15
-        key *= _MIX
-        key >>= 33 - size.bit_length()
-        yield key
 
 
 @dataclass(frozen=True)
@@ -54,20 +37,16 @@ class Model:
     """Hashed linear models, named after their cues: `word`, `beat`, `licence`, and perhaps `phrase`."""
 
     prosody: Prosody
-    weights: dict[str, NDArray[np.float32]]
+    weights: Tables
 
     @classmethod
     def load(cls, language: Language) -> "Model":
         """The language's rules and weights. Until it has been trained, stress is as the dictionary has it."""
-        prosody = language.rules("accentual")
-        if not (path := language.model("accentual")):
-            return cls(prosody, {})
-        with np.load(path) as tables:
-            return cls(prosody, {name: table * np.float32(STEP) for name, table in tables.items()})
+        path = language.model("accentual")
+        return cls(language.rules("accentual"), load(path) if path else {})
 
-    def _sum(self, name: str, found: Iterable[cues.Cue]) -> Floats:
-        table = self.weights.get(name, np.zeros(2, np.float32))
-        return np.asarray(sum(table.take(places) for places in slots(found, len(table))))
+    def _sum(self, name: str, found: Iterable[Cue]) -> Floats:
+        return score(self.weights.get(name, np.zeros(2, np.float32)), found)
 
     def tendency(self, verse: Verse) -> Floats:
         if "word" in self.weights:

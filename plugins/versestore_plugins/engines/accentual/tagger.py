@@ -30,6 +30,7 @@ class AccentualTagger(Tagger):
     """Scans verse that counts its stresses: stress, metre and syllables together, with the poem as context."""
 
     name = "accentual"
+    version = "2"
     requires = ("tokens", "sounds")
     provides = ("stress", "metre", "syllables")
     adapts_to = ("stress",)

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
@@ -12,10 +11,9 @@ from numpy.typing import NDArray
 from versestore.plugin import WordTypes, plain_spelling, poem_offsets
 from versestore_plugins.engines.accentual.prosody import Licence
 from versestore_plugins.engines.arrays import Flags, Ints, owners, shifted
+from versestore_plugins.engines.hashing import Hashes, digest
 from versestore_plugins.sounds.phonemes import FIXED_STRESS, FIXED_WEAK, STRESS_MARKS, VOWELS
 from versestore_plugins.sounds.syllable_table import SyllableTable
-
-Keys = NDArray[np.uint32]
 
 _LETTERS = 20
 _PLACES = ("middle", "first", "last", "only")
@@ -40,8 +38,8 @@ class Strings:
         return np.asarray(found[self.ids[among]])
 
     @cached_property
-    def keys(self) -> Keys:
-        return np.array([crc32(string.encode()) for string in self.distinct.to_pylist()], np.uint32).take(self.ids)
+    def keys(self) -> Hashes:
+        return np.array([digest(string) for string in self.distinct.to_pylist()], np.uint32).take(self.ids)
 
 
 class Verse:
@@ -75,11 +73,11 @@ class Verse:
         self.hyphenated: Flags = np.array(["-" in word for word in plain], bool)[self.spellings.ids]
         self._find_gaps(forms, plain)
 
-    def prefix(self, letters: int) -> Keys:
+    def prefix(self, letters: int) -> Hashes:
         """A key for the first letters of each syllable's word."""
         return np.asarray(self._prefixes[letters - 1][self.spellings.ids])
 
-    def suffix(self, letters: int) -> Keys:
+    def suffix(self, letters: int) -> Hashes:
         """A key for the last letters of each syllable's word."""
         return np.asarray(self._suffixes[letters - 1][self.spellings.ids])
 
@@ -165,7 +163,7 @@ def _without_line_numbers(forms: WordTypes, phonemes: pa.ChunkedArray) -> pa.Chu
     return forms.per_token(pc.if_else(unspoken, None, pc.list_flatten(phonemes).combine_chunks()))
 
 
-def _prefix_keys(words: list[str]) -> Keys:
+def _prefix_keys(words: list[str]) -> Hashes:
     """Number of letters by word: a hash of that many letters from the word's start."""
     letters = np.array(words, f"U{_LETTERS}").view(np.uint32).reshape(len(words), _LETTERS)
     return np.cumsum(letters.T * _MULTIPLIERS[:, None], axis=0, dtype=np.uint32)

@@ -6,18 +6,17 @@ scores each syllable by the phonemes around it. `training/word_stress.py` rebuil
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from versestore_plugins.sounds.phoneme_table import HASH_BASE, PhonemeTable
+from versestore_plugins.engines.hashing import Cue, load, slots
+from versestore_plugins.sounds.phoneme_table import PhonemeTable
 from versestore_plugins.sounds.phonemes import PRIMARY, SECONDARY, is_nucleus, stress_of, syllables, unmarked
 
-FEATURE_BITS = 19
-WEIGHT_STEP = 1 / 32
+TABLE_SIZE = 1 << 19
 TRUST_IN_ESPEAK = 2.5
 """What espeak's own choice starts with, in log odds."""
 
@@ -63,28 +62,18 @@ def candidates(words: Sequence[str]) -> Candidates:
     mark = table.each(stress_of, np.int64)[at]
     first, last = np.minimum(place, 4), np.minimum(table.sizes[word] - 1 - place, 4)
     shape = (mark * 5 + first) * 5 + last
-    rows = [(stretch(at - before, at + after + 1), place * (before == 99)) for before, after in _WINDOWS]
+    rows: list[Cue] = [(stretch(at - before, at + after + 1), place * (before == 99)) for before, after in _WINDOWS]
     rows += [(stretch(start, start + length), first * 3 + mark) for length in (3, 4, 5, 6)]
     rows += [(stretch(end - length, end), last * 3 + mark) for length in (3, 4, 5, 6)]
     rows += [(codes[at], shape), (codes[start], shape), (codes[at], mark)]
-    features = np.empty((len(rows), len(at)), np.uint32)
-    for kind, (hashes, detail) in enumerate(rows):
-        mixed = (hashes + (detail * 64 + kind).astype(np.uint64) * np.uint64(0xD1B54A32D192ED03)) * np.uint64(HASH_BASE)
-        features[kind] = mixed >> np.uint64(64 - FEATURE_BITS)
+    features = np.stack(list(slots(rows, TABLE_SIZE)))
     is_reduced = table.each(("ə", "i", "ʊ").__contains__, bool)[at] | (table.each("ɪ".__eq__, bool)[at] & (last == 0))
     return Candidates(word, place, table.sizes[word], mark == 1, is_reduced, features)
 
 
-@cache
-def _weights(model: Path) -> NDArray[np.int8]:
-    with np.load(model) as tables:
-        weights: NDArray[np.int8] = tables["weights"]
-    return weights
-
-
-def strongest(found: Candidates, weights: NDArray[np.int8], rules: WordStress) -> NDArray[np.intp]:
+def strongest(found: Candidates, weights: NDArray[np.floating], rules: WordStress) -> NDArray[np.intp]:
     """The syllable that gets each word's main stress."""
-    scores = weights[found.features].sum(0) * WEIGHT_STEP + (TRUST_IN_ESPEAK + rules.margin) * found.is_primary
+    scores = weights[found.features].sum(0) + (TRUST_IN_ESPEAK + rules.margin) * found.is_primary
     return np.asarray(np.lexsort((-scores, found.word))[found.place == 0])
 
 
@@ -105,7 +94,7 @@ def restress(spellings: Sequence[str], words: list[str], model: Path, rules: Wor
     """The phonemes of the words, with the main stress of each polysyllable where the model puts it."""
     words = with_a_stress(words)
     found = candidates(words)
-    best = strongest(found, _weights(model), rules)
+    best = strongest(found, load(model)["weights"], rules)
     best = best[~found.is_primary[best] & rules.decides(found)[best]]
     for word, place in zip(found.word[best].tolist(), found.place[best].tolist(), strict=True):
         words[word] = move_stress(spellings[word], words[word], place, rules)

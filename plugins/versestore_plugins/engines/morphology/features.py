@@ -6,26 +6,22 @@ from numpy.typing import NDArray
 
 from versestore.plugin import WordTypes, poem_offsets
 from versestore_plugins.engines.arrays import owners
+from versestore_plugins.engines.hashing import Cue, Hashes, combine, digest
 from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.morphology.tags import TAG_IDS
 from versestore_plugins.engines.morphology.vocabulary import CLOSING, INITIAL, OPENING, SYMBOL, TITLE, vocabulary
-
-Hashes = NDArray[np.uint32]
 
 WORD_FEATURES = [0, *range(words.TRAIT_COUNT, words.TRAIT_COUNT + 4)]
 """The rows of the type features followed by the context features that belong to one word alone."""
 
 
-def _hashed(family: int, templates: list[tuple[NDArray[np.generic], ...]]) -> Hashes:
+def _hashed(family: int, templates: list[Cue]) -> Hashes:
     """A row for each template: the hash of its place in the list and of its parts."""
-    hashes = np.empty((len(templates), len(templates[0][0])), np.uint32)
-    for number, (row, parts) in enumerate(zip(hashes, templates, strict=True)):
-        row[:] = words.digest(f"{family} {number}")
-        for part in parts:
-            row ^= part.astype(np.uint32, copy=False)
-            row *= np.uint32(0x9E3779B1)
-            row ^= row >> 15
-    return hashes
+    seeds = [digest(f"{family} {number}") for number in range(len(templates))]
+    # Users' own models fix the way in which the parts are merged.
+    return np.stack(
+        [combine(*cue, seed=seed, merge=np.bitwise_xor) for seed, cue in zip(seeds, templates, strict=True)]
+    )
 
 
 class Tokens:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from versestore.plugin import UPOS
-from versestore_plugins.engines.morphology.features import WORD_FEATURES, Hashes, Tokens
+from versestore_plugins.engines.hashing import Hashes
+from versestore_plugins.engines.morphology.features import WORD_FEATURES, Tokens
 from versestore_plugins.engines.morphology.model import Model, doubtful
 from versestore_plugins.engines.morphology.tags import TAG_IDS
 from versestore_plugins.engines.morphology.weights import SCALE, WIDTH, Scores, Weights

@@ -7,9 +7,10 @@ from itertools import pairwise
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from versestore_plugins.engines.hashing import digest
 from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.morphology.lemmas import Lemmatiser, Rule, as_tagged
-from versestore_plugins.engines.morphology.words import Word, digest
+from versestore_plugins.engines.morphology.words import Word
 
 _RULES_AN_ENDING = 3
 _LEAST_PREFIX_SHARE = 0.004

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.plugin import WordTypes
+from versestore_plugins.engines.hashing import digest
 from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.morphology.learning import Schedule, learn_tags
 from versestore_plugins.engines.morphology.lemma_learning import learn_lemmas
@@ -18,7 +19,7 @@ def retrained(base: Model, examples: pa.Table) -> Model:
     """The model after it has seen `upos` and `lemmas`, in which any token may lack a label."""
     forms, read = WordTypes(examples["forms"]), words.reader(base.lang)
     given = pc.list_flatten(examples["upos"]).combine_chunks()
-    word_ids = np.array([words.digest(read(form).modern) for form in forms.types])[forms.ids]
+    word_ids = np.array([digest(read(form).modern) for form in forms.types])[forms.ids]
     taught = np.asarray(given.is_valid())
     own = pc.list_flatten(base.tag(examples)["upos"]).combine_chunks() if len(base.first.keys) > 1 else given
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from versestore_plugins.engines.morphology.features import Hashes
+from versestore_plugins.engines.hashing import Hashes
 from versestore_plugins.engines.morphology.tags import TAG_IDS
 
 SCALE = 16

@@ -34,10 +34,6 @@ class Word(NamedTuple):
     """What the dictionary has for it with a capital."""
 
 
-def digest(text: str) -> int:
-    return crc32(text.encode())
-
-
 def plain(form: str) -> str:
     """A token without its typography."""
     return form if form.isascii() and "`" not in form else plain_spelling(form).translate(_QUOTES) or form

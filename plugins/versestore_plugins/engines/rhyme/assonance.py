@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from versestore_plugins.engines.rhyme.endings import LOOSE, Endings, Hashes, combine
+from versestore_plugins.engines.hashing import Hashes, combine
+from versestore_plugins.engines.rhyme.endings import LOOSE, Endings
 from versestore_plugins.engines.rhyme.groups import chain, connect
 from versestore_plugins.engines.rhyme.layout import WINDOW, Flags, Floats, Layout, Rows, ahead
 from versestore_plugins.engines.rhyme.likeness import perfect, possible

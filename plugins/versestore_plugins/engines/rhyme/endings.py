@@ -11,9 +11,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from versestore.plugin import list_offsets
+from versestore_plugins.engines.hashing import Hashes, combine
 from versestore_plugins.sounds.phonemes import FIXED_WEAK, PRIMARY, SECONDARY, is_nucleus, unmarked
-
-Hashes = NDArray[np.uint32]
 
 DEPTH = 3
 """How many syllables of a line can take part in its rhyme."""
@@ -33,16 +32,6 @@ class Sound(NamedTuple):
     exact: Hashes
     loose: Hashes
     """Without length, voicing and the finer shades of quality."""
-
-
-def combine(*parts: NDArray[np.integer] | NDArray[np.bool_]) -> Hashes:
-    """One hash from several columns, whose order matters."""
-    total = np.full(parts[0].shape, len(parts), np.uint32)
-    for part in parts:
-        total += part.astype(np.uint32, copy=False)
-        total *= np.uint32(0x9E3779B1)
-        total ^= total >> np.uint32(15)
-    return total
 
 
 @lru_cache(10_000)

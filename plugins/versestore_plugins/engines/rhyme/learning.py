@@ -3,7 +3,8 @@
 import numpy as np
 
 from versestore_plugins.engines.arrays import sigmoid
-from versestore_plugins.engines.rhyme.endings import Endings, combine
+from versestore_plugins.engines.hashing import combine
+from versestore_plugins.engines.rhyme.endings import Endings
 from versestore_plugins.engines.rhyme.layout import Flags, Floats, Layout, Rows, ahead
 from versestore_plugins.engines.rhyme.likeness import TABLE_SIZE, Cells, either_way, features, possible
 from versestore_plugins.engines.rhyme.scheme import Network, beliefs

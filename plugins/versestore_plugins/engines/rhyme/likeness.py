@@ -1,15 +1,16 @@
 """How well two line endings rhyme, whatever their place: a logistic model over hashed features of the pair."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from versestore_plugins.engines.rhyme.endings import Endings, Hashes, Sound, combine
+from versestore_plugins.engines.hashing import Hashes, cells, combine
+from versestore_plugins.engines.rhyme.endings import Endings, Sound
 from versestore_plugins.engines.rhyme.layout import Flags, Floats, Layout, ahead
 
-BITS = 19
-TABLE_SIZE = 1 << BITS
+TABLE_SIZE = 1 << 19
 NEVER = -20.0
 _REPEATED = 3.0
 GENERAL_FEATURES = 8
@@ -86,12 +87,7 @@ def _particular(endings: Endings) -> Iterator[Hashes]:
 
 def features(endings: Endings) -> Iterator[Cells]:
     """For each feature, the cell of the weight table that each pair falls in."""
-    groups = (_general(endings), _particular(endings))
-    for number, hashes in enumerate(hashes for group in groups for hashes in group):
-        hashes += np.uint32(number * 0x7F4A7C15 % 2**32)
-        hashes *= np.uint32(0x85EBCA6B)
-        hashes >>= np.uint32(32 - BITS)
-        yield hashes
+    return cells(chain(_general(endings), _particular(endings)), TABLE_SIZE)
 
 
 def possible(endings: Endings, layout: Layout) -> Flags:
@@ -102,8 +98,8 @@ def possible(endings: Endings, layout: Layout) -> Flags:
 def likeness(endings: Endings, layout: Layout, weights: Floats) -> Floats:
     """The log odds that each pair rhymes. A word always rhymes well with itself."""
     scores = np.zeros(layout.paired.shape, np.float32)
-    for cells in features(endings):
-        scores += weights.take(cells)
+    for places in features(endings):
+        scores += weights.take(places)
     scores[endings.word == ahead(endings.word)] = _REPEATED
     return np.where(possible(endings, layout), scores, np.float32(NEVER))
 

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from versestore.plugin import Context, find_language
+from versestore_plugins.engines.hashing import pack
 from versestore_plugins.engines.rhyme import assonance
 from versestore_plugins.engines.rhyme.endings import Endings
 from versestore_plugins.engines.rhyme.groups import numbered, rhyme_groups
@@ -11,7 +12,7 @@ from versestore_plugins.engines.rhyme.layout import Layout
 from versestore_plugins.engines.rhyme.learning import learn, self_labelled
 from versestore_plugins.engines.rhyme.likeness import likeness, with_sufficient_rhymes
 from versestore_plugins.engines.rhyme.scheme import beliefs
-from versestore_plugins.engines.rhyme.weights import likeness_weights, networks, pack
+from versestore_plugins.engines.rhyme.weights import likeness_weights, networks
 
 # The general table has more to learn than a language's own, so fewer rhymes already improve it.
 _LEAST_PAIRS_FOR_GENERAL, _LEAST_PAIRS_FOR_OWN = 250, 2_500
@@ -29,7 +30,7 @@ def learn_rhymes(lines: pa.Table, context: Context) -> bytes:
     if (pairs := float(truth.sum())) < least:
         return b""
     # The labels are the tagger's own, and more of them are no surer, so caution grows with their number.
-    return pack(learn(shipped, cells, truth, weight, passes=2, caution=3 + pairs / 5_000))
+    return pack(steps=learn(shipped, cells, truth, weight, passes=2, caution=3 + pairs / 5_000))
 
 
 def tag_rhymes(lines: pa.Table, context: Context) -> pa.Table:

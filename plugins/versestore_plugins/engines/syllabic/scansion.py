@@ -1,18 +1,17 @@
 """Chooses each line's metre and reading."""
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, first_best, owners
+from versestore_plugins.engines.hashing import load
 from versestore_plugins.engines.syllabic.metres import FIRST_COMPOUND, LONGEST_SIMPLE, Metres, settle
 from versestore_plugins.engines.syllabic.readings import Choices, Readings
 from versestore_plugins.engines.syllabic.rules import Syllabics
 from versestore_plugins.engines.syllabic.vowels import Vowels
 
-WEIGHT_STEP = 1 / 16
 WEAK_CAESURA = 0.03
 """How much rarer a caesura is after an unstressed word."""
 MISMATCH = 4.0
@@ -37,12 +36,6 @@ class Scansion:
     """Each line's number in `Metres`; 0 in free verse."""
     chance: Floats
     """The probability of each line's stresses, if the words' own stresses are right."""
-
-
-@cache
-def _weights(path: Path) -> Floats:
-    with np.load(path) as model:
-        return np.asarray(model["weights"] * WEIGHT_STEP)
 
 
 class Spans:
@@ -103,7 +96,8 @@ def _possible_caesuras(vowels: Vowels, metres: Metres, poem_offsets: Ints) -> In
 def scan(vowels: Vowels, rules: Syllabics, model: Path | None, poem_offsets: Ints, given: Given | None) -> Scansion:
     metres = rules.metres
     words = _possible_caesuras(vowels, metres, poem_offsets)
-    choices = Choices(vowels, rules.odds(vowels) + (_weights(model)[vowels.features()].sum(0) if model else 0), metres)
+    learnt = load(model)["weights"][vowels.features()].sum(0) if model else 0
+    choices = Choices(vowels, rules.odds(vowels) + learnt, metres)
     lines, after = choices.lines, vowels.word_offsets[words + 1]
     # A caesura needs a synalepha there to be open to choice.
     words = words[(~choices.plain[after] | np.isin(after, choices.at)) & np.isin(vowels.word_line[words], lines)]

@@ -18,6 +18,7 @@ class SyllabicTagger(Tagger):
     """Scans verse that counts its syllables: stress, metre and syllables together, with the poem as context."""
 
     name = "syllabic"
+    version = "2"
     requires = ("tokens", "sounds")
     provides = ("stress", "metre", "syllables")
     adapts_to = ("stress",)

@@ -1,6 +1,5 @@
 """A batch of lines as a row of vowels, and the places where two of them may share a syllable."""
 
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -11,15 +10,16 @@ from numpy.typing import NDArray
 
 from versestore.plugin import WordTypes, word_key
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, offsets_of, owners, ranges, shifted
+from versestore_plugins.engines.hashing import Hashes, digest, slots
 from versestore_plugins.engines.syllabic.wording import Wording
-from versestore_plugins.sounds.phoneme_table import HASH_BASE, PhonemeTable
+from versestore_plugins.sounds.phoneme_table import PhonemeTable
 from versestore_plugins.sounds.phonemes import is_fixed, stress_of, unmarked
 from versestore_plugins.sounds.syllable_table import SyllableTable
 
 # How a vowel meets the one before it: not at all; across words (la‿aurora); in hiatus (le-al); after a glide (suave);
 # as the end of a diphthong (aire).
 APART, ACROSS, HIATUS, RISING, FALLING = range(5)
-FEATURE_BITS = 17
+TABLE_SIZE = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class Vowels:
         self.word_line = word_line
 
         spellings = [word_key(form) for form in forms.types]
-        self._spelling = np.array([zlib.crc32(text.encode()) for text in spellings], np.int64)[forms.ids[tokens]]
+        self._spelling = np.array([digest(text) for text in spellings], np.int64)[forms.ids[tokens]]
         self._has_h = np.array([text[:1] == "h" for text in spellings], bool)[forms.ids[tokens]]
         starts_line = np.diff(owners(sounds.offsets), prepend=-1) != 0
         self.wording, self.tokens = Wording(spellings, forms.ids, starts_line), tokens
@@ -129,7 +129,7 @@ class Vowels:
         """The log odds that each meeting makes one syllable, by its kind alone."""
         return np.asarray(np.array(self.phonology.usual_odds)[self.meeting[self.meetings] - ACROSS])
 
-    def features(self) -> NDArray[np.int64]:
+    def features(self) -> Hashes:
         """Hashed features of the meetings: a row for each kind of feature."""
         at = self.meetings
         kind, word, before = self.meeting[at], self.word[at], self.word[at - 1]
@@ -159,6 +159,4 @@ class Vowels:
             np.where(across, self._spelling[before] * 31 + self._spelling[word], self._ending[at]),
             np.where(across, self._stem[at] * 2 + has_h, pair * 2 + (at - 1 == self.word_offsets[word])),
         ]
-        keys = (np.array(rows, np.int64) * 8 + kind) * 16 + np.arange(len(rows))[:, None]
-        mixed = keys.astype(np.uint64) * np.uint64(HASH_BASE)
-        return np.asarray(mixed >> np.uint64(64 - FEATURE_BITS), np.int64)
+        return np.stack(list(slots([(kind, row) for row in rows], TABLE_SIZE)))

@@ -1,37 +1,33 @@
-"""Rebuild the model of when Spanish vowels share a syllable, from the bare text of a store of sonnets.
+"""Rebuild the model of when vowels share a syllable, from the bare text of verse in the language's commonest metre.
 
-    python training/spanish_vowels.py STORE [POEMS_TO_LEAVE_OUT.jsonl ...]
-
-Nearly every line has eleven syllables, and that alone teaches which synalephas, hiatuses and diaereses poets make.
+That nearly every line has this length teaches which synalephas, hiatuses and diaereses poets make.
 No annotation is read.
 """
 
-import sys
-
 import numpy as np
 import pyarrow as pa
-from bare_text import read_lines
+from bare_text import parser, pronounced, read_lines, save
 from scipy import optimize, sparse
 from scipy.special import expit
 
-from versestore.plugin import Context
-from versestore_plugins.engines.espeak import EspeakTagger
-from versestore_plugins.engines.syllabic import metres, scansion
+from versestore.plugin import find_language
+from versestore_plugins.engines.hashing import pack
 from versestore_plugins.engines.syllabic.readings import Choices
-from versestore_plugins.engines.syllabic.vowels import FEATURE_BITS, USUAL_ODDS, Vowels
+from versestore_plugins.engines.syllabic.rules import Syllabics
+from versestore_plugins.engines.syllabic.vowels import TABLE_SIZE, Vowels
 
 PENALTY = 3.0
 FAULTY_LINE = 1e-4
 """The weight of a line's being misprinted or in another metre."""
 
 
-def train(lines: pa.Table) -> None:
-    vowels = Vowels(lines.append_column("phonemes", EspeakTagger().tag(lines, Context("es"))["phonemes"]))
-    usual = USUAL_ODDS[vowels.meeting[vowels.meetings]]
-    choices = Choices(vowels, usual, beam=np.inf)
+def train(lines: pa.Table, rules: Syllabics) -> np.ndarray:
+    vowels, metres = Vowels(lines, rules.phonology), rules.metres
+    usual = rules.odds(vowels)
+    choices = Choices(vowels, usual, metres, beam=np.inf)
     starts, anchors = vowels.offsets[choices.lines], choices.last_anchor[choices.lines]
     readings = choices.readings(starts, anchors)
-    right = readings.length == 11
+    right = readings.length == metres.commonest
     line, rhythm = readings.span[right], metres.rhythm(readings.length, readings.stresses)[right]
     choice, reading = choices.changed(starts[line], anchors[line], readings.changes[right])
     departures = sparse.csr_array((np.ones(len(choice)), (reading, choice)), (len(line), len(choices.at)))
@@ -51,11 +47,13 @@ def train(lines: pa.Table) -> None:
         return PENALTY * weights @ weights - np.log(totals).sum(), matrix.T @ (towards * slope) + 2 * PENALTY * weights
 
     result = optimize.minimize(loss, np.zeros(len(used)), jac=True, method="L-BFGS-B", options={"maxiter": 300})
-    weights = np.zeros(2**FEATURE_BITS, np.int8)
-    weights[used] = np.clip(np.round(result.x / scansion.WEIGHT_STEP), -127, 127)
-    np.savez_compressed(scansion.MODEL, weights=weights)
+    weights = np.zeros(TABLE_SIZE)
+    weights[used] = result.x
     print(f"{len(lines)} lines, {len(choices.at)} meetings of vowels, loss {result.fun / len(lines):.4f} a line")
+    return weights
 
 
 if __name__ == "__main__":
-    train(read_lines(sys.argv[1], "es", sys.argv[2:]))
+    options = parser(__doc__).parse_args()
+    verse = pronounced(read_lines(options.lang, options.store, options.exclude), options.lang)
+    save(options, "syllabic", pack(weights=train(verse, find_language(options.lang).rules("syllabic"))))
