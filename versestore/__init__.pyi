@@ -9,6 +9,7 @@ from .annotation.retraining.retrain import retrain as retrain
 from .audit.comparing import audit_compare as audit_compare
 from .audit.cost import audit_cost as audit_cost
 from .audit.importing import audit_import as audit_import
+from .audit.importing import audit_rename as audit_rename
 from .audit.report import audit_agreement as audit_agreement
 from .audit.report import audit_errors as audit_errors
 from .audit.report import audit_report as audit_report

@@ -72,9 +72,15 @@ class Column:
     at_line_end: bool = False
     """Whether audits also give the accuracy for the last words of lines."""
     reviewed: bool = True
-    """Whether people can audit and correct it. Numbers and values of syllables never are."""
+    """Whether people can audit and correct it. They never can for the types `number` and `token`."""
     shown_as: str | None = None
     """Its name in its unit's view, if that differs."""
+
+    def __post_init__(self) -> None:
+        if self.notation == "group":
+            object.__setattr__(self, "allows_none", True)
+        elif self.notation == "digits" and not self.pattern:
+            object.__setattr__(self, "pattern", "[01]*")
 
     @property
     def regex(self) -> str | None:
@@ -142,6 +148,8 @@ class Layer:
                 yield f"gives {name} the type {column.type!r}. Choose from {', '.join(_TYPES)}"
             if column.notation != "plain" and _NOTATIONS.get(column.notation) != (self.unit, column.type):
                 yield f"cannot write {name}, a {self.unit}'s {column.type}, in the notation {column.notation!r}"
+            if column.notation == "tokens" and self.name != TOKENS:
+                yield f"cannot have the notation tokens, which belongs to the layer {TOKENS}"
             if isinstance(column.values, str) or (column.regex and column.type != "text"):
                 yield f"may limit {name} only if it is text, and by a list of values or a pattern"
             if not (self.description + column.description).isprintable():

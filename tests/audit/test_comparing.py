@@ -7,7 +7,7 @@ import pytest
 import versestore
 from versestore import VersestoreError, audit_compare, audit_cost
 from versestore.audit.noise import add_noise
-from versestore.store.fields import FIELDS, Values, by_poem
+from versestore.store.fields import Values, by_poem, field_named
 from versestore.store.results import read_lines, read_run
 from versestore.store.runs import write_layer
 from versestore.stylometry.experiments.draws import Draws
@@ -73,13 +73,13 @@ def test_a_corrected_store_can_be_the_gold(store, pristine):
 @pytest.mark.parametrize("name", ["lemma", "pos", "sounds", "stress", "metre", "beats", "ending", "rhyme"])
 def test_noise_makes_the_asked_share_wrong(store, name):
     def values():
-        poems = [Values(FIELDS[name], poem) for poem in by_poem(lines).values()]
+        poems = [Values(field_named(store, name), poem) for poem in by_poem(lines).values()]
         return [value for poem in poems for line in poem.lines for value in poem.of_line(line["line_no"]).values()]
 
-    ferry = read_lines(store, [store.poem_id("ferry")], ["tokens", FIELDS[name].layer.name])
+    ferry = read_lines(store, [store.poem_id("ferry")], ["tokens", field_named(store, name).layer.name])
     lines = [line | {"poem_id": copy} for copy in range(50) for line in ferry.to_pylist()]
     before = values()
-    add_noise(FIELDS[name], lines, 0.2, Random(0))
+    add_noise(field_named(store, name), lines, 0.2, Random(0))
     assert sum(a != b for a, b in zip(before, values(), strict=True)) / len(before) == pytest.approx(0.2, abs=0.02)
 
 

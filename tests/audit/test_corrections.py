@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 
 import versestore
 from versestore import VersestoreError, correct, list_corrections, undo_corrections
+from versestore.layers import LAYERS
 from versestore.store.anchors import match_lines
 from versestore.store.corrections import regroup
+from versestore.store.fields import Field
 from versestore.store.runs import write_layer
 
 REFRAIN = "And every boat goes out alone."
@@ -166,7 +168,7 @@ def test_lines_match_one_to_one_and_only_by_equal_text(old, new):
 @given(st.lists(st.none() | st.integers(1, 3), min_size=6, max_size=6), st.sets(st.integers(2, 6)))
 def test_a_regrouped_line_rhymes_with_exactly_its_partners(groups, partners):
     poem = [{"rhyme_group": group} for group in groups]
-    regroup(poem, 1, sorted(partners))
+    regroup(Field("rhyme", LAYERS["rhyme"], "rhyme_group"), poem, 1, sorted(partners))
     group = poem[0]["rhyme_group"]
     assert {n for n, line in enumerate(poem, 1) if n > 1 and line["rhyme_group"] == group is not None} == partners
     assert bool(partners) == (group is not None)

@@ -1,23 +1,32 @@
+import csv
+import os
+from random import Random
+
 import pytest
 
 import versestore
+from versestore import VersestoreError
+from versestore.annotation.corrections.notation import parsed, shown
+from versestore.audit.records import read_audits
+from versestore.audit.verdicts import SPREADSHEET_ERROR
 
 
 @pytest.fixture
 def review(browser, store, tmp_path):
-    """Open the page for one poem's opening, and fail on any script error or request."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", faults.append)
-    page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or faults.append(request.url))
+    """Open a copy of the page for one poem's opening, all in one browser, and fail on any script error or request."""
+    context, faults = browser.new_context(), []
+    context.on("weberror", lambda fault: faults.append(fault.error))
+    context.on("request", lambda request: request.url.startswith(("file:", "blob:", "data:")) or faults.append(request.url))
+    context.on("dialog", lambda dialog: dialog.accept())
 
-    def visit(layer, poem):
-        out = tmp_path / "review.html"
+    def visit(layer, poem, copy="review"):
+        out, page = tmp_path / f"{copy}.html", context.new_page()
         versestore.audit_sample(store, layer, design="openings", where=f"source_id = '{poem}'", out=out)
         page.goto(out.as_uri())
         return page
 
     yield visit
-    page.close()
+    context.close()
     assert not faults
 
 
@@ -26,10 +35,33 @@ def press(page, keys):
         page.keyboard.press(key)
 
 
-def hand_in(page, store):
-    with page.expect_download() as download:
+def sign(page, name):
+    page.fill("#reviewer", name)
+    press(page, "Enter")
+
+
+def retype(page, text):
+    press(page, "e")
+    page.keyboard.insert_text(text)
+
+
+def download(page):
+    with page.expect_download() as started:
         press(page, "d")
-    return versestore.audit_import(store, download.value.path()).to_pylist()[0]
+    return started.value
+
+
+def hand_in(page, store):
+    return versestore.audit_import(store, download(page).path()).to_pylist()[0]
+
+
+def verdicts(page):
+    with download(page).path().open(encoding="utf-8-sig") as file:
+        return [(row["verdict"], row["correction"]) for row in csv.DictReader(file)]
+
+
+def labels(store):
+    return store.rows("SELECT reviewer, item, verdict FROM audit_labels ORDER BY ALL")
 
 
 def test_a_review_by_keyboard_survives_a_reload_and_imports(review, store, column):
@@ -39,7 +71,7 @@ def test_a_review_by_keyboard_survives_a_reload_and_imports(review, store, colum
     page.fill("#reviewer", "Reader A")
     press(page, "Escape Enter ArrowRight Space Enter x n")
     page.keyboard.type('=odd, "very"')
-    press(page, "Enter e Control+a 0 2 Enter")
+    press(page, "Enter e 0 2 Enter")
     assert "will not do" in page.inner_text("#hint")
     press(page, "Control+a 0 0 1 Enter Enter ArrowUp u")
     page.reload()
@@ -65,6 +97,184 @@ def test_verse_stays_text(review, store, column):
     shown = [text.split("  ")[0] for text in page.locator(".text").all_text_contents()]
     assert shown == [text for _, text in sorted(column("text", "007").items())]
     assert page.inner_text("mark") == "SUM"
-    press(page, "e Control+a i n t j Enter")
+    press(page, "e i n t j Enter")
     assert hand_in(page, store)["new_corrections"] == 1
     assert store.rows("SELECT upos FROM tokens WHERE form = 'SUM'") == [("INTJ",)]
+
+
+def test_two_reviewers_in_one_browser_keep_their_own_answers(review, store):
+    one = review("stress", "orchard", "one")
+    sign(one, "Reader A")
+    press(one, "Enter x")
+    other = review("stress", "orchard", "other")
+    assert (other.inner_text("#count"), other.input_value("#reviewer")) == ("0 of 4 reviewed", "")
+    sign(other, "Reader B")
+    press(other, "x Enter")
+    one.reload()
+    hand_in(one, store), hand_in(other, store)
+    assert versestore.audit_agreement(store)["kappa"].to_pylist() == [-1]
+
+    sign(one, "Reader C")  # a third person sits down at the first copy
+    assert one.inner_text("#count") == "0 of 4 reviewed"
+    sign(one, "reader a")
+    assert one.inner_text("#count") == "2 of 4 reviewed"
+    sign(one, "Reader Ann")
+    one.click("text=change my name")
+    hand_in(one, store)
+    assert versestore.list_audits(store)["reviewers"].to_pylist() == [["Reader Ann", "Reader B"]]
+
+
+def test_a_rhyme_that_is_clicked_and_taken_back_leaves_everything_as_before(review, store, column):
+    raw, page = column("rhyme_group", "orchard"), review("rhyme", "orchard")
+    press(page, "ArrowDown Enter Enter Enter g")
+    before = verdicts(page)
+    assert before == [("", ""), ("ok", ""), ("ok", ""), ("ok", "")]
+    for take_back in (page.locator(".line").nth(1).click, lambda: press(page, "u"), lambda: press(page, "z")):
+        page.locator(".line").nth(1).click()
+        assert verdicts(page) == [("wrong", "2 3"), ("wrong", "1 3"), ("wrong", "1 2"), ("wrong", "none")]
+        take_back()
+        assert verdicts(page) == before
+    assert hand_in(page, store)["new_corrections"] == 0
+    assert column("rhyme_group", "orchard") == raw
+
+
+def test_a_download_replaces_the_older_ones_of_its_review(review, store, column):
+    raw, page = column("stress", "orchard"), review("stress", "orchard")
+    press(page, "Space Enter Enter Space Enter")
+    first = download(page)
+    versestore.audit_import(store, first.path())
+    sign(page, "Reader A")
+    press(page, "j 1 Enter u ArrowDown x")
+    second = download(page)
+    assert "Reader-A" in second.suggested_filename != first.suggested_filename
+    for sheet in (second, first):
+        (counts,) = versestore.audit_import(store, sheet.path()).to_pylist()
+        assert (counts["ok"], counts["wrong"], counts["unreviewed"], counts["new_corrections"]) == (0, 2, 2, 0)
+        assert labels(store) == [("Reader A", 2, "wrong"), ("Reader A", 3, "wrong")]
+    assert [number for number, stress in column("stress", "orchard").items() if stress != raw[number]] == [3]
+    assert versestore.list_corrections(store, status="active")["reviewer"].to_pylist() == ["Reader A"]
+    versestore.audit_rename(store, "Reader A", "Ann")
+    press(page, "u")
+    hand_in(page, store)
+    assert labels(store) == [("Ann", 2, "wrong")]
+
+
+def test_the_page_says_when_a_word_s_correction_cannot_apply(review, store, caplog):
+    page = review("tokens,lemma", "orchard")
+    press(page, "j 5 Enter")
+    retype(page, "pome")
+    press(page, "Enter j 1 Enter")
+    retype(page, "App les dropping in the grass ,")
+    press(page, "Enter ArrowUp")
+    assert "(item 5) cannot apply" in page.inner_text("#caution")
+    press(page, "j 5 Enter")
+    assert "cannot apply" in page.inner_text("#caution")
+    assert versestore.audit_import(store, download(page).path())["new_corrections"].to_pylist() == [1, 0]
+    assert "the lemma of 'Apples' in line 1 of orchard is kept, but cannot apply" in caplog.text
+
+
+def test_the_page_reads_a_value_as_the_import_does(review, store):
+    page, random = review("tokens,lemma,pos,sounds,stress,metre,ending,rhyme", "orchard"), Random(0)
+    pieces = [*"0101 +-'’,;.3488 an/ˈː:ɪtʃsIifF!é", "none", "noun", "Feminine", "hexameter", "An", "#REF", "e\u0301"]
+    typed = ["".join(random.choices(pieces, k=random.randint(0, 4))) for _ in range(1500)]
+    typed += [
+        "ˈæpəlz",
+        "/'æ p ə l z/",
+        "Apples dropping in the grass !",
+        "Apples dropping in the gr ass",
+        "i 5",
+        "2 88",
+    ]
+    for audit in read_audits(store):
+        item, field = audit.items[1], audit.field
+
+        def imported(text, item=item, field=field):
+            try:
+                value = parsed(field, text, item.poem, item.line_no, item.value)
+            except VersestoreError:
+                return None
+            return None if SPREADSHEET_ERROR.fullmatch(text.strip()) else shown(field, value)
+
+        script = "([key, typed]) => typed.map((text) => parsed(itemByKey.get(key), text))"
+        read = page.evaluate(script, [f"{audit.audit_id}/1", typed])
+        assert any(read)
+        assert [(text, value) for text, value in zip(typed, read, strict=True) if value != imported(text)] == []
+
+
+def test_nothing_typed_is_lost_or_let_through(review):
+    page = review("sounds", "orchard")
+    retype(page, "ˈæpəlz")
+    assert "will not do" in page.inner_text("#hint")
+    page.click("#next")
+    page.reload()
+    assert (page.inner_text("#position")[:7], page.input_value("#answer")) == ("Item 1 ", "ˈæpəlz")
+    retype(page, "'æ p z")
+    page.click("#next")
+    press(page, "x ArrowUp Enter")
+    assert verdicts(page)[:3] == [("wrong", "ˈæ p z"), ("wrong", ""), ("", "")]
+    page.click("#restart")
+    press(page, "z")
+    assert page.inner_text("#count").startswith("2 of")
+
+
+SCREENS = """() => {
+    const start = place;
+    const seen = items.map((item, n) => (show(n), [item.key, element("verdict").textContent, element("answer").value]));
+    show(start);
+    return seen;
+}"""
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("VERSESTORE_REVIEW_SEEDS", 1))))
+def test_random_reviewing_ends_in_the_store_that_the_last_screens_showed(review, store, column, seed):
+    random, names = Random(seed), ("Reader A", "Reader B")
+    pages, sheets = [review("stress,metre,rhyme", "orchard", name) for name in names], []
+    for _ in range(160):
+        page = pages[turn := random.randrange(2)]
+        match random.choices(range(8), (24, 24, 8, 8, 3, 6, 6, 2))[0]:
+            case 0:
+                press(page, random.choice(["Enter", "Enter", "Enter", "x", "u", "z", "z", "ArrowUp"]))
+            case 1 if targets := page.query_selector_all("#digits button, .grouping .line"):
+                random.choice(targets).dispatch_event("click")
+            case 2:
+                press(page, f"j {' '.join(str(random.randint(1, 12)))} Enter")
+            case 3:
+                retype(page, random.choice(["1010101", "T3", "2", "none", "3 4"]))
+                press(page, "Enter Escape")
+            case 4:
+                page.reload()
+            case 5:
+                sheets.append(download(page).path())
+            case 6 if sheets:
+                versestore.audit_import(store, random.choice(sheets))
+            case 7:
+                sign(page, names[turn])
+    for page, name in zip(pages, names, strict=True):
+        sign(page, name)
+        sheets.append(download(page).path())
+    for sheet in (*sheets[-2:], *random.sample(sheets, 2)):
+        versestore.audit_import(store, sheet)
+
+    screens = [(name, *seen) for page, name in zip(pages, names, strict=True) for seen in page.evaluate(SCREENS)]
+    answers = {
+        (name, key): None if verdict == "Wrong, with no correction" else answer.replace("none", "")
+        for name, key, verdict, answer in screens
+        if verdict != "Not reviewed"
+    }
+    stored = store.rows("""
+        SELECT reviewer, audit || '/' || item, if(verdict = 'ok', value, correction), layer, line_no FROM audit_labels
+    """)
+    assert {row[:2]: row[2] for row in stored} == answers
+    given = {}
+    for _, _, answer, layer, line_no in stored:
+        given.setdefault((layer, line_no), set()).update({answer} - {None})
+    agreed = {place: found.pop() for place, found in given.items() if len(found) == 1}
+    groups = {no: {no, *map(int, value.split())} for (layer, no), value in agreed.items() if layer == "rhyme"}
+    rhymes = column("rhyme_group", "orchard")
+    for (layer, no), value in agreed.items():
+        if layer != "rhyme":
+            assert column(layer, "orchard")[no] == value
+        elif all(other == groups[no] or other.isdisjoint(groups[no]) for other in groups.values()):
+            assert {n for n in rhymes if n == no or rhymes[n] == rhymes[no] is not None} == groups[no]
+    for row in versestore.list_corrections(store, status="active").to_pylist():
+        assert agreed[row["layer"], row["line_no"]] == row["value"]

@@ -153,7 +153,7 @@ def test_bad_requests_record_nothing(store, tmp_path):
         ({"margin": 5}, "shares"),
         ({"design": "best"}, "no sampler"),
         ({"where": "author = 'Nobody'"}, "No chosen poem"),
-        ({"layer": "stress,lemma", "design": "least-confident"}, "Only scansion"),
+        ({"layer": "stress,lemma", "design": "least-confident"}, "no confidence"),
         ({"out": tmp_path / "sheet.doc"}, "format"),
         ({"out": store.path}, "not be overwritten"),
     ]:

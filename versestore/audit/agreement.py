@@ -10,11 +10,12 @@ from versestore.store.fields import Field
 Parts = dict[str, tuple[int, int]]
 """For each measure, how many parts were right, and of how many."""
 
-FINER_MEASURES = {
-    "tokens": ("tokens_by_token",),
-    "stress": ("stress_by_syllable",),
-    "rhyme": ("rhyme_precision", "rhyme_recall"),
-}
+_FINER_MEASURES = {"tokens": ("by_token",), "digits": ("by_syllable",), "group": ("precision", "recall")}
+
+
+def finer_measures(field: Field) -> list[str]:
+    """The measures that count the parts of a field's values."""
+    return [f"{field.name}_{measure}" for measure in _FINER_MEASURES.get(field.notation, ())]
 
 
 def edit_distance(one: str, other: str) -> int:
@@ -28,21 +29,21 @@ def edit_distance(one: str, other: str) -> int:
 
 
 def finer_parts(field: Field, value: str, truth: str) -> Parts:
-    """How a value of a whole line fares by token, by syllable or by rhyme pair."""
-    if field.name == "rhyme":
+    """How a value of a whole line fares by token, by syllable or by pair of lines."""
+    if field.notation == "group":
         given, real = set(value.split()), set(truth.split())
         counts = [(len(given & real), len(given)), (len(given & real), len(real))]
-    elif field.name == "tokens":
+    elif field.notation == "tokens":
         tokens = _cuts(truth)
         counts = [(len(tokens & _cuts(value)), len(tokens))]
-    elif field.name == "stress":
+    elif field.notation == "digits":
         wrong = sum(a != b for a, b in zip(value, truth, strict=False))
         if len(value) != len(truth):
             wrong = edit_distance(value, truth)
         counts = [(max(len(truth) - wrong, 0), len(truth))]
     else:
         return {}
-    return dict(zip(FINER_MEASURES[field.name], counts, strict=True))
+    return dict(zip(finer_measures(field), counts, strict=True))
 
 
 def _cuts(tokens: str) -> set[tuple[int, int]]:

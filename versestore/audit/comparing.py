@@ -9,14 +9,15 @@ from typing import Any
 
 import pyarrow as pa
 
-from versestore.audit.agreement import FINER_MEASURES, finer_parts
+from versestore.audit.agreement import finer_measures, finer_parts
 from versestore.audit.errors import Mistake, commonest
 from versestore.audit.frames import poems_where
+from versestore.audit.gold import find_poems, gold_values, read_gold
 from versestore.audit.raw import IN_USE, check_run, raw_lines, results, results_besides, run_names
 from versestore.errors import VersestoreError
 from versestore.files import PathLike
 from versestore.store import Store, StoreLike, open_store
-from versestore.store.fields import FIELDS, WORD, WORD_IN_SQL, Field, fields_named
+from versestore.store.fields import WORD, WORD_IN_SQL, Field, fields_named, fields_of
 
 TABLES = ("scores", "disagreements", "errors")
 KINDS_LISTED = 20
@@ -40,8 +41,8 @@ def audit_compare(
     """
     if table not in TABLES:
         raise VersestoreError(f"There is no table {table!r}. Tables: {', '.join(TABLES)}.")
-    fields = fields_named(layer) or list(FIELDS.values())
     with open_store(store) as opened:
+        fields = fields_named(opened, layer) or list(fields_of(opened).values())
         poems = poems_where(opened, where)
         if run is not None:
             check_run(opened, fields, run)
@@ -56,7 +57,7 @@ def audit_compare(
                     continue
                 pairs = opened.query(_pairs(field, _values(field, poems, held), truths))
             # A run may leave a column such as xpos out altogether, which is no disagreement.
-            if len(pairs) and not (field.optional and pairs["value"].unique().to_pylist() == [""]):
+            if len(pairs) and not (field.declared.optional and pairs["value"].unique().to_pylist() == [""]):
                 with opened.registered(pairs=pairs):
                     taggers = ", ".join(run_names(opened, held, "poem_id IN (SELECT poem_id FROM pairs)"))
                     found.append(_tabulate(opened, field, table, {"taggers": taggers, "against": str(against)}))
@@ -83,9 +84,7 @@ class _Reference:
             return
         if not path.exists():
             raise VersestoreError(f"There is no gold file at {path}.")
-        from versestore.audit.gold import find_poems, read_gold
-
-        gold = read_gold(path, store.value(f"SELECT mode(lang) FROM poems WHERE {poems}"))
+        gold = read_gold(path, store.value(f"SELECT mode(lang) FROM poems WHERE {poems}"), fields)
         gold = [poem for poem in gold if any(WORD.search(line["text"]) for line in poem.lines)]
         self.matches = find_poems(store, gold, poems)
         if not self.matches:
@@ -99,31 +98,35 @@ class _Reference:
         if self.matches is None:
             yield _values(field, self.poems, results(field, self.run))
             return
-        from versestore.audit.gold import gold_values
-
         with self.store.registered(gold=gold_values(self.matches, field)):
             yield "gold"
 
 
 def _values(field: Field, poems: str, held: str) -> str:
     """A query for each line's `value`, written as `Values` writes it, or as a list that goes with `forms`."""
+    column = f'"{field.column}"'
+    text = (
+        "CASE {0} WHEN true THEN 'yes' WHEN false THEN 'no' END" if field.declared.type == "boolean" else "{}::VARCHAR"
+    )
+    if field.declared.allows_none:
+        text = f"coalesce({text}, '')"
     value = {
-        "tokens": "array_to_string(forms, ' ')",
-        "rhyme": """coalesce(array_to_string(list_sort(list_filter(
-            list(line_no) FILTER (rhyme_group IS NOT NULL) OVER (PARTITION BY poem_id, rhyme_group),
+        "tokens": f"array_to_string({column}, ' ')",
+        "group": f"""coalesce(array_to_string(list_sort(list_filter(
+            list(line_no) FILTER ({column} IS NOT NULL) OVER (PARTITION BY poem_id, {column}),
             lambda other: other != line_no)), ' '), '')""",
-    }.get(field.name, field.column)
-    return f"(SELECT *, {value} AS value FROM {raw_lines(field, poems, held)})"
+    }.get(field.notation, f"[{text.format('item')} FOR item IN {column}]" if field.per_token else text.format(column))
+    return f"(SELECT *, {value} AS value FROM {raw_lines(field, poems, held)} {field.first_lines})"
 
 
 def _pairs(field: Field, values: str, truths: str) -> str:
     """A query for each item that has a right value: `value`, `truth` and whether they are the `same`."""
     both = f"{truths} t JOIN {values} v USING (poem_id, line_no) WHERE t.value IS NOT NULL"
+    same = "lower(value) = lower(truth)" if field.declared.ignore_case else "value = truth"
     if not field.per_token:
-        same = "value = truth"
-        if field.name == "stress":  # Spanish metrics counts a line's syllables up to its last stress
+        if field.notation == "digits":  # Spanish metrics counts a line's syllables up to its last stress
             same = "CASE WHEN lang = 'es' THEN rtrim(value, '0') = rtrim(truth, '0') ELSE value = truth END"
-        elif field.name == "tokens":  # a corpus may keep no punctuation
+        elif field.notation == "tokens":  # a corpus may keep no punctuation
             words = r"regexp_extract_all(regexp_replace({}, '[^\pL\pN ]', '', 'g'), '\S+')"
             same = f"value = truth OR {words.format('value')} = {words.format('truth')}"
         return f"""
@@ -139,7 +142,7 @@ def _pairs(field: Field, values: str, truths: str) -> str:
     ] END"""
     return f"""
         SELECT poem_id, line_no, token_no, word, token_no = last AS line_end, coalesce(value, '') AS value, truth,
-               {"lower(value) = lower(truth)" if field.name == "lemma" else "value = truth"} IS TRUE AS same
+               ({same}) IS TRUE AS same
         FROM (
             SELECT poem_id, line_no, unnest(generate_series(1, len(t.forms))) AS token_no, unnest(t.forms) AS word,
                    unnest({aligned}) AS value, unnest(t.value) AS truth, last_word_no(t.forms) AS last
@@ -172,9 +175,9 @@ def _scores(store: Store, field: Field) -> Iterator[dict[str, Any]]:
         FROM pairs
     """)
     right, total = Counter({field.name: counts[0]}), Counter({field.name: counts[1]})
-    if field.name in ("pos", "xpos"):
+    if field.declared.at_line_end:
         right[f"{field.name}_line_end"], total[f"{field.name}_line_end"] = counts[2:]
-    if field.name in FINER_MEASURES:
+    if finer_measures(field):
         for value, truth, count in store.rows("SELECT if(same, truth, value), truth, count(*) FROM pairs GROUP BY ALL"):
             for measure, (part, whole) in finer_parts(field, value, truth).items():
                 right[measure] += part * count

@@ -12,11 +12,11 @@ import pyarrow as pa
 from versestore.audit.noise import add_noise
 from versestore.audit.report import audit_report
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS
+from versestore.layers import TOKENS
 from versestore.progress import progress
-from versestore.store import Store, StoreLike, open_store
-from versestore.store.fields import FIELDS, Field, field_named
-from versestore.store.results import CORPUS_RUN, among, read_lines
+from versestore.store import Store, StoreLike, open_store, schema
+from versestore.store.fields import Field, field_named, fields_of
+from versestore.store.results import CORPUS_RUN, among, layers_of, read_lines
 from versestore.stylometry.experiments.book import predict
 from versestore.stylometry.experiments.draws import Draws
 from versestore.stylometry.experiments.pool import Pool, book_sampling, gather, separate_samples
@@ -64,7 +64,7 @@ def audit_cost(
                 for repeat in range(repeats):
                     accuracies.append(trial.with_noise(case, repeat))
                     advance(1)
-                rows.append(_row(name, None if name == "all" else chosen[FIELDS[name]], accuracies, baseline))
+                rows.append(_row(name, None if name == "all" else next(iter(case.values())), accuracies, baseline))
     return pa.Table.from_pylist(rows)
 
 
@@ -78,13 +78,14 @@ def _rates(store: Store, lang: str, choices: Sequence[Choice], given: Mapping[st
     """The error rate of each layer that the features read, from its largest audit in this language."""
     audited = [row for row in audit_report(store, by="lang").to_pylist() if row["lang"] == lang]
     audited.sort(key=lambda row: row["reviewed"])
-    rates = {FIELDS[row["layer"]]: 1 - row["accuracy"] for row in audited if row["layer"] in FIELDS}
+    fields = fields_of(store)
+    rates = {fields[row["layer"]]: 1 - row["accuracy"] for row in audited if row["layer"] in fields}
     for name, rate in given.items():
         if not 0 <= rate <= 1:
             raise VersestoreError(f"An error rate is a share from 0 to 1, such as 0.1, not {rate}.")
-        rates[field_named(name)] = rate
+        rates[field_named(store, name)] = rate
     # Other tokens would need tagging afresh, and the audits of the later layers count what wrong ones lead to.
-    read = {layer for choice in choices for layer in choice.family.layers or LAYERS} - {"tokens"}
+    read = {layer for choice in choices for layer in choice.family.layers or layers_of(store)} - {TOKENS}
     if unread := [field.name for field in rates if field.layer.name not in read]:
         log.info("No errors are added to: %s.", ", ".join(unread))
     if len(unread) == len(rates):
@@ -92,7 +93,7 @@ def _rates(store: Store, lang: str, choices: Sequence[Choice], given: Mapping[st
             f"No audit in {lang} gives an error rate for a layer that these features read: {', '.join(sorted(read))}. "
             "Import one, or give a rate, as in --rate stress=0.1."
         )
-    return {field: rates[field] for field in FIELDS.values() if field in rates and field.name not in unread}
+    return {field: rates[field] for field in fields.values() if field in rates and field.name not in unread}
 
 
 class _Trial:
@@ -101,18 +102,20 @@ class _Trial:
     def __init__(self, store: Store, scratch: Store, samples: Samples, choices: Sequence[Choice], pool: Pool) -> None:
         self.scratch, self.samples, self.choices, self.pool = scratch, samples, choices, pool
         poem_ids = np.unique(samples.lines["poem_id"].to_numpy())
-        self.lines = read_lines(store, poem_ids, list(LAYERS))
+        self.layers = layers_of(store)
+        schema.declare(scratch.db, self.layers.values())
+        self.lines = read_lines(store, poem_ids, list(self.layers))
         for table in ("_poems", "_lines", "_results"):
             rows = store.query(f"FROM {table} WHERE {among(poem_ids)} {'AND active' if table == '_results' else ''}")
             with scratch.registered(copied=rows):
                 scratch.db.execute(f"INSERT INTO {table} BY NAME FROM copied")
         scratch.db.execute(f"UPDATE _results SET run_id = {CORPUS_RUN}, chosen = true")
-        for layer in LAYERS:
+        for layer in self.layers:
             self._put(layer, self.lines)
 
     def _put(self, layer: str, lines: pa.Table) -> None:
-        table = LAYERS[layer].table
-        with self.scratch.registered(copied=lines.select(["poem_id", "line_no", *LAYERS[layer].columns])):
+        table = self.layers[layer].table
+        with self.scratch.registered(copied=lines.select(["poem_id", "line_no", *self.layers[layer].columns])):
             self.scratch.db.execute(f"CREATE OR REPLACE TABLE {table} AS SELECT {CORPUS_RUN} AS run_id, * FROM copied")
 
     def accuracy(self, pool: Pool) -> float:
@@ -121,7 +124,9 @@ class _Trial:
     def with_noise(self, rates: Mapping[Field, float], repeat: int) -> float:
         spoilt, layers = self.lines, {field.layer.name for field in rates}
         for field, rate in rates.items():
-            lines = spoilt.select(["poem_id", "line_no", field.column, *(["forms"] * field.per_token)]).to_pylist()
+            lines = spoilt.select(
+                ["poem_id", "line_no", "stanza_no", field.column, *(["forms"] * field.per_token)]
+            ).to_pylist()
             add_noise(field, lines, rate, Random(f"{self.pool.draws.seed} {field.name} {repeat}"))
             column = pa.array([line[field.column] for line in lines], spoilt[field.column].type)
             spoilt = spoilt.set_column(spoilt.column_names.index(field.column), field.column, column)

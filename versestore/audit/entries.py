@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from versestore.annotation.corrections.notation import NO_RHYME
+from versestore.annotation.corrections.notation import shown
 from versestore.audit.records import Audit, Item
-from versestore.audit.sheets import COLUMNS, DIGIT_LAYERS
+from versestore.layers import TOKENS
 from versestore.store import Store
 from versestore.store.anchors import Version
-from versestore.store.fields import FIELDS, Line, by_poem, line_numbers
-from versestore.store.results import read_lines
+from versestore.store.fields import Line, by_poem, fields_of, line_numbers
+from versestore.store.results import layers_of, read_lines
 
 NEARBY_LINES = 4
+MOST_LINES_QUOTED = 20
 
 
 @dataclass(frozen=True)
@@ -23,15 +24,15 @@ class Entry:
     audit: Audit
     item: Item
     lines: list[Line]
-    """The item's poem. Unless its text has changed since, the lines have their annotation."""
+    """The item's poem. Unless its text has changed since, the lines have `forms`, `digits`, `group` and
+    `syllables`, the token of each."""
     row: dict[str, str]
 
 
 def lay_out(store: Store, audits: Sequence[Audit]) -> list[Entry]:
     """The audits' items, in the order in which to review them."""
     pairs = [(audit, item) for audit in audits for item in audit.items.values()]
-    layers = ["tokens", "stress", "metre", "syllables", "rhyme"]
-    present = by_poem(read_lines(store, (item.poem_id for _, item in pairs), layers).to_pylist())
+    present = _annotated(store, {item.poem_id for _, item in pairs})
     poems: dict[Version, list[Line]] = {}
     for _, item in pairs:
         if (version := (item.poem_id, item.text_hash)) not in poems:
@@ -42,7 +43,7 @@ def lay_out(store: Store, audits: Sequence[Audit]) -> list[Entry]:
         len({item.unit for item in audit.items.values()}) < len(audit.items) for audit in audits
     ):
         # The layers of an opening belong together, so that each poem is read once.
-        turns, order = {version: turn for turn, version in enumerate(poems)}, list(FIELDS)
+        turns, order = {version: turn for turn, version in enumerate(poems)}, list(fields_of(store))
         pairs.sort(
             key=lambda pair: (turns[pair[1].poem_id, pair[1].text_hash], order.index(pair[0].field.name), pair[1].place)
         )
@@ -53,33 +54,46 @@ def lay_out(store: Store, audits: Sequence[Audit]) -> list[Entry]:
     ]
 
 
+def _annotated(store: Store, poem_ids: set[int]) -> dict[int, list[Line]]:
+    """Poems with what helps to judge any layer: the first column of digits, of groups and of syllables."""
+    aids: dict[str, tuple[str, str]] = {}
+    for layer in layers_of(store).values():
+        aid = "syllables" if layer.unit == "syllable" else layer.columns[layer.first].notation
+        if aid in ("digits", "group", "syllables"):
+            aids.setdefault(aid, (layer.name, layer.first))
+    lines = read_lines(store, poem_ids, [TOKENS, *(layer for layer, _ in aids.values())])
+    return by_poem(lines.rename_columns({column: aid for aid, (_, column) in aids.items()}).to_pylist())
+
+
 def _row(audit: Audit, item: Item, lines: list[Line]) -> dict[str, str]:
-    layer = audit.field.name
-    return dict.fromkeys(COLUMNS, "") | {
+    return {
         # A spreadsheet that strips this zero has stripped those of the corrections too, and the import can tell.
         "item": f"0{item.item_no:03}",
         "source_id": item.source_id,
         "line_no": str(item.line_no),
-        "layer": layer,
+        "layer": audit.field.name,
         "text": item.text,
         "word": item.word if audit.field.per_token else "",
-        "context": _context(audit, item, lines[item.line_no - 1]),
-        "value": item.value or (NO_RHYME if layer == "rhyme" else "-"),
+        "context": _context(audit, item, lines),
+        "value": shown(audit.field, item.value),
         "audit": audit.name,
     }
 
 
-def _context(audit: Audit, item: Item, line: Line) -> str:
+def _context(audit: Audit, item: Item, lines: list[Line]) -> str:
     """What a reviewer with no poem at hand needs: which word has which digits, or how the nearby lines end."""
     near = range(max(item.line_no - NEARBY_LINES, 1), min(item.line_no + NEARBY_LINES, len(item.poem)) + 1)
-    if audit.field.name == "rhyme":
+    if audit.field.notation == "group":
         numbers = sorted({*near, *line_numbers(item.value)})
         return " | ".join(f"{number} {''.join(item.poem[number - 1].split()[-1:])}" for number in numbers)
     if audit.field.per_token:
         return f"{item.text[: item.span[0]]}[{item.word}]{item.text[item.span[1] :]}"
-    digits = item.value if audit.field.name in DIGIT_LAYERS else line.get("stress") or ""
+    if len(unit := audit.field.sharing(lines, item.line_no)) > 1:
+        return " / ".join(line["text"] for line in unit[:MOST_LINES_QUOTED]) + " …" * (len(unit) > MOST_LINES_QUOTED)
+    line = lines[item.line_no - 1]
+    digits = item.value if audit.field.notation == "digits" else line.get("digits") or ""
     counts = syllable_counts(line)
-    if audit.field.name == "tokens" or not digits or sum(counts) != len(digits):
+    if audit.field.notation == "tokens" or not digits or sum(counts) != len(digits):
         return " / ".join(item.poem[number - 1] for number in near if abs(number - item.line_no) <= 1)
     words = zip(line["forms"], pairwise(accumulate(counts, initial=0)), strict=True)
     return " ".join(f"{form}({digits[start:end]})" if end > start else form for form, (start, end) in words)
@@ -87,5 +101,5 @@ def _context(audit: Audit, item: Item, line: Line) -> str:
 
 def syllable_counts(line: Line) -> list[int]:
     """How many of the line's metrical syllables each token holds."""
-    counts = Counter(line.get("syllable_tokens") or ())
+    counts = Counter(line.get("syllables") or ())
     return [counts[token_no] for token_no in range(1, len(line.get("forms") or ()) + 1)]

@@ -34,14 +34,15 @@ class Mistake:
         value, truth = self.value, self.truth
         if truth is None:
             return "no agreed correction"
-        if self.field.name == "rhyme":
+        if self.field.notation == "group":
             missed, false = set(truth.split()) - set(value.split()), set(value.split()) - set(truth.split())
-            return "rhymed with the wrong line" if missed and false else "missed rhyme" if missed else "false rhyme"
-        if not value:
+            how = "the wrong line's" if missed and false else "missed" if missed else "false"
+            return f"{how} {self.field.name}"
+        if not value and not self.field.declared.allows_none:
             return "no value"
-        if self.field.name in ("stress", "beats"):
+        if self.field.notation == "digits":
             return _digits_kind(value, truth)
-        if self.field.name in ("tokens", "sounds"):
+        if self.field.notation in ("tokens", "phonemes"):
             given, real = value.split(), truth.split()
             changes = [change for change in SequenceMatcher(None, given, real).get_opcodes() if change[0] != "equal"]
             for _, start, end, first, last in changes[:1]:

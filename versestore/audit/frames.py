@@ -9,7 +9,8 @@ from versestore.audit.raw import raw_lines
 from versestore.errors import VersestoreError
 from versestore.plugin import Frame
 from versestore.store import Store
-from versestore.store.fields import FIELDS, WORD_IN_SQL, Field
+from versestore.store.fields import WORD_IN_SQL, Field
+from versestore.store.results import layers_of
 
 
 def poems_where(store: Store, where: str | None) -> str:
@@ -18,18 +19,22 @@ def poems_where(store: Store, where: str | None) -> str:
 
 
 def build_frame(store: Store, field: Field, poems: str, reads: Sequence[str]) -> Frame:
-    """The field's items in the poems that meet a condition: each word, or each line that has one."""
-    items = f"regexp_matches(text, {WORD_IN_SQL})::INTEGER"
+    """The field's items in the poems that meet a condition: each word, line with a word, stanza or poem."""
+    items = "1" if field.first_lines else f"regexp_matches(text, {WORD_IN_SQL})::INTEGER"
     if field.per_token:
         items = f"len(list_filter(forms, lambda form: regexp_matches(form, {WORD_IN_SQL})))"
     # A value that is missing counts against its tagger, unless the tagger was free to leave it out.
     given = "true"
-    if field.optional:
-        given = f"list_count({field.column}) > 0" if field.per_token else f"{field.column} IS NOT NULL"
-    extras = [_extra(field, poems, name) for name in reads]
+    column = f'"{field.column}"'
+    if field.declared.optional and not field.declared.allows_none:
+        given = f"list_count({column}) > 0" if field.per_token else f"{column} IS NOT NULL"
+    extras = [_extra(store, field, poems, name) for name in reads]
     lines = store.query(f"""
         SELECT poem_id, line_no, stanza_no, items {"".join(f", {column}" for column, _ in extras)}
-        FROM (SELECT poem_id, line_no, stanza_no, {items} AS items FROM {raw_lines(field, poems)} WHERE {given})
+        FROM (
+            SELECT poem_id, line_no, stanza_no, {items} AS items FROM {raw_lines(field, poems)}
+            WHERE {given} {field.first_lines}
+        )
         {" ".join(f"LEFT JOIN {rows} USING (poem_id, line_no)" for _, rows in extras)}
         WHERE items > 0 ORDER BY poem_id, line_no
     """).combine_chunks()
@@ -52,16 +57,19 @@ def frame_of(layer: str, poems: pa.Table, lines: pa.Table) -> Frame:
     return Frame(layer, poems, lines.append_column("first_item", pa.array(firsts)), int(counts.sum()))
 
 
-def _extra(field: Field, poems: str, name: str) -> tuple[str, str]:
+def _extra(store: Store, field: Field, poems: str, name: str) -> tuple[str, str]:
     """A column that a sampler reads, and the rows to join for it."""
-    match name:
-        case "rhyme_group":
-            return name, f"(SELECT poem_id, line_no, rhyme_group FROM {raw_lines(FIELDS['rhyme'], poems)})"
-        case "confidence":
-            return name, "(SELECT poem_id, line_no, confidence FROM layer_stress)"
-        case "checked":
-            seen = f"SELECT poem_id, text FROM audit_labels WHERE layer = '{field.name}'"
-            corrected = f"SELECT poem_id, text FROM corrections WHERE layer = '{field.name}' AND undone_at IS NULL"
-            lines = f"_lines SEMI JOIN ({seen} UNION {corrected}) USING (poem_id, text)"
-            return "seen IS NOT NULL AS checked", f"(SELECT poem_id, line_no, 1 AS seen FROM {lines})"
-    raise VersestoreError(f"A sampler asks for the column {name!r}. It may read rhyme_group, confidence and checked.")
+    if name == "checked":
+        seen = f"SELECT poem_id, text FROM audit_labels WHERE layer = '{field.name}'"
+        corrected = f"SELECT poem_id, text FROM corrections WHERE layer = '{field.name}' AND undone_at IS NULL"
+        lines = f"_lines SEMI JOIN ({seen} UNION {corrected}) USING (poem_id, text)"
+        return "checked IS NOT NULL AS checked", f"(SELECT poem_id, line_no, 1 AS checked FROM {lines})"
+    column = field.layer.confidence if name == "confidence" else name
+    for layer in layers_of(store).values():
+        if column in layer.columns:
+            # A corrected line has no confidence, which keeps it out of a queue.
+            rows = f"layer_{layer.name}" if name == "confidence" else raw_lines(Field(name, layer, name), poems)
+            return f'"{name}"', f'(SELECT poem_id, line_no, "{column}" AS "{name}" FROM {rows})'
+    if name == "confidence":
+        raise VersestoreError(f"The layer {field.name} comes with no confidence. Choose another design.")
+    raise VersestoreError(f"A sampler asks for the column {name!r}. It may read `checked` and the layers' columns.")

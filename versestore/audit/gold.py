@@ -2,9 +2,11 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import pyarrow as pa
@@ -14,11 +16,11 @@ from versestore.batches import STRINGS
 from versestore.corpus.intake.ingest import ingest
 from versestore.errors import VersestoreError
 from versestore.files import is_database
-from versestore.layers import LAYERS
+from versestore.layers import TOKENS
 from versestore.store import Store, open_store
 from versestore.store.anchors import match_lines, renumbered
 from versestore.store.fields import WORD, Field, Line, Values, by_poem
-from versestore.store.results import read_lines
+from versestore.store.results import layers_of, read_lines
 
 Matches = list[tuple["GoldPoem", int, dict[int, int]]]
 """Gold poems, each with a poem of the store and the number that its lines have there."""
@@ -37,17 +39,13 @@ class GoldPoem:
 class _Record(msgspec.Struct):
     text: str
     id: str | int | None = None
-    stress: list[str | None] | None = None
-    beats: list[str | None] | None = None
-    metre: list[str | None] | None = None
-    ending: list[str | None] | None = None
     rhymes: list[list[list[int]]] | None = None
 
 
-def read_gold(path: Path, lang: str) -> list[GoldPoem]:
+def read_gold(path: Path, lang: str, fields: Sequence[Field]) -> list[GoldPoem]:
     """The poems of a JSON Lines or CoNLL-U file, of another store, or of whatever `ingest` reads with annotation."""
     if path.suffix.lower() == ".jsonl":
-        scanned = list(_json_lines(path))
+        scanned = list(_json_lines(path, fields))
         if any(set(line) - {"line_no", "text"} for poem in scanned for line in poem.lines):
             return scanned
     if path.suffix.lower() == ".conllu":
@@ -58,31 +56,35 @@ def read_gold(path: Path, lang: str) -> list[GoldPoem]:
             ingest(other, [path], lang=lang)
         names = dict(other.rows("SELECT poem_id, source_id FROM poems"))
         held = set(other.rows("SELECT poem_id, layer FROM sources"))
-        layers = [layer for layer in LAYERS if layer != "syllables"]
-        poems = by_poem(read_lines(other, names, layers).to_pylist())
-    for poem_id, lines in poems.items():
-        if (poem_id, "rhyme") not in held:  # which is not the same as rhyming with nothing
+        layers = {TOKENS, *(field.layer.name for field in fields)} & set(layers_of(other))
+        poems = by_poem(read_lines(other, names, sorted(layers)).to_pylist())
+    for (poem_id, lines), field in product(poems.items(), fields):
+        if (poem_id, field.layer.name) not in held:  # which is not the same as having the value none
             for line in lines:
-                del line["rhyme_group"]
+                line.pop(field.column, None)
     return [GoldPoem(names[poem_id], lines) for poem_id, lines in poems.items()]
 
 
-def _json_lines(path: Path) -> Iterator[GoldPoem]:
+def _json_lines(path: Path, fields: Sequence[Field]) -> Iterator[GoldPoem]:
     for number, row in enumerate(path.read_text(encoding="utf-8-sig", errors="replace").split("\n"), 1):
         if row.strip():
             try:
-                yield from _poems(msgspec.json.decode(row, type=_Record))
+                yield from _poems(msgspec.json.decode(row, type=dict), fields)
             except (msgspec.DecodeError, VersestoreError) as error:
                 raise VersestoreError(f"Cannot read line {number} of {path}: {error}") from None
 
 
-def _poems(record: _Record) -> Iterator[GoldPoem]:
+def _poems(keys: dict[str, Any], fields: Sequence[Field]) -> Iterator[GoldPoem]:
+    record = msgspec.convert(keys, _Record)
     texts = filter(str.strip, record.text.splitlines())
     bare: list[Line] = [{"line_no": number, "text": text} for number, text in enumerate(texts, 1)]
     source_id, scanned = None if record.id is None else str(record.id), [dict(line) for line in bare]
-    for column in ("stress", "beats", "metre", "ending"):
-        if (values := getattr(record, column)) is not None:
-            if len(values) != len(bare):
+    for field in fields:
+        values, column = keys.get(field.column), field.column
+        if field.layer.unit == "poem" and column in keys:
+            values = [values] * len(bare)
+        if values is not None and not field.layer.is_list(column):
+            if len(values := msgspec.convert(values, list[str | bool | int | None])) != len(bare):
                 raise VersestoreError(f"it has {len(bare)} lines of text, and {len(values)} values of {column}.")
             for line, value in zip(scanned, values, strict=True):
                 line[column] = value
@@ -135,18 +137,19 @@ def find_poems(store: Store, gold: list[GoldPoem], poems: str) -> Matches:
 
 def gold_values(matches: Matches, field: Field) -> pa.Table:
     """The matched lines' right values, under the store's `poem_id` and `line_no`."""
-    rows = []
+    rows, nothing = [], "" if field.declared.allows_none else None
     for poem, poem_id, moves in matches:
-        if not poem.lines or field.column not in poem.lines[0] or (poem.sentence and field.name == "tokens"):
+        if not poem.lines or field.column not in poem.lines[0] or (poem.sentence and field.notation == "tokens"):
             continue
         values = Values(field, poem.lines)
         for number, line_no in moves.items():
             line = poem.lines[number - 1]
+            value: Any
             if field.per_token:
-                value = line[field.column]
+                value = line[field.column] and [field.text(item) or nothing for item in line[field.column]]
             else:
                 (value,) = values.of_line(number).values()
-                value = renumbered(value, moves) if field.name == "rhyme" else value or None
+                value = renumbered(value, moves) if field.notation == "group" else value or nothing
             if value is not None:
                 rows.append({"poem_id": poem_id, "line_no": line_no, "forms": line.get("forms"), "value": value})
     schema = {"poem_id": pa.int32(), "line_no": pa.int32(), "forms": STRINGS}

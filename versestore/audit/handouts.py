@@ -6,6 +6,7 @@ from os import PathLike as AnyPath
 from pathlib import Path
 
 from versestore.audit.entries import lay_out
+from versestore.audit.page import write_page
 from versestore.audit.records import Audit, read_audits
 from versestore.audit.sheets import read_sheet, write_csv, write_xlsx
 from versestore.errors import VersestoreError
@@ -54,9 +55,7 @@ def write_handouts(store: Store, audits: Sequence[Audit], paths: Sequence[Path])
     for path in paths:
         with replacing(path) as scratch:
             if path.suffix.lower() == ".html":
-                from versestore.audit.page import write_page
-
                 write_page(store, scratch, entries)
             else:
-                (write_csv if path.suffix.lower() == ".csv" else write_xlsx)(scratch, [entry.row for entry in entries])
+                (write_csv if path.suffix.lower() == ".csv" else write_xlsx)(scratch, entries)
         log.info("Wrote %d items to %s.", len(entries), path)

@@ -2,20 +2,23 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import pyarrow as pa
 
-from versestore.annotation.corrections.log import NOW, Correction, record
+from versestore.annotation.corrections.editing import listed_corrections
 from versestore.annotation.pipeline.annotate import renew
+from versestore.audit.labelling import record_labels
 from versestore.audit.records import Audit, read_audits
-from versestore.audit.verdicts import Verdict, read_verdicts
+from versestore.audit.reviews import changes, renamed, standing
+from versestore.audit.upholding import uphold
+from versestore.audit.verdicts import read_reviews
+from versestore.errors import VersestoreError
 from versestore.files import PathLike
 from versestore.session import changing
 from versestore.store import Store, StoreLike
-from versestore.store.corrections import warn_of_orphans
 from versestore.store.fields import line_numbers
+from versestore.store.results import among
 
 log = logging.getLogger(__name__)
 
@@ -24,60 +27,65 @@ def audit_import(store: StoreLike, sheet: PathLike, *, reviewer: str | None = No
     """Record a filled sheet's verdicts, apply its corrections, and return the counts for each audit in it.
 
     A sheet with a bad row changes nothing, and neither does one that was imported before. `reviewer` overrides the
-    sheet's column of that name. A reviewer's new verdict on an item replaces their earlier one.
+    sheet's column of that name. A download from the review page replaces older ones of that review, never newer ones.
     """
     with changing(store) as opened:
-        verdicts, audits = read_verdicts(Path(sheet).expanduser(), read_audits(opened), reviewer)
-        new = [verdict for verdict in verdicts if verdict.item.labels.get(verdict.reviewer) != verdict.label]
-        replaced = [verdict for verdict in new if verdict.reviewer in verdict.item.labels]
+        audits, names = read_audits(opened), set()
+        reviews = read_reviews(Path(sheet).expanduser(), audits, one_person=bool(reviewer))
+        ids = {verdict.audit.audit_id for review in reviews for verdict in review.verdicts}
+        audits = [audit for audit in audits if audit.audit_id in ids]
+        last = opened.value("SELECT coalesce(max(correction_id), 0) FROM _corrections")
         with opened.transaction():
-            added = _record(opened, new) if new else []
-        # Also when nothing is new: an earlier import may have been killed before this step.
-        renew(opened, (verdict.item.poem_id for verdict in verdicts))
-        if added:
-            warn_of_orphans(opened)
-    if replaced:
-        log.warning(
-            "Earlier verdicts by %s that this sheet replaced: %d. If it is another person's, import the earlier "
-            "sheet again, and this one with --reviewer NAME.",
-            replaced[0].reviewer,
-            len(replaced),
-        )
+            for review in reviews:
+                name, verdicts = changes(opened, review, audits, reviewer and " ".join(reviewer.split()))
+                record_labels(opened, verdicts)
+                names.add(name)
+        poem_ids = _renew(opened, audits)
+        added = listed_corrections(opened, among(poem_ids), f"correction_id > {last}").to_pylist()
+    for row in added:
+        if row["status"] == "orphaned":
+            log.warning(
+                "The correction of %s in line %d of %s is kept, but cannot apply: its text or its token has changed.",
+                f"the {row['layer']} of {row['word']!r}" if row["word"] else row["layer"],
+                row["line_no"],
+                row["source_id"],
+            )
     for audit in audits:
         _warn_of_conflicts(audit)
-    return pa.Table.from_pylist([_counts(audit, verdicts, added) for audit in audits])
+    applied = [row["audit"] for row in added if row["status"] != "orphaned"]
+    return pa.Table.from_pylist([_counts(audit, names, applied.count(audit.audit_id)) for audit in audits])
 
 
-def _record(store: Store, new: Sequence[Verdict]) -> list[Correction]:
-    changed = {(verdict.audit.audit_id, verdict.item.item_no): verdict for verdict in new}
-    before = {key: verdict.item.agreed() for key, verdict in changed.items()}
-    rows = []
-    for verdict in new:
-        verdict.item.labels[verdict.reviewer] = verdict.label
-        place = {"audit_id": verdict.audit.audit_id, "item_no": verdict.item.item_no, "poem_id": verdict.item.poem_id}
-        rows.append({**place, "reviewer": verdict.reviewer, **asdict(verdict.label)})
-    with store.registered(new_labels=pa.Table.from_pylist(rows)):
-        store.db.execute(f"""
-            INSERT INTO _audit_labels BY NAME
-            SELECT *, (SELECT coalesce(max(import_no), 0) + 1 FROM _audit_labels) AS import_no, {NOW} AS imported_at
-            FROM new_labels
-        """)
-    # Only a change of the agreed value touches the corrections, so one that was undone stays undone.
-    changed = {key: verdict for key, verdict in changed.items() if verdict.item.agreed() != before[key]}
-    standing = store.rows(
-        "SELECT correction_id, audit_id, item_no FROM _corrections ANTI JOIN _undoings USING (correction_id)"
-    )
-    added = []
-    for key, verdict in changed.items():
-        item, agreed = verdict.item, verdict.item.agreed()
-        if agreed is not None and agreed != item.value:
-            names = ", ".join(name for name, label in item.labels.items() if label.correction == agreed)
-            where = item.poem_id, item.text_hash, item.line_no, *item.span
-            added.append(
-                Correction(*where, verdict.audit.field.name, item.value, agreed, names, verdict.label.note, *key)
-            )
-    record(store, added, [row[0] for row in standing if row[1:] in changed])
-    return added
+def audit_rename(store: StoreLike, old: str, new: str, *, audits: Sequence[int] = ()) -> pa.Table:
+    """Give a reviewer another name, in these audits or all, and return the audits.
+
+    If the new name is in use, the two become one reviewer, and of two verdicts on an item the later stays.
+    """
+    new = " ".join(new.split())
+    with changing(store) as opened:
+        chosen = read_audits(opened, audits)
+        names = sorted({verdict.reviewer for verdict in standing(chosen)})
+        if old not in names:
+            raise VersestoreError(f"There is no reviewer {old!r}. The reviewers are: {', '.join(names) or 'none'}.")
+        if new in ("", old):
+            raise VersestoreError(f"Give {old} a name that is not empty and not the same.")
+        own = [verdict for verdict in standing(chosen) if verdict.reviewer == old]
+        with opened.transaction():
+            record_labels(opened, list(renamed(own, new)))
+            reviews = list({verdict.label.review for verdict in own if verdict.label})
+            opened.db.execute("UPDATE _reviews SET reviewer = ? WHERE list_contains(?, review)", [new, reviews])
+        _renew(opened, chosen)
+        ids = sorted({verdict.audit.audit_id for verdict in own})
+        return opened.query(f"SELECT audit, layer, reviewed, reviewers FROM audits WHERE audit IN {ids} ORDER BY audit")
+
+
+def _renew(store: Store, audits: Sequence[Audit]) -> list[int]:
+    """Also when nothing is new, since an earlier import may have been killed before this step."""
+    these = f"audit_id IN {[audit.audit_id for audit in audits]}"
+    poem_ids = [poem_id for (poem_id,) in store.rows(f"SELECT DISTINCT poem_id FROM _audit_labels WHERE {these}")]
+    renew(store, poem_ids)
+    uphold(store)
+    return poem_ids
 
 
 def _warn_of_conflicts(audit: Audit) -> None:
@@ -90,7 +98,7 @@ def _warn_of_conflicts(audit: Audit) -> None:
             audit.audit_id,
             disputed,
         )
-    if audit.field.name != "rhyme":
+    if audit.field.notation != "group":
         return
     groups = {
         (item.source_id, item.text_hash, item.line_no): {item.line_no, *line_numbers(agreed)}
@@ -104,16 +112,20 @@ def _warn_of_conflicts(audit: Audit) -> None:
         if groups.get((source_id, text_hash, other), group) != group
     }
     for clash in sorted(clashes):
-        log.warning("In %s, the rows of lines %d and %d contradict each other on what rhymes. Check both.", *clash)
+        log.warning(
+            "In %s, the rows of lines %d and %d contradict each other on what goes together. Check both.", *clash
+        )
 
 
-def _counts(audit: Audit, verdicts: Sequence[Verdict], added: Sequence[Correction]) -> dict[str, object]:
-    labels = [verdict.label for verdict in verdicts if verdict.audit is audit]
+def _counts(audit: Audit, names: set[str], corrections: int) -> dict[str, object]:
+    """How these reviewers' verdicts stand after the import."""
+    own = [verdict for verdict in standing([audit]) if verdict.reviewer in names]
+    ok = sum(bool(verdict.label and verdict.label.ok) for verdict in own)
     return {
         "audit": audit.audit_id,
         "layer": audit.field.name,
-        "ok": sum(label.ok for label in labels),
-        "wrong": sum(not label.ok for label in labels),
-        "unreviewed": len(audit.items) - len(audit.reviewed),
-        "new_corrections": sum(correction.audit_id == audit.audit_id for correction in added),
+        "ok": ok,
+        "wrong": len(own) - ok,
+        "unreviewed": len(audit.items) - len({verdict.key for verdict in own}),
+        "new_corrections": corrections,
     }

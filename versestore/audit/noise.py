@@ -3,43 +3,54 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from random import Random
 from typing import Any
 
 from versestore.annotation.corrections.notation import VOWELS
 from versestore.store.fields import WORD, Field, Line, by_poem
 
-RHYME_REACH = 3
+GROUP_REACH = 3
 # Where nearly all values are equal, as the metre of sonnets is, another may not be found.
 TRIES = 50
 
 
 def add_noise(field: Field, lines: list[Line], rate: float, random: Random) -> None:
     """Change the field in place, in this share of the lines or words. `lines` are whole poems, with `forms`."""
-    if field.name == "rhyme":
-        _spoil_rhymes(lines, rate, random)
+    if field.notation == "group":
+        _spoil_groups(field.column, lines, rate, random)
         return
-    places: list[tuple[Any, Any]] = [(line, field.column) for line in lines if line[field.column]]
+    column, units = field.column, [list(unit) for _, unit in groupby(lines, itemgetter(*field.keys))]
+    places: list[tuple[Any, Any]] = [
+        (unit[0], column) for unit in units if field.text(unit[0][column]) or field.declared.allows_none
+    ]
     if field.per_token:
         places = [
             (line[column], n)
-            for line, column in places
-            for n, form in enumerate(line["forms"])
-            if line[column][n] and WORD.search(form)
+            for line, _ in places
+            for n, form in enumerate(line["forms"] if line[column] else ())
+            if field.text(line[column][n]) and WORD.search(form)
         ]
     values = [holder[key] for holder, key in places]
-    spoil: Callable[[str, Random], str] = partial(_another, values)
-    if field.name in ("stress", "beats"):
+    spoil: Callable[[Any, Random], Any] = partial(_another, field, values)
+    if field.notation == "digits":
         spoil = _spoil_digits
-    elif field.name == "sounds":
+    elif field.notation == "phonemes":
         spoil = partial(_spoil_phoneme, values)
     for holder, key in random.sample(places, round(rate * len(places))):
         holder[key] = spoil(holder[key], random)
+    for first, *others in units:
+        for line in others:
+            line[column] = first[column]
 
 
-def _another(values: Sequence[str], value: str, random: Random) -> str:
+def _another(field: Field, values: Sequence[Any], value: Any, random: Random) -> Any:
     """Another value, as likely as it is frequent."""
-    return next((other for _ in range(TRIES) if (other := random.choice(values)) != value), f"{value}?")
+    for _ in range(TRIES):
+        if (other := random.choice(values)) != value:
+            return other
+    return {"text": f"{value}?", "boolean": not value}.get(field.declared.type, -1)
 
 
 def _spoil_digits(digits: str, random: Random) -> str:
@@ -67,23 +78,23 @@ def _spoil_phoneme(words: Sequence[str], word: str, random: Random) -> str:
     return " ".join(phonemes)
 
 
-def _spoil_rhymes(lines: list[Line], rate: float, random: Random) -> None:
-    """Take lines out of their rhymes, and rhyme others with a neighbour, until enough have the wrong partners."""
+def _spoil_groups(column: str, lines: list[Line], rate: float, random: Random) -> None:
+    """Take lines out of their groups, and put others into a neighbour's, until enough have the wrong partners."""
     poems, spoilt, groups = by_poem(lines), set[tuple[int, int]](), defaultdict(set)
     for line in lines:
-        if line["rhyme_group"] is None:
-            line["rhyme_group"] = -line["line_no"]  # a group of one gives no rhyme pair
-        groups[line["poem_id"], line["rhyme_group"]].add(line["line_no"])
+        if line[column] is None:
+            line[column] = -line["line_no"]  # a group of one gives no pair
+        groups[line["poem_id"], line[column]].add(line["line_no"])
     for line in random.sample(lines, len(lines)):
         if len(spoilt) >= rate * len(lines):
             return
         poem_id, line_no = line["poem_id"], line["line_no"]
-        near = poems[poem_id][max(line_no - 1 - RHYME_REACH, 0) : line_no + RHYME_REACH]
+        near = poems[poem_id][max(line_no - 1 - GROUP_REACH, 0) : line_no + GROUP_REACH]
         if (poem_id, line_no) in spoilt or len(near) == 1:
             continue
-        left = groups[poem_id, line["rhyme_group"]]
+        left = groups[poem_id, line[column]]
         left.remove(line_no)
-        line["rhyme_group"] = -line_no if left else random.choice([o for o in near if o is not line])["rhyme_group"]
-        joined = groups[poem_id, line["rhyme_group"]]
+        line[column] = -line_no if left else random.choice([o for o in near if o is not line])[column]
+        joined = groups[poem_id, line[column]]
         joined.add(line_no)
         spoilt.update((poem_id, number) for number in left | joined)

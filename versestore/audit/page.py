@@ -5,62 +5,80 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader
-
-from versestore.annotation.corrections.notation import HINTS, METRE
+from versestore.annotation.corrections.notation import VOWELS, hint, spellings
 from versestore.audit.entries import Entry, syllable_counts
-from versestore.audit.sheets import COLUMNS, csv_cells
-from versestore.layers import UPOS
+from versestore.audit.sheets import COLUMNS, REVIEW, csv_cells
+from versestore.audit.verdicts import MISREAD_UTF8, SPREADSHEET_ERROR
+from versestore.pages.rendering import environment
 from versestore.store import Store
 from versestore.store.anchors import Version
-from versestore.store.fields import Line, line_numbers, token_spans
+from versestore.store.fields import Field, Line, line_numbers, token_spans
 from versestore.store.results import among
 
 # Enough to judge a metre or find a rhyme, without putting a whole epic into the page.
 LINES_AROUND = 20
+MOST_LINES_OF_A_UNIT = 200
 
 
 def write_page(store: Store, path: Path, entries: Sequence[Entry]) -> None:
     """Write these items, each with the part of its poem around it."""
     shown: dict[Version, dict[int, Line]] = defaultdict(dict)
+    ends = []
     for entry in entries:
-        item = entry.item
-        near = range(max(item.line_no - LINES_AROUND, 1), min(item.line_no + LINES_AROUND, len(item.poem)) + 1)
-        partners = line_numbers(item.value) if entry.audit.field.name == "rhyme" else []
+        item, field = entry.item, entry.audit.field
+        ends.append(field.sharing(entry.lines, item.line_no)[:MOST_LINES_OF_A_UNIT][-1]["line_no"])
+        near = range(max(item.line_no - LINES_AROUND, 1), min(ends[-1] + LINES_AROUND, len(item.poem)) + 1)
+        partners = line_numbers(item.value) if field.notation == "group" else []
         shown[item.poem_id, item.text_hash].update((number, entry.lines[number - 1]) for number in (*near, *partners))
     about = {
         poem_id: {"heading": heading, "lang": lang}
         for poem_id, heading, lang in store.rows(f"""
-            SELECT poem_id, concat_ws(': ', author, coalesce(nullif(title, ''), source_id)), lang
+            SELECT poem_id, concat_ws(': ', author, display_name), lang
             FROM poems WHERE {among(poem_id for poem_id, _ in shown)}
         """)
     }
     positions = {version: position for position, version in enumerate(shown)}
-    data = {
-        "columns": COLUMNS,
-        "hints": HINTS,
-        "patterns": {"metre": METRE, "pos": "|".join(UPOS), "ending": "m|f|d"},
+    audits = list({entry.audit.audit_id: entry.audit for entry in entries}.values())
+    data: dict[str, Any] = {
+        "name": "audit-" + "-".join(str(audit.audit_id) for audit in audits),
+        "audits": sorted(audit.name for audit in audits),
+        "columns": (*COLUMNS, REVIEW),
+        "rules": {"vowels": sorted(VOWELS), "misread": MISREAD_UTF8.pattern, "error": SPREADSHEET_ERROR.pattern},
+        "fields": {audit.field.name: _field(audit.field) for audit in audits},
         "poems": [
             about[poem_id] | {"lines": [_line(lines[number]) for number in sorted(lines)]}
             for (poem_id, _), lines in shown.items()
         ],
         "items": [
             {
-                "key": f"{entry.audit.name}/{entry.item.item_no}",
+                "key": f"{entry.audit.audit_id}/{entry.item.item_no}",
                 "poem": positions[entry.item.poem_id, entry.item.text_hash],
                 "line": entry.item.line_no,
+                "lastLine": end,
+                "lineCount": len(entry.item.poem),
                 "span": entry.item.span if entry.audit.field.per_token else None,
-                "cells": csv_cells(entry.row),
+                "cells": csv_cells(entry),
             }
             | {name: entry.row[name] for name in ("layer", "word", "value")}
-            for entry in entries
+            for entry, end in zip(entries, ends, strict=True)
         ],
     }
-    audits = list({entry.audit.audit_id: entry.audit for entry in entries}.values())
-    data["name"] = "audit-" + "-".join(str(audit.audit_id) for audit in audits)
-    template = Environment(loader=PackageLoader("versestore.audit"), autoescape=True).get_template("review.html")
-    layers = ", ".join(dict.fromkeys(audit.field.name for audit in audits))
-    path.write_text(template.render(data=data, layers=layers), encoding="utf-8")
+    template = environment("versestore.audit").get_template("review.html")
+    path.write_text(template.render(data=data, layers=", ".join(data["fields"])), encoding="utf-8")
+
+
+def _field(field: Field) -> dict[str, Any]:
+    column = field.declared
+    return {
+        "unit": field.layer.unit,
+        "type": column.type,
+        "notation": column.notation,
+        "allowsNone": column.allows_none,
+        "choices": ["yes", "no"] if column.type == "boolean" else list(column.values),
+        "spellings": list(spellings(column).items()),
+        "regex": column.regex,
+        "hint": hint(field),
+    }
 
 
 def _line(line: Line) -> dict[str, Any]:
@@ -74,6 +92,6 @@ def _line(line: Line) -> dict[str, Any]:
         "no": line["line_no"],
         "stanza": line.get("stanza_no"),
         "pieces": [piece for piece in pieces if piece[0]],
-        "stress": line.get("stress"),
-        "group": line.get("rhyme_group"),
+        "digits": line.get("digits"),
+        "group": line.get("group"),
     }

@@ -73,7 +73,7 @@ def _judged(item: Item, values: Values | None, moves: dict[int, int]) -> Item:
         return replace(item, labels={})
     # A word that the run cut differently has no value, which is wrong.
     value: str | None = values.of_line(moves[item.line_no]).get(item.span, "")
-    if value and values.field.name == "rhyme":
+    if value and values.field.notation == "group":
         value = renumbered(value, {new: old for old, new in moves.items()})
     if value is None:
         return replace(item, labels={})

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from versestore.errors import VersestoreError
+from versestore.layers import TOKENS
 from versestore.store import Store, quote_text
 from versestore.store.fields import Field, Values, by_poem
 from versestore.store.results import CORPUS_RUN, EDITED_RUN, among
@@ -60,7 +61,7 @@ def raw_lines(field: Field, poems: str, held: str | None = None) -> str:
     """
     held = held or results(field)
     lines = f"""
-        SELECT poem_id, line_no, stanza_no, text, {field.column}
+        SELECT poem_id, line_no, stanza_no, text, "{field.column}"
         FROM (FROM _lines WHERE {poems})
         JOIN (FROM {field.layer.table} SEMI JOIN {held} USING (poem_id, run_id) WHERE {poems}) USING (poem_id, line_no)
     """
@@ -69,11 +70,11 @@ def raw_lines(field: Field, poems: str, held: str | None = None) -> str:
     # A corpus's values count its own tokens, and a tagger's count those in use.
     counted = f"""
         SELECT poem_id, CASE WHEN r.run_id = {CORPUS_RUN} THEN r.run_id ELSE t.run_id END AS run_id
-        FROM {held} r JOIN (FROM _results WHERE layer = 'tokens' AND active) t USING (poem_id)
+        FROM {held} r JOIN (FROM _results WHERE layer = '{TOKENS}' AND active) t USING (poem_id)
     """
     return f"""(
         FROM ({lines}) JOIN (
-            SELECT poem_id, line_no, forms FROM _layer_tokens
+            SELECT poem_id, line_no, forms FROM _layer_{TOKENS}
             SEMI JOIN ({counted}) USING (poem_id, run_id) WHERE {poems}
         ) USING (poem_id, line_no)
     )"""

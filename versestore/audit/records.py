@@ -1,13 +1,17 @@
 """Audits as the store holds them: their items, and what reviewers said of each."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 
+from versestore.annotation.corrections.log import Correction
 from versestore.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.anchors import kept_texts
-from versestore.store.fields import FIELDS, Field, Span
+from versestore.store.fields import Field, Span, fields_of
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,8 @@ class Label:
     ok: bool
     correction: str | None = None
     note: str | None = None
+    review: str | None = field(default=None, compare=False)
+    """The review that it was imported from."""
 
 
 @dataclass
@@ -36,6 +42,11 @@ class Item:
     stratum: str
     unit: int
     labels: dict[str, Label] = field(default_factory=dict)
+    """By reviewer, the latest last."""
+    agreed_at: datetime = datetime.min
+    """When the agreed value became what it is."""
+    affirmed_at: datetime = datetime.min
+    """When it last gained a voice."""
 
     @property
     def text(self) -> str:
@@ -48,6 +59,16 @@ class Item:
     @property
     def place(self) -> tuple[int, str, int, Span]:
         return self.poem_id, self.text_hash, self.line_no, self.span
+
+    def set_label(self, reviewer: str, label: Label | None) -> None:
+        self.labels.pop(reviewer, None)
+        if label:
+            self.labels[reviewer] = label
+
+    def supporters(self) -> list[str]:
+        """The reviewers who gave the agreed value or, if there is none, those who gave no value."""
+        agreed = self.agreed()
+        return sorted(name for name, label in self.labels.items() if self.answer(label) == agreed)
 
     def answer(self, label: Label) -> str | None:
         """The right value by this label, or None if it only says that the value is wrong."""
@@ -89,13 +110,36 @@ class Audit:
     def reviewed(self) -> list[Item]:
         return [item for item in self.items.values() if item.labels]
 
+    def correction(self, item: Item, was: str) -> Correction:
+        """The correction that gives an item its agreed value."""
+        names, where = item.supporters(), (item.poem_id, item.text_hash, item.line_no, *item.span)
+        note = next(filter(None, (item.labels[name].note for name in names)), None)
+        change = self.field.name, was, item.agreed() or ""
+        return Correction(*where, *change, ", ".join(names), note, self.audit_id, item.item_no)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A reviewer's label of an item, or that they have none."""
+
+    audit: Audit
+    item: Item
+    reviewer: str
+    label: Label | None
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.audit.audit_id, self.item.item_no
+
 
 def read_audits(store: Store, ids: Iterable[int] = ()) -> list[Audit]:
     """These audits, or all, oldest first."""
     ids = [int(number) for number in ids]
     these = f"audit_id IN {ids}" if ids else "true"
+    fields = fields_of(store)
+    these += f" AND audit_id IN (SELECT audit_id FROM _audits WHERE field IN {list(fields)})"
     audits = {
-        row[0]: Audit(row[0], row[1], FIELDS[row[2]], *row[3:], {}, {})  # type: ignore[call-arg]
+        row[0]: Audit(row[0], row[1], fields[row[2]], *row[3:], {}, {})  # type: ignore[call-arg]
         for row in store.rows(f"""
             SELECT audit_id, code, field, design, predicate, taggers, frame_hash, estimates
             FROM _audits WHERE {these} ORDER BY audit_id
@@ -103,11 +147,6 @@ def read_audits(store: Store, ids: Iterable[int] = ()) -> list[Audit]:
     }
     if unknown := set(ids) - set(audits):
         raise VersestoreError(f"{store} has no audit {min(unknown)}. See `versestore audit list`.")
-    labels: dict[tuple[int, int], dict[str, Label]] = defaultdict(dict)
-    for audit_id, item_no, reviewer, *label in store.rows(f"""
-        SELECT audit_id, item_no, reviewer, ok, correction, note FROM _audit_labels WHERE {these} ORDER BY import_no
-    """):
-        labels[audit_id, item_no][reviewer] = Label(*label)
     rows = store.rows(f"""
         SELECT audit_id, item_no, poem_id, source_id, i.text_hash, line_no, (span_start, span_end),
                line_end, value, stratum, unit, stratum_units
@@ -116,7 +155,19 @@ def read_audits(store: Store, ids: Iterable[int] = ()) -> list[Audit]:
     texts = kept_texts(store, (row[2] for row in rows))
     for audit_id, item_no, poem_id, source_id, text_hash, *rest, available in rows:
         item = Item(item_no, poem_id, source_id, text_hash, texts[poem_id, text_hash], *rest)
-        item.labels = labels[audit_id, item_no]
         audits[audit_id].items[item_no] = item
         audits[audit_id].available[item.stratum] = available
+    labels = store.rows(f"""
+        SELECT (audit_id, item_no, imported_at), reviewer, ok, correction, note, review
+        FROM _audit_labels WHERE {these} ORDER BY import_no, audit_id, item_no, reviewer
+    """)
+    for (audit_id, item_no, time), together in groupby(labels, itemgetter(0)):
+        item = audits[audit_id].items[item_no]
+        agreed, voices = item.agreed(), len(item.supporters())
+        for _, reviewer, ok, *rest in together:
+            item.set_label(reviewer, None if ok is None else Label(ok, *rest))
+        if item.agreed() != agreed:
+            item.agreed_at = time
+        if item.agreed() != agreed or len(item.supporters()) > voices:
+            item.affirmed_at = time
     return list(audits.values())

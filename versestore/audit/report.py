@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from versestore.audit.agreement import FINER_MEASURES, finer_parts, kappa, reviewer_pairs
+from versestore.audit.agreement import finer_measures, finer_parts, kappa, reviewer_pairs
 from versestore.audit.errors import Mistake, commonest
 from versestore.audit.intervals import Count, estimate
 from versestore.audit.pools import Pool, read_pools, rescored
@@ -16,7 +16,7 @@ from versestore.audit.raw import check_run, results, run_names
 from versestore.audit.records import Audit, Item, read_audits
 from versestore.errors import VersestoreError
 from versestore.store import Store, StoreLike, open_store
-from versestore.store.fields import FIELDS, Field
+from versestore.store.fields import Field, fields_of
 from versestore.store.results import among
 
 THRESHOLD = 0.9
@@ -72,7 +72,7 @@ def audit_report(
 
 
 def _pools(store: Store, audits: Sequence[int], run: str | int | None) -> list[Pool]:
-    order = list(FIELDS)
+    order = list(fields_of(store))
     pools = sorted(read_pools(store, audits), key=lambda pool: order.index(pool.audit.field.name))
     if run is None:
         return pools
@@ -84,13 +84,13 @@ def _measures(audit: Audit, poem_ids: set[int]) -> Iterator[dict[str, Any]]:
     name, reviewed = audit.field.name, audit.reviewed
     parts = [{name: (fmean(label.ok for label in item.labels.values()), 1.0)} for item in reviewed]
     measures = [name]
-    if name in ("pos", "xpos"):
+    if audit.field.declared.at_line_end:
         measures.append(f"{name}_line_end")
         for item, counted in zip(reviewed, parts, strict=True):
             if item.line_end:
                 counted[measures[-1]] = counted[name]
     if finer := _finer_parts(audit.field, reviewed):
-        measures += FINER_MEASURES[name]
+        measures += finer_measures(audit.field)
         parts = [whole | fine for whole, fine in zip(parts, finer, strict=True)]
     for measure in measures:
         # Items outside a group stay in as zeros: how many units fell inside it was a matter of chance too.
@@ -119,7 +119,7 @@ def _finer_parts(field: Field, items: Sequence[Item]) -> list[dict[str, tuple[fl
     """
     wrong = [(label, 1 / len(item.labels)) for item in items for label in item.labels.values() if not label.ok]
     corrected = sum(share for label, share in wrong if label.correction is not None)
-    if field.name not in FINER_MEASURES or (wrong and not corrected):
+    if not finer_measures(field) or (wrong and not corrected):
         return []
     stand_in = sum(share for _, share in wrong) / corrected if wrong else 1.0
     counted = []

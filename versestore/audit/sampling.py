@@ -44,12 +44,11 @@ def audit_sample(
 ) -> pa.Table:
     """Draw a sample of each layer, record it as an audit, and return those audits. The same draw is the same audit.
 
-    `size` is the lines or words of each layer, 200 by default. `margin` sets it in its place, to give a 95% interval
+    `size` is the items of each layer, 200 by default. `margin` sets it in its place, to give a 95% interval
     of that half-width at an accuracy of `expect`. `out` names .csv or .xlsx sheets and .html review pages to write.
     """
     sampler: AuditSampler = registry().get("sampler", design)
-    fields = fields_named(layer or sampler.layers)
-    if not fields:
+    if not (layer := layer or sampler.layers):
         raise VersestoreError("Say which layer to audit, as in --layer stress.")
     if margin is not None and size is not None:
         raise VersestoreError("Give a size or a margin of error, not both.")
@@ -59,7 +58,7 @@ def audit_sample(
         paths = check_handout(opened, out, overwrite)
         poems = poems_where(opened, where)
         ids = []
-        for field in fields:
+        for field in fields_named(opened, layer):
             frame = build_frame(opened, field, poems, sampler.reads)
             wanted = DEFAULT_SIZE if size is None else size
             if margin is not None:

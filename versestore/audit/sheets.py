@@ -11,7 +11,8 @@ from zipfile import BadZipFile
 
 from charset_normalizer import from_bytes
 
-from versestore.annotation.corrections.notation import HINTS
+from versestore.annotation.corrections.notation import hint
+from versestore.audit.entries import Entry
 from versestore.errors import VersestoreError
 from versestore.spreadsheet import inert
 
@@ -20,9 +21,10 @@ COLUMNS = (
     *("item", "source_id", "line_no", "layer", "text", "word", "context"),
     *("value", "verdict", "correction", "note", "reviewer", "audit"),
 )
+REVIEW = "review"
+"""The column that the review page adds, to say which review a download is of and when that last changed."""
 WIDTHS = dict(zip(COLUMNS, (6, 14, 7, 8, 48, 14, 60, 18, 9, 18, 20, 12, 17), strict=True))
 TO_FILL = ("verdict", "correction", "note", "reviewer")
-DIGIT_LAYERS = ("stress", "beats")
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250", "cp1251"]
 LARGEST_BYTES = 100_000_000
 MOST_ROWS_ABOVE_HEADER = 20
@@ -46,9 +48,10 @@ class Row:
         return unicodedata.normalize("NFKC", self["verdict"]).lower().rstrip(".!")
 
 
-def csv_cells(row: dict[str, str]) -> list[str]:
+def csv_cells(entry: Entry) -> list[str]:
     """A row's cells, with an apostrophe before whatever a spreadsheet would take for a formula or strip of zeros."""
-    guarded = row["layer"] in DIGIT_LAYERS and row["value"].isdigit()
+    row = dict.fromkeys(COLUMNS, "") | entry.row
+    guarded = entry.audit.field.notation == "digits" and row["value"].isdigit()
     return [f"'{row[name]}" if guarded and name == "value" else inert(row[name]) for name in COLUMNS]
 
 
@@ -57,13 +60,13 @@ def unguarded(cell: str) -> str:
     return cell[1:] if inert(cell[1:]) == cell else cell
 
 
-def write_csv(path: Path, rows: Sequence[dict[str, str]]) -> None:
+def write_csv(path: Path, entries: Sequence[Entry]) -> None:
     # Excel reads UTF-8 only after a byte order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([COLUMNS, *map(csv_cells, rows)])
+        csv.writer(file).writerows([COLUMNS, *map(csv_cells, entries)])
 
 
-def write_xlsx(path: Path, rows: Sequence[dict[str, str]]) -> None:
+def write_xlsx(path: Path, entries: Sequence[Entry]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Alignment, Font, PatternFill
@@ -77,8 +80,8 @@ def write_xlsx(path: Path, rows: Sequence[dict[str, str]]) -> None:
     for column, name in enumerate(COLUMNS, 1):
         sheet.column_dimensions[get_column_letter(column)].width = WIDTHS[name]
         sheet.cell(1, column, name).font = Font(bold=True)
-        for number, row in enumerate(rows, 2):
-            cell = sheet.cell(number, column, ILLEGAL_CHARACTERS_RE.sub("\ufffd", row[name]) or None)
+        for number, entry in enumerate(entries, 2):
+            cell = sheet.cell(number, column, ILLEGAL_CHARACTERS_RE.sub("\ufffd", entry.row.get(name, "")) or None)
             # Text format keeps the zeros of what is typed later, too.
             cell.data_type, cell.number_format, cell.alignment = "s", "@", wrapped
             if name in TO_FILL:
@@ -87,13 +90,13 @@ def write_xlsx(path: Path, rows: Sequence[dict[str, str]]) -> None:
         DataValidation("list", '"ok,wrong"', allowBlank=True),
         get_column_letter(COLUMNS.index("verdict") + 1),
     )
-    verdicts.add(f"{letter}2:{letter}{len(rows) + 1}")
+    verdicts.add(f"{letter}2:{letter}{len(entries) + 1}")
     sheet.add_data_validation(verdicts)
     guide = book.create_sheet("how to fill it")
     guide.append(["verdict", "ok or wrong. A row left blank counts as not reviewed."])
     guide.append(["correction", "For a wrong value, the right one, written as below."])
-    for layer in dict.fromkeys(row["layer"] for row in rows):
-        guide.append([layer, HINTS[layer]])
+    for field in dict.fromkeys(entry.audit.field for entry in entries):
+        guide.append([field.name, "Write " + ILLEGAL_CHARACTERS_RE.sub(" ", hint(field))])
     guide.column_dimensions["A"].width, guide.column_dimensions["B"].width = 12, 110
     book.save(path)
 
@@ -126,7 +129,7 @@ def _rows(path: Path, header: list[str], grid: Sequence[Sequence[object]], top: 
         raise VersestoreError(f"{path} has two columns called {twice[0]}. Rename one, or give each reviewer a sheet.")
     rows = []
     for number, cells in enumerate(grid[top:], top + 1):
-        named = {name: cell for name, cell in zip(header, cells, strict=False) if name in COLUMNS}
+        named = {name: cell for name, cell in zip(header, cells, strict=False) if name in (*COLUMNS, REVIEW)}
         numeric = frozenset(name for name, cell in named.items() if not isinstance(cell, str | None))
         row = Row(number, {name: unguarded(_text(cell)) for name, cell in named.items()}, numeric)
         if any(row.cells.values()) and row.verdict != "verdict":

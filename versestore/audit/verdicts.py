@@ -1,40 +1,31 @@
 """Turns a filled sheet's rows into labels, or names the rows that cannot be read."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from versestore.annotation.corrections.notation import parsed
 from versestore.audit.agreement import edit_distance
-from versestore.audit.records import Audit, Item, Label
-from versestore.audit.sheets import DIGIT_LAYERS, Row, read_sheet
+from versestore.audit.records import Audit, Item, Label, Verdict
+from versestore.audit.reviews import Review
+from versestore.audit.sheets import REVIEW, Row, read_sheet
 from versestore.errors import VersestoreError
 
-ANONYMOUS = "anonymous"
 MOST_ROWS_NAMED = 20
 
 # Ids that a spreadsheet rewrites as it reads them: numbers, dates and truth values.
 _CONVERTIBLE = re.compile(
     r"(?i)[-+\d\s.,:/%$€()et]+|true|false|[-\d\s./,]*[a-z]{3,9}[-\s./,]*\d[-\d\s./,]*|\d+\W*[a-z]{2,9}"
 )
-_MISREAD_UTF8 = re.compile("\ufffd|[ÂÃÄÅÉÊËÌ][\x80-\xbfˆ˜€‚„…†‡‰‹‘’“”•–—™›]")
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[?!]?|Err:\d+")
+MISREAD_UTF8 = re.compile("\ufffd|[ÂÃÄÅÉÊËÌ][\x80-\xbfˆ˜€‚„…†‡‰‹‘’“”•–—™›]")
+SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[?!]?|Err:\d+")
+_STAMP = re.compile(r"(\w+)@(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)")
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """A reviewer's label of an item."""
-
-    audit: Audit
-    item: Item
-    reviewer: str
-    label: Label
-
-
-def read_verdicts(path: Path, audits: Sequence[Audit], reviewer: str | None) -> tuple[list[Verdict], list[Audit]]:
-    """The sheet's verdicts and the audits that its rows belong to. A single bad row refuses the whole sheet."""
+def read_reviews(path: Path, audits: Sequence[Audit], *, one_person: bool) -> list[Review]:
+    """Each person's rows of a sheet. A single bad row refuses the whole sheet."""
     rows, unicode = read_sheet(path)
     finder = _Finder(audits, rows)
     found, problems = [], []
@@ -48,17 +39,23 @@ def read_verdicts(path: Path, audits: Sequence[Audit], reviewer: str | None) -> 
     # In an older encoding, only the letters that came back as we wrote them can be trusted.
     letters = None if unicode else {char for row, _, item in found if row["text"] == item.text for char in item.text}
     named = {row["reviewer"] for row in rows} - {""}
-    fallback = next(iter(named)) if len(named) == 1 else ANONYMOUS
-    verdicts: dict[tuple[int, int, str], tuple[Row, Verdict]] = {}
+    fallback = next(iter(named)) if len(named) == 1 else ""
+    people: dict[tuple[str, str], dict[tuple[int, int], tuple[Row, Verdict]]] = defaultdict(dict)
     for row, audit, item in found:
         try:
-            if label := _label(row, audit, item, letters):
-                verdict = Verdict(audit, item, reviewer or row["reviewer"] or fallback, label)
-                first, earlier = verdicts.setdefault((audit.audit_id, item.item_no, verdict.reviewer), (row, verdict))
-                if earlier.label != label:
-                    raise VersestoreError(f"row {first.number} judges the same item differently.")
+            if row[REVIEW] and not _STAMP.fullmatch(row[REVIEW]):
+                raise VersestoreError(f"its {REVIEW} is not as the page wrote it. Download the sheet again.")
+            verdict = Verdict(audit, item, "", _label(row, audit, item, letters))
+            signed = row["reviewer"] or fallback
+            own = people[row[REVIEW], fallback if one_person else " ".join(signed.split())]
+            first, earlier = own.setdefault(verdict.key, (row, verdict))
+            if not earlier.label:
+                own[verdict.key] = row, verdict
+            elif verdict.label not in (None, earlier.label):
+                raise VersestoreError(f"row {first.number} judges the same item differently.")
         except VersestoreError as error:
-            problems.append((row.number, f"row {row.number} ({item.source_id}, line {item.line_no}): {error}"))
+            on_page = f"item {row.number - 1} of the page, " if row[REVIEW] else ""
+            problems.append((row.number, f"row {row.number} ({on_page}{item.source_id}, line {item.line_no}): {error}"))
     if problems:
         listed = [problem for _, problem in sorted(problems)[:MOST_ROWS_NAMED]]
         if len(problems) > len(listed):
@@ -68,9 +65,15 @@ def read_verdicts(path: Path, audits: Sequence[Audit], reviewer: str | None) -> 
         )
     if not found:
         raise VersestoreError(f"{path} has no row of any audit in this store.")
-    return [verdict for _, verdict in verdicts.values()], list(
-        {audit.audit_id: audit for _, audit, _ in found}.values()
-    )
+    file = hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]
+    reviews = []
+    for (stamp, signed), own in people.items():
+        review, _, saved_at = stamp.partition("@")
+        # Where several people share a sheet, a blank row with no name is nobody's.
+        if stamp or signed or len(people) == 1 or any(verdict.label for _, verdict in own.values()):
+            own_file = f"{file} {signed}" if len(named) > 1 and not one_person else file
+            reviews.append(Review(review or own_file, saved_at or None, signed, [pair[1] for pair in own.values()]))
+    return sorted(reviews, key=lambda review: review.saved_at or "")
 
 
 def _number(cell: str) -> int | None:
@@ -136,14 +139,14 @@ def _label(row: Row, audit: Audit, item: Item, letters: set[str] | None) -> Labe
         return Label(verdict == "ok", None, note) if verdict else None
     if not verdict:
         raise VersestoreError("there is a correction but no verdict. Write wrong, or clear the correction.")
-    if _SPREADSHEET_ERROR.fullmatch(typed):
+    if SPREADSHEET_ERROR.fullmatch(typed):
         raise VersestoreError(f"the spreadsheet replaced the correction by {typed}. Type it after an apostrophe.")
     if _garbled(typed, item, letters):
         raise VersestoreError(f"the correction {typed!r} may have lost letters. Open and save as UTF-8, or use xlsx.")
     as_number = "correction" in row.numeric or not row["item"].startswith("0")
-    if audit.field.name in DIGIT_LAYERS and as_number and re.fullmatch(r"(0|1[01]*)(\.0)?", typed):
+    if audit.field.notation == "digits" and as_number and re.fullmatch(r"(0|1[01]*)(\.0)?", typed):
         typed = _with_zeros(typed.removesuffix(".0"), item.value)
-    if audit.field.name in DIGIT_LAYERS and re.fullmatch(r"(?i)[\d.,]+e\+\d+", typed):
+    if audit.field.notation == "digits" and re.fullmatch(r"(?i)[\d.,]+e\+\d+", typed):
         raise VersestoreError(
             f"the spreadsheet rounded the correction to {typed}. Type it with spaces, as in 01 01 01."
         )
@@ -161,7 +164,7 @@ def _garbled(typed: str, item: Item, letters: set[str] | None) -> bool:
     foreign = set(typed) - set(item.text)
     if letters is not None:
         return "?" in foreign or any(not char.isascii() and char not in letters for char in typed)
-    return any(not set(found).isdisjoint(foreign) for found in _MISREAD_UTF8.findall(typed))
+    return any(not set(found).isdisjoint(foreign) for found in MISREAD_UTF8.findall(typed))
 
 
 def _with_zeros(digits: str, value: str) -> str:

@@ -92,6 +92,20 @@ def import_(
     emit(audit_import(store, sheet, reviewer=reviewer), format)
 
 
+@group.command()
+def rename(
+    store: StoreArgument,
+    old: Annotated[str, typer.Argument(help="The name that `audit list` shows.")],
+    new: Annotated[str, typer.Argument(help="The right name. If it is in use, the two become one reviewer.")],
+    audits: AuditsOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Give a reviewer another name."""
+    from versestore.audit.importing import audit_rename
+
+    emit(audit_rename(store, old, new, audits=audits or ()), format)
+
+
 @group.command("list")
 def list_(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List the audits, and how far each has been reviewed."""

@@ -7,7 +7,7 @@ import typer
 from versestore.cli.options import Format, FormatOption, StoreArgument, WhereOption
 from versestore.cli.output import emit
 
-LAYER_NAMES = "tokens, lemma, pos, xpos, sounds, stress, metre, beats, ending or rhyme"
+LAYER_NAMES = "tokens, lemma, pos, xpos, sounds, stress, metre, beats, ending, rhyme, or any other layer"
 
 app = typer.Typer()
 group = typer.Typer(help="List and undo corrections.", no_args_is_help=True)
@@ -21,7 +21,7 @@ def correct(
     line_no: Annotated[int, typer.Argument(metavar="LINE", help="The line's number in the poem.")],
     layer: Annotated[str, typer.Argument(help=f"{LAYER_NAMES}.")],
     value: Annotated[str, typer.Argument(help="The right value. For rhyme, the lines that it rhymes with, or none.")],
-    token: Annotated[str | None, typer.Option(help="For lemma, pos, xpos and sounds: the word, or its number.")] = None,
+    token: Annotated[str | None, typer.Option(help="For a layer of tokens, such as lemma: the word, or its number.")] = None,
     reviewer: Annotated[str | None, typer.Option(help="Who makes the correction.")] = None,
     note: Annotated[str | None, typer.Option(help="A remark to keep with it.")] = None,
     format: FormatOption = Format.table,

@@ -10,7 +10,10 @@ import pyarrow as pa
 
 @dataclass(frozen=True)
 class Frame:
-    """What a sampler draws from: the items of one layer, which are lines or words, numbered from 0 in order."""
+    """What a sampler draws from: the items of one layer, numbered from 0 in order.
+
+    They are words or lines. A stanza or a poem counts as its first line.
+    """
 
     layer: str
     poems: pa.Table
@@ -39,7 +42,7 @@ class AuditSampler(ABC):
     layers: tuple[str, ...] = ()
     """The layers to audit if the user names none."""
     reads: tuple[str, ...] = ()
-    """More columns for `Frame.lines`, of `rhyme_group`, `confidence` and `checked` (reviewed or corrected already)."""
+    """More columns for `Frame.lines`, of any layer, or `confidence`, or `checked` (reviewed or corrected already)."""
     estimates: bool = True
     """False if the draw is not random: its items are then reviewed in order, and count toward no estimate."""
     design_effect: float = 1.0

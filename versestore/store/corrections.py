@@ -1,18 +1,15 @@
 """Lays people's corrections over a run's rows."""
 
 import logging
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from versestore.layers import Layer
+from versestore.layers import LAYERS, Layer
 from versestore.store.anchors import present_lines, renumbered
 from versestore.store.connection import Store
-from versestore.store.fields import FIELDS, Field, Line, Span, by_poem, line_numbers, token_spans
+from versestore.store.fields import Field, Line, Span, by_poem, fields_of, line_numbers, token_spans
 from versestore.store.results import among
 
-FEET = {"I": "01", "T": "10", "D": "100", "A": "010", "An": "001"}
-ENDINGS = "mfd"
+IN_FORCE = "(FROM _corrections ANTI JOIN _undoings USING (correction_id))"
 
 log = logging.getLogger(__name__)
 
@@ -30,30 +27,25 @@ class Placed:
     value: str
 
 
-def _in_force(layers: Iterable[Layer]) -> str:
-    names = [field.name for layer in layers for field in FIELDS.values() if field.layer.name == layer.name]
-    return f"(FROM _corrections ANTI JOIN _undoings USING (correction_id) WHERE list_contains({names}, field))"
-
-
 def corrected_poems(layer: Layer) -> str:
     """A query for the `poem_id` of each poem with a correction in force on this layer."""
-    return f"SELECT poem_id FROM {_in_force([layer])}"
+    return f"SELECT poem_id FROM {IN_FORCE} WHERE field IN {sorted(layer.names)}"
 
 
 def placed_corrections(store: Store, poems: str = "true", layer: Layer | None = None) -> list[Placed]:
     """The corrections in force for the poems that meet a SQL condition, oldest first."""
-    layers = [layer] if layer else [field.layer for field in FIELDS.values()]
+    fields = {name: field for name, field in fields_of(store).items() if not layer or field.layer.name == layer.name}
     rows = store.rows(f"""
         SELECT correction_id, poem_id, text_hash, field, line_no, span_start, span_end, value
-        FROM {_in_force(layers)} WHERE {poems} ORDER BY correction_id
+        FROM {IN_FORCE} WHERE {poems} AND list_contains({list(fields)}, field) ORDER BY correction_id
     """)
     moves = present_lines(store, (row[1] for row in rows)) if rows else {}
     placed = []
     for correction_id, poem_id, text_hash, field, line_no, start, end, value in rows:
         moved = moves[poem_id, text_hash]
-        present = renumbered(value, moved) if field == "rhyme" else value
+        present = renumbered(value, moved) if fields[field].notation == "group" else value
         line_no = None if present is None else moved.get(line_no)
-        placed.append(Placed(correction_id, poem_id, FIELDS[field], line_no, (start, end), present or ""))
+        placed.append(Placed(correction_id, poem_id, fields[field], line_no, (start, end), present or ""))
     return placed
 
 
@@ -73,7 +65,7 @@ def apply_corrections(store: Store, layer: Layer, lines: list[Line]) -> None:
     """Change the layer's columns in place. `lines` are whole poems in order, with `text` and `forms`."""
     poems = by_poem(lines)
     # Field by field, so that corrected beats outrank those that follow from a corrected metre.
-    order = list(FIELDS)
+    order = list(fields_of(store))
     placed = placed_corrections(store, among(poems), layer)
     for correction in sorted(placed, key=lambda correction: order.index(correction.field.name)):
         if correction.line_no is not None:
@@ -87,36 +79,37 @@ def _apply(correction: Placed, poem: list[Line], line: Line) -> None:
         spans = token_spans(line["text"], line["forms"])
         if correction.span in spans:
             line[field.column] = line[field.column] or [None] * len(spans)
-            line[field.column][spans.index(correction.span)] = value
-    elif field.name == "tokens":
-        line["forms"] = value.split()
-    elif field.name == "rhyme":
-        regroup(poem, line["line_no"], line_numbers(value))
+            line[field.column][spans.index(correction.span)] = field.value(value)
+            _follow(field, line)
+    elif field.notation == "tokens":
+        line[field.column] = value.split()
+    elif field.notation == "group":
+        regroup(field, poem, line["line_no"], line_numbers(value))
     else:
-        line[field.column] = value
-        if field.name == "stress":
-            line["confidence"] = None
-        elif field.name == "metre":
-            _fit_beats(line)
-        if field.name in ("metre", "beats") and "1" in (line["beats"] or ""):
-            line["ending"] = ENDINGS[min(line["beats"][::-1].index("1"), 2)]
+        for member in field.sharing(poem, line["line_no"]):
+            member[field.column] = field.value(value)
+            _follow(field, member)
 
 
-def _fit_beats(line: Line) -> None:
-    """Give a line the beats of its corrected metre, or none if that metre does not fit its syllables."""
-    if (feet := re.fullmatch(r"(An|[ITDA])(\d+)", line["metre"])) and line["beats"]:
-        pattern, length = (FEET[feet[1]] * int(feet[2])).rstrip("0"), len(line["beats"])
-        line["beats"] = pattern.ljust(length, "0") if 0 <= length - len(pattern) < len(ENDINGS) else None
+def _follow(field: Field, line: Line) -> None:
+    layer = field.layer
+    if layer.confidence and layer.confidence in layer.columns and field.column == layer.first:
+        line[layer.confidence] = None
+    if (installed := LAYERS.get(layer.name)) and installed.declaration == layer.declaration:
+        installed.corrected(line, field.column)
 
 
-def regroup(poem: list[Line], line_no: int, partners: list[int]) -> None:
-    """Make a line rhyme with exactly these lines. Whatever they leave alone in a group rhymes with none."""
-    members = [poem[number - 1] for number in (line_no, *partners)]
-    left = {line["rhyme_group"] for line in members}
-    group = 1 + max(line["rhyme_group"] or 0 for line in poem)
-    kind = members[0].get("rhyme_kind") if len(left) == 1 else None
+def regroup(field: Field, poem: list[Line], line_no: int, partners: list[int]) -> None:
+    """Put a line in a group with exactly these lines. One that is left alone is in none.
+
+    The layer's other columns describe a group, so they stay only where it is a part of one that was there.
+    """
+    members, blank = [poem[number - 1] for number in (line_no, *partners)], dict.fromkeys(field.layer.columns)
+    left = {line[field.column] for line in members}
+    group = 1 + max(line[field.column] or 0 for line in poem)
+    described = {name: members[0].get(name) for name in blank} if len(left) == 1 else blank
     for line in members:
-        line.update(rhyme_group=group, rhyme_kind=kind)
+        line.update(described | {field.column: group})
     for changed in {*left, group} - {None}:
-        if len(rest := [line for line in poem if line["rhyme_group"] == changed]) == 1:
-            rest[0].update(rhyme_group=None, rhyme_kind=None)
+        if len(rest := [line for line in poem if line[field.column] == changed]) == 1:
+            rest[0].update(blank)

@@ -91,6 +91,8 @@ def views(layers: list[Layer]) -> Iterator[str]:
         if layer.unit == "poem":
             first_lines = "(SELECT poem_id, 1 AS line_no FROM _poems)"
             yield _view(f"poem_{layer.name}", "poem_id", first_lines, [layer])
+    of_tokens = sorted(name for layer in layers if layer.per_token for name in layer.names)
+    yield f"CREATE OR REPLACE VIEW _token_fields AS SELECT unnest({of_tokens}) AS field"
     of = {unit: [layer for layer in layers if _view_of(layer) == view] for unit, view in _VIEWS.items()}
     yield _view("_line_values", "_lines.*", "_lines", of["line"])
     first_lines = "(SELECT poem_id, stanza_no, min(line_no) AS line_no FROM _lines GROUP BY poem_id, stanza_no)"

@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS, Layer
+from versestore.layers import Column, Layer, Notation
+from versestore.store.connection import Store
+from versestore.store.results import layers_of
 
 Line = dict[str, Any]
 Span = tuple[int, int]
@@ -24,47 +26,70 @@ class Field:
     """One column of a layer. Commands call it a layer too, since most layers have just one."""
 
     name: str
-    layer: Layer
+    layer: Layer = field(compare=False)
     column: str
+
+    @property
+    def declared(self) -> Column:
+        return self.layer.columns[self.column]
+
+    @property
+    def notation(self) -> Notation:
+        return self.declared.notation
 
     @property
     def per_token(self) -> bool:
         return self.layer.per_token
 
+    def text(self, value: object) -> str:
+        """A plain value as people read it."""
+        return "" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+    def value(self, text: str) -> object:
+        """The reverse of `text`."""
+        if not text or self.declared.type == "text":
+            return text or None
+        return text == "yes" if self.declared.type == "boolean" else int(text)
+
     @property
-    def optional(self) -> bool:
-        return self.layer.columns[self.column].optional
+    def keys(self) -> tuple[str, ...]:
+        """The columns that are equal for lines which share one value."""
+        return {"stanza": ("poem_id", "stanza_no"), "poem": ("poem_id",)}.get(self.layer.unit, ("poem_id", "line_no"))
+
+    def sharing(self, poem: Sequence[Line], line_no: int) -> Sequence[Line]:
+        """The lines that have one value with this line: itself, its stanza or its poem."""
+        line, key = poem[line_no - 1], self.keys[-1]
+        return [line] if key == "line_no" else [other for other in poem if other.get(key) == line.get(key)]
+
+    @property
+    def first_lines(self) -> str:
+        """A SQL clause that keeps the line by which each stanza or poem is audited."""
+        first = f"QUALIFY line_no = min(line_no) OVER (PARTITION BY {', '.join(self.keys)})"
+        return "" if "line_no" in self.keys else first
 
 
-# Upstream first, which is the order in which corrections take effect.
-FIELDS = {
-    name: Field(name, LAYERS[layer], column)
-    for name, layer, column in (
-        ("tokens", "tokens", "forms"),
-        ("lemma", "lemma", "lemmas"),
-        ("pos", "pos", "upos"),
-        ("xpos", "pos", "xpos"),
-        ("sounds", "sounds", "phonemes"),
-        ("stress", "stress", "stress"),
-        ("metre", "metre", "metre"),
-        ("beats", "metre", "beats"),
-        ("ending", "metre", "ending"),
-        ("rhyme", "rhyme", "rhyme_group"),
-    )
-}
+def fields_of(store: Store) -> dict[str, Field]:
+    """A store's fields by name. Upstream ones come first, which is the order in which corrections take effect."""
+    fields = [
+        Field(layer.name if name == layer.first else name, layer, name)
+        for layer in layers_of(store).values()
+        for name, column in layer.columns.items()
+        if column.reviewed and column.type not in ("number", "token") and layer.unit != "syllable"
+    ]
+    return {field.name: field for field in fields}
 
 
-def field_named(name: str) -> Field:
+def field_named(store: Store, name: str) -> Field:
     """The field of this name, or an error that lists them."""
-    if name not in FIELDS:
-        raise VersestoreError(f"There is no layer {name!r} to check or correct. Choose from: {', '.join(FIELDS)}.")
-    return FIELDS[name]
+    if name not in (fields := fields_of(store)):
+        raise VersestoreError(f"There is no layer {name!r} to check or correct. Choose from: {', '.join(fields)}.")
+    return fields[name]
 
 
-def fields_named(names: str | Sequence[str]) -> list[Field]:
+def fields_named(store: Store, names: str | Sequence[str]) -> list[Field]:
     """The fields of these names, each of which may be several with commas between."""
     split = [name.strip() for given in ([names] if isinstance(names, str) else names) for name in given.split(",")]
-    return [field_named(name) for name in dict.fromkeys(split)]
+    return [field_named(store, name) for name in dict.fromkeys(split)]
 
 
 def token_spans(text: str, forms: Sequence[str] | None) -> list[Span]:
@@ -78,23 +103,23 @@ def token_spans(text: str, forms: Sequence[str] | None) -> list[Span]:
 
 
 def line_numbers(value: str) -> list[int]:
-    """The lines that a rhyme value names."""
+    """The lines that a group's value names."""
     return [int(number) for number in value.split()]
 
 
 class Values:
     """A field's values in one poem, as text. "" is no value.
 
-    A line's rhyme is written as the other lines of its group, so it does not depend on how a run numbers groups.
+    A line's group, such as its rhyme, is written as its other lines, so it does not depend on how a run numbers groups.
     """
 
     def __init__(self, field: Field, lines: Sequence[Line]) -> None:
         self.field, self.lines = field, lines
         self._groups = defaultdict(list)
-        if field.name == "rhyme":
+        if field.notation == "group":
             for line in lines:
-                if line["rhyme_group"] is not None:
-                    self._groups[line["rhyme_group"]].append(line["line_no"])
+                if line[field.column] is not None:
+                    self._groups[line[field.column]].append(line["line_no"])
 
     def of_line(self, line_no: int) -> dict[Span, str]:
         """The value of each word, or that of the whole line, by its span."""
@@ -103,12 +128,12 @@ class Values:
         if self.field.per_token:
             forms = line["forms"] or ()
             tokens = zip(token_spans(text, forms), forms, value or [None] * len(forms), strict=True)
-            return {span: item or "" for span, form, item in tokens if WORD.search(form)}
-        if self.field.name == "rhyme":
+            return {span: self.field.text(item) for span, form, item in tokens if WORD.search(form)}
+        if self.field.notation == "group":
             value = " ".join(str(other) for other in self._groups.get(value, ()) if other != line_no)
-        elif self.field.name == "tokens":
+        elif self.field.notation == "tokens":
             value = " ".join(value or ())
-        return {(0, len(text)): value or ""}
+        return {(0, len(text)): self.field.text(value)}
 
 
 def by_poem(lines: Iterable[Line]) -> dict[int, list[Line]]:

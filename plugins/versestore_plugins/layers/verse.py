@@ -26,7 +26,6 @@ STRESS = Layer(
     {
         "stress": Column(
             "1 or 0 for each metrical syllable, as the line is spoken",
-            pattern="[01]*",
             notation="digits",
             hint="1 or 0 for each syllable as the line is spoken",
         ),
@@ -53,7 +52,6 @@ METRE = Metre(
         "beats": Column(
             "1 for each strong position of the metre, 0 for each weak one",
             optional=True,
-            pattern="[01]*",
             notation="digits",
             hint="1 for each strong position of the metre and 0 for each weak one",
         ),
@@ -83,7 +81,6 @@ RHYME = Layer(
         "rhyme_group": Column(
             "Equal for the lines of a poem that rhyme together; NULL for a line that rhymes with none",
             "integer",
-            allows_none=True,
             notation="group",
             hint="the numbers of all the lines that it rhymes with, or none",
         ),

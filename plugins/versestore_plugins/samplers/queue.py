@@ -1,10 +1,8 @@
-"""The lines that the scanner doubts most. They are good for finding errors, and no good for counting them."""
+"""The lines that their tagger doubts most. They are good for finding errors, and no good for counting them."""
 
 import numpy as np
 
 from versestore.plugin import AuditSampler, Frame, Stratum, VersestoreError
-
-SCANNED = ("stress", "metre", "beats", "ending")
 
 
 class LeastConfident(AuditSampler):
@@ -16,12 +14,12 @@ class LeastConfident(AuditSampler):
     estimates = False
 
     def draw(self, frame: Frame, size: int, rng: np.random.Generator) -> list[Stratum]:
-        if frame.layer not in SCANNED:
-            raise VersestoreError(f"Only scansion comes with a confidence, so choose from: {', '.join(SCANNED)}.")
         confidence = frame.lines["confidence"].to_numpy()
         rows = np.flatnonzero(~np.isnan(confidence) & ~frame.lines["checked"].to_numpy())
         if not len(rows):
             raise VersestoreError("No unchecked line has a confidence. A corpus's own annotation comes with none.")
         rows = rng.permutation(rows)
         doubted = rows[np.argsort(confidence[rows], kind="stable")[:size]]
-        return [Stratum("all", len(rows), frame.lines["first_item"].to_numpy()[doubted].reshape(-1, 1).tolist())]
+        firsts, counts = frame.lines["first_item"].to_numpy(), frame.lines["items"].to_numpy()
+        doubted = doubted[np.cumsum(counts[doubted]) - counts[doubted] < size]
+        return [Stratum("all", len(rows), [range(firsts[row], firsts[row] + counts[row]) for row in doubted])]

@@ -1,6 +1,6 @@
 CREATE OR REPLACE VIEW corrections AS
 SELECT correction_id, poem_id, source_id, line_no, text, field AS layer,
-       CASE WHEN field IN ('lemma', 'pos', 'xpos', 'sounds') THEN text[span_start + 1:span_end] END AS word,
+       CASE WHEN field IN (FROM _token_fields) THEN text[span_start + 1:span_end] END AS word,
        span_start, span_end, was, value, reviewer, note, audit_id AS audit, made_at, undone_at
 FROM _corrections
 JOIN _kept_lines USING (poem_id, text_hash, line_no)
@@ -12,7 +12,7 @@ COMMENT ON COLUMN corrections.poem_id IS 'The poem''s number in this store';
 COMMENT ON COLUMN corrections.source_id IS 'Its id in the source';
 COMMENT ON COLUMN corrections.line_no IS 'The line''s number when it was corrected';
 COMMENT ON COLUMN corrections.text IS 'The line''s text when it was corrected';
-COMMENT ON COLUMN corrections.layer IS 'tokens, lemma, pos, xpos, sounds, stress, metre, beats, ending or rhyme';
+COMMENT ON COLUMN corrections.layer IS 'The corrected layer, or a further column of one, such as xpos';
 COMMENT ON COLUMN corrections.word IS 'The corrected token; NULL for a value of the whole line';
 COMMENT ON COLUMN corrections.span_start IS 'The number of characters of the text before the corrected span';
 COMMENT ON COLUMN corrections.span_end IS 'The number of characters up to the span''s end';
@@ -24,15 +24,17 @@ COMMENT ON COLUMN corrections.audit IS 'The audit that it came from, if any';
 COMMENT ON COLUMN corrections.made_at IS 'When it was made, in UTC';
 COMMENT ON COLUMN corrections.undone_at IS 'When it was undone, in UTC; NULL if it stands';
 
+CREATE OR REPLACE VIEW _standing_labels AS
+FROM _audit_labels QUALIFY import_no = max(import_no) OVER (PARTITION BY audit_id, item_no, reviewer) AND ok IS NOT NULL;
+
 CREATE OR REPLACE VIEW audit_labels AS
 SELECT audit_id AS audit, item_no AS item, poem_id, line_no, text, field AS layer,
-       CASE WHEN field IN ('lemma', 'pos', 'xpos', 'sounds') THEN text[span_start + 1:span_end] END AS word,
+       CASE WHEN field IN (FROM _token_fields) THEN text[span_start + 1:span_end] END AS word,
        value, reviewer, CASE WHEN ok THEN 'ok' ELSE 'wrong' END AS verdict, correction, note
-FROM _audit_labels
+FROM _standing_labels
 JOIN _audit_items USING (audit_id, item_no, poem_id)
 JOIN _audits USING (audit_id)
-JOIN _kept_lines USING (poem_id, text_hash, line_no)
-QUALIFY import_no = max(import_no) OVER (PARTITION BY audit_id, item_no, reviewer);
+JOIN _kept_lines USING (poem_id, text_hash, line_no);
 COMMENT ON VIEW audit_labels IS 'Each reviewer''s last verdict on each item of an audit';
 COMMENT ON COLUMN audit_labels.audit IS 'The audit''s number';
 COMMENT ON COLUMN audit_labels.item IS 'The item''s number in the audit';
@@ -50,8 +52,8 @@ COMMENT ON COLUMN audit_labels.note IS 'The reviewer''s remark';
 CREATE OR REPLACE VIEW audits AS
 SELECT audit_id AS audit, field AS layer, design, seed, margin, predicate AS poems_where, taggers, population,
        (SELECT count(*) FROM _audit_items i WHERE i.audit_id = a.audit_id) AS items,
-       (SELECT count(DISTINCT item_no) FROM _audit_labels l WHERE l.audit_id = a.audit_id) AS reviewed,
-       (SELECT list_sort(list(DISTINCT reviewer)) FROM _audit_labels l WHERE l.audit_id = a.audit_id) AS reviewers,
+       (SELECT count(DISTINCT item_no) FROM _standing_labels l WHERE l.audit_id = a.audit_id) AS reviewed,
+       (SELECT list_sort(list(DISTINCT reviewer)) FROM _standing_labels l WHERE l.audit_id = a.audit_id) AS reviewers,
        estimates, drawn_at
 FROM _audits a;
 COMMENT ON VIEW audits IS 'One row for each sample of a layer that was drawn for review';

@@ -9,10 +9,11 @@ from versestore.annotation.corrections.log import Correction, record, with_ids
 from versestore.annotation.corrections.notation import parsed
 from versestore.annotation.pipeline.annotate import renew
 from versestore.errors import VersestoreError
+from versestore.layers import TOKENS
 from versestore.session import changing
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.anchors import keep_texts
-from versestore.store.corrections import placed_corrections
+from versestore.store.corrections import Placed, placed_corrections
 from versestore.store.fields import Field, Line, Span, Values, by_poem, field_named, token_spans
 from versestore.store.results import among, read_lines
 
@@ -32,17 +33,18 @@ def correct(
 ) -> pa.Table:
     """Correct one value, renew the layers that depend on it, and return the correction as it is listed.
 
-    `poem` is a source id, `poem_id` or title. `layer` is tokens, lemma, pos, xpos, sounds, stress, metre, beats,
-    ending or rhyme. The four from lemma to sounds need `token`: the word as written, or its `token_no`.
+    `poem` is a source id, `poem_id` or title. `layer` is a layer, or a further column of one, such as xpos. A layer of
+    tokens needs `token`: the word as written, or its `token_no`. For a stanza or a poem, name any of its lines.
     """
-    field = field_named(layer)
     with changing(store) as opened:
+        field = field_named(opened, layer)
         poem_id = opened.poem_id(poem)
         if not opened.value(f"SELECT count(*) FROM sources WHERE poem_id = {poem_id} AND layer = '{field.layer.name}'"):
             raise VersestoreError(f"The poem {poem} has no {layer} to correct. Run `versestore annotate` first.")
-        lines = read_lines(opened, [poem_id], list({"tokens", field.layer.name})).to_pylist()
+        lines = read_lines(opened, [poem_id], list({TOKENS, field.layer.name})).to_pylist()
         if not 1 <= line_no <= len(lines):
             raise VersestoreError(f"The poem {poem} has {len(lines)} lines, so there is no line {line_no}.")
+        line_no = field.sharing(lines, line_no)[0]["line_no"]
         span = _span(field, lines[line_no - 1], token)
         was = Values(field, lines).of_line(line_no).get(span, "")
         try:
@@ -61,13 +63,15 @@ def correct(
                     opened, [Correction(poem_id, text_hash, line_no, *span, layer, was, value, reviewer, note)]
                 )
         renew(opened, [poem_id])
-        return _listed(opened, among([poem_id]), with_ids(ids))
+        return listed_corrections(opened, among([poem_id]), with_ids(ids))
 
 
 def _span(field: Field, line: Line, token: str | int | None) -> Span:
     if not field.per_token:
         if token is not None:
-            raise VersestoreError(f"A correction of {field.name} is for the whole line, and takes no token.")
+            raise VersestoreError(
+                f"A correction of {field.name} is for the whole {field.layer.unit}, and takes no token."
+            )
         return 0, len(line["text"])
     forms = line["forms"] or []
     found = [n for n, form in enumerate(forms, 1) if form == token]
@@ -87,7 +91,7 @@ def list_corrections(store: StoreLike, *, status: str | None = None, where: str 
     if status not in (None, *STATUSES):
         raise VersestoreError(f"There is no status {status!r}. Choose from: {', '.join(STATUSES)}.")
     with open_store(store) as opened:
-        listed = _listed(opened, f"poem_id IN (SELECT poem_id FROM poems WHERE {opened.predicate(where)})")
+        listed = listed_corrections(opened, f"poem_id IN (SELECT poem_id FROM poems WHERE {opened.predicate(where)})")
     return listed.filter(pc.field("status") == status) if status else listed
 
 
@@ -105,21 +109,28 @@ def undo_corrections(store: StoreLike, ids: Iterable[int] = (), *, audit: int | 
             raise VersestoreError(f"No correction comes from audit {audit}, so nothing was undone.")
         record(opened, undone=[correction_id for correction_id, _, in_force, _ in found if in_force])
         renew(opened, [row[1] for row in found])
-        return _listed(opened, among(row[1] for row in found), with_ids(row[0] for row in found))
+        return listed_corrections(opened, among(row[1] for row in found), with_ids(row[0] for row in found))
 
 
-def _listed(store: Store, poems: str, chosen: str = "true") -> pa.Table:
+def listed_corrections(store: Store, poems: str, chosen: str = "true") -> pa.Table:
+    """The rows of `list_corrections` that meet a condition on `poem_id` and one on the view `corrections`."""
     placed = placed_corrections(store, poems)
-    lines = read_lines(store, (new.poem_id for new in placed if new.field.per_token), ["tokens"]).to_pylist()
-    tokenised = by_poem(lines)
-    latest = {(new.poem_id, new.field.name, new.line_no, new.span): new for new in placed}
+    wanted = (new.poem_id for new in placed if new.field.layer.unit != "line")
+    poem_lines = by_poem(read_lines(store, wanted, [TOKENS]).to_pylist())
+
+    def place(new: Placed) -> tuple[object, ...]:
+        if new.line_no and new.field.layer.unit in ("stanza", "poem"):
+            return new.poem_id, new.field, new.field.sharing(poem_lines[new.poem_id], new.line_no)[0]["line_no"]
+        return new.poem_id, new.field, new.line_no, new.span
+
+    latest = {place(new): new for new in placed}
     states = []
     for new in placed:
-        status = "active" if latest[new.poem_id, new.field.name, new.line_no, new.span] is new else "superseded"
+        status = "active" if latest[place(new)] is new else "superseded"
         if new.line_no is None:
             status = "orphaned"
         elif new.field.per_token:
-            line = tokenised[new.poem_id][new.line_no - 1]
+            line = poem_lines[new.poem_id][new.line_no - 1]
             if line["forms"] is not None and new.span not in token_spans(line["text"], line["forms"]):
                 status = "orphaned"
         value = None if new.line_no is None else new.value

@@ -5,9 +5,8 @@ from dataclasses import asdict, dataclass
 
 import pyarrow as pa
 
-from versestore.layers import LAYERS
 from versestore.store import Store
-from versestore.store.fields import FIELDS
+from versestore.store.fields import fields_of
 from versestore.store.runs import settle
 
 NOW = "timezone('UTC', now())"
@@ -44,9 +43,12 @@ def record(store: Store, added: Sequence[Correction] = (), undone: Iterable[int]
             INSERT INTO _undoings SELECT correction_id, poem_id, {NOW} FROM _corrections WHERE {with_ids(undone)}
         """)
         changed = store.rows(f"SELECT field, poem_id FROM _corrections WHERE {with_ids([*ids, *undone])}")
-        for layer in LAYERS.values():
-            if poem_ids := sorted({poem_id for field, poem_id in changed if FIELDS[field].layer is layer}):
-                settle(store, layer.name, poem_ids)
+        poems: dict[str, set[int]] = {}
+        for name, field in fields_of(store).items():
+            poems.setdefault(field.layer.name, set()).update(poem_id for other, poem_id in changed if other == name)
+        for layer, poem_ids in poems.items():
+            if poem_ids:
+                settle(store, layer, sorted(poem_ids))
     return ids
 
 

@@ -2,58 +2,77 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+import pyarrow as pa
 
 from versestore.errors import VersestoreError
-from versestore.layers import UPOS
+from versestore.layers import Column
 from versestore.store.fields import WORD, Field, token_spans
 
-METRE = r"(An|[ITDAS])[1-9]\d?|F|hexameter|pentameter"
-NO_RHYME = "none"
-HINTS = {
-    "tokens": "the line's words and marks, with a space between tokens",
-    "lemma": "the word's dictionary form",
-    "pos": f"one of {', '.join(UPOS)}",
-    "xpos": "a tag of the source's own tag set",
-    "sounds": "IPA with a space between phonemes and ˈ before the stressed vowel, as in l ˈiː b ə",
-    "stress": "1 or 0 for each syllable as the line is spoken",
-    "metre": "I, T, D, A or An with the feet (I5), S with the syllables (S11), hexameter, pentameter or F",
-    "beats": "1 for each strong position of the metre and 0 for each weak one",
-    "ending": "m, f or d",
-    "rhyme": f"the numbers of all the lines that it rhymes with, or {NO_RHYME}",
-}
-
+NONE = "none"
 VOWELS = set("aeiouyæøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ")
 
 
+def hint(field: Field) -> str:
+    """What to write for a field, in words that follow "Write"."""
+    column = field.declared
+    usual = {"boolean": "yes or no", "integer": "a whole number"}.get(column.type, "the right value")
+    if column.notation == "group":
+        usual = "the numbers of all the other lines of its group"
+    elif column.values:
+        usual = f"one of {', '.join(column.values)}"
+    return column.hint or usual + f", or {NONE}" * column.allows_none
+
+
+def shown(field: Field, value: str) -> str:
+    """A value as a reviewer sees it."""
+    return value or (NONE if field.declared.allows_none else "-")
+
+
+def spellings(column: Column) -> dict[str, str]:
+    """For a column with a closed set of values, each thing that may be typed, in lower case, and its value."""
+    if column.type == "boolean":
+        return dict.fromkeys(("yes", "y", "true", "1"), "yes") | dict.fromkeys(("no", "n", "false", "0"), "no")
+    names = column.values if isinstance(column.values, Mapping) else {}
+    return {name.lower(): value for value, name in names.items()} | {value.lower(): value for value in column.values}
+
+
 def parsed(field: Field, typed: str, poem: Sequence[str], line_no: int, was: str = "") -> str:
-    """The value that `typed` means for a line of a poem, whose value so far is `was`."""
+    """The value that `typed` means for a line of a poem, whose value so far is `was`.
+
+    The review page does the same in audit/templates/notation.js, and a test holds the two together.
+    """
     text = " ".join(unicodedata.normalize("NFC", typed).split())
     value: str | None
-    match field.name:
-        case "stress" | "beats":
+    match field.notation:
+        case _ if field.declared.allows_none and text.lower() == NONE:
+            value = ""
+        case "digits":
             digits = re.sub(r"[ '’]", "", text).translate(str.maketrans("+-", "10"))
             value = digits if re.fullmatch("[01]+", digits) and text != "-" else None
-        case "metre":
-            spellings = text.replace(" ", "").capitalize(), text.lower()
-            value = next((spelling for spelling in spellings if re.fullmatch(METRE, spelling)), None)
-        case "ending":
-            value = text.lower()[:1] if re.fullmatch("m|f|d|masculine|feminine|dactylic", text.lower()) else None
-        case "pos":
-            value = text.upper() if text.upper() in UPOS else None
         case "tokens":
             value = text if _spells_out(text.split(), poem[line_no - 1]) else None
-        case "sounds":
+        case "phonemes":
             text = text.strip("/[] ").translate(str.maketrans("':", "ˈː"))
             known = was.replace("ˈ", "").replace("ˌ", "").split()
             value = text if text and all(p.lstrip("ˈˌ") in known or _is_phoneme(p) for p in text.split()) else None
-        case "rhyme":
-            value = _rhyme(text, line_no, len(poem))
+        case "group":
+            value = _group(text, line_no, len(poem))
         case _:
-            value = text or None
+            value = _plain(field.declared, text)
     if value is None:
-        raise VersestoreError(f"{typed!r} is not a value for {field.name}. Write {HINTS[field.name]}.")
+        raise VersestoreError(f"{typed!r} is not a value for {field.name}. Write {hint(field)}.")
     return value
+
+
+def _plain(column: Column, text: str) -> str | None:
+    if closed := spellings(column):
+        return text if text in column.values else closed.get(text.lower())
+    if column.type == "integer":
+        return str(int(text)) if re.fullmatch("-?[0-9]{1,9}", text) else None
+    forms = text, text.replace(" ", "").capitalize(), text.lower(), text.upper()
+    return next((form for form in forms if form and column.misfit(pa.array([form])) is None), None)
 
 
 def _spells_out(forms: list[str], line: str) -> bool:
@@ -73,12 +92,12 @@ def _is_phoneme(text: str) -> bool:
     return VOWELS.isdisjoint(letters) and len(letters) <= 2 and (text[0] not in "ˈˌ" or "\u0329" in sound)
 
 
-def _rhyme(text: str, line_no: int, line_count: int) -> str | None:
-    if text.lower() in (NO_RHYME, "no", "-", "0"):
+def _group(text: str, line_no: int, line_count: int) -> str | None:
+    if text.lower() in ("no", "-", "0"):
         return ""
     if not re.fullmatch(r"[0-9]{1,9}([ ,;.]+[0-9]{1,9})*", text):
         return None
     numbers = {int(number) for number in re.findall(r"\d+", text)}
     if outside := [number for number in numbers if not 1 <= number <= line_count]:
-        raise VersestoreError(f"the poem has {line_count} lines, so nothing rhymes with its line {min(outside)}.")
+        raise VersestoreError(f"the poem has {line_count} lines, so there is no line {min(outside)}.")
     return " ".join(map(str, sorted(numbers - {line_no}))) or None

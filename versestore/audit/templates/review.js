@@ -1,269 +1,287 @@
-"use strict";
-const element = (id) => document.getElementById(id);
-const { columns, hints, patterns, poems, items, name } = JSON.parse(element("data").textContent);
-const NO_RHYME = "none";
-const VOWELS = /[aeiouyáéíóúýàèìòùâêîôûäëïöüůěæœ]+/giu;
+// Shows one item at a time, and turns clicks and keys into actions.
+const MOST_CHOICES = 24;
+let review, state, place, cursor;
+let draft = null; // what is typed for this item but not yet in the log
+let previousPerson = null; // the review that was open until a new name started another
+let arrived = true; // nothing was done since the review was opened
 
-// Each answer has its own key, so two open tabs cannot undo each other's work.
-function stored(key, value) {
-  try {
-    if (value === undefined) return JSON.parse(localStorage.getItem(`versestore/${key}`));
-    localStorage.setItem(`versestore/${key}`, JSON.stringify(value));
-  } catch {
-    element("problem").textContent = "This browser keeps no progress. Download the sheet before you close the page.";
-  }
-  return null;
+const current = () => items[place];
+const row = (item = current()) => rowOf(state, item);
+const hasDigits = (item) => fieldOf(item).notation === "digits";
+const digitsIn = (text) => (text ?? "").replace(/[^01]/g, "");
+const reviewed = (other) => replayed(other.log).said.size;
+const whose = (other) => (other.name ? `${other.name}'s review` : "the review with no name");
+const keepPlace = () => save(`place/${review.id}`, { key: current().key, draft });
+
+function change(edit) {
+  review = changed(review, edit);
+  state = replayed(review.log);
 }
 
-const placeKey = `${items[0].key}/${items.length}/place`;
-const load = () => items.forEach((item) => (item.state = stored(item.key) ?? {}));
-let place = Math.min(stored(placeKey) ?? 0, items.length - 1);
-let cursor = 0;
-
-const hasDigits = (item) => item.layer === "stress" || item.layer === "beats";
-const answerOf = (item) => item.state.correction || item.value;
-const partnersOf = (item) => (answerOf(item).match(/\d+/g) ?? []).map(Number);
-const rhymeValue = (numbers) => [...new Set(numbers)].sort((a, b) => a - b).join(" ") || NO_RHYME;
-const lineOf = (item) => poems[item.poem].lines.find((line) => line.no === item.line);
-const rhymeItems = (poem) => items.filter((item) => item.poem === poem && item.layer === "rhyme");
-
-function update(item, changes) {
-  stored(item.key, Object.assign(item.state, changes));
-}
-
-function setAnswer(item, answer) {
-  const same = answer === item.value;
-  update(item, { verdict: same ? "ok" : "wrong", correction: same ? "" : answer });
-}
-
-// Rhyme is mutual, so the rows of the other lines concerned have to follow.
-function answerWith(item, answer) {
-  const changed = answer !== answerOf(item);
-  setAnswer(item, answer);
-  if (changed && item.layer === "rhyme") spreadRhyme(item);
-}
-
-function spreadRhyme(item) {
-  const group = [item.line, ...partnersOf(item)];
-  for (const other of rhymeItems(item.poem).filter((other) => other !== item)) {
-    const partners = group.includes(other.line)
-      ? group.filter((no) => no !== other.line)
-      : partnersOf(other).filter((no) => !group.includes(no));
-    if (rhymeValue(partners) === answerOf(other)) continue;
-    setAnswer(other, rhymeValue(partners));
-    if (other.state.verdict === "ok") update(other, { verdict: "" }); // back as it was, but nobody has judged it
-  }
-}
-
-// The typed text in the sheet's notation, or null if it is no value for the layer.
-function parsed(item, typed) {
-  const text = typed.normalize("NFC").trim().replace(/\s+/g, " ");
-  if (text === item.value) return text;
-  if (hasDigits(item)) return /^[01][01 ]*$/.test(text) ? text.replaceAll(" ", "") : null;
-  if (item.layer === "rhyme") {
-    if (!/^([\d ,]*|none)$/i.test(text)) return null;
-    return rhymeValue((text.match(/\d+/g) ?? []).map(Number).filter((no) => no && no !== item.line));
-  }
-  if (item.layer === "tokens") {
-    const letters = (words) => words.replace(/[^\p{L}\p{N}]/gu, "");
-    return letters(text) === letters(lineOf(item).pieces.map(([piece]) => piece).join("")) ? text : null;
-  }
-  if (!patterns[item.layer]) return text || null;
-  const lower = text.toLowerCase();
-  const spellings = [text.toUpperCase(), lower, text.slice(0, 1).toUpperCase() + lower.slice(1)];
-  return spellings.find((spelling) => new RegExp(`^(${patterns[item.layer]})$`).test(spelling)) ?? null;
-}
-
-function make(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
-
-// Each piece of a line with its share of the digits, or null if the two count the syllables differently.
-function shared(line, digits) {
-  let used = 0;
-  const shares = line.pieces.map(([text, start, count]) => ({ text, start, from: used, digits: digits.slice(used, (used += count)) }));
-  return used === digits.length ? shares : null;
-}
-
-function marked(text, digits) {
-  const span = make("span", "", text);
-  span.dataset.marks = [...digits].map((digit) => (digit === "1" ? "/" : "×")).join(" ");
-  return span;
-}
-
-// A mark goes over its vowel where the spelling shows one for each syllable, and else over the word.
-function markedWord(text, digits) {
-  if (!digits) return [text];
-  const vowels = text.match(VOWELS) ?? [];
-  const silentE = vowels.length === digits.length + 1 && vowels.at(-1) === "e";
-  if (vowels.length !== digits.length && !silentE) return [marked(text, digits)];
-  return text.split(VOWELS).flatMap((between, n) => [between, digits[n] ? marked(vowels[n], digits[n]) : vowels[n] ?? ""]);
-}
-
-function lineText(line, item) {
-  const current = line.no === item.line;
-  const digits = (current && hasDigits(item) ? answerOf(item) : line.stress ?? "").replace(/[^01]/g, "");
-  const shares = shared(line, digits);
-  const pieces = (shares ?? line.pieces.map(([text, start]) => ({ text, start }))).map(({ text, start, digits }) => {
-    const chosen = current && item.span && start >= item.span[0] && start < item.span[1];
-    return make(chosen ? "mark" : "span", "", ...markedWord(text, digits));
+function act(action) {
+  [previousPerson, arrived] = [null, false];
+  change(({ log }) => {
+    // A note is one action, however many keys it took.
+    if (action.act === "note" && log.at(-1)?.act === "note" && log.at(-1).key === current().key) log.pop();
+    log.push({ key: current().key, ...action });
   });
-  const text = make("span", "text", ...pieces, ...(shares ? [] : [make("span", "number", `  ${digits}`)]));
-  text.dir = "auto";
-  return text;
+}
+
+function openReview(other) {
+  [review, arrived] = [other, true];
+  state = replayed(review.log);
+  noteOpen(review);
+  const kept = load(`place/${review.id}`);
+  element("reviewer").value = review.name;
+  show(Math.max(items.indexOf(itemByKey.get(kept?.key)), 0), kept?.draft);
+}
+
+// A new name over someone's verdicts starts another person's review, and never relabels theirs unasked.
+function sign() {
+  const typed = tidied(element("reviewer").value);
+  if (typed === review.name) return;
+  const theirs = reviews().find((other) => other.id !== review.id && typed && other.log.length && other.name.toLowerCase() === typed.toLowerCase());
+  const taken = review.name && review.log.length && typed.toLowerCase() !== review.name.toLowerCase();
+  if (theirs || taken) {
+    previousPerson = review.log.length ? review : null;
+    return openReview(theirs ?? changed(newReview(typed), () => {}));
+  }
+  change((own) => (own.name = typed));
+  drawPeople();
+}
+
+function button(label, action, className = "") {
+  return Object.assign(make("button", className, label), { onclick: action });
+}
+
+function drawPeople() {
+  const [person, name] = [previousPerson, review.name];
+  const others = review.log.length ? [person] : reviews().filter((other) => other.id !== review.id && reviewed(other));
+  const resume = (other) => () => {
+    previousPerson = null;
+    openReview(other);
+  };
+  const offers = others.filter(Boolean).map((other) => button(`Go on with ${whose(other)} (${reviewed(other)} reviewed)`, resume(other)));
+  if (person && name && !review.log.length) {
+    offers.push(button(`I am ${person.name}: change my name to ${name}`, () => resume(changed(person, (own) => (own.name = name)))()));
+  }
+  if (arrived && review.log.length) offers.push(button("I am someone else", resume(newReview())));
+  const heading = review.log.length ? `This is ${whose(review)}.` : "This is a new review.";
+  element("people").replaceChildren(...(offers.length ? [heading, ...offers] : []));
 }
 
 // For each line that rhymes, the number of its rhyme from 0, as the reviewer's answers have it.
 function rhymeNumbers(item) {
-  const groups = new Map(poems[item.poem].lines.map((line) => [line.no, line.group]));
-  const others = rhymeItems(item.poem);
-  for (const other of item.layer === "rhyme" ? [...others, item] : others) {
-    const partners = partnersOf(other);
-    for (const [no, group] of groups) if (group === other.key) groups.set(no, null);
-    for (const no of [other.line, ...partners]) groups.set(no, partners.length ? other.key : null);
-  }
-  const order = [...new Set(groups.values())].filter((group) => group !== null);
-  return new Map([...groups].map(([no, group]) => [no, order.indexOf(group)]));
+  const { lines } = poems[item.poem];
+  const judged = item.kin ?? items.find((other) => other.poem === item.poem && other.kin)?.kin ?? [];
+  const valueOf = grouped(judged.map((other) => [other.line, row(other).answer]), lines.map((line) => [line.no, line.group]));
+  const firsts = lines.map(({ no }) => numbersIn(valueOf(no))).map((others, n) => (others.length ? Math.min(lines[n].no, ...others) : null));
+  const order = [...new Set(firsts)].filter(Boolean);
+  return firsts.map((first) => order.indexOf(first));
 }
 
-function drawPoem(item) {
+function drawPoem(item, answer) {
   const poem = poems[item.poem];
   const rhymes = rhymeNumbers(item);
-  const rhyming = item.layer === "rhyme";
   const rows = poem.lines.map((line, n) => {
-    const rhyme = rhymes.get(line.no);
-    const letter = make("span", "letter", rhyme < 0 ? "" : String.fromCharCode(65 + (rhyme % 26)));
-    if (rhyme >= 0) letter.style.background = `hsl(${(rhyme * 137.5 + 200) % 360} 65% 80%)`;
-    const row = make("div", "line", make("span", "number", String(line.no)), letter, lineText(line, item));
-    const above = poem.lines[n - 1];
-    row.classList.toggle("apart", Boolean(above) && (above.stanza !== line.stanza || above.no !== line.no - 1));
-    row.classList.toggle("current", line.no === item.line);
-    row.classList.toggle("partner", rhyming && partnersOf(item).includes(line.no));
-    row.classList.toggle("cursor", rhyming && n === cursor);
-    if (rhyming) row.onclick = () => toggle(n);
-    return row;
+    const own = line.no >= item.line && line.no <= item.lastLine;
+    const digits = digitsIn(own && hasDigits(item) ? answer : line.digits);
+    const made = verseLine(line, poem.lines[n - 1], { digits, span: own && item.span, rhyme: rhymes[n] });
+    made.classList.toggle("current", own);
+    made.classList.toggle("partner", isGroup(item) && numbersIn(answer).includes(line.no));
+    made.classList.toggle("cursor", isGroup(item) && n === cursor);
+    if (isGroup(item)) made.onclick = () => toggle(n);
+    return made;
   });
   element("heading").textContent = poem.heading;
-  Object.assign(element("poem"), { lang: poem.lang, className: rhyming ? "rhyming" : "" }).replaceChildren(...rows);
+  Object.assign(element("poem"), { lang: poem.lang, className: isGroup(item) ? "grouping" : "" }).replaceChildren(...rows);
 }
 
-function drawDigits(item) {
-  const digits = hasDigits(item) ? answerOf(item).replace(/[^01]/g, "") : "";
-  const words = shared(lineOf(item), digits) ?? [{ text: "", from: 0, digits }];
+function drawButtons(item, answer) {
+  const digits = hasDigits(item) ? digitsIn(answer) : "";
+  const words = (shared(lineOf(item), digits) ?? [{ text: "", from: 0, digits }]).filter((word) => word.digits);
+  const syllable = (digit, n) => button(digit, () => toggle(n), `${digit === "1" ? "strong" : ""} ${n === cursor ? "cursor" : ""}`);
   element("digits").replaceChildren(
-    ...words.filter((word) => word.digits).map((word) => {
-      const buttons = [...word.digits].map((digit, n) => {
-        const button = make("button", `${digit === "1" ? "strong" : ""} ${word.from + n === cursor ? "cursor" : ""}`, digit);
-        button.onclick = () => toggle(word.from + n);
-        return button;
-      });
-      return make("span", "", word.text, make("span", "", ...buttons));
-    }),
+    ...words.map((word) => make("span", "", word.text, make("span", "", ...[...word.digits].map((digit, n) => syllable(digit, word.from + n))))),
   );
+  const { choices, allowsNone } = fieldOf(item);
+  const offered = choices.length && choices.length <= MOST_CHOICES ? [...choices, ...(allowsNone ? [NONE] : [])] : [];
+  element("choices").replaceChildren(...offered.map((choice) => button(choice, () => edit(choice), choice === answer ? "strong" : "")));
 }
+
+// Whether a word is no longer one token, in the store or by this reviewer's answer.
+function isRecut(word) {
+  const cutting = items.find((other) => fieldOf(other).notation === "tokens" && other.poem === word.poem && other.line === word.line);
+  const line = lineOf(word);
+  const spans = cutting && row(cutting).answer !== "-"
+    ? tokenSpans(textOf(line), row(cutting).answer.split(" "))
+    : line.pieces.map(([text, start]) => [start, start + [...text].length]);
+  return (cutting || line.stanza) && !spans.some((span) => String(span) === String(word.span));
+}
+
+function caution(item, { answer, verdict }) {
+  if (item.span && isRecut(item)) {
+    return `“${item.word}” is now cut differently. Your verdict counts toward the accuracy, but a correction cannot apply.`;
+  }
+  if (fieldOf(item).notation === "tokens") {
+    const lost = items.filter((other) => other.span && other.poem === item.poem && other.line === item.line && row(other).correction && isRecut(other));
+    return lost.map((other) => `Your ${other.layer} for “${other.word}” (item ${items.indexOf(other) + 1}) cannot apply, as the word is now cut differently.`).join(" ");
+  }
+  const follows = answer !== item.value && (!verdict || state.said.get(item.key).answer !== answer);
+  return follows ? `This follows from your answer on another line. The tagger had ${item.value}.` : "";
+}
+
+function drawHint() {
+  const item = current();
+  const refused = draft !== null && parsed(item, draft) === null;
+  const limit = isGroup(item) ? ` The poem has ${item.lineCount} lines.` : "";
+  const advice = `Write ${fieldOf(item).hint}.`;
+  element("hint").className = refused ? "faint wrong" : "faint";
+  element("hint").textContent = refused && tidied(draft) ? `“${draft}” will not do. ${advice}${limit} Esc puts the value back.` : advice;
+  element("answer").setAttribute("aria-invalid", refused);
+  element("accepting").textContent = draft === null && isJustWrong() ? "Keep" : "Accept";
+}
+
+const isJustWrong = () => row().verdict === "wrong" && !row().correction;
 
 function draw() {
-  const item = items[place];
-  const { verdict, correction, note } = item.state;
-  const done = items.filter((other) => other.state.verdict).length;
-  drawPoem(item);
-  drawDigits(item);
+  const item = current();
+  const { answer, verdict, correction, note } = row();
+  const done = state.said.size;
+  const unit = { stanza: `the stanza from line ${item.line}`, poem: "the poem" }[fieldOf(item).unit] ?? `line ${item.line}`;
+  drawPeople();
+  drawPoem(item, answer);
+  drawButtons(item, answer);
+  drawHint();
   Object.assign(element("progress"), { max: items.length, value: done });
   element("count").textContent = done < items.length ? `${done} of ${items.length} reviewed` : `All ${done} reviewed. Download the sheet.`;
   element("position").textContent = `Item ${place + 1} of ${items.length}`;
-  element("question").textContent = `${item.layer} of ${item.word ? `“${item.word}” in ` : ""}line ${item.line}`;
-  element("answer").value = answerOf(item);
-  element("note").value = note ?? "";
-  Object.assign(element("hint"), { className: "", textContent: `Write ${hints[item.layer]}.` });
+  element("question").textContent = `${item.layer} of ${item.word ? `“${item.word}” in ` : ""}${unit}`;
+  element("answer").value = draft ?? answer;
+  element("note").value = note;
   const wrong = correction ? `Wrong: corrected from ${item.value}` : "Wrong, with no correction";
-  Object.assign(element("verdict"), { className: verdict ?? "", textContent: { ok: "Right", wrong }[verdict] ?? "Not reviewed" });
-  element("marking").textContent = hasDigits(item) ? "choose a syllable, and change it" : "choose a line, and mark or unmark the rhyme";
-  for (const help of document.querySelectorAll(".marks")) help.style.display = hasDigits(item) || item.layer === "rhyme" ? "" : "none";
+  Object.assign(element("verdict"), { className: verdict, textContent: { ok: "Right", wrong }[verdict] ?? "Not reviewed" });
+  element("caution").textContent = caution(item, row());
+  element("undo").disabled = !inForce(review.log).length;
+  element("marking").textContent = hasDigits(item) ? "choose a syllable, and change it" : "choose a line, and mark or unmark it";
+  for (const help of document.querySelectorAll(".marks")) help.hidden = !hasDigits(item) && !isGroup(item);
   document.querySelector(".line.cursor")?.scrollIntoView({ block: "nearest" });
 }
 
-function go(to) {
-  document.activeElement.blur(); // first, since it hands what was typed to the item that is being left
+function show(to, typed = null) {
   place = Math.max(0, Math.min(to, items.length - 1));
-  stored(placeKey, place);
-  const item = items[place];
-  cursor = item.layer === "rhyme" ? poems[item.poem].lines.indexOf(lineOf(item)) : 0;
+  draft = typed;
+  keepPlace();
+  cursor = isGroup(current()) ? poems[current().poem].lines.indexOf(lineOf(current())) : 0;
   draw();
-  document.querySelector(".line.current").scrollIntoView({ block: "center" });
+  document.querySelector(".line.current").scrollIntoView({ block: current().lastLine > current().line ? "start" : "center" });
+}
+
+// Put what was typed into the log. If it will not do, the reviewer stays here until it is mended or dropped.
+function settled() {
+  if (draft === null) return true;
+  const answer = tidied(draft) ? parsed(current(), draft) : row().answer;
+  if (answer === null) {
+    element("answer").focus();
+    return false;
+  }
+  if (answer !== row().answer) act({ act: "edit", answer });
+  dropDraft();
+  return true;
+}
+
+function dropDraft() {
+  draft = null;
+  keepPlace();
+}
+
+function go(to) {
+  if (!settled()) return;
+  document.activeElement.blur();
+  show(to);
+}
+
+function edit(answer) {
+  dropDraft();
+  if (answer !== row().answer) act({ act: "edit", answer });
+  draw();
 }
 
 function move(step) {
-  const item = items[place];
-  const length = item.layer === "rhyme" ? poems[item.poem].lines.length : answerOf(item).length;
+  const length = isGroup(current()) ? poems[current().poem].lines.length : row().answer.length;
   cursor = Math.max(0, Math.min(cursor + step, length - 1));
   draw();
 }
 
 function toggle(position) {
-  const item = items[place];
-  const answer = answerOf(item);
+  if (!settled()) return;
+  const [item, { answer }] = [current(), row()];
   cursor = position;
-  if (item.layer === "rhyme") {
-    const no = poems[item.poem].lines[position].no;
-    const partners = partnersOf(item);
-    if (no !== item.line) answerWith(item, rhymeValue(partners.includes(no) ? partners.filter((other) => other !== no) : [...partners, no]));
-  } else if (hasDigits(item) && /^[01]+$/.test(answer)) {
-    answerWith(item, answer.slice(0, position) + (answer[position] === "1" ? "0" : "1") + answer.slice(position + 1));
+  if (isGroup(item)) {
+    const [no, others] = [poems[item.poem].lines[position].no, numbersIn(answer)];
+    edit(no === item.line ? answer : groupValue(others.includes(no) ? others.filter((other) => other !== no) : [...others, no]));
+  } else if (hasDigits(item) && /^[01]+$/.test(answer) && position < answer.length) {
+    edit(answer.slice(0, position) + (answer[position] === "1" ? "0" : "1") + answer.slice(position + 1));
   }
-  draw();
 }
 
 function accept() {
-  const item = items[place];
-  const typed = element("answer").value;
-  const answer = parsed(item, typed);
-  if (answer === null) {
-    Object.assign(element("hint"), { className: "wrong", textContent: `“${typed}” will not do. Write ${hints[item.layer]}.` });
-    return element("answer").focus();
-  }
-  answerWith(item, answer);
+  const typed = draft !== null && tidied(draft);
+  if (!settled()) return;
+  if (!row().verdict || (typed && isJustWrong())) act({ act: "accept", answer: row().answer });
   go(place + 1);
 }
 
-function withdraw(verdict) {
-  answerWith(items[place], items[place].value);
-  update(items[place], { verdict });
-  go(verdict ? place + 1 : place);
+function reject() {
+  dropDraft();
+  if (!isJustWrong()) act({ act: "reject" });
+  go(place + 1);
 }
 
-function download() {
-  const inert = (text) => (/^\s*[-+=@]./s.test(text) ? `'${text}` : text);
-  const rows = items.map((item) => {
-    const { verdict = "", correction = "", note = "" } = item.state;
-    const filled = {
-      verdict,
-      correction: correction && hasDigits(item) ? `'${correction}` : inert(correction),
-      note: inert(note),
-      reviewer: inert(element("reviewer").value.trim()),
-    };
-    return columns.map((column, n) => filled[column] ?? item.cells[n]);
-  });
-  const text = [columns, ...rows].map((row) => row.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(",") + "\r\n");
-  const href = URL.createObjectURL(new Blob(["\ufeff", ...text], { type: "text/csv" }));
-  Object.assign(document.createElement("a"), { href, download: `${name}-filled.csv` }).click();
+function clear() {
+  if (row().verdict) act({ act: "clear" });
+  show(place);
+}
+
+function undo() {
+  const last = draft === null && inForce(review.log).at(-1);
+  if (last) act({ act: "undo" });
+  show(last ? items.indexOf(itemByKey.get(last.key)) : place);
 }
 
 function restart() {
-  if (!confirm("Forget every verdict and note on this page?")) return;
-  for (const item of items) stored(item.key, (item.state = {}));
-  go(0);
+  if (!confirm("Clear every verdict and note of this review? Undo brings them back.")) return;
+  act({ act: "restart" });
+  show(0);
+}
+
+function jump() {
+  const [number] = numbersIn(element("jump").value);
+  element("jump").value = "";
+  go(number ? number - 1 : place);
+}
+
+function download() {
+  if (!settled()) return;
+  draw();
+  const href = URL.createObjectURL(new Blob(["\ufeff", sheet(review)], { type: "text/csv" }));
+  const local = new Date(review.time - new Date(review.time).getTimezoneOffset() * 60_000);
+  const time = local.toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "");
+  const who = review.name.replace(/[^\p{L}\p{N}]+/gu, "-") || "unnamed";
+  Object.assign(document.createElement("a"), { href, download: `${name}-${who}-${time}.csv` }).click();
 }
 
 const KEYS = {
   enter: accept,
-  x: () => withdraw("wrong"),
-  u: () => withdraw(""),
-  e: () => element("answer").focus(),
-  n: () => element("note").focus(),
+  x: reject,
+  u: clear,
+  z: undo,
   d: download,
-  g: () => go(items.findIndex((item) => !item.state.verdict)),
+  e: () => element("answer").select() ?? element("answer").focus(),
+  n: () => element("note").focus(),
+  j: () => element("jump").focus(),
+  g: () => go(Math.max(items.findIndex((item) => !state.said.has(item.key)), 0)),
+  escape: () => show(place),
   " ": () => toggle(cursor),
   arrowleft: () => move(-1),
   arrowright: () => move(1),
@@ -272,36 +290,44 @@ const KEYS = {
 };
 
 document.addEventListener("keydown", (event) => {
-  const key = event.key.toLowerCase();
-  const target = event.target;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const { target } = event;
+  const key = event.key?.toLowerCase();
+  if (event.altKey || event.isComposing || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
   if (target.tagName === "INPUT") {
-    if (key === "escape") element("answer").value = answerOf(items[place]);
-    if (key === "enter" && target.id === "answer") accept();
-    else if (key === "enter" || key === "escape") go(place);
-  } else if (KEYS[key] && !(target.tagName === "BUTTON" && (key === "enter" || key === " "))) {
+    if (key === "enter" && target.id === "answer") return accept();
+    if (key === "escape" && target.id === "answer") show(place);
+    if (key === "enter" || key === "escape") target.blur();
+  } else if (Object.hasOwn(KEYS, key) && !(target.tagName === "BUTTON" && (key === "enter" || key === " "))) {
     event.preventDefault();
     if (!event.repeat || key.startsWith("arrow")) KEYS[key](); // a held Enter would pass items unseen
   }
 });
 
-const BUTTONS = { accept, reject: KEYS.x, clear: KEYS.u, previous: KEYS.arrowup, next: KEYS.arrowdown, download, restart };
+const BUTTONS = { accept, reject, clear, undo, restart, download, previous: KEYS.arrowup, next: KEYS.arrowdown };
 for (const [id, action] of Object.entries(BUTTONS)) {
   element(id).onclick = () => {
     element(id).blur();
     action();
   };
 }
-element("answer").onchange = (event) => {
-  const answer = parsed(items[place], event.target.value);
-  if (answer !== null && answer !== answerOf(items[place])) answerWith(items[place], answer);
+element("answer").oninput = (event) => {
+  draft = event.target.value;
+  keepPlace();
+  drawHint();
 };
-element("note").oninput = (event) => update(items[place], { note: event.target.value });
-element("reviewer").oninput = (event) => stored("reviewer", event.target.value);
-element("reviewer").value = stored("reviewer") ?? "";
-addEventListener("storage", () => {
-  load();
+element("note").oninput = (event) => {
+  act({ act: "note", text: event.target.value });
+  element("undo").disabled = false;
+};
+element("reviewer").onchange = sign;
+element("jump").onchange = jump;
+addEventListener("pagehide", sign);
+addEventListener("storage", (event) => {
+  if (event.key !== `${PREFIX}review/${review.id}`) return;
+  review = load(`review/${review.id}`) ?? review;
+  state = replayed(review.log);
+  element("reviewer").value = review.name;
   draw();
 });
-load();
-go(place);
+const id = lastOpen();
+openReview(load(`review/${id}`) ?? { ...newReview(), ...(id && { id }) });
