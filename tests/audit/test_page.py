@@ -16,7 +16,9 @@ def review(browser, store, tmp_path):
     """Open a copy of the page for one poem's opening, all in one browser, and fail on any script error or request."""
     context, faults = browser.new_context(), []
     context.on("weberror", lambda fault: faults.append(fault.error))
-    context.on("request", lambda request: request.url.startswith(("file:", "blob:", "data:")) or faults.append(request.url))
+    context.on(
+        "request", lambda request: request.url.startswith(("file:", "blob:", "data:")) or faults.append(request.url)
+    )
     context.on("dialog", lambda dialog: dialog.accept())
 
     def visit(layer, poem, copy="review"):
@@ -278,3 +280,7 @@ def test_random_reviewing_ends_in_the_store_that_the_last_screens_showed(review,
             assert {n for n in rhymes if n == no or rhymes[n] == rhymes[no] is not None} == groups[no]
     for row in versestore.list_corrections(store, status="active").to_pylist():
         assert agreed[row["layer"], row["line_no"]] == row["value"]
+
+
+def test_the_page_fits_a_phone(review, overflowing):
+    assert overflowing(review("pos", "ferry"), "phone") == []

@@ -21,7 +21,7 @@ def correct(
     line_no: Annotated[int, typer.Argument(metavar="LINE", help="The line's number in the poem.")],
     layer: Annotated[str, typer.Argument(help=f"{LAYER_NAMES}.")],
     value: Annotated[str, typer.Argument(help="The right value. For rhyme, the lines that it rhymes with, or none.")],
-    token: Annotated[str | None, typer.Option(help="For a layer of tokens, such as lemma: the word, or its number.")] = None,
+    token: Annotated[str | None, typer.Option(help="For a layer of tokens: the word, or its number.")] = None,
     reviewer: Annotated[str | None, typer.Option(help="Who makes the correction.")] = None,
     note: Annotated[str | None, typer.Option(help="A remark to keep with it.")] = None,
     format: FormatOption = Format.table,

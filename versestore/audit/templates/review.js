@@ -51,7 +51,7 @@ function sign() {
 }
 
 function button(label, action, className = "") {
-  return Object.assign(make("button", className, label), { onclick: action });
+  return Object.assign(styled("button", className, label), { onclick: action });
 }
 
 function drawPeople() {
@@ -102,7 +102,7 @@ function drawButtons(item, answer) {
   const words = (shared(lineOf(item), digits) ?? [{ text: "", from: 0, digits }]).filter((word) => word.digits);
   const syllable = (digit, n) => button(digit, () => toggle(n), `${digit === "1" ? "strong" : ""} ${n === cursor ? "cursor" : ""}`);
   element("digits").replaceChildren(
-    ...words.map((word) => make("span", "", word.text, make("span", "", ...[...word.digits].map((digit, n) => syllable(digit, word.from + n))))),
+    ...words.map((word) => styled("span", "", word.text, styled("span", "", ...[...word.digits].map((digit, n) => syllable(digit, word.from + n))))),
   );
   const { choices, allowsNone } = fieldOf(item);
   const offered = choices.length && choices.length <= MOST_CHOICES ? [...choices, ...(allowsNone ? [NONE] : [])] : [];
@@ -264,11 +264,10 @@ function jump() {
 function download() {
   if (!settled()) return;
   draw();
-  const href = URL.createObjectURL(new Blob(["\ufeff", sheet(review)], { type: "text/csv" }));
   const local = new Date(review.time - new Date(review.time).getTimezoneOffset() * 60_000);
   const time = local.toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "");
   const who = review.name.replace(/[^\p{L}\p{N}]+/gu, "-") || "unnamed";
-  Object.assign(document.createElement("a"), { href, download: `${name}-${who}-${time}.csv` }).click();
+  saveFile(`${name}-${who}-${time}.csv`, "text/csv", `\ufeff${sheet(review)}`);
 }
 
 const KEYS = {

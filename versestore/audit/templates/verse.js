@@ -1,11 +1,7 @@
 // Draws a poem with its stress marks and rhyme letters.
 const VOWELS = /[aeiouyáéíóúýàèìòùâêîôûäëïöüůěæœаеёиоуыэюя]+/giu;
 
-function make(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
+const styled = (tag, className, ...children) => make(tag, { className }, ...children);
 
 // Each piece of a line with its share of the digits, or null if the two count the syllables differently.
 function shared(line, digits) {
@@ -15,7 +11,7 @@ function shared(line, digits) {
 }
 
 function marked(text, digits) {
-  const span = make("span", "", text);
+  const span = styled("span", "", text);
   span.dataset.marks = [...digits].map((digit) => (digit === "1" ? "/" : "×")).join(" ");
   return span;
 }
@@ -33,13 +29,13 @@ function markedWord(text, digits) {
 function verseLine(line, above, { digits, span, rhyme }) {
   const shares = shared(line, digits);
   const pieces = (shares ?? line.pieces.map(([text, start]) => ({ text, start }))).map(({ text, start, digits }) =>
-    make(span && start >= span[0] && start < span[1] ? "mark" : "span", "", ...markedWord(text, digits)),
+    styled(span && start >= span[0] && start < span[1] ? "mark" : "span", "", ...markedWord(text, digits)),
   );
-  const text = make("span", "text", ...pieces, ...(shares ? [] : [make("span", "number", `  ${digits}`)]));
+  const text = styled("span", "text", ...pieces, ...(shares ? [] : [styled("span", "number", `  ${digits}`)]));
   text.dir = "auto";
-  const letter = make("span", "letter", rhyme < 0 ? "" : String.fromCharCode(65 + (rhyme % 26)));
+  const letter = styled("span", "letter", rhyme < 0 ? "" : String.fromCharCode(65 + (rhyme % 26)));
   if (rhyme >= 0) letter.style.background = `hsl(${(rhyme * 137.5 + 200) % 360} 65% 80%)`;
-  const row = make("div", "line", make("span", "number", String(line.no)), letter, text);
+  const row = styled("div", "line", styled("span", "number", String(line.no)), letter, text);
   row.classList.toggle("apart", Boolean(above) && (above.stanza !== line.stanza || above.no !== line.no - 1));
   return row;
 }
