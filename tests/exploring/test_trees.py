@@ -98,14 +98,20 @@ def test_newick_has_lengths_and_ward_does_not_square():
 
 def test_a_consensus_keeps_the_branches_of_a_majority():
     trees = [line_tree(0, 1, 5, 20), line_tree(0, 1, 19, 21), line_tree(0, 5, 6, 20)]
-    assert Tree.consensus(trees, 0.5).newick("abcd") == "(((a,b)67,c)67,d)100;"
-    assert Tree.consensus(trees, 0.7).newick("abcd") == Tree.consensus(trees[1:], 0.5).newick("abcd") == "(a,b,c,d)100;"
+    assert Tree.consensus(trees, 0.5, range(4)).newick("abcd") == "(((a,b)67,c)67,d)100;"
+    assert (
+        Tree.consensus(trees, 0.7, range(4)).newick("abcd")
+        == Tree.consensus(trees[1:], 0.5, range(4)).newick("abcd")
+        == "(a,b,c,d)100;"
+    )
 
 
 @given(st.integers(2, 12), st.integers(1, 6), st.integers(0, 99))
 def test_a_consensus_has_every_leaf_once(leaves, count, seed):
     places = np.random.default_rng(seed).random((count, leaves))
-    assert sorted(Tree.consensus([line_tree(*row) for row in places], 0.5).leaves()[-1]) == list(range(leaves))
+    assert sorted(Tree.consensus([line_tree(*row) for row in places], 0.5, range(leaves)).leaves()[-1]) == list(
+        range(leaves)
+    )
 
 
 @given(st.sets(st.text("ab", min_size=1, max_size=14), max_size=20))

@@ -1,7 +1,6 @@
 """The plots of trees, maps and Zeta. Each draws on a matplotlib figure."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,13 @@ import pyarrow as pa
 
 from versestore.plots import COLOURS, distinct_colours, shorten, shorten_apart
 from versestore.stylometry.exploring.tree import Tree
+from versestore.stylometry.features.arrays import Floats
 
 LEAF_INCHES = 0.16
 MOST_NAMED_POINTS = 60
 _BRANCH = "#777777"
+# About the width and height that the texts cover on a map.
+_MAP_POINTS = (420, 340)
 _MARKERS = "os^Dv<>"
 
 
@@ -30,11 +32,12 @@ def tree_size(names: Sequence[str]) -> tuple[float, float]:
 
 
 def tree_plot(tree: Tree, names: Sequence[str], authors: Sequence[str | None], caption: str, figure: Any) -> None:
-    """A tree with its root on the left. An author's own branches have a colour, and adjacent leaves a band."""
+    """A tree with its root on the left. A branch that is all one author's has that author's colour, and a band."""
     from matplotlib.collections import LineCollection
 
     axes, under, colours = figure.subplots(), tree.leaves(), distinct_colours(filter(None, authors))
     places = dict(zip(under[-1], map(float, range(len(names))), strict=True))
+    owners = [authors[leaves[0]] if len({authors[leaf] for leaf in leaves}) == 1 else None for leaves in under]
     lines, tints = [], []
     for node in range(len(names), len(tree.children)):
         children, height = tree.children[node], tree.heights[node]
@@ -42,16 +45,15 @@ def tree_plot(tree: Tree, names: Sequence[str], authors: Sequence[str | None], c
         places[node] = (first + last) / 2
         lines += [[(height, first), (height, last)]]
         lines += [[(height, places[child]), (tree.heights[child], places[child])] for child in children]
-        for owners in ({authors[leaf] for leaf in under[one]} for one in (node, *children)):
-            tints.append(colours.get(owners.pop() or "", _BRANCH) if len(owners) == 1 else _BRANCH)
+        tints += [colours.get(owners[one] or "", _BRANCH) for one in (node, *children)]
+        for child in children:
+            if (owner := owners[child]) and not owners[node] and len(under[child]) > 1:
+                top, bottom = places[under[child][0]] - 0.4, places[under[child][-1]] + 0.4
+                axes.axhspan(top, bottom, color=colours.get(owner, "black"), alpha=0.07, linewidth=0)
         if tree.supports and tree.supports[node] < 1:
             support, where = f"{100 * tree.supports[node]:.0f}", (height, places[node])
             axes.annotate(support, where, (-2, 1.5), textcoords="offset points", ha="right", fontsize=6)
     axes.add_collection(LineCollection(lines, colors=tints, linewidths=1.1, capstyle="projecting"))
-    for author, run in groupby(under[-1], authors.__getitem__):
-        rows = [places[leaf] for leaf in run]
-        if author and len(rows) > 1:
-            axes.axhspan(rows[0] - 0.4, rows[-1] + 0.4, color=colours.get(author, "black"), alpha=0.07, linewidth=0)
     for leaf in under[-1]:
         author = authors[leaf]
         style = {"color": colours.get(author, "black")} if author else {"fontweight": "bold"}
@@ -82,18 +84,34 @@ def pca_map(points: pa.Table, explained: Sequence[float], figure: Any) -> None:
         if not keyed:
             axes.text(x[own].mean(), y[own].mean(), shorten(label, 20), ha="center", va="center", fontsize=6)
     if len(disputed := np.flatnonzero([author is None for author in authors])):
-        handles.append(
-            axes.scatter(x[disputed], y[disputed], marker="*", color="black", s=45 if len(disputed) < 50 else 8)
+        few = (
+            {"color": "black", "s": 45}
+            if len(disputed) <= MOST_NAMED_POINTS
+            else {"color": "#aaaaaa", "s": 8, "zorder": 0}
         )
+        handles.append(axes.scatter(x[disputed], y[disputed], marker="*", **few))
         labels.append("no author")
-    named = range(len(x)) if len(x) <= MOST_NAMED_POINTS else disputed.tolist()
-    texts = shorten_apart(points["label"].to_pylist(), 24)
-    for number in named if len(named) <= MOST_NAMED_POINTS else ():
-        axes.annotate(texts[number], (x[number], y[number]), (4, 2), textcoords="offset points", fontsize=6.5)
+    named = np.arange(len(x)) if len(x) <= MOST_NAMED_POINTS else disputed
+    if len(named) <= MOST_NAMED_POINTS:
+        texts = shorten_apart(points["label"].take(named).to_pylist(), 24)
+        _name_points(axes, texts, np.column_stack([x, y])[named], np.array([np.ptp(x), np.ptp(y)]))
     axes.margins(0.08)
     axes.set(xlabel=f"first component ({explained[0]:.0%})", ylabel=f"second component ({explained[1]:.0%})")
     if keyed:
         figure.legend(handles, labels, loc="outside right upper", fontsize=8, ncols=1 + len(labels) // 30)
+
+
+def _name_points(axes: Any, names: Sequence[str], places: Floats, extent: Floats) -> None:
+    """Each name beside its point, moved up or down where another is in the way."""
+    taken: list[tuple[float, float, float]] = []
+    for name, place in zip(names, places, strict=True):
+        left, middle = place / np.maximum(extent, 1e-9) * _MAP_POINTS
+        right = left + 4 + 3.8 * len(name)
+        rows = [row for start, end, row in taken if start < right and left < end]
+        shift = next((up for up in (3, -5, 11, -13, 19, -21) if all(abs(middle + up - row) >= 8 for row in rows)), 3)
+        taken.append((left, right, middle + shift))
+        line = {"arrowstyle": "-", "linewidth": 0.4, "color": _BRANCH, "relpos": (0, 0.5)} if abs(shift) > 5 else None
+        axes.annotate(name, place, (4, shift), textcoords="offset points", va="center", fontsize=6.5, arrowprops=line)
 
 
 def zeta_bars(words: pa.Table, author: str, others: str, figure: Any) -> None:

@@ -141,6 +141,10 @@ def _samples(store: Store, sampling: Sampling, whole: bool, usual_most: int | No
         # Longer samples make fewer, as far as most authors keep two.
         while usual_most and lines.sum() > usual_most * size and np.quantile(lines, 0.25) >= 4 * size:
             size *= 2
+        # The rest of a short poem is dropped, so a size that whole poems fill wastes least.
+        poem_lines = int(np.median(np.unique(samples.lines["poem_id"].to_numpy(), return_counts=True)[1]))
+        if 0 < (poems := round(size / poem_lines)) < 10:
+            size = poems * poem_lines
         samples = draw_samples(store, replace(sampling, size=size))
         log.info("Samples have %d lines. Choose another size with --sample-lines.", size)
     if left_out := samples.left_out(most=30):

@@ -37,17 +37,20 @@ class Tree:
         return cls(children, [0.0] * leaves + (merges[:, 2] ** power).tolist())
 
     @classmethod
-    def consensus(cls, trees: Sequence["Tree"], strength: float) -> Self:
-        """The branches that more than half of the trees have, and at least the share `strength`."""
+    def consensus(cls, trees: Sequence["Tree"], strength: float, order: Sequence[int]) -> Self:
+        """The branches that more than half of the trees have, and at least the share `strength`.
+
+        Leaves follow `order` as far as the branches allow.
+        """
         tally = Counter(frozenset(leaves) for tree in trees for leaves in tree.leaves() if len(leaves) > 1)
         shares = {branch: count / len(trees) for branch, count in tally.items()}
-        tops = list(range(max(map(len, shares))))
+        tops = list(range(len(order)))
         children: list[list[int]] = [[] for _ in tops]
         heights, supports = [0.0] * len(tops), {}
         for branch in sorted(shares, key=lambda branch: (len(branch), min(branch))):
             if shares[branch] > 0.5 and shares[branch] >= strength:
                 node = len(children)
-                children.append(list(dict.fromkeys(tops[leaf] for leaf in sorted(branch))))
+                children.append(list(dict.fromkeys(tops[leaf] for leaf in order if leaf in branch)))
                 heights.append(1 + max(heights[child] for child in children[node]))
                 supports[node] = shares[branch]
                 for leaf in branch:

@@ -104,7 +104,7 @@ def consensus_tree(
     nearest = np.where(votes == votes.max(axis=1, keepdims=True), sums, np.inf).argmin(axis=1)
     caption = _caption(texts, f"{min(trees):,} to {max(trees):,}", culling, distance, linkage)
     caption += f"\nConsensus of {len(trees)} trees at {strength:.0%}. A number is a branch's support, if under 100%."
-    tree = Tree.consensus(list(trees.values()), strength)
+    tree = Tree.consensus(list(trees.values()), strength, Tree.clustered(sums, linkage).leaves()[-1])
     return _outcome(texts, tree, nearest, {"support": votes[leaves, nearest] / len(trees)}, caption, {})
 
 
