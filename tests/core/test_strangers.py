@@ -1,10 +1,14 @@
 """A store from someone else touches no other file, whatever SQL it keeps."""
 
+import json
+import shutil
+
 import duckdb
 import pytest
 
 import versestore
 from versestore import VersestoreError
+from versestore.plugin import find_language
 from versestore.store import quote_text
 from versestore.store.vetting import outward_sql
 
@@ -171,3 +175,13 @@ def test_a_family_reads_no_file(saved, secret, caplog):
     assert versestore.sql(saved, "FROM feature_lines WHERE family = 'word'").num_rows == 12
     with pytest.raises(VersestoreError, match="The family spy failed"):
         versestore.sql(saved, "FROM feature_lines WHERE family = 'spy'")
+
+
+def test_a_stored_setting_loads_only_a_file_that_this_user_has_named(cli, store, tmp_path):
+    model = shutil.copy(find_language("en").model("morphology"), tmp_path / "theirs.model")
+    settings = quote_text(json.dumps({"model": str(model)}))
+    plant(store, f"INSERT INTO _settings VALUES (NULL, 'en', 'linear', {settings})")
+    with pytest.raises(VersestoreError, match=r"theirs\.model.*--set linear\.model=PATH"):
+        versestore.annotate(store)
+    versestore.annotate(store, settings={"linear.model": model})
+    cli("annotate", store)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
 from versestore.annotation.pipeline.choices import usable_tagger
+from versestore.annotation.pipeline.consent import kept_settings
 from versestore.annotation.pipeline.worker import Step
 from versestore.errors import VersestoreError
 from versestore.layers import LAYERS, TOKENS
@@ -40,7 +41,7 @@ def build_chain(store: Store, corpus: str, lang: str, *, refit: bool) -> Chain:
     steps = []
     for tagger in in_order(taggers):
         kept = settings.get(tagger.name)
-        context = Context(lang, json.loads(kept) if kept else tagger.configure(lang, {}))
+        context = Context(lang, kept_settings(tagger.name, kept) if kept else tagger.configure(lang, {}))
         layers = [layer for layer in layers_of(store) if taggers.get(layer) is tagger]
         layers.sort(key=lambda layer: layer not in tagger.adapts_to)
         steps.append(_with_run(store, Step(tagger, context, tuple(layers), required_layers(tagger), None), refit))

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
+from versestore.annotation.pipeline.consent import note_files
 from versestore.errors import VersestoreError
 from versestore.layers import LAYERS, TOKENS
 from versestore.plugin import Tagger
@@ -93,6 +94,7 @@ def _choose(store: Store, corpus: str | None, lang: str, layer: str, tagger: str
 
 def _configure(store: Store, corpus: str | None, lang: str, tagger: Tagger, options: Mapping[str, str]) -> None:
     settings = json.dumps(tagger.configure(lang, options), sort_keys=True)
+    note_files(tagger.name, json.loads(settings))
     key = [corpus, lang, tagger.name]
     store.db.execute(
         "DELETE FROM _settings WHERE ($1::VARCHAR IS NULL OR corpus = $1) AND lang = $2 AND tagger = $3", key
