@@ -133,6 +133,7 @@ class Benchmarks:
         jobs = {
             "info": ("info", store),
             "show": ("show", store, 1000),
+            "describe": ("describe", store, "--out", out / "corpus.html"),
             "duplicates": ("duplicates", store),
             "authors suggest": ("authors", "suggest", store),
             "audit sample": ("audit", "sample", store, "--layer", "stress", "--size", 200, "--out", out / "sheet.csv"),

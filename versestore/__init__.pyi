@@ -85,4 +85,5 @@ from .stylometry.features.saved import save_samples as save_samples
 from .stylometry.features.tracing import trace_feature as trace_feature
 
 __version__: str
+from .report.describing.page import describe as describe
 from .stylometry.exploring.curve import accuracy_curve as accuracy_curve

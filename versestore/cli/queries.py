@@ -1,10 +1,11 @@
 """Commands that look into a store."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from versestore.cli.options import Format, FormatOption, StoreArgument
+from versestore.cli.options import Format, FormatOption, StoreArgument, WhereOption
 from versestore.cli.output import emit, emit_rows
 
 app = typer.Typer()
@@ -21,13 +22,34 @@ def info(store: StoreArgument, format: FormatOption = Format.table) -> None:
 @app.command()
 def show(
     store: StoreArgument,
-    poem: Annotated[str, typer.Argument(help="The poem's source_id, poem_id or title.")],
+    poem: Annotated[str, typer.Argument(help="The poem's name, such as 'Cymbeline 3.2', or its source_id or poem_id.")],
     format: FormatOption = Format.table,
 ) -> None:
     """Print a poem with its stress, metre and rhyme letters."""
     from versestore.queries import show
 
     emit(show(store, poem), format)
+
+
+@app.command()
+def describe(
+    store: StoreArgument,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The HTML page to write.")] = Path("corpus.html"),
+    where: WhereOption = None,
+    by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="author, work, period, speaker, poem, another column of poems, or a key of meta. "
+            "By default the author, or the work if there is only one author.",
+        ),
+    ] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Write a page about a corpus: its metres, forms, rhythm, rhymes and change over time."""
+    from versestore.report.describing.page import describe
+
+    emit(describe(store, out, where=where, by=by), format)
 
 
 @app.command()

@@ -1,0 +1,226 @@
+"""Works out each figure of the page: its rows, its SQL, and the lines that show it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from versestore.pages.rendering import percent
+from versestore.pages.words import ending_words, metre_words
+from versestore.report.describing import queries
+from versestore.report.describing.corpus import Corpus, Row
+from versestore.report.describing.quoting import Quote, lines_that_show
+
+MOST_COLOURS = 7
+MOST_CURVES = 40
+MOST_PROFILES = 16
+LEAST_PROFILED = 0.005
+MOST_WORKS_DRAWN = 200
+FEWEST_WORKS = 8
+FEWEST_LINES_A_WORK = 100
+COMMONEST_PAIRS = 25
+PAIRS_EACH = 3
+NEARLY_ALWAYS = 0.95
+
+
+class Rate(NamedTuple):
+    """Something that a line has or has not."""
+
+    title: str
+    column: str
+    test: str
+    meaning: str
+
+
+RATES = {
+    "feminine": Rate("Feminine endings", "ending", "ending = 'f'", "have one weak syllable after the last beat"),
+    "run_on": Rate("Run-on lines", "run_on", "run_on", "run on into the next with no pause"),
+    "weak": Rate(
+        "Light and weak endings", "weak_ending", "weak_ending IS NOT NULL", "end on a word that leans on the next line"
+    ),
+    "shared": Rate("Shared lines", "is_shared", "is_shared", "are divided between speakers"),
+    "rhymed": Rate("Rhymed lines", "rhyme_group", "rhyme_group IS NOT NULL", "rhyme with another"),
+}
+
+
+@dataclass
+class Figure:
+    """`shape` names the template that draws it."""
+
+    shape: str
+    id: str
+    title: str
+    sql: str
+    rows: list[Row]
+    quotes: list[Quote] = field(default_factory=list)
+    about: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def subsets(self) -> dict[str | None, list[Row]]:
+        """The rows of each subset, in order."""
+        found = defaultdict(list)
+        for row in self.rows:
+            found[row["subset"]].append(row)
+        return found
+
+
+def present_rates(corpus: Corpus) -> dict[str, Rate]:
+    """Those that some line has."""
+    known = {name: rate for name, rate in RATES.items() if rate.column in corpus.columns}
+    (found,) = corpus.rows(
+        f"SELECT {', '.join(f'bool_or({x.test}) AS {name}' for name, x in known.items())} FROM verse"
+    )
+    return {name: rate for name, rate in known.items() if found[name]}
+
+
+def sections(corpus: Corpus, rates: dict[str, Rate]) -> dict[str, list[Figure]]:
+    """The figures under each heading, without those for which there is nothing to show."""
+    shapes = [row for row in corpus.rows(queries.SHAPES) if row["shape"]]
+    fewest = max(queries.FEWEST_LINES, LEAST_PROFILED * sum(row["of_metre"] for row in shapes))
+    usual = [row for row in shapes if row["lines"] >= fewest][:MOST_PROFILES] or shapes[:1]
+
+    def rated(*names: str) -> list[Figure]:
+        return [_rate(corpus, name, rates[name]) for name in names if name in rates]
+
+    found = {
+        "Metres and forms": [_line_kinds(corpus, "metre", "Metres", metre_words), *_forms(corpus)],
+        "Stress": [_profile(corpus, row) for row in usual],
+        "Endings and pauses": [
+            _line_kinds(corpus, "ending", "Line endings", ending_words),
+            *rated("feminine", "run_on", "weak", "shared"),
+            *(_pauses(corpus, row) for row in usual[:3] if "caesura" in corpus.columns),
+        ],
+        "Rhyme": [*rated("rhymed"), _schemes(corpus), _pairs(corpus)] if "rhymed" in rates else [],
+        "Change over time": list(_over_time(corpus, rates)),
+    }
+    return {title: shown for title, figures in found.items() if (shown := [x for x in figures if x.rows])}
+
+
+def _kinds(name: str, title: str, sql: str, rows: list[Row], unit: str, words: Callable[[str], str], by: str) -> Figure:
+    ranked = [row["kind"] for row in rows if row["subset"] is None and row["kind"] not in ("other", "none found")]
+    names = {row["kind"]: words(row["kind"]) for row in rows}
+    return Figure(
+        "kinds", name, title, sql, rows, about={"unit": unit, "drawn": ranked[:MOST_COLOURS], "names": names, "by": by}
+    )
+
+
+def _line_kinds(corpus: Corpus, column: str, title: str, words: Callable[[str], str]) -> Figure:
+    sql, rows = corpus.result(queries.line_kinds(column))
+    figure = _kinds(f"{column}s", title, sql, corpus.in_order(rows), "lines", words, corpus.by)
+    figure.quotes = lines_that_show(corpus, column, {kind: words(kind) for kind in figure.about["drawn"]})
+    return figure
+
+
+def _forms(corpus: Corpus) -> Iterator[Figure]:
+    if "form" in corpus.columns and corpus.store.value("SELECT count(form) FROM verse"):
+        sql, rows = corpus.result(queries.line_kinds("coalesce(form, 'none found')", counted="DISTINCT poem_id"))
+        figure = _kinds("forms", "Forms", sql, corpus.in_order(rows), "poems", str, corpus.by)
+        figure.quotes = lines_that_show(
+            corpus, "form", {x: x for x in figure.about["drawn"]}, "line_no = 1", each=1, length=4
+        )
+        yield figure
+
+
+def _schemes(corpus: Corpus) -> Figure:
+    sql, rows = corpus.result(queries.SCHEMES)
+    figure = _kinds("schemes", "Rhyme schemes", sql, corpus.in_order(rows), "stanzas", str, corpus.by)
+    if drawn := [scheme for scheme in figure.about["drawn"][:4] if scheme != "unrhymed"]:
+        places = corpus.store.rows(
+            f"SELECT scheme, arg_min([poem_id, first_line, line_count], hash(poem_id, first_line)) {queries.STANZAS}"
+            " AND list_contains($1, scheme) GROUP BY scheme ORDER BY list_position($1, scheme)",
+            [drawn],
+        )
+        figure.quotes = [Quote(scheme, poem, range(first, first + count)) for scheme, (poem, first, count) in places]
+    return figure
+
+
+def _pairs(corpus: Corpus) -> Figure:
+    sql, rows = corpus.result(queries.rhymes(COMMONEST_PAIRS, PAIRS_EACH))
+    rows = corpus.in_order(rows)
+    quotes = [
+        Quote(row["rhyme"], row["poem_id"], (row["line_no"], row["partner_line_no"]))
+        for row in rows[:5]
+        if row["subset"] is None
+    ]
+    return Figure("pairs", "pairs", "Commonest rhymes", sql, rows, quotes)
+
+
+def _rate(corpus: Corpus, name: str, rate: Rate) -> Figure:
+    sql, rows = corpus.result(queries.rate(rate.test))
+    quotes = lines_that_show(
+        corpus, "true", {True: ""}, rate.test, each=3, length=2 if name in ("run_on", "weak") else 1
+    )
+    return Figure("rate", name, rate.title, sql, corpus.in_order(rows), quotes, {"meaning": rate.meaning})
+
+
+def _by_syllable(corpus: Corpus, name: str, title: str, lines: str, test: str, shape: Row, last: int) -> Figure:
+    sql, rows = corpus.result(queries.positions(lines, test, last))
+    figure = Figure(
+        "syllables", f"{name}-{shape['metre']}", title, sql, corpus.in_order(rows), about={**shape, "of": name}
+    )
+    largest = sorted(figure.subsets.items(), key=lambda item: -item[1][0]["lines"])
+    figure.about["drawn"] = sorted(
+        [key for key, _ in largest if key is not None][:MOST_CURVES], key=corpus.ranks.__getitem__
+    )
+    return figure
+
+
+def _profile(corpus: Corpus, shape: Row) -> Figure:
+    lines, last = queries.of_shape(shape["metre"], shape["shape"]), len(shape["shape"])
+    title = metre_words(shape["metre"]).capitalize()
+    figure = _by_syllable(corpus, "stress", title, lines, "stress[syllable] = '1'", shape, last)
+    on_beats = [row["share"] for row, beat in zip(figure.rows, shape["shape"], strict=False) if beat == "1"]
+    figure.about["follows_metre"] = len(on_beats) > 2 and min(on_beats[1:]) > NEARLY_ALWAYS
+    rhythms = corpus.store.rows(f"""
+        SELECT stress[:{last}], count(*) / sum(count(*)) OVER () FROM verse WHERE {lines}
+        GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 4
+    """)
+    names = {rhythm: f"{percent(share)} have this rhythm" for rhythm, share in rhythms}
+    figure.quotes = lines_that_show(corpus, f"stress[:{last}]", names, lines, each=1)
+    return figure
+
+
+def _pauses(corpus: Corpus, shape: Row) -> Figure:
+    lines, title = queries.of_shape(shape["metre"], shape["shape"]), f"The caesura in {metre_words(shape['metre'])}"
+    figure = _by_syllable(corpus, "caesura", title, lines, "caesura = syllable", shape, len(shape["shape"]) - 1)
+    places = sorted(
+        (row for row in figure.rows if row["subset"] is None and row["share"]), key=lambda row: -row["share"]
+    )
+    names = {row["syllable"]: f"after syllable {row['syllable']}" for row in places[:3]}
+    figure.quotes, figure.rows = lines_that_show(corpus, "caesura", names, lines, each=1), figure.rows if places else []
+    return figure
+
+
+def _over_time(corpus: Corpus, rates: dict[str, Rate]) -> Iterator[Figure]:
+    if corpus.period is None:
+        return
+    dated = "work || ', ' || year"
+    works = corpus.store.value(f"""
+        SELECT count(*) FROM (SELECT count(year) AS lines FROM verse GROUP BY work, year)
+        WHERE lines >= {FEWEST_LINES_A_WORK}
+    """)
+    by_work = FEWEST_WORKS <= works <= MOST_WORKS_DRAWN
+    for name, rate in rates.items():
+        sql, rows = corpus.result(queries.rate(rate.test, dated if by_work else corpus.period))
+        rows = sorted((row for row in rows if row["subset"] is not None), key=lambda row: row["year"])
+        drawn = [row for row in rows if row["lines"] >= (FEWEST_LINES_A_WORK if by_work else queries.FEWEST_LINES)]
+        if len(drawn) > 1:
+            about = {"meaning": rate.meaning, "by": "work" if by_work else "period", "drawn": drawn}
+            ends = {row["subset"]: row["subset"] for row in (drawn[0], drawn[-1])}
+            quotes = lines_that_show(corpus, dated if by_work else corpus.period, ends, rate.test, each=1, length=2)
+            yield Figure("time", f"{name}-in-time", f"{rate.title} by date", sql, rows, quotes, about | _trend(drawn))
+    if corpus.by != "period":
+        sql, rows = corpus.result(queries.line_kinds("metre", corpus.period))
+        rows.sort(key=lambda row: -1e9 if row["subset"] is None else int(row["subset"].split("–")[0]))
+        yield _kinds("metres-in-time", "Metres by period", sql, rows, "lines", metre_words, "period")
+
+
+def _trend(rows: list[Row]) -> dict[str, Any]:
+    """Spearman's correlation with the year, and whether chance would give it less than once in a hundred."""
+    from scipy.stats import spearmanr
+
+    years, shares = ([row[name] for row in rows] for name in ("year", "share"))
+    if len(rows) < FEWEST_WORKS or len(set(shares)) == 1 or len(set(years)) == 1:
+        return {"correlation": None}
+    found = spearmanr(years, shares)
+    return {"correlation": found.statistic, "clear": found.pvalue < 0.01}
