@@ -88,8 +88,14 @@ def signature(item: Any) -> str:
 
 def schema() -> Iterator[str]:
     yield f"# Schema\n\n{NOTE}\n"
-    yield "Each layer also has a view with one row a line and lists for token values, such as `layer_pos`;"
-    yield "[plugins](plugins.md#layers) gives their columns. They are the fastest to query.\n"
+    yield "## Layers\n"
+    yield "Each layer has a view with one row a line and lists for token values, such as `layer_pos`. These are the"
+    yield "fastest to query, and their columns are what taggers get and give. Those in brackets may be left out.\n"
+    yield "| Layer | For each | Columns | In prose | Holds |\n| --- | --- | --- | --- | --- |"
+    for layer in versestore.plugin.LAYERS.values():
+        names = ", ".join(f"[`{name}`]" if column.optional else f"`{name}`" for name, column in layer.columns.items())
+        yield f"| `{layer.name}` | {layer.unit} | {names} | {'yes' * layer.in_prose} | {cell(layer.description)} |"
+    yield ""
     with versestore.Store() as store:
         for view, about in store.rows("SELECT view_name, comment FROM duckdb_views() WHERE comment NOTNULL ORDER BY 1"):
             yield f"## {view}\n\n{about}.\n\n| Column | Type | Meaning |\n| --- | --- | --- |"

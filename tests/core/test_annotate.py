@@ -6,7 +6,7 @@ import pytest
 
 import versestore
 from versestore import VersestoreError
-from versestore.layers import LAYERS
+from versestore.annotation.pipeline.chain import default_taggers
 from versestore.plugin import PoemTagger, Tagger
 from versestore.store.results import CORPUS_RUN
 from versestore.store.runs import write_layer
@@ -49,7 +49,7 @@ def give_corpus_layer(store, layer, **columns):
 
 def test_every_layer_is_filled_once(make_store):
     store = make_store(COUPLET)
-    assert sorted(column(store, "SELECT layer FROM sources")) == sorted(LAYERS)
+    assert set(column(store, "SELECT layer FROM sources")) == set(default_taggers("en")) >= {"tokens", "rhyme"}
     assert versestore.show(store, "p1").select(["metre", "rhyme"]).to_pylist() == [{"metre": "I4", "rhyme": "A"}] * 2
     assert column(store, "SELECT scheme FROM stanzas") == ["AA"]
     assert versestore.annotate(store).num_rows == 0
@@ -103,7 +103,7 @@ def test_a_corpus_s_annotation_stands_until_taggers_are_preferred(make_store):
     for prefer, stress in [(None, "11111111"), ("taggers", "01010001"), ("corpus", "11111111")]:
         versestore.annotate(store, prefer=prefer)
         assert column(store, "SELECT stress[:4] FROM lines WHERE line_no = 1") == [stress[:4]]
-        assert column(store, "SELECT count(*) FROM sources WHERE NOT stale") == [len(LAYERS)]
+        assert column(store, "SELECT count(*) FROM sources WHERE NOT stale") == [len(default_taggers("en"))]
 
 
 def test_a_tagger_fills_only_the_lines_that_a_corpus_left_out(make_store):
@@ -127,7 +127,7 @@ def test_new_tokens_renew_every_layer_that_counts_them(make_store, install):
     store = make_store(COUPLET)
     versestore.annotate(store, taggers=["whole"])
     assert column(store, "SELECT len(lemmas) FROM layer_lemma") == [1, 1]
-    assert column(store, "SELECT count(*) FROM sources WHERE NOT stale") == [len(LAYERS)]
+    assert column(store, "SELECT count(*) FROM sources WHERE NOT stale") == [len(default_taggers("en"))]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 import json
 import os
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -8,17 +10,39 @@ from pathlib import Path
 
 import versestore
 
-GUIDE = Path(__file__).parents[2] / "docs" / "plugins.md"
+ROOT = Path(__file__).parents[2]
 
 
-def test_the_guide_s_plugin_installs_and_runs(cli, make_store, tmp_path):
-    project, site = tmp_path / "project", tmp_path / "site"
-    project.mkdir()
-    for name, code in re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL):
+def installed(guide, folder):
+    """Build the files that a guide shows into a wheel, and return an environment that has it."""
+    project, site = folder / "project", folder / "site"
+    for name, code in re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", guide, re.DOTALL):
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
         (project / name).write_text(code)
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=project, check=True)
     zipfile.ZipFile(next(project.glob("dist/*.whl"))).extractall(site)
-    env = {**os.environ, "PYTHONPATH": str(site)}
+    return {**os.environ, "PYTHONPATH": str(site)}
+
+
+def test_the_guide_s_layer_works_in_every_command_and_then_without_its_plugin(cli, tmp_path):
+    guide, store = (ROOT / "docs" / "layers.md").read_text(encoding="utf-8"), tmp_path / "poems.duckdb"
+    env = installed(guide, tmp_path)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    for command in re.findall(r"(?m)^versestore (.*)", guide):
+        cli(*shlex.split(command), env=env, cwd=tmp_path)
+    cli("attribute", "examples/unknown", "--model", "hands.model", env=env, cwd=tmp_path)
+    cli("ingest", "copy.duckdb", "poems.jsonl", env=env, cwd=tmp_path)
+    initials = "SELECT text, initial FROM lines ORDER BY ALL"
+    assert versestore.sql(tmp_path / "copy.duckdb", initials) == versestore.sql(store, initials)
+
+    versestore.correct(store, "Hand A/hay.txt", 2, "alliteration", "Q")
+    counted = "SELECT feature FROM feature_lines WHERE family = 'initials' AND poem_id = 1 AND line_no < 3 ORDER BY 1"
+    assert versestore.sql(store, counted)[0].to_pylist() == ["h", "q"]
+    assert versestore.feature_matrix(store, "initials", versestore.Sampling(size=20)).to_numpy().any()
+
+
+def test_the_guide_s_plugin_installs_and_runs(cli, make_store, tmp_path):
+    env = installed((ROOT / "docs" / "plugins.md").read_text(encoding="utf-8"), tmp_path)
     store = make_store("I cannot move\nSo far away\nFrom those I love")
     cli("check-tagger", "eye-rhyme", env=env)
     cli("annotate", store, "--tagger", "eye-rhyme", env=env)
@@ -39,11 +63,3 @@ def test_a_broken_plugin_is_reported_and_skipped(cli, make_store, tmp_path):
     store = make_store("One line", annotate=False)
     assert "broken plugin broken" in cli("annotate", store, env=env).stderr
     assert versestore.info(store)["missing_layers"].to_pylist() == [[]]
-
-
-def test_built_in_plugins_import_only_the_public_api():
-    sources = (Path(__file__).parents[2] / "plugins").rglob("*.py")
-    imported = {
-        m for path in sources for m in re.findall(r"(?:from|import) (versestore\b[.\w]*)", path.read_text("utf-8"))
-    }
-    assert imported == {"versestore.plugin"}

@@ -16,7 +16,8 @@ from versestore.audit.gold import find_poems, gold_values, read_gold
 from versestore.audit.raw import IN_USE, check_run, raw_lines, results, results_besides, run_names
 from versestore.errors import VersestoreError
 from versestore.files import PathLike
-from versestore.store import Store, StoreLike, open_store
+from versestore.registry import registry
+from versestore.store import Store, StoreLike, open_store, quote_text
 from versestore.store.fields import WORD, WORD_IN_SQL, Field, fields_named, fields_of
 
 TABLES = ("scores", "disagreements", "errors")
@@ -124,8 +125,9 @@ def _pairs(field: Field, values: str, truths: str) -> str:
     both = f"{truths} t JOIN {values} v USING (poem_id, line_no) WHERE t.value IS NOT NULL"
     same = "lower(value) = lower(truth)" if field.declared.ignore_case else "value = truth"
     if not field.per_token:
-        if field.notation == "digits":  # Spanish metrics counts a line's syllables up to its last stress
-            same = "CASE WHEN lang = 'es' THEN rtrim(value, '0') = rtrim(truth, '0') ELSE value = truth END"
+        if field.notation == "digits":
+            langs = [quote_text(code) for code, x in registry().items["language"].items() if x.counts_to_last_stress]
+            same += f" OR (list_contains([{', '.join(langs)}], lang) AND rtrim(value, '0') = rtrim(truth, '0'))"
         elif field.notation == "tokens":  # a corpus may keep no punctuation
             words = r"regexp_extract_all(regexp_replace({}, '[^\pL\pN ]', '', 'g'), '\S+')"
             same = f"value = truth OR {words.format('value')} = {words.format('truth')}"

@@ -46,3 +46,20 @@ def test_a_missing_pipeline_is_named(tmp_path):
 def test_a_pipeline_of_another_language_is_not_used():
     with pytest.raises(VersestoreError, match="is for en"):
         Spacy().configure("cy", {"model": pipeline("en_core_web_sm")})
+
+
+def test_a_parse_is_a_layer_like_any_other(make_store):
+    store = make_store("The miller's children\nDon't sleep.\n\nDogs bark.", "Rain falls.")
+    settings = {"spacy-parser.model": pipeline("en_core_web_sm")}
+    versestore.annotate(store, taggers=["spacy-parser"], settings=settings)
+    versestore.correct(store, "p2", 1, "parse", "subject", token="Rain")
+    rows = versestore.sql(
+        store,
+        """
+        SELECT t.form, t.deprel, h.form AS head FROM tokens t
+        LEFT JOIN tokens h ON (h.poem_id, h.line_no, h.token_no) = (t.poem_id, t.head_line, t.head)
+    """,
+    )
+    found = {row["form"]: (row["deprel"], row["head"]) for row in rows.to_pylist()}
+    assert (found["children"], found["sleep"]) == (("nsubj", "sleep"), ("ROOT", None))
+    assert (found["miller's"], found["Rain"]) == (("poss", "children"), ("subject", "falls"))

@@ -7,7 +7,7 @@ from versestore.errors import VersestoreError
 from versestore.layers import LAYERS
 from versestore.registry import registry
 from versestore.store import Store
-from versestore.store.results import among
+from versestore.store.results import among, layers_of
 from versestore.stylometry.features.families import Choice
 
 log = logging.getLogger(__name__)
@@ -16,13 +16,13 @@ log = logging.getLogger(__name__)
 def readers_of(choices: Sequence[Choice]) -> dict[str, str]:
     """The layers that these families read, each with the name of one that does."""
     readers = {layer: f"the family {family.name}" for family, _ in reversed(choices) for layer in family.layers}
-    return {layer: readers[layer] for layer in LAYERS if layer in readers}
+    return {layer: readers[layer] for layer in (*LAYERS, *readers) if layer in readers}
 
 
 def can_tag(layer: str, lang: str, kind: str) -> bool:
     """Whether `annotate` gives this layer to such texts."""
     taggers = registry().items["tagger"].values()
-    possible = kind != "prose" or LAYERS[layer].in_prose
+    possible = layer in LAYERS and (kind != "prose" or LAYERS[layer].in_prose)
     return possible and any(tagger.priority > 0 and layer in tagger.layers(lang) for tagger in taggers)
 
 
@@ -40,6 +40,7 @@ def check_layers(store: Store, poem_ids: Iterable[int], readers: Mapping[str, st
         ANTI JOIN (FROM {"sources WHERE NOT stale" if strict else "_results WHERE active"}) USING (poem_id, layer)
         GROUP BY ALL ORDER BY ALL
     """)
+    declared = {**LAYERS, **layers_of(store)}
     for layer, lang, kind, count, example in missing:
         if can_tag(layer, lang, kind):
             poems = f"{count:,} poems, such as {example}" if count > 1 else f"the poem {example}"
@@ -48,7 +49,16 @@ def check_layers(store: Store, poem_ids: Iterable[int], readers: Mapping[str, st
                 "Run `versestore annotate` first."
             )
         problem = f"No tagger gives {lang} {kind} a {layer} layer, which {readers[layer]} reads."
+        applies = layer not in declared or kind != "prose" or declared[layer].in_prose
+        taggers = [name for name, tagger in registry().items["tagger"].items() if layer in tagger.layers(lang)]
+        if applies and (layer not in LAYERS or (taggers and not declared[layer].expected)):
+            remedy = (
+                f"Run `versestore annotate --tagger {taggers[0]}`" if taggers else "Install its plugin, and annotate"
+            )
+            raise VersestoreError(
+                f"The {layer} layer, which {readers[layer]} reads, is missing for {example}. {remedy}."
+            )
         if strict:
             raise VersestoreError(f"{problem} Choose other features.")
-        if kind != "prose" or LAYERS[layer].in_prose:
+        if applies:
             log.warning("%s", problem)

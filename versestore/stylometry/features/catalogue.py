@@ -12,6 +12,7 @@ from versestore.files import PathLike
 from versestore.store import Store, StoreLike, open_store, quote_text
 from versestore.store.engine import explained
 from versestore.store.families import create_view
+from versestore.store.results import layers_of
 from versestore.stylometry.features.families import GROUPS, Family, built_in, find_family, installed
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,8 @@ def list_families(store: StoreLike) -> pa.Table:
 
 def check_family(store: Store, family: Family, poems: str = "false") -> None:
     """Refuse a family whose queries lack a column, or fail on the poems that meet a condition."""
+    if unknown := set(family.layers) - set(layers := layers_of(store)):
+        raise VersestoreError(f"The family {family.name} names the layer {min(unknown)}. Layers: {', '.join(layers)}.")
     wanted = ["poem_id", "line_no", "feature" if family.by_item is None else "item"]
     try:
         columns = [name.lower() for name in store.db.sql(f"FROM ({family.by_line})").columns]

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS
 from versestore.registry import registry
 from versestore.store import Store
 from versestore.store.families import Queries
@@ -46,8 +45,6 @@ class Family:
         if top and not re.fullmatch(r"[1-9][0-9]{0,8}", top):
             raise VersestoreError(f"The family {name} has `top: {top}`. Give a whole number above 0.")
         layers = tuple(re.findall(r"\w+", settings.get("layers", "")))
-        if unknown := set(layers) - set(LAYERS):
-            raise VersestoreError(f"The family {name} names the layer {min(unknown)}. Layers: {', '.join(LAYERS)}.")
         heading = re.match(r"\s*--(?!\s*(?:top|layers)\s*:)(.*)", sql)
         description = heading[1].strip() if heading else ""
         return cls(name, sql, description, int(top) if top else None, layers, *queries)

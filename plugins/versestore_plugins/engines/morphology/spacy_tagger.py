@@ -17,7 +17,6 @@ from versestore_plugins.engines.morphology import words
 
 _LONGEST_PASSAGE = 2_000
 """In tokens. A longer poem is tagged in parts, since spaCy's memory grows with the text."""
-_UNUSED = ["parser", "ner", "senter"]
 
 
 def _folder(model: str) -> Path:
@@ -35,10 +34,10 @@ def _meta(model: str) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=1)
-def _pipeline(model: str) -> Any:
+def _pipeline(model: str, unused: tuple[str, ...]) -> Any:
     import spacy
 
-    return spacy.load(_folder(model), exclude=_UNUSED)
+    return spacy.load(_folder(model), exclude=unused)
 
 
 def _pieces(spelling: str, nlp: Any) -> tuple[list[str], int]:
@@ -58,8 +57,9 @@ class Spacy(Tagger):
 
     name = "spacy"
     requires = ("tokens",)
-    provides = ("pos", "lemma")
+    provides: tuple[str, ...] = ("pos", "lemma")
     options = ("model",)
+    unused = ("parser", "ner", "senter")
 
     def unavailable(self) -> str | None:
         return None if find_spec("spacy") else "spaCy is not installed. Install versestore[spacy]."
@@ -72,29 +72,39 @@ class Spacy(Tagger):
             return {"model": model if model in installed else str(_folder(model).resolve())}
         others = "".join(f" {model} is for {other}." for model, other in spoken.items())
         raise VersestoreError(
-            f"There is no spaCy pipeline for {lang}.{others} Install one, or name one with --set spacy.model=FOLDER."
+            f"There is no spaCy pipeline for {lang}.{others} "
+            f"Install one, or name one with --set {self.name}.model=FOLDER."
         )
 
     def model(self, context: Context) -> str:
         return "{lang}_{name}-{version}".format_map(_meta(context.settings["model"]))
 
-    def tag(self, lines: pa.Table, context: Context) -> pa.Table:
+    def read(self, lines: pa.Table, forms: WordTypes, context: Context) -> Iterator[tuple[Any, list[int], list[int]]]:
+        """Each passage as the pipeline read it, the token of each of its pieces, and the main piece of each token."""
         from spacy.tokens import Doc
 
-        nlp, forms = _pipeline(context.settings["model"]), WordTypes(lines["forms"])
-        spellings = [words.plain(form) for form in forms.types]
-        split = [_pieces(spelling, nlp) for spelling in spellings]
-        passages = [forms.ids[span].tolist() for span in _passages(forms.offsets[poem_offsets(lines)].tolist())]
-        docs = (Doc(nlp.vocab, [piece for form in passage for piece in split[form][0]]) for passage in passages)
-        columns: dict[str, list[str | None]] = {"upos": [], "xpos": [], "lemmas": []}
+        nlp = _pipeline(context.settings["model"], self.unused)
+        split = [_pieces(words.plain(form), nlp) for form in forms.types]
+        spans = _passages(forms.offsets[poem_offsets(lines)].tolist())
+        passages = [[split[form] for form in forms.ids[span]] for span in spans]
+        docs = (Doc(nlp.vocab, [piece for pieces, _ in passage for piece in pieces]) for passage in passages)
         for passage, doc in zip(passages, nlp.pipe(docs, batch_size=16), strict=True):
+            owners: list[int] = []
+            chosen = []
+            for number, (pieces, main) in enumerate(passage):
+                chosen.append(len(owners) + main)
+                owners += [number] * len(pieces)
+            yield doc, owners, chosen
+
+    def tag(self, lines: pa.Table, context: Context) -> pa.Table:
+        forms = WordTypes(lines["forms"])
+        spellings = [words.plain(form) for form in forms.types]
+        columns: dict[str, list[str | None]] = {"upos": [], "xpos": [], "lemmas": []}
+        for doc, _, chosen in self.read(lines, forms, context):
             if not doc.has_annotation("POS"):
                 raise VersestoreError(f"The pipeline {context.settings['model']} gives no parts of speech.")
-            position = 0
-            for form in passage:
-                pieces, head = split[form]
-                token, spelling = doc[position + head], spellings[form]
-                position += len(pieces)
+            for token in (doc[number] for number in chosen):
+                spelling = spellings[forms.ids[len(columns["upos"])]]
                 columns["upos"].append("X" if token.pos_ in ("", "SPACE") else token.pos_)
                 columns["xpos"].append(token.tag_ or None)
                 # The German pipelines give "--" as the lemma of whatever they take for punctuation.
