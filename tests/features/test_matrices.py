@@ -1,5 +1,6 @@
 import csv
 import json
+import random
 import shlex
 from math import log
 
@@ -12,6 +13,7 @@ from scipy import sparse
 import versestore
 from versestore import Sampling, VersestoreError
 from versestore.registry import registry
+from versestore.stylometry.features import kept_matrices
 
 POEMS = [
     {"author": "Poet A", "text": "rain rain sun\nrain moon"},
@@ -198,3 +200,40 @@ def test_a_plugins_family_is_copied_into_the_store_and_a_broken_one_is_skipped(p
     versestore.refresh_features(path)
     assert plain(path, "SELECT count(*) FROM feature_lines WHERE family = 'firsts'") == [(6,)]
     assert "broken" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("sampling", "weighting"),
+    [
+        (Sampling(size=4), "zscore"),
+        (Sampling(metre="I", size=3, min_rhymes=1), "tfidf"),
+        (Sampling(size=2, step=1, by="poem"), "relative"),
+    ],
+)
+def test_a_correction_recounts_few_samples_and_gives_what_a_rebuild_would(make_store, monkeypatch, sampling, weighting):
+    dice, words, features = random.Random(1), ["rain", "sun", "moon", "star", "wind", "sea"], "lemma:5,rhythm_types:3"
+    poems = [
+        {"author": f"Poet {number % 3}" if number else None}
+        | {
+            "text": "\n".join(
+                f"The {' and '.join(dice.choices(words, k=3))} {end}" for end in ("at night", "in light") * 2
+            )
+        }
+        for number in range(9)
+    ]
+    counted, count_samples = [], kept_matrices.count_samples
+    monkeypatch.setattr(
+        kept_matrices, "count_samples", lambda *given: counted.append(given[1]) or count_samples(*given)
+    )
+    with versestore.open_store(make_store(*poems), write=True) as store:
+        versestore.save_samples(store, "s", sampling)
+        versestore.save_matrix(store, "m", "s", features, weighting)
+        changes = [(2, "lemma", "sun", 2), (1, "lemma", "new", 2), (2, "metre", "T4", None), (2, "metre", "I4", None)]
+        for poem, layer, value, token in changes + [(poem, "lemma", "a", 1) for poem in range(3, 9)]:
+            versestore.correct(store, poem, 1, layer, value, token=token)
+            expected, found = versestore.feature_matrix(store, features, "s", weighting), store.query("FROM matrix_m")
+            assert found.column_names[3:] == expected.features["name"].to_pylist()
+            assert found["label"].equals(expected.samples["label"])
+            assert np.allclose(np.transpose(found.columns[3:]), expected.to_numpy())
+            assert store.value("SELECT sum(tf) FROM feature_values") == expected.counts.sum()
+    assert all(samples.lines.num_rows <= counted[0].lines.num_rows / 3 for samples in counted[1:])

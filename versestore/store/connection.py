@@ -124,9 +124,11 @@ class Store:
         """A number that rises whenever poems, metadata or annotation change."""
         return int(self.value("SELECT revision FROM _meta"))
 
-    def touch(self) -> None:
-        """Record a change, in the transaction that makes it."""
+    def touch(self, annotated: str | None = None) -> None:
+        """Record a change, in the transaction that makes it. One of annotation alone names its poems, in SQL."""
         self.db.execute("UPDATE _meta SET revision = revision + 1")
+        if annotated and self.value("SELECT count(*) FROM _sample_sets"):
+            self.db.execute(f"INSERT INTO _changes SELECT revision, poem_id FROM _meta, _poems WHERE {annotated}")
 
     def predicate(self, where: str | None) -> str:
         """A user's condition on the columns of `poems`, checked and safe to put into a query."""

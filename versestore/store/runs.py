@@ -61,7 +61,7 @@ def settle(store: Store, layer: str, poem_ids: Sequence[int]) -> list[int]:
         """)
         if layer == TOKENS:
             _release_token_bound(store, these, edited)
-        store.touch()
+        store.touch(these)
     return edited
 
 

@@ -15,9 +15,10 @@ from versestore.stylometry.experiments import charts
 from versestore.stylometry.experiments.book import as_tables
 from versestore.stylometry.experiments.iterations import run_all
 from versestore.stylometry.experiments.outcome import Outcome
-from versestore.stylometry.experiments.pool import TooLittleData, attributed_samples, checked_counts
+from versestore.stylometry.experiments.pool import TooLittleData, attributed_samples
 from versestore.stylometry.features.arrays import Integers
 from versestore.stylometry.features.families import parse_features
+from versestore.stylometry.features.matrix import count_samples, occurring
 from versestore.stylometry.features.samples import Samples, Sampling, stacked
 from versestore.stylometry.features.selection import line_keys, listed
 from versestore.stylometry.features.weighting import Layout, Tops, Weights, check_weighting, checked_sizes, tops_of
@@ -147,7 +148,7 @@ def classify_passages(
                 f"This experiment needs two authors with two {split} each, of at least {lengths[-1]:,} tokens. "
                 "Try shorter passages" + (", or --split passages." if split == "works" else ".")
             )
-        counts = checked_counts(opened, stacked(passages), choices)
+        counts = occurring(count_samples(opened, stacked(passages), choices))
     side, name = np.concatenate(sides), np.concatenate(names)
     length = np.repeat(lengths, [len(part) for part in sides])
     labels = np.searchsorted(np.array(trained, object), name)

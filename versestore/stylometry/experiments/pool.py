@@ -17,9 +17,9 @@ from versestore.stylometry.experiments.iterations import Iteration
 from versestore.stylometry.features.arrays import Integers
 from versestore.stylometry.features.counting import Counts
 from versestore.stylometry.features.families import Choice
-from versestore.stylometry.features.matrix import count_samples
+from versestore.stylometry.features.kept_samples import sampling_of
+from versestore.stylometry.features.matrix import count_samples, occurring
 from versestore.stylometry.features.samples import Samples, Sampling, draw_samples, stacked
-from versestore.stylometry.features.saved import sampling_of
 from versestore.stylometry.features.selection import listed
 from versestore.stylometry.features.weighting import Layout, Tops
 
@@ -91,14 +91,6 @@ def eligible(selections: Sequence[Samples], draws: Draws) -> tuple[list[str], Dr
     return authors, possible
 
 
-def checked_counts(store: Store, samples: Samples, choices: Sequence[Choice]) -> Counts:
-    """The counts of each family that the choices name, refused if there are none."""
-    counts = count_samples(store, samples, choices)
-    if not counts.features.num_rows:
-        raise VersestoreError("None of these features occurs in the samples.")
-    return counts
-
-
 @dataclass(frozen=True)
 class Pool:
     """Authors with enough samples, in one selection or in two."""
@@ -148,5 +140,5 @@ def gather(store: Store, selections: Sequence[Samples], choices: Sequence[Choice
     for number in range(draws.iterations):
         drawn[np.concatenate(draws.draw(number, rows).rows)] = True
     needed = samples.lines.filter(drawn[samples.lines["sample_id"].to_numpy()])
-    counts = checked_counts(store, replace(samples, lines=needed), choices)
+    counts = occurring(count_samples(store, replace(samples, lines=needed), choices))
     return Pool(authors, draws, counts, Layout.of(counts.features), rows)

@@ -41,6 +41,11 @@ class Counts:
     """`family`, `part` and `feature` for each column: families in the order asked for, and sorted within each."""
 
 
+def feature_keys(features: pa.Table) -> pa.ChunkedArray:
+    """One text for each feature. Within a family, they sort as the columns of `Counts` do."""
+    return pc.binary_join_element_wise(*features.columns, SEPARATOR)
+
+
 def count(store: Store, lines: pa.Table, families: Families, spans: Sequence[Integers] | None = None) -> Counts:
     """Every feature of these families that occurs in these lines, which have `poem_id` and `line_no`.
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +20,7 @@ from versestore.store import Store
 from versestore.stylometry.features.annotation import check_layers, readers_of
 from versestore.stylometry.features.arrays import Floats
 from versestore.stylometry.features.counting import Counts, count
-from versestore.stylometry.features.families import Choice, parse_features
+from versestore.stylometry.features.families import Choice
 from versestore.stylometry.features.samples import Samples
 from versestore.stylometry.features.weighting import Layout, Weights, check_dense, check_weighting, tops_of
 
@@ -42,6 +42,14 @@ class FeatureMatrix:
     """`name`, `family`, `part` and `feature` for each column: by family, and from the most frequent down."""
     counts: sparse.csr_array
     weights: Weights
+
+    @classmethod
+    def of(cls, samples: pa.Table, counts: Counts, choices: Sequence[Choice], weighting: str) -> Self:
+        check_weighting(weighting)
+        weights = Weights.fit(counts.matrix, Layout.of(counts.features), tops_of(choices), weighting)
+        kept = counts.features.take(weights.columns)
+        kept = kept.add_column(0, "name", pa.array(distinct(feature_names(kept)), pa.string()))
+        return cls(samples, kept, counts.matrix[:, weights.columns].tocsc().tocsr(), weights)
 
     def _repr_html_(self) -> str:
         size = f"{self.samples.num_rows:,} samples by {self.features.num_rows:,} features."
@@ -172,16 +180,8 @@ def count_samples(store: Store, samples: Samples, choices: Sequence[Choice]) -> 
     return count(store, samples.lines, families, samples.spans())
 
 
-def build_matrix(
-    store: Store, samples: Samples, features: str | Sequence[str], weighting: str, metre: str | None
-) -> FeatureMatrix:
-    """Count, choose and weigh the features of these samples."""
-    check_weighting(weighting)
-    choices = parse_features(store, features, metre)
-    counts = count_samples(store, samples, choices)
-    weights = Weights.fit(counts.matrix, Layout.of(counts.features), tops_of(choices), weighting)
-    kept = counts.features.take(weights.columns)
-    kept = kept.add_column(0, "name", pa.array(distinct(feature_names(kept)), pa.string()))
-    matrix = counts.matrix[:, weights.columns]
-    matrix.sort_indices()
-    return FeatureMatrix(samples.table, kept, matrix, weights)
+def occurring(counts: Counts) -> Counts:
+    """Refuse counts of nothing."""
+    if not counts.features.num_rows:
+        raise VersestoreError("None of these features occurs in the samples.")
+    return counts

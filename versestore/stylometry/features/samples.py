@@ -127,15 +127,20 @@ def draw_samples(store: StoreLike, sampling: Sampling | None = None) -> Samples:
     sampling = sampling or Sampling()
     with open_store(store) as opened:
         poems = select_poems(opened, sampling.where, born=sampling.born, duplicates=sampling.duplicates)
-        poem_ids = poems.filter(pc.is_null(poems["left_out"]))["poem_id"].to_numpy()
-        pieces, lines = _walk(opened, poems, select_lines(opened, poem_ids, sampling.metre), sampling)
-        measures = {}
-        if sampling.unit == "tokens":
-            check_layers(opened, poem_ids, {"tokens": "the count of tokens"})
-            measures["tokens"] = tally(opened, lines, "layer_tokens", "len(forms)")
-        if sampling.min_rhymes > 0:
-            check_layers(opened, poem_ids, dict.fromkeys(("rhyme", "tokens"), "the minimum of rhymes"))
-            measures["rhymes"] = tally(opened, lines, "rhyme_pairs")
+        return cut_samples(opened, poems, sampling)
+
+
+def cut_samples(store: Store, poems: pa.Table, sampling: Sampling) -> Samples:
+    """The samples of poems that have been selected."""
+    poem_ids = poems.filter(pc.is_null(poems["left_out"]))["poem_id"].to_numpy()
+    pieces, lines = _walk(store, poems, select_lines(store, poem_ids, sampling.metre), sampling)
+    measures = {}
+    if sampling.unit == "tokens":
+        check_layers(store, poem_ids, {"tokens": "the count of tokens"})
+        measures["tokens"] = tally(store, lines, "layer_tokens", "len(forms)")
+    if sampling.min_rhymes > 0:
+        check_layers(store, poem_ids, dict.fromkeys(("rhyme", "tokens"), "the minimum of rhymes"))
+        measures["rhymes"] = tally(store, lines, "rhyme_pairs")
     return _cut(pieces.to_pydict(), lines, measures, sampling)
 
 

@@ -8,9 +8,9 @@ from versestore.errors import VersestoreError
 from versestore.store import StoreLike, open_store, quote_text
 from versestore.store.results import among
 from versestore.stylometry.features.families import find_family
+from versestore.stylometry.features.kept_samples import sampling_of
 from versestore.stylometry.features.ranges import in_threads, poem_ranges
 from versestore.stylometry.features.samples import Sampling, draw_samples
-from versestore.stylometry.features.saved import sampling_of
 
 # These families have no capitals or typographic apostrophes, whatever a user types.
 PLAIN = ("word", "lemma", "char2", "char3", "char4")
