@@ -135,8 +135,10 @@ def test_a_migration_keeps_everything_and_a_backup(store, contents, next_format)
 
 def test_a_failed_migration_changes_nothing(store, next_format):
     next_format.write_text("DELETE FROM _lines; SELECT error('no');")
-    with pytest.raises(VersestoreError, match="left as they were"):
+    before = store.read_bytes()
+    with pytest.raises(VersestoreError, match="left as it was"):
         versestore.open_store(store)
+    assert store.read_bytes() == before and not list(store.parent.glob("*.bak"))
     next_format.write_text("SELECT 1;")
     assert versestore.sql(store, "FROM lines").num_rows == 2
 

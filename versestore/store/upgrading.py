@@ -1,6 +1,7 @@
 """Makes store files, refuses other files, and brings old stores up to date."""
 
 import logging
+import os
 import shutil
 from contextlib import ExitStack
 from itertools import count
@@ -11,7 +12,7 @@ import duckdb
 from versestore.errors import VersestoreError
 from versestore.files import check_folder, check_output, replacing
 from versestore.store import families, schema
-from versestore.store.engine import STORAGE_VERSION, connected, explained, logs_of
+from versestore.store.engine import STORAGE_VERSION, CannotOpen, connected, explained, logs_of
 from versestore.store.quoting import quote_name, quote_text
 
 log = logging.getLogger(__name__)
@@ -36,25 +37,27 @@ def is_current(db: duckdb.DuckDBPyConnection, path: Path) -> bool:
 
 def upgrade(path: Path, *, backup: bool = True) -> None:
     """Bring a store up to date. Each step is whole or undone, and one that was cut short is taken up the next time."""
+    if not os.access(path.resolve().parent, os.W_OK):
+        raise CannotOpen(f"Cannot upgrade {path}: the folder {path.resolve().parent} is read-only.")
     with connected(path, write=True) as db:
         version, _ = _format(db, path)
         db.execute("CHECKPOINT")
-    if backup and version < len(schema.migrations()):
-        kept = _unused(path, f".format{version}.bak")
+    kept = _unused(path, f".format{version}.bak") if backup and version < len(schema.migrations()) else None
+    if kept:
         with replacing(kept) as scratch:
             shutil.copy(path, scratch)
         log.info("Upgrading %s. The old store is kept as %s.", path, kept)
-    with connected(path, write=True) as db:
-        version, _ = _format(db, path)
-        db.execute("DROP VIEW IF EXISTS _feature_lines")  # one family that no longer runs would stop the upgrade
-        try:
+    try:
+        with connected(path, write=True) as db:
+            version, _ = _format(db, path)
+            db.execute("DROP VIEW IF EXISTS _feature_lines")  # one family that no longer runs would stop the upgrade
             schema.upgrade(db, version)
             families.create_view(db)
-        except (duckdb.ProgrammingError, duckdb.DataError, duckdb.PermissionException) as error:
-            raise VersestoreError(
-                f"Cannot upgrade {path}, whose contents are left as they were. {explained(error)}"
-            ) from None
-        readable = _all_clients_read(db)
+            readable = _all_clients_read(db)
+    except (duckdb.ProgrammingError, duckdb.DataError, duckdb.PermissionException) as error:
+        if kept and not any(map(Path.exists, logs_of(path.resolve()))):
+            shutil.move(kept, path.resolve())
+        raise VersestoreError(f"Cannot upgrade {path}, whose data is left as it was. {explained(error)}") from None
     if not readable:
         rewrite(path)
 
@@ -83,6 +86,8 @@ def rewrite(path: Path) -> None:
             DETACH _rewritten
         """)
         shutil.copymode(path, scratch)
+        if os.name == "nt":  # Windows replaces no file that is open
+            holding.close()
 
 
 def _format(db: duckdb.DuckDBPyConnection, path: Path) -> tuple[int, str]:

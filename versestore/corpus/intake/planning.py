@@ -16,6 +16,7 @@ from versestore.corpus.intake.metadata import known_author, meta_values, text_va
 from versestore.corpus.intake.poems import Entry
 from versestore.corpus.intake.reading import FileResult, Settings
 from versestore.errors import VersestoreError
+from versestore.layers import TOKENS
 from versestore.plugin import Reader, tidy
 
 # More poems than this add nothing to the evidence for the language of a file or a batch.
@@ -258,7 +259,9 @@ class Planner:
         elif not self.overrides.trust_lang:
             claimed = Counter(langs).most_common(1)[0][0]
             same = [entry for entry, lang in zip(entries, langs, strict=True) if lang == claimed]
-            if actual := languages.contradiction(self._pooled(same[:5]), claimed):
+            # A corpus that names its language and brings its own tokens is believed, which spares loading a model.
+            doubted = [entry for entry in same[:5] if not (entry.lang and TOKENS in entry.layers)]
+            if doubted and (actual := languages.contradiction(self._pooled(doubted), claimed)):
                 result.notes.append(f"it is stored as {claimed}, but looks {languages.name(actual)}")
             if self.settings.lang and claimed != self.settings.lang:
                 self._once(
