@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from versestore.batches import LINE_SCHEMA
 from versestore.layers import Layer
@@ -33,11 +35,22 @@ def among(poem_ids: Iterable[int]) -> str:
 def read_lines(store: Store, poem_ids: Iterable[int], layers: Sequence[str] = ()) -> pa.Table:
     """These poems' lines in order, with the columns of these layers as the views show them."""
     chosen, declared = among(poem_ids), layers_of(store)
-    schema = pa.unify_schemas([LINE_SCHEMA, *(declared[name].schema for name in layers)])
-    joins = "".join(f" LEFT JOIN (FROM layer_{name} WHERE {chosen}) USING (poem_id, line_no)" for name in layers)
-    text = ", ".join(LINE_SCHEMA.names)
-    lines = store.query(f"FROM (SELECT {text} FROM _lines WHERE {chosen}) {joins} ORDER BY poem_id, line_no")
-    return lines.cast(schema).combine_chunks()
+    text = store.query(f"SELECT {', '.join(LINE_SCHEMA.names)} FROM _lines WHERE {chosen} ORDER BY poem_id, line_no")
+    lines, places = text.cast(LINE_SCHEMA).combine_chunks(), _places(text)
+    # A layer's rows mostly lie in the lines' order already. A join and a sort would copy all their lists twice.
+    for name in layers:
+        rows, schema = store.query(f"FROM layer_{name} WHERE {chosen}"), declared[name].schema
+        own, rows = _places(rows), rows.select(schema.names).cast(schema).combine_chunks()
+        if not np.array_equal(own, places):
+            rows = rows.take(pc.index_in(places, pa.array(own)))
+        for field, column in zip(schema, rows.columns, strict=True):
+            lines = lines.append_column(field, column)
+    return lines
+
+
+def _places(rows: pa.Table) -> NDArray[np.int64]:
+    poems, lines = (np.asarray(rows[name], np.int64) for name in ("poem_id", "line_no"))
+    return np.asarray(poems << 32 | lines)
 
 
 def read_run(store: Store, poem_ids: Iterable[int], layer: str, run_id: int | None = None) -> pa.Table:

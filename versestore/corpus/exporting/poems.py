@@ -12,7 +12,7 @@ from versestore.progress import progress
 from versestore.store import Store
 from versestore.store.results import among, read_lines
 
-BATCH_LINES = 120_000
+BATCH_LINES = 80_000
 
 METADATA = "source_id, corpus, lang, author, born, title, work, year, kind"
 MARKS = ("speaker", "label", "is_shared")

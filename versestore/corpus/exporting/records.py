@@ -15,6 +15,8 @@ from versestore.corpus.intake.sharing import is_scene
 from versestore.plugin import tidy
 from versestore.store import quote_name
 
+POEMS_A_THREAD = 256
+
 
 def json_lines(batches: Iterable[Batch]) -> Iterator[bytes]:
     """A record for each poem, in the form that ingest reads."""
@@ -60,7 +62,8 @@ def _json_columns(batch: Batch, starts: NDArray[np.int32]) -> dict[str, list[Any
         filled = np.asarray(values if name == "is_shared" else values.is_valid())
         empty = None if name in answers else pa.array(~np.logical_or.reduceat(filled, starts[:-1]))
         lists[name] = pa.ListArray.from_arrays(starts, values, mask=empty)
-    with batch.store.registered(exported=pa.table(lists)):
+    pieces = pa.table(lists).to_batches(POEMS_A_THREAD)
+    with batch.store.registered(exported=pa.Table.from_batches(pieces)):
         written = batch.store.query(
             f"SELECT {', '.join(f'to_json({quote_name(name)})' for name in lists)} FROM exported"
         )

@@ -37,8 +37,8 @@ def meta_values(given: Mapping[str, Any]) -> dict[str, str]:
                     meta[key] = text
             elif isinstance(value, Mapping):
                 meta |= {f"{key}.{inner}": text for inner, text in meta_values(value).items()}
-            elif text := _as_text(value):
-                meta[key] = text
+            elif written := _as_text(value):
+                meta[key] = written
     return dict(sorted(meta.items()))
 
 

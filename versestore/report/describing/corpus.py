@@ -16,8 +16,7 @@ from versestore.store.columns import named_key, poem_column
 Row = dict[str, Any]
 
 MOST_PERIODS = 12
-MOST_IN_ALPHABET = 50
-"""More subsets than this are listed by size, so that the first ones shown matter."""
+MOST_SUBSETS_DRAWN = 150
 
 _COLUMNS = ("stress", "beats", "metre", "ending", "rhyme_group", "confidence", "is_shared")
 _FROM_PLUGINS = ("run_on", "caesura", "weak_ending")
@@ -44,6 +43,9 @@ class Corpus:
     columns: list[str]
     definition: str
     ranks: dict[str | None, int] = field(default_factory=dict)
+    """Each subset's place in a list. The first is None, for the whole."""
+    drawn: set[str] = field(default_factory=set)
+    """The largest subsets. Where there is only one, it is the whole, and is not drawn twice."""
 
     def rows(self, query: str) -> list[Row]:
         """The rows of any query."""
@@ -58,8 +60,8 @@ class Corpus:
         return Result(sql, self.rows(f"WITH {body}" if steps else body))
 
     def in_order(self, rows: list[Row]) -> list[Row]:
-        """Rows by their subsets. Where there is only one, it is the whole, and is not said twice."""
-        own = [row for row in rows if len(self.ranks) > 2 or row["subset"] is None]
+        """The rows of the whole, and of the subsets that are drawn."""
+        own = [row for row in rows if row["subset"] is None or row["subset"] in self.drawn]
         return sorted(own, key=lambda row: self.ranks[row["subset"]])
 
 
@@ -98,9 +100,9 @@ def opened_corpus(store: Store, where: str | None, by: str | None) -> Iterator[C
                 f"None of this verse has a value for {'year' if by == 'period' else corpus.by}. Give another --by."
             )
         names = sorted(in_order(store, sizes, lang), key=lambda name: name == queries.NOT_GIVEN)
-        if len(names) > MOST_IN_ALPHABET:
-            names.sort(key=sizes.__getitem__, reverse=True)
-        corpus.ranks = {name: rank for rank, name in enumerate([None, *names])}
+        by_size = sorted(names, key=sizes.__getitem__, reverse=True)
+        corpus.drawn = set(by_size[:MOST_SUBSETS_DRAWN] if len(names) > 1 else ())
+        corpus.ranks = {name: rank for rank, name in enumerate([None, *(by_size if by == "speaker" else names)])}
         yield corpus
     finally:
         store.db.execute("DROP TABLE temp.verse")

@@ -14,7 +14,8 @@ from versestore.report.describing.quoting import Quote, lines_that_show
 MOST_COLOURS = 7
 MOST_CURVES = 40
 MOST_PROFILES = 16
-LEAST_PROFILED = 0.005
+LEAST_PROFILED = 0.01
+FEWEST_SYLLABLES = 4
 MOST_WORKS_DRAWN = 200
 FEWEST_WORKS = 8
 FEWEST_LINES_A_WORK = 100
@@ -75,7 +76,7 @@ def present_rates(corpus: Corpus) -> dict[str, Rate]:
 
 def sections(corpus: Corpus, rates: dict[str, Rate]) -> dict[str, list[Figure]]:
     """The figures under each heading, without those for which there is nothing to show."""
-    shapes = [row for row in corpus.rows(queries.SHAPES) if row["shape"]]
+    shapes = [row for row in corpus.rows(queries.SHAPES) if len(row["shape"]) >= FEWEST_SYLLABLES]
     fewest = max(queries.FEWEST_LINES, LEAST_PROFILED * sum(row["of_metre"] for row in shapes))
     usual = [row for row in shapes if row["lines"] >= fewest][:MOST_PROFILES] or shapes[:1]
 
@@ -124,7 +125,8 @@ def _forms(corpus: Corpus) -> Iterator[Figure]:
 def _schemes(corpus: Corpus) -> Figure:
     sql, rows = corpus.result(queries.SCHEMES)
     figure = _kinds("schemes", "Rhyme schemes", sql, corpus.in_order(rows), "stanzas", str, corpus.by)
-    if drawn := [scheme for scheme in figure.about["drawn"][:4] if scheme != "unrhymed"]:
+    recurring = [row["kind"] for row in rows if row["subset"] is None and row["count"] > 1]
+    if drawn := [scheme for scheme in figure.about["drawn"][:4] if scheme in recurring and scheme != "unrhymed"]:
         places = corpus.store.rows(
             f"SELECT scheme, arg_min([poem_id, first_line, line_count], hash(poem_id, first_line)) {queries.STANZAS}"
             " AND list_contains($1, scheme) GROUP BY scheme ORDER BY list_position($1, scheme)",

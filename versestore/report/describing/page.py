@@ -20,8 +20,6 @@ from versestore.report.describing.quoting import quoted_lines, readable_poems
 from versestore.store import StoreLike, open_store
 from versestore.store.results import among
 
-MOST_SUBSETS_DRAWN = 150
-
 log = logging.getLogger(__name__)
 
 
@@ -37,7 +35,7 @@ def describe(store: StoreLike, out: PathLike, *, where: str | None = None, by: s
             rates = present_rates(corpus)
             sql, rows = corpus.result(queries.summary({name: rate.test for name, rate in rates.items()}))
             rows.sort(key=lambda row: corpus.ranks[row["subset"]])
-            page = _render(corpus, {"sql": sql, "rows": corpus.in_order(rows), "rates": rates}, where)
+            page = _render(corpus, {"sql": sql, "rows": rows if corpus.drawn else rows[:1], "rates": rates}, where)
     with replacing(target) as scratch:
         scratch.write_text(page, encoding="utf-8")
     log.info("Wrote %s.", target)
@@ -71,7 +69,7 @@ def _render(corpus: Corpus, summary: dict[str, Any], where: str | None) -> str:
         metres=metres,
         cautions=list(_cautions(corpus)),
         colours=COLOURS,
-        limits={"subsets": MOST_SUBSETS_DRAWN, "lines": queries.FEWEST_LINES, "stanza": queries.LONGEST_STANZA},
+        limits={"lines": queries.FEWEST_LINES, "stanza": queries.LONGEST_STANZA},
         version=__version__,
         **_provenance(corpus),
     )
@@ -105,6 +103,11 @@ def _cautions(corpus: Corpus) -> Iterator[str]:
     ]
     if left_out:
         yield f"Left out: {' and '.join(left_out)}."
+    if 0 < len(corpus.drawn) < len(corpus.ranks) - 1:
+        yield (
+            f"Of the {len(corpus.ranks) - 1:,} in the table below, later figures show the {len(corpus.drawn)} with "
+            "most lines. Their totals and their SQL cover all."
+        )
     if len(langs) > 1:
         yield f"The poems are in several languages ({', '.join(langs)}), whose prosodies the totals mix."
     lacking = store.value("""
