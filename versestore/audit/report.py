@@ -16,11 +16,11 @@ from versestore.audit.raw import check_run, results, run_names
 from versestore.audit.records import Audit, Item, read_audits
 from versestore.errors import VersestoreError
 from versestore.store import Store, StoreLike, open_store
+from versestore.store.columns import poem_column
 from versestore.store.fields import Field, fields_of
 from versestore.store.results import among
 
 THRESHOLD = 0.9
-GROUPINGS = ("lang", "corpus", "author")
 
 _REPORT = pa.schema(
     [("layer", pa.string()), ("group", pa.string())]
@@ -46,14 +46,14 @@ def audit_report(
 
     `passes` says whether the accuracy reaches `threshold`, and `certain` whether the whole interval lies on one side
     of it. `audits` defaults to the latest reviewed sample of each layer, with earlier ones from the same frame.
-    `by` is lang, corpus or author. `run` is a run's number, a tagger's name or "current", to score by the same labels.
+    `by` is a column of `poems` or a key of `meta`.
+    `run` is a run's number, a tagger's name or "current", to score by the same labels.
     """
     if not 0 <= threshold <= 1:
         raise VersestoreError(f"The threshold is a share from 0 to 1, such as 0.9, not {threshold}.")
-    if by not in (None, *GROUPINGS):
-        raise VersestoreError(f"Cannot break the report down by {by!r}. Choose from: {', '.join(GROUPINGS)}.")
     rows = []
     with open_store(store) as opened:
+        column = f"{poem_column(opened, by)}::VARCHAR" if by else "NULL"
         for pool in _pools(opened, audits, run):
             audit, poems = pool.audit, among(pool.audit.poem_ids)
             about: dict[str, Any] = {"design": audit.design, "poems_where": audit.predicate, "taggers": audit.taggers}
@@ -61,7 +61,7 @@ def audit_report(
                 "audits": pool.ids,
                 "current": all(n in audit.taggers for n in run_names(opened, results(audit.field), poems)),
             }
-            groups = opened.rows(f"SELECT {by or 'NULL'}, list(poem_id) FROM poems WHERE {poems} GROUP BY 1 ORDER BY 1")
+            groups = opened.rows(f"SELECT {column}, list(poem_id) FROM poems WHERE {poems} GROUP BY 1 ORDER BY 1")
             for group, poem_ids in groups:
                 for row in _measures(audit, set(poem_ids)):
                     row["passes"] = round(row["accuracy"], 9) >= threshold

@@ -118,7 +118,7 @@ def list_(store: StoreArgument, format: FormatOption = Format.table) -> None:
 def report(
     store: StoreArgument,
     audits: AuditsOption = None,
-    by: Annotated[str | None, typer.Option(help="Break it down by lang, corpus or author.")] = None,
+    by: Annotated[str | None, typer.Option(help="Break it down by a column of poems or a key of meta.")] = None,
     run: RescoreOption = None,
     check: Annotated[
         bool, typer.Option("--check", help="End with status 3 if a layer is below the threshold, or none was reviewed.")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from versestore.cli.analyses import savable
 from versestore.cli.options import Format, FormatOption, StoreArgument, WhereOption
 from versestore.cli.output import emit, emit_rows
 
@@ -32,6 +33,7 @@ def show(
 
 
 @app.command()
+@savable("describe")
 def describe(
     store: StoreArgument,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The HTML page to write.")] = Path("corpus.html"),
@@ -45,11 +47,12 @@ def describe(
         ),
     ] = None,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """Write a page about a corpus: its metres, forms, rhythm, rhymes and change over time."""
     from versestore.report.describing.page import describe
 
-    emit(describe(store, out, where=where, by=by), format)
+    emit(summary := describe(store, out, where=where, by=by), format)
+    return summary
 
 
 @app.command()

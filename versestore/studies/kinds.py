@@ -47,6 +47,7 @@ KINDS = {
     "explain": Kind("explain", reads_model=True),
     "verify": Kind("verify", reads_model=True),
     "rolling": Kind("rolling", reads_model=True),
+    "describe": Kind("describe", writes="html"),
     "report": Kind("make_report", writes="html"),
 }
 # A study may come from a stranger, so it never says what to write or where to connect, and a model is just a name.

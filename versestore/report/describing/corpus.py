@@ -19,7 +19,7 @@ MOST_PERIODS = 12
 MOST_SUBSETS_DRAWN = 150
 
 _COLUMNS = ("stress", "beats", "metre", "ending", "rhyme_group", "confidence", "is_shared")
-_FROM_PLUGINS = ("run_on", "caesura", "weak_ending")
+_FROM_PLUGINS = ("run_on", "caesura", "light_ending", "weak_ending")
 
 
 class Result(NamedTuple):

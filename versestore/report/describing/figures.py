@@ -36,9 +36,8 @@ class Rate(NamedTuple):
 RATES = {
     "feminine": Rate("Feminine endings", "ending", "ending = 'f'", "have one weak syllable after the last beat"),
     "run_on": Rate("Run-on lines", "run_on", "run_on", "run on into the next with no pause"),
-    "weak": Rate(
-        "Light and weak endings", "weak_ending", "weak_ending IS NOT NULL", "end on a word that leans on the next line"
-    ),
+    "light": Rate("Light endings", "light_ending", "light_ending", "end on a light word, such as “am” or “who”"),
+    "weak": Rate("Weak endings", "weak_ending", "weak_ending", "end on a weak word, such as “and” or “of”"),
     "shared": Rate("Shared lines", "is_shared", "is_shared", "are divided between speakers"),
     "rhymed": Rate("Rhymed lines", "rhyme_group", "rhyme_group IS NOT NULL", "rhyme with another"),
 }
@@ -88,7 +87,7 @@ def sections(corpus: Corpus, rates: dict[str, Rate]) -> dict[str, list[Figure]]:
         "Stress": [_profile(corpus, row) for row in usual],
         "Endings and pauses": [
             _line_kinds(corpus, "ending", "Line endings", ending_words),
-            *rated("feminine", "run_on", "weak", "shared"),
+            *rated("feminine", "run_on", "light", "weak", "shared"),
             *(_pauses(corpus, row) for row in usual[:3] if "caesura" in corpus.columns),
         ],
         "Rhyme": [*rated("rhymed"), _schemes(corpus), _pairs(corpus)] if "rhymed" in rates else [],
@@ -150,7 +149,7 @@ def _pairs(corpus: Corpus) -> Figure:
 def _rate(corpus: Corpus, name: str, rate: Rate) -> Figure:
     sql, rows = corpus.result(queries.rate(rate.test))
     quotes = lines_that_show(
-        corpus, "true", {True: ""}, rate.test, each=3, length=2 if name in ("run_on", "weak") else 1
+        corpus, "true", {True: ""}, rate.test, each=3, length=2 if name in ("run_on", "light", "weak") else 1
     )
     return Figure("rate", name, rate.title, sql, corpus.in_order(rows), quotes, {"meaning": rate.meaning})
 
