@@ -1,6 +1,6 @@
-"""Rebuild the model of when vowels share a syllable, from the bare text of verse in the language's commonest metre.
+"""Rebuild the model of when vowels share a syllable, from the bare text of poems that keep to one metre.
 
-That nearly every line has this length teaches which synalephas, hiatuses and diaereses poets make.
+That nearly every line has its poem's length teaches which synalephas, hiatuses and diaereses poets make.
 No annotation is read.
 """
 
@@ -10,24 +10,38 @@ from bare_text import parser, pronounced, read_lines, save
 from scipy import optimize, sparse
 from scipy.special import expit
 
-from versestore.plugin import find_language
+from versestore.plugin import find_language, poem_offsets
+from versestore_plugins.engines.arrays import owners
 from versestore_plugins.engines.hashing import pack
 from versestore_plugins.engines.syllabic.readings import Choices
 from versestore_plugins.engines.syllabic.rules import Syllabics
+from versestore_plugins.engines.syllabic.scansion import scan
 from versestore_plugins.engines.syllabic.vowels import TABLE_SIZE, Vowels
 
 PENALTY = 3.0
+REGULAR_SHARE = 0.85
 FAULTY_LINE = 1e-4
 """The weight of a line's being misprinted or in another metre."""
 
 
+def regular_verse(lines: pa.Table, rules: Syllabics) -> tuple[pa.Table, np.ndarray]:
+    """The poems that mostly scan to one length by the rules alone, and that length for each of their lines."""
+    offsets, lengths = poem_offsets(lines), rules.metres.lengths
+    poem, metre = owners(offsets), scan(Vowels(lines, rules.phonology), rules, None, offsets, None).metre
+    counts = sparse.coo_array((np.ones(len(poem)), (poem, lengths[metre]))).toarray()
+    length = counts.argmax(1)
+    regular = ((counts.max(1) >= REGULAR_SHARE * counts.sum(1)) & (length > 0))[poem]
+    return lines.filter(regular), length[poem][regular]
+
+
 def train(lines: pa.Table, rules: Syllabics) -> np.ndarray:
+    lines, length = regular_verse(lines, rules)
     vowels, metres = Vowels(lines, rules.phonology), rules.metres
     usual = rules.odds(vowels)
     choices = Choices(vowels, usual, metres, beam=np.inf)
     starts, anchors = vowels.offsets[choices.lines], choices.last_anchor[choices.lines]
     readings = choices.readings(starts, anchors)
-    right = readings.length == metres.commonest
+    right = readings.length == length[choices.lines][readings.span]
     line, rhythm = readings.span[right], metres.rhythm(readings.length, readings.stresses)[right]
     choice, reading = choices.changed(starts[line], anchors[line], readings.changes[right])
     departures = sparse.csr_array((np.ones(len(choice)), (reading, choice)), (len(line), len(choices.at)))

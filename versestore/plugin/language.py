@@ -38,6 +38,8 @@ class Language:
     """The same for an apostrophe after the word, such as tho."""
     may_be_clipped: str = ".*"
     """The other words that can end in an apostrophe."""
+    between_words: str = "(?!)"
+    """A pattern of the apostrophes that stand between two words with no space, as in l'amour. It matches the `'`."""
     initial_stress: bool = False
     """Whether stress always opens the word."""
     assonance: bool = False

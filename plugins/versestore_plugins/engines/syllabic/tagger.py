@@ -120,4 +120,8 @@ def _syllables(vowels: Vowels, carriers: Ints) -> dict[str, pa.Array]:
     # Each part of a parted diphthong has its own vowel.
     plain = pa.array([sounds[0] for sounds in vowels.phonology.vowels])
     nuclei = pc.if_else(counts[rows] > 1, plain.take(vowels.sound[carriers]), columns["nuclei"].values)
-    return columns | {"nuclei": pa.ListArray.from_arrays(columns["nuclei"].offsets, nuclei)}
+    codas = columns["codas"].values
+    for consonant, linked in vowels.links.items():
+        codas = pc.if_else(np.isin(carriers, linked), consonant, codas)
+    lists = {"nuclei": nuclei, "codas": codas}
+    return columns | {name: pa.ListArray.from_arrays(columns[name].offsets, items) for name, items in lists.items()}

@@ -1,7 +1,7 @@
 """A batch of lines as a row of vowels, and the places where two of them may share a syllable."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,10 @@ class Phonology:
     """The glides before a vowel that can be a syllable of their own."""
     falling: tuple[str, ...] = ("ɪ", "ʊ")
     """The same for the ends of diphthongs."""
+    firm_between_vowels: bool = False
+    """Whether a glide between two vowels is always a consonant."""
+    links: Mapping[str, str] = field(default_factory=dict)
+    """Liaison: each consonant that is sounded only before a vowel, with a pattern of the words that end in it."""
     usual_odds: tuple[float, float, float, float] = (3.0, -1.5, 4.0, 5.0)
     """The log odds, before any learning, that a meeting makes one syllable: ACROSS, HIATUS, RISING and FALLING."""
 
@@ -47,6 +51,8 @@ def _vowels_of(types: PhonemeTable, free: Flags, phonology: Phonology) -> tuple[
     codes = {sound: code for code, sounds in enumerate(phonology.vowels) for sound in sounds}
     at, free = types.nuclei, free[types.word]
     rises = free & (at > types.start) & types.each(phonology.rising.__contains__, bool)[at - 1]
+    if phonology.firm_between_vowels:
+        rises &= (types.place == 0) | (np.diff(at, prepend=0) != 2)
     falls = free & types.each(lambda kind: unmarked(kind)[1:] in phonology.falling, bool)[at]
     first = types.each(lambda kind: codes.get(unmarked(kind)[:1], 0), np.int8)
     last = types.each(lambda kind: codes.get(kind[-1:], 0), np.int8)
@@ -102,7 +108,10 @@ class Vowels:
         self.anchors: Ints = self.word_offsets[1:] - 1
         self.anchors[word[stressed]] = np.flatnonzero(stressed)
         self.ends_line: Flags = np.diff(word_line, append=-1) != 0
-        self.before_pause: Flags = (np.diff(tokens, append=-1) != 1) | self.ends_line
+        # A spoken token with no vowel, such as l', is no pause, and keeps the vowels around it apart.
+        spoken = np.array([bool(phonemes) for phonemes in sounds.types], bool)[sounds.ids]
+        self.before_pause: Flags = ~shifted(spoken, 1)[tokens] | self.ends_line
+        adjoins = np.diff(np.cumsum(spoken)[tokens], prepend=0) == 1
         self.word_line = word_line
 
         spellings = [word_key(form) for form in forms.types]
@@ -121,9 +130,24 @@ class Vowels:
 
         starts_word = np.diff(word, prepend=-1) != 0
         same_line = np.diff(self.line, prepend=-1) == 0
-        self.meeting[starts_word & same_line & at_start & shifted(at_end, -1)] = ACROSS
+        meets = starts_word & same_line & at_start & shifted(at_end, -1) & adjoins[word]
+        self.links: dict[str, Ints] = {}
+        """For each consonant of liaison, the vowels after which it is heard."""
+        for consonant, pattern in phonology.links.items():
+            linked = np.flatnonzero(shifted(meets, 1) & self.matching(pattern)[word])
+            meets[linked + 1] = False
+            self.links[consonant] = linked[~self.before_pause[word[linked]]]
+        self.meeting[meets] = ACROSS
         self.meetings: Ints = np.flatnonzero(self.meeting)
         """The vowels that may join the one before."""
+
+    def matching(self, pattern: str) -> Flags:
+        """The words in whose spelling a regular expression is found."""
+        return self.wording.matching(pattern)[self.tokens]
+
+    def has_sound(self, vowel: str) -> Flags:
+        """Which vowels are this one of the phonology's, or a shade or glide of it."""
+        return np.asarray(self.sound == [sounds[0] for sounds in self.phonology.vowels].index(vowel))
 
     def usual_odds(self) -> Floats:
         """The log odds that each meeting makes one syllable, by its kind alone."""

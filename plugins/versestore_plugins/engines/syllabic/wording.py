@@ -1,5 +1,7 @@
 """Asking which word each token of a batch is, and which stand beside it."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,6 +20,11 @@ class Wording:
         chosen = np.zeros(len(self.numbers), bool)
         chosen[[self.numbers[word] for group in groups for word in group.split() if word in self.numbers]] = True
         return chosen[self.ids]
+
+    def matching(self, pattern: str) -> Flags:
+        """The tokens in which a regular expression is found."""
+        search = re.compile(pattern).search
+        return np.array([search(word) is not None for word in self.numbers], bool)[self.ids]
 
     def after(self, *groups: str) -> Flags:
         return np.asarray(shifted(self.among(*groups), -1) & ~self.starts_line)

@@ -1,5 +1,6 @@
 """Splits a whole batch of lines at once, by the class of each character."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from versestore.plugin import APOSTROPHES, find_language
+from versestore.plugin import APOSTROPHES, Language, find_language
 from versestore_plugins.engines.tokens.apostrophes import LOW_QUOTE, Mark, elisions
 
 # The classes up to ACCENT make words.
@@ -48,6 +49,15 @@ def _mark(text: str, position: int, in_word: bytes) -> Mark:
     return Mark(position, "", opens=text[position - 1].isspace() and not text[position + 1].isspace())
 
 
+def _word_breaks(text: str, language: Language) -> list[int]:
+    """Where a word starts at an apostrophe that it shares with another: after it in l'amor, before it in che'l."""
+    for apostrophe in APOSTROPHES:
+        text = text.replace(apostrophe, "'")
+    opening = {found.start() for found in re.finditer(rf"'(?:{language.clipped_start})\b", text, re.IGNORECASE)}
+    marks = (found.start() for found in re.finditer(language.between_words, text, re.IGNORECASE))
+    return [at + (at not in opening) for at in marks]
+
+
 def split_lines(texts: Sequence[str], lang: str, poem_starts: NDArray[np.int64] | None = None) -> pa.ListArray:
     """The tokens of each line. Quotations are followed across lines, but not past a row in `poem_starts`."""
     text = "\n".join(["", *texts, ""])
@@ -69,7 +79,10 @@ def split_lines(texts: Sequence[str], lang: str, poem_starts: NDArray[np.int64] 
 
     visible = classes != SPACE
     repeated = (codes[1:] == codes[:-1]) & ((codes[1:] == ord(".")) | (classes[1:] == JOINER))
-    starts = 1 + np.flatnonzero(visible[1:] & ~(in_word[1:] & in_word[:-1]) & ~repeated)
+    goes_on = np.append(False, in_word[1:] & in_word[:-1])
+    if language.between_words != Language.between_words:
+        goes_on[_word_breaks(text, language)] = False
+    starts = 1 + np.flatnonzero(visible[1:] & ~goes_on[1:] & ~repeated)
 
     # Without its white space, the text is the tokens end to end.
     kept = codes[visible].tobytes().decode("utf-32-le").encode()
