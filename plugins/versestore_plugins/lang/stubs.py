@@ -14,14 +14,6 @@ def _stub(code: str, aliases: str, code_page: str, words: str = "", **facts: Any
 
 STUBS = [
     _stub(
-        "fr",
-        "french fra fre français",
-        "cp1252",
-        """de la le les et un une des du en que qui je tu il elle nous vous ne pas est dans sur pour par au aux ce
-        cette ces mon ma mes ton ta son sa ses se me te mais ou où comme plus tout avec sans à a on si y leur quand""",
-        voice="fr-fr",
-    ),
-    _stub(
         "it",
         "italian ita italiano",
         "cp1252",
