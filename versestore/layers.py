@@ -81,6 +81,10 @@ class Column:
             object.__setattr__(self, "allows_none", True)
         elif self.notation == "digits" and not self.pattern:
             object.__setattr__(self, "pattern", "[01]*")
+        try:
+            re.compile(self.regex or "")
+        except re.error as error:
+            raise VersestoreError(f"The pattern {self.pattern!r} is no regular expression: {error}.") from None
 
     @property
     def regex(self) -> str | None:
@@ -177,8 +181,8 @@ class Layer:
 
     @property
     def names(self) -> set[str]:
-        """All the names that no other layer may use."""
-        return {self.name, *self.columns}
+        """What commands call its columns."""
+        return {self.name, *list(self.columns)[1:]}
 
     @property
     def sql_types(self) -> dict[str, str]:
@@ -201,7 +205,7 @@ class Layer:
 
     def clash(self, other: Layer) -> str | None:
         """A name that both layers use, in a batch, a command or a view."""
-        shared = self.names & other.names
+        shared = (self.names & other.names) | (self.columns.keys() & other.columns.keys())
         if self.unit == other.unit != "poem":
             ours, theirs = ({c.shown_as or name for name, c in x.columns.items()} for x in (self, other))
             shared |= ours & theirs

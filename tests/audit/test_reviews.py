@@ -95,3 +95,12 @@ def test_an_accepted_rhyme_yields_to_a_later_correction_of_its_partner(store, dr
     sheet.submit()
     versestore.correct(store, "orchard", 3, "rhyme", "none")
     assert column("rhyme_group", "orchard")[1] is None
+
+
+def test_a_download_outlasts_the_renaming_and_removal_of_poems(store, draw):
+    sheet = draw().fill()
+    for row in sheet.rows:
+        row.update(review="a@2020-01-01T00:00:00.000Z", source_id=row["source_id"].replace("ferry", "its old name"))
+    versestore.remove_poems(store, "source_id = 'orchard'")
+    counts = sheet.submit()
+    assert (counts["ok"], counts["unreviewed"]) == (16, 0)

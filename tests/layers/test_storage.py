@@ -88,6 +88,12 @@ def test_a_faulty_declaration_is_refused(plug, name, unit, columns, problem):
         plug([Layer(name, unit, columns, "Mine")])
 
 
+def test_a_layer_may_have_the_name_of_another_s_column(plug):
+    plug([Layer("forms", "poem", {"form": Column("Its form")}, "Forms")])
+    with versestore.Store() as store:
+        assert store.query("FROM poem_forms").column_names == ["poem_id", "form"]
+
+
 def test_a_stored_declaration_stays_data(store, layers, plug, column):
     words = "it's; DROP TABLE _lines; --"
     plug([replace(layers["moods"], description=words), Layer("select", "line", {"from": Column(words)}, words)])

@@ -1,6 +1,7 @@
 """Turns a filled sheet's rows into labels, or names the rows that cannot be read."""
 
 import hashlib
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -23,6 +24,8 @@ MISREAD_UTF8 = re.compile("\ufffd|[ÂÃÄÅÉÊËÌ][\x80-\xbfˆ˜€‚„…�
 SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[?!]?|Err:\d+")
 _STAMP = re.compile(r"(\w+)@(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)")
 
+log = logging.getLogger(__name__)
+
 
 def read_reviews(path: Path, audits: Sequence[Audit], *, one_person: bool) -> list[Review]:
     """Each person's rows of a sheet. A single bad row refuses the whole sheet."""
@@ -33,8 +36,10 @@ def read_reviews(path: Path, audits: Sequence[Audit], *, one_person: bool) -> li
         try:
             found.append((row, *finder.find(row)))
         except VersestoreError as error:
+            if row[REVIEW] and isinstance(error, _NoSuchItem):  # the page has no way to leave a row out
+                log.warning("Item %d of the page is left out, since its poem was removed.", row.number - 1)
             # A remark or a total under the table claims to be no item, and judges none.
-            if row["verdict"] or row["correction"] or (row["line_no"].isdecimal() and row["source_id"]):
+            elif row["verdict"] or row["correction"] or (row["line_no"].isdecimal() and row["source_id"]):
                 problems.append((row.number, f"row {row.number}: {error}"))
     # In an older encoding, only the letters that came back as we wrote them can be trusted.
     letters = None if unicode else {char for row, _, item in found if row["text"] == item.text for char in item.text}
@@ -81,6 +86,10 @@ def _number(cell: str) -> int | None:
     return int(digits[1]) if digits else None
 
 
+class _NoSuchItem(VersestoreError):
+    pass
+
+
 class _Finder:
     """Finds a row's item by its `audit` and `item` cells or, in a sheet without them, by its poem and line."""
 
@@ -90,6 +99,10 @@ class _Finder:
         for audit in audits:
             for item in audit.items.values():
                 self.by_line[item.source_id, item.line_no].append((audit, item))
+        self.called: dict[tuple[str, int], set[str]] = defaultdict(set)
+        for row in rows:
+            if (named := self.named.get(row["audit"].lower())) and (own := named.items.get(_number(row["item"]) or 0)):
+                self.called[named.name, own.poem_id].add(row["source_id"])
         # The audits that hold the most of the sheet's rows.
         held = {audit.audit_id: 0 for audit in audits}
         for row in rows:
@@ -113,9 +126,11 @@ class _Finder:
             raise VersestoreError(f"the store has no audit called {row['audit']!r}. Was it drawn from another store?")
         if audit and (number := _number(row["item"])) is not None:
             if not (item := audit.items.get(number)):
-                raise VersestoreError(f"audit {audit.audit_id} has no item {number}. Was its poem removed?")
+                raise _NoSuchItem(f"audit {audit.audit_id} has no item {number}. Was its poem removed?")
             moved = "line_no" in row.cells and _number(row["line_no"]) != item.line_no
             renamed = row.cells.get("source_id", item.source_id) != item.source_id.strip()
+            # Where all of a poem's rows agree, it is its file that was renamed, and no row that slipped.
+            renamed &= not (row["text"] == item.text and len(self.called[audit.name, item.poem_id]) == 1)
             if moved or (renamed and item.source_id.isascii() and not _CONVERTIBLE.fullmatch(item.source_id)):
                 raise VersestoreError(
                     f"item {number} is line {item.line_no} of {item.source_id}, "

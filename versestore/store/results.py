@@ -14,6 +14,8 @@ from versestore.store.declarations import stored_layers
 
 CORPUS_RUN = 0
 EDITED_RUN = 1
+# Two of DuckDB's row groups. Writes that nearly fill whole groups skip its log, and need no repacking afterwards.
+WRITE_LINES = 2 * 122_880
 
 
 def layers_of(store: Store) -> dict[str, Layer]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,6 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from versestore.plugin import WordTypes
-from versestore_plugins.engines.hashing import digest
 from versestore_plugins.sounds.phonemes import is_nucleus, unmarked
 
 _HASH_BASE = 0x9E3779B97F4A7C15
@@ -37,7 +37,7 @@ class PhonemeTable:
     @cached_property
     def codes(self) -> NDArray[np.uint64]:
         """A hash of each phoneme, without its stress."""
-        return self.each(lambda kind: digest(unmarked(kind)) + 1, np.uint64)
+        return self.each(lambda kind: crc32(unmarked(kind).encode()) + 1, np.uint64)
 
     @cached_property
     def _running(self) -> tuple[NDArray[Any], NDArray[Any]]:

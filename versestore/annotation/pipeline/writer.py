@@ -8,11 +8,12 @@ import pyarrow.compute as pc
 from versestore.annotation.pipeline.worker import Tagged
 from versestore.batches import unpack
 from versestore.store import Store
+from versestore.store.results import WRITE_LINES
 from versestore.store.runs import write_layer
 
-# Each commit has a fixed cost, so batches share one. This much work is the most that a kill can lose.
-COMMIT_LINES = 60_000
-COMMIT_SECONDS = 10
+# Batches share a commit, which is the most that a kill can lose.
+COMMIT_LINES = WRITE_LINES
+COMMIT_SECONDS = 20
 
 
 class Writer:
@@ -23,11 +24,11 @@ class Writer:
         self._committed = time.monotonic()
 
     def add(self, tagged: Tagged, line_count: int) -> None:
-        if self._waiting and _runs(tagged) != _runs(self._waiting[0]):
+        if self._waiting and (_runs(tagged) != _runs(self._waiting[0]) or self._lines + line_count > COMMIT_LINES):
             self.flush()
         self._waiting.append(tagged)
         self._lines += line_count
-        if self._lines >= COMMIT_LINES or time.monotonic() - self._committed >= COMMIT_SECONDS:
+        if time.monotonic() - self._committed >= COMMIT_SECONDS:
             self.flush()
 
     def flush(self) -> None:
@@ -37,7 +38,7 @@ class Writer:
         with self.store.transaction():
             for parts in zip(*(batch.layers for batch in batches), strict=True):
                 layer, run_id, _ = parts[0]
-                rows = pa.concat_tables(unpack(packed) for *_, packed in parts)
+                rows = pa.concat_tables(unpack(packed) for *_, packed in parts).combine_chunks()
                 if edited:
                     rows = rows.filter(pc.invert(pc.is_in(rows["poem_id"], pa.array(edited, pa.int32()))))
                 edited += write_layer(self.store, layer, run_id, rows)

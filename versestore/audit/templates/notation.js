@@ -56,7 +56,7 @@ const READERS = {
     if (type === "integer") return /^-?\d{1,9}$/.test(text) && String(Number(text));
     const joined = text.replaceAll(" ", "");
     const forms = [text, joined.slice(0, 1).toUpperCase() + joined.slice(1).toLowerCase(), text.toLowerCase(), text.toUpperCase()];
-    return forms.find((form) => !regex || new RegExp(regex, "u").test(form));
+    return forms.find((form) => !regex || new RegExp(regex, regex.includes("\\p{") ? "u" : "").test(form));
   },
 };
 

@@ -13,11 +13,8 @@ from versestore.corpus.intake.planning import Change
 from versestore.corpus.intake.poems import MARKS
 from versestore.layers import LAYERS
 from versestore.store import Store
-from versestore.store.results import CORPUS_RUN, among, forget_annotation
+from versestore.store.results import CORPUS_RUN, WRITE_LINES, among, forget_annotation
 from versestore.store.runs import write_layer
-
-# Two of DuckDB's row groups. Writes that nearly fill whole groups skip its log, and need no repacking afterwards.
-WRITE_LINES = 2 * 122_880
 
 
 class Writer:
