@@ -146,7 +146,7 @@ def _speakers(document: Any, body: Any) -> dict[Any, str | None]:
     def name_of(speech: Any) -> str | None:
         who = speech.get("who", "")
         keys = [key.lstrip("#") for key in who.split()]
-        if keys and all(key in names for key in keys):
+        if keys and all(key in names for key in keys) and (len(keys) <= 2 or not headings[speech]):
             return " & ".join(names[key] for key in keys)
         # Abbreviations begin alike. Headings that do not are the members of a group.
         alike = (name for name, _ in called[who].most_common() if name[:2].lower() == headings[speech][:2].lower())
