@@ -20,7 +20,7 @@ def czech_poem(book):
     body = [[first], [second, line("Mlýn mlčí", mill, {}, "100", 4, "D", "1", "SVW")]]
     author, biblio = (
         {"name": "Pen Name", "identity": "Poet A", "born": 1850},
-        {"p_title": "Mlýn", "b_title": book, "year": "[1890]"},
+        {"p_title": "Mlýn", "b_title": book, "year": "[1890]", "place": "Praha", "motto": None},
     )
     return json.dumps([{"p_author": author, "biblio": biblio, "book_id": book, "poem_id": "01", "body": body}])
 
@@ -37,6 +37,7 @@ def test_czech_corpus(read, write):
         "0001",
         1890,
     )
+    assert dict(poem.meta) == {"book_id": "0001", "place": "Praha", "pseudonym": "Pen Name"}
     assert poem.forms[:2] == [["„", "Mlýn", "mlčí", "..."], ["byl’s", "v", "louce", ","]]
     assert poem.phonemes[:2] == [[None, "m l ˈiː n", "m ˈl̩ tʃ iː", None], ["b ˈi l s", "v", "l ˈoʊ ts e", None]]
     assert (poem.upos[1], poem.xpos[1]) == (["AUX", "ADP", "NOUN", "PUNCT"], ["VpYS-", "RR--6", "NNFS6", None])
@@ -58,6 +59,7 @@ def test_german_corpus(read, write):
         line("O", "O", "ITJ"),
     ]
     about = {"author": {"name": "N.A.", "birth": "N.A."}, "title": "Bach", "pub_year": "1800", "booktitle": "N.A."}
+    about |= {"genre": "Lyrik", "period": "N.A."}
     data = {"p.1": {"metadata": about, "poem": {"stanza.1": {f"line.{n}": x for n, x in enumerate(lines)}}}}
     (poem,) = read(write("a.json", json.dumps(data)), lang=None)
     assert (poem.source_id, poem.lang, poem.author, poem.born, poem.work, poem.year) == (
@@ -68,6 +70,7 @@ def test_german_corpus(read, write):
         None,
         1800,
     )
+    assert dict(poem.meta) == {"genre": "Lyrik"}
     assert poem.forms[:2] == [["Der", "Mühlen-Bach", "ruht’", ","], ["Leise", "und", "still"]]
     assert poem.upos[:2] == [["DET", "NOUN", "VERB", "PUNCT"], None]
     assert (poem.metre, poem.beats[0], poem.stress) == (["I2", "I3", "F", None], "01010", [None] * 4)

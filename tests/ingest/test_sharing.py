@@ -57,7 +57,7 @@ def test_other_lines_stay_as_they_are(about, options):
 def test_any_format_is_joined_and_says_so(read, write, caplog):
     (scene,) = read(write("a.jsonl", [{"work": "Mill", "title": "1.2", "text": "\n".join(LINES)}]))
     assert (scene.line_count, sum(scene.is_shared)) == (10, 2)
-    assert "3 short lines were joined" in caplog.text
+    assert "short lines were joined" in caplog.text
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -129,6 +129,21 @@ def test_a_poem_is_read_with_its_stresses_and_rhymes(described, visit):
     assert (line.locator("u").text_content(), line.locator("b").text_content()) == ("lit", "B")
 
 
+@pytest.mark.parametrize(
+    ("word", "count", "syllabic", "after", "vowels"),
+    [
+        ("poeta", 2, True, True, ["o", "e"]),
+        ("heaven", 1, False, False, ["ea"]),
+        ("desires", 2, False, False, ["e", "i"]),
+        ("lion", 2, False, False, ["i", "o"]),
+        ("mlčí", 2, False, False, ["l", "í"]),
+    ],
+)
+def test_marks_stand_over_the_vowels_that_are_spoken(described, visit, word, count, syllabic, after, vowels):
+    places = visit(described).evaluate("given => nuclei(...given)", [list(word), count, syllabic, False, after])
+    assert [word[start:end] for start, end in places] == vowels
+
+
 @pytest.mark.parametrize("medium", ["phone", "A4"])
 def test_nothing_overflows(described, visit, overflowing, medium):
     page = visit(described)

@@ -21,7 +21,7 @@ def ingest(
     text_only: Annotated[bool, typer.Option("--text-only", help="Ignore the files' own annotation.")] = False,
     prose: Annotated[bool, typer.Option("--prose", help="Read paragraphs and sentences, not verse.")] = False,
     verbatim: Annotated[
-        bool, typer.Option("--verbatim", help="Take a text or Word file as one poem, with every line a verse.")
+        bool, typer.Option("--verbatim", help="Keep every line as it stands, and take a text file as one poem.")
     ] = False,
     author: Annotated[str | None, typer.Option(help="The author of all these poems, or unknown.")] = None,
     corpus: Annotated[str | None, typer.Option(help="The corpus's name. By default, the folder's or file's.")] = None,

@@ -52,7 +52,6 @@ _STOP = re.compile(r"""[.!?…:;—–-]["'”’»)\] ]*$""")
 
 def with_shared_lines(read: Iterable[Poem | PoemGroup], source: Source) -> Iterator[Poem | PoemGroup]:
     """What a reader returns, with the shared verses of its plays joined."""
-    joins = 0
     for play, found in groupby(read, lambda poem: None if source.verbatim else _unmarked_play(poem)):
         if play is None:
             yield from found
@@ -60,12 +59,9 @@ def with_shared_lines(read: Iterable[Poem | PoemGroup], source: Source) -> Itera
         scenes = [scene for scene in found if isinstance(scene, Poem)]
         texts = [split_lines(scene.text) for scene in scenes]
         for scene, (lines, stanzas), starts in zip(scenes, texts, _verse_starts(scenes, texts), strict=True):
-            joins += len(lines) - len(starts)
+            if len(starts) < len(lines):
+                source.notes.append("short lines were joined into shared verses. --verbatim keeps them apart")
             yield _joined(scene, lines, stanzas, starts) if len(starts) < len(lines) else scene
-    if joins:
-        source.notes.append(
-            f"{joins:,} short lines were joined to the verse that they complete. --verbatim keeps them apart"
-        )
 
 
 def is_scene(work: str | None, title: str | None, meta: Mapping[str, Any], speakers: Iterable[object] | None) -> bool:

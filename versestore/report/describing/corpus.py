@@ -16,6 +16,7 @@ from versestore.store.columns import named_key, poem_column
 Row = dict[str, Any]
 
 MOST_PERIODS = 12
+LONG_POEM_LINES = 50
 MOST_SUBSETS_DRAWN = 150
 
 _COLUMNS = ("stress", "beats", "metre", "ending", "rhyme_group", "confidence", "is_shared")
@@ -69,16 +70,18 @@ class Corpus:
 def opened_corpus(store: Store, where: str | None, by: str | None) -> Iterator[Corpus]:
     """The verse that meets a condition, without reprints."""
     condition = store.predicate(where)
-    ((poems, lang, authors, works, first, last),) = store.rows(f"""
+    ((poems, lang, authors, works, length, first, last),) = store.rows(f"""
         SELECT count(*), mode(lang ORDER BY lang), count(DISTINCT coalesce(author, '')),
-               count(DISTINCT coalesce(work, '')), min(year), max(year)
+               count(DISTINCT coalesce(work, '')), avg(line_count), min(year), max(year)
         FROM poems WHERE kind = 'verse' AND NOT is_duplicate AND {condition}
     """)
     if not poems:
         meets = f" that meets the condition {where}" if where else ""
         raise VersestoreError(f"{store} has no verse{meets}, reprints aside. `versestore info` sums up prose too.")
     years = next(x for x in (5, 10, 25, 50, 100, 1000) if ((last or 0) - (first or 0)) // x < MOST_PERIODS)
-    by = by or ("author" if authors > 1 else "work" if works > 1 else "poem")
+    chosen = by
+    if by is None:
+        by = "author" if authors > 1 else "work" if works > 1 else "poem" if length >= LONG_POEM_LINES else "author"
     special = {
         "poem": "display_name",
         "period": queries.period(years),
@@ -95,7 +98,7 @@ def opened_corpus(store: Store, where: str | None, by: str | None) -> Iterator[C
     store.db.execute(f"CREATE TEMPORARY TABLE verse AS {definition}")
     try:
         sizes = dict(store.rows("SELECT subset, count(*) FROM verse GROUP BY subset"))
-        if list(sizes) == [queries.NOT_GIVEN] and by != "poem":
+        if list(sizes) == [queries.NOT_GIVEN] and chosen:
             raise VersestoreError(
                 f"None of this verse has a value for {'year' if by == 'period' else corpus.by}. Give another --by."
             )

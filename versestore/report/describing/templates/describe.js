@@ -4,18 +4,21 @@ const bare = (letter) => (letter === "й" ? letter : letter.normalize("NFD")[0].
 const isVowel = (letter) => letter !== undefined && VOWELS.test(bare(letter));
 
 // The letters that carry a word's syllables, as [start, end]. The store knows how many there are, but not their place.
-function nuclei(letters, count, mergesBack) {
+// `before` and `after` say whether a vowel stands there, with which one of the word's may have merged.
+function nuclei(letters, count, syllabic, before, after) {
   const spelt = letters.map(bare).join(""), groups = [];
   letters.forEach((letter, at) => {
     const consonantal = (spelt[at] === "u" && spelt[at - 1] === "q") || (spelt[at] === "y" && !at && isVowel(letters[1]));
     if (!isVowel(letter) || consonantal) return;
-    groups.at(-1)?.[1] === at ? groups.at(-1)[1]++ : groups.push([at, at + 1]);
+    const hiatus = syllabic && /^(a[eo]|o[ae]|eo|ea(?!u))/.test(spelt.slice(at - 1));
+    groups.at(-1)?.[1] === at && !hiatus ? groups.at(-1)[1]++ : groups.push([at, at + 1]);
   });
   const drop = (test) => {
     for (let at; groups.length > count && (at = groups.findLastIndex(test)) >= 0; ) groups.splice(at, 1);
   };
+  if (syllabic && after) drop(([, end]) => end === letters.length);
   drop(([start, end], at) => at && /^(e|es|ed|ent|ue|ues)$/.test(letters.slice(start).join("").toLowerCase()) && end - start < 3);
-  drop(([start]) => mergesBack && start <= +(spelt[0] === "h"));
+  drop(([start]) => before && start <= +(spelt[0] === "h"));
   drop(([start, end], at) => at && letters[start] === "e" && end - start === 1);
   drop(([, end], at) => at && end === letters.length);
   drop((_, at) => at && at < groups.length - 1);
@@ -43,7 +46,9 @@ function markedLine([text, , , , stress, metre, rhyme, lengths, owners], underli
   (lengths ?? []).forEach((length, token) => {
     const start = end + (letters[end] === " "), word = letters.slice(start, start + length), holder = make("span");
     const bits = fits ? owners.map((owner, at) => (owner === token + 1 ? (stress[at] ?? "0") : "")).join("") : "";
-    const places = bits ? nuclei(word, bits.length, isVowel(letters.slice(0, start).findLast((letter) => /\p{L}/u.test(letter)))) : [];
+    const sounded = (letter) => /\p{L}/u.test(letter) && bare(letter) !== "h";
+    const vowelsAround = [letters.slice(0, start).findLast(sounded), letters.slice(start + length).find(sounded)].map(isVowel);
+    const places = bits ? nuclei(word, bits.length, metre?.[0] === "S", ...vowelsAround) : [];
     let done = 0;
     if (!places) holder.append(marked(word, bits));
     else {
