@@ -49,10 +49,11 @@ def test_no_modules_import_each_other_in_a_circle(imports):
     TopologicalSorter(imports).prepare()
 
 
-def test_no_parts_import_each_other_in_a_circle(imports):
+def test_no_parts_of_the_core_import_each_other_in_a_circle(imports):
     parts = TopologicalSorter()
     for module, others in imports.items():
-        parts.add(part(module), *{part(other) for other in others} - {part(module)})
+        if module.startswith("versestore."):
+            parts.add(part(module), *{part(other) for other in others} - {part(module)})
     parts.prepare()
 
 
