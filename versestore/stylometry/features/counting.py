@@ -24,7 +24,7 @@ FEATURE_SCHEMA = pa.schema([("family", pa.string()), ("part", pa.string()), ("fe
 SEPARATOR = "\x01"
 _KEY = "part || chr(1) || feature"
 # Past this, what DuckDB and Arrow have cached is a large part of the peak, which comes when the blocks are merged.
-RANGES_WORTH_RELEASING = 20
+RANGES_WORTH_RELEASING = 40
 ITEMS_AT_ONCE = 100_000
 
 Families = Sequence[Choice | Family | str]

@@ -15,9 +15,9 @@ from versestore.store import Store, quote_name
 from versestore.store.results import among, layers_of
 from versestore.stylometry.features.arrays import Integers
 
-RANGE_LINES = 120_000
+RANGE_LINES = 60_000
 # With the unwanted poems between, which a user's family may read too.
-SPANNED_LINES = 8 * RANGE_LINES
+SPANNED_LINES = 16 * RANGE_LINES
 # A sentence of prose has about this many times the words of a line of verse.
 PROSE_WEIGHT = 3
 MOST_THREADS = 4
