@@ -141,6 +141,20 @@ class Benchmarks:
             "export to JSON Lines": ("export", store, "--out", out / "all.jsonl"),
             "train": ("train", store, "--out", out / "all.model"),
             "attribute": ("attribute", store, "--model", out / "all.model"),
+            "explore dendrogram": ("explore", "dendrogram", store, "--by", "author"),
+            "explore consensus": ("explore", "consensus", store, "--by", "author"),
+            "features samples": ("features", "samples", store, "all"),
+            "features matrix": (
+                "features",
+                "matrix",
+                store,
+                "m",
+                "--set",
+                "all",
+                "--features",
+                "versification:500,lemma:500",
+            ),
+            "correct, with that matrix saved": ("correct", store, 1000, 1, "lemma", "und", "--token", 1),
             "compact": ("compact", store),
         }
         for name, words in jobs.items():

@@ -1,4 +1,4 @@
-"""Distances between texts' z-scores, as R's stylo defines them."""
+"""Distances between texts' z-scores: the kinds of Delta."""
 
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
