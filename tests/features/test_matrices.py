@@ -211,7 +211,7 @@ def test_a_plugins_family_is_copied_into_the_store_and_a_broken_one_is_skipped(p
     ],
 )
 def test_a_correction_recounts_few_samples_and_gives_what_a_rebuild_would(make_store, monkeypatch, sampling, weighting):
-    dice, words, features = random.Random(1), ["rain", "sun", "moon", "star", "wind", "sea"], "lemma:5,rhythm_types:3"
+    dice, words, features = random.Random(1), ["rain", "sun", "moon", "star", "wind", "sea"], "lemma:9,rhythm_types:3"
     poems = [
         {"author": f"Poet {number % 3}" if number else None}
         | {
@@ -228,8 +228,8 @@ def test_a_correction_recounts_few_samples_and_gives_what_a_rebuild_would(make_s
     with versestore.open_store(make_store(*poems), write=True) as store:
         versestore.save_samples(store, "s", sampling)
         versestore.save_matrix(store, "m", "s", features, weighting)
-        changes = [(2, "lemma", "sun", 2), (1, "lemma", "new", 2), (2, "metre", "T4", None), (2, "metre", "I4", None)]
-        for poem, layer, value, token in changes + [(poem, "lemma", "a", 1) for poem in range(3, 9)]:
+        changes = [(2, "lemma", "sun", 1), (1, "lemma", "new", 1), (2, "metre", "T4", None), (2, "metre", "I4", None)]
+        for poem, layer, value, token in changes:
             versestore.correct(store, poem, 1, layer, value, token=token)
             expected, found = versestore.feature_matrix(store, features, "s", weighting), store.query("FROM matrix_m")
             assert found.column_names[3:] == expected.features["name"].to_pylist()

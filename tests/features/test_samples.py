@@ -168,3 +168,11 @@ def test_a_speakers_sample_has_only_that_speakers_lines(plays):
     assert "(no speaker)" in draw_samples(plays, Sampling(size=1, by="speaker")).left_out()
     with pytest.raises(VersestoreError, match="nothing called 'genre'"):
         cut(plays, by="genre")
+
+
+def test_an_experiment_tells_apart_speakers_who_share_their_scenes(make_store):
+    scenes = [f"my crown is lost {word}\nsweet fool sing on {word}" for word in ("now", "then", "here")]
+    path = make_store(*({"text": text, "work": "Ida"} for text in scenes), annotate=False)
+    versestore.sql(path, "UPDATE _lines SET speaker = if(line_no = 1, 'King', 'Queen')", write=True)
+    found = versestore.cross_validate(path, "char2", Sampling(size=1, by="speaker"), versestore.Draws(2, 3, 2)).summary
+    assert (found["authors"], found["accuracy"]) == (["King", "Queen"], 1)

@@ -52,10 +52,11 @@ def attributed_samples(store: Store, sampling: Sampling) -> Samples:
 
 
 def separate_samples(store: Store, sampling: Sampling) -> Samples:
-    """The same, refused if a poem feeds two of them."""
+    """The same, refused if a poem feeds two of one author, or of one speaker."""
     samples = attributed_samples(store, sampling)
     feeds = samples.lines.group_by(["poem_id", "sample_id"]).aggregate([])
-    if feeds.num_rows > pc.count_distinct(feeds["poem_id"]).as_py():
+    feeds = feeds.join(samples.table.select(["sample_id", "group_name"]), "sample_id")
+    if feeds.num_rows > feeds.group_by(["poem_id", "group_name"]).aggregate([]).num_rows:
         raise VersestoreError(
             "These samples cut a text into several, which would then be on both sides of a split. "
             "Use `versestore evaluate` or `versestore experiment passages`, which keep works apart."

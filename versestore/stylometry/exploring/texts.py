@@ -105,11 +105,14 @@ def read_texts(
     matrix, table = counts.matrix[:, wanted], samples.table.to_pydict()
     known = np.arange(matrix.shape[0]) < parts[0].table.num_rows
     labels = [
-        label if own and not whole else label.removesuffix("_1")
+        label if own and not whole else label.rpartition("_")[0]
         for label, own in zip(table["label"], known, strict=True)
     ]
-    if empty := [label for label, total in zip(labels, matrix.sum(axis=1), strict=True) if not total]:
-        log.warning("These texts have none of the features, so their places mean nothing: %s.", listed(empty))
+    slight = (matrix.sum(axis=1) == 0) | (whole & (np.array(table["lines"]) < FEWEST_LINES))
+    if usual_most and slight.any():
+        log.warning(
+            "These texts have too little to go on, so their places mean little: %s.", listed(np.array(labels)[slight])
+        )
     return Texts(
         *(distinct(labels), table["author"], table["group_name"], table["lines"], known),
         *(matrix, counts.features.filter(wanted), tops_of(choices)),
