@@ -1,0 +1,61 @@
+"""The stanzas that are plain before any form is tried: those of the edition, or those that a poem repeats."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from versestore_plugins.engines.arrays import Flags, Ints, shifted
+from versestore_plugins.engines.forms.matching import Verse
+
+_LONGEST = 20
+_REGULAR = 0.75
+_ROUGHLY_REGULAR = 0.62
+_BETTER = 0.15
+"""By how much a longer stanza must repeat better than a shorter one."""
+
+
+class Frames(NamedTuple):
+    """Arrays with an item for each line."""
+
+    opening: Ints
+    """The size of the stanza that the line opens, or 0."""
+    regular: Flags
+    """Whether its poem is mostly in several stanzas of one size."""
+
+
+def printed(verse: Verse) -> Frames:
+    size = verse.stanza_size
+    usual = verse.commonest(size)
+    covered = verse.total(size == usual)[verse.poem]
+    regular = (covered >= _REGULAR * verse.poem_size) & (covered >= 2 * usual) & (usual > 1) & (usual <= _LONGEST)
+    return Frames(size * (verse.stanza_place == 0), regular)
+
+
+def _periods(verse: Verse, nearest: Ints) -> tuple[Ints, Flags]:
+    """For each poem, after how many lines its rhymes and metres best repeat, and whether they repeat closely."""
+    sizes = verse.poem_size[verse.poem_starts]
+    # The poem's number is part of the key, so that no line agrees with one of the next poem.
+    keys = (verse.poem + 1 << 32) + (verse.metre[: verse.size] << 16) + nearest
+    period, best = np.zeros(len(sizes), np.int64), np.zeros(len(sizes))
+    for lag in range(2, _LONGEST + 1):
+        agreement = verse.total(keys == shifted(keys, lag)) / np.maximum(sizes - lag, 1)
+        better = (sizes >= 2 * lag) & (agreement > best + _BETTER)
+        period[better], best[better] = lag, agreement[better]
+    return period * (best >= _ROUGHLY_REGULAR), best >= _REGULAR
+
+
+def repeated(verse: Verse, own: Frames) -> Frames:
+    """In a poem with no breaks, the stretch whose rhymes and metres repeat. Other poems keep their `own` stanzas."""
+    unbroken = verse.stanza_size == verse.poem_size
+    if not (unbroken & (verse.poem_size >= 6)).any():
+        return own
+    echoes = verse.echoes[: verse.size].astype(np.int64)
+    nearest = echoes & -echoes
+    periods, close = _periods(verse, nearest)
+    period = periods[verse.poem]
+    periodic, place = unbroken & (period > 2), verse.place % np.maximum(period, 1)
+    # Rhymes that leave the stretch show that it is no stanza, or that a lost line has shifted the rest.
+    closed = verse.total(nearest >= 1 << place)[verse.poem] <= 0.08 * verse.poem_size
+    found = periodic & closed & close[verse.poem]
+    opening = np.where(found, np.minimum(period, verse.remaining + 1) * (place == 0), own.opening)
+    return Frames(opening, own.regular | found | (periodic & (verse.poem_size >= 4 * period)))

@@ -1,0 +1,61 @@
+"""The pause inside a line."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from versestore.plugin import find_language, list_offsets
+from versestore_plugins.engines.arrays import Ints, first_best, owners
+from versestore_plugins.engines.pauses.marks import COLON, Marks
+from versestore_plugins.engines.pauses.rules import Rules, rules_of
+
+_KINDS = pa.array(["metrical", "comma", "stop"])
+
+
+def _syllables_up_to(lines: pa.Table, marks: Marks, offsets: Ints) -> Ints:
+    """For each word, the syllables of its line up to its end."""
+    tokens = pc.list_flatten(lines["syllable_tokens"]).fill_null(1).to_numpy() - 1
+    held = np.bincount(marks.tokens.offsets[owners(offsets)] + tokens, minlength=len(marks.tokens.ids))
+    counts: Ints = np.cumsum(held)[marks.token] - offsets[marks.line]
+    return counts
+
+
+def _by_metre(lines: pa.Table, marks: Marks, through: Ints, rules: Rules, by_stress: bool) -> Ints:
+    """For each word, how usual a place for the caesura of its line's metre it ends at; 0 if it is none."""
+    usual = np.zeros(len(through), np.int64)
+    if not {"metre", "stress"} <= set(lines.column_names):
+        return usual
+    for metre, places in rules.caesura.items():
+        line = np.flatnonzero(pc.equal(lines["metre"], metre).fill_null(False))
+        stress = lines["stress"].take(line).fill_null("")
+        width = int(through.max(initial=0)) + max(places, default=0) + 1
+        order = marks.line * width + through
+        for rank, place in enumerate(places):
+            word = np.searchsorted(order, line * width + place).clip(max=len(order) - 1)
+            stressed = pc.equal(pc.utf8_slice_codeunits(stress, place - 1, place), "1").to_numpy()
+            if by_stress:
+                # A half line counts to its last stress, as a line does, and the word may go on.
+                until_next = pc.find_substring(pc.utf8_slice_codeunits(stress, place), "1").to_numpy()
+                fits = stressed & (through[word] <= place + np.minimum(until_next, 2))
+            else:
+                # An unstressed monosyllable leans on the next word.
+                fits = (through[word] == place) & (stressed | (order[word] - order[word - 1] > 1))
+            fits &= marks.line[word] == line
+            usual[word[fits]] = np.maximum(usual[word[fits]], len(places) - rank)
+    return usual
+
+
+def caesuras(lines: pa.Table, marks: Marks, lang: str) -> dict[str, pa.Array]:
+    """The place that the metre gives, or else the strongest mark, and of equal ones that nearest the middle."""
+    place, kind = np.zeros((2, lines.num_rows), np.int32)
+    if "syllable_tokens" in lines.column_names and len(marks.token):
+        offsets = list_offsets(lines["syllable_tokens"]).astype(np.int64)
+        through, length = _syllables_up_to(lines, marks, offsets), np.diff(offsets)[marks.line]
+        usual = _by_metre(lines, marks, through, rules_of(lang), find_language(lang).counts_to_last_stress)
+        word = np.flatnonzero(((marks.pause[:-1] > 0) | (usual > 0)) & (through > 0) & (through < length))
+        if len(word):
+            pause, off_centre = marks.pause[word], np.abs(2 * through[word] / length[word] - 1)
+            merit = 1000.0 * (usual[word] > 0) + 100.0 * pause + usual[word] - off_centre
+            word = word[first_best(merit, marks.line[word])]
+            place[marks.line[word]], kind[marks.line[word]] = through[word], np.minimum(marks.pause[word], COLON)
+    return {"caesura": pa.array(place, mask=place == 0), "caesura_kind": _KINDS.take(pa.array(kind, mask=place == 0))}
