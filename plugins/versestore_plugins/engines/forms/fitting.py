@@ -80,17 +80,17 @@ class Fitter:
     def _places(self, form: Form, size: int, lines: Ints) -> Ints:
         """Those of `lines` at which the poem's layout lets a stanza of this size open."""
         verse = self.verse
-        if form.printed:
-            return lines[self.repeated.opening[lines] == size]
         lines = lines[verse.remaining[lines] >= size - 1]
-        if form.continuous:
-            return lines
-        if size <= 2:
+        if form.printed:
+            lines = lines[self.repeated.opening[lines] == size]
+        elif size <= 2 and not form.continuous:
             # Lines and couplets are the parts of larger stanzas, unless the poem has none.
-            return lines[~self.repeated.regular[lines] | (self.repeated.opening[lines] == size)]
-        last = lines + size - 1
-        fills = (verse.stanza_place[lines] == 0) & (verse.stanza_place[last] == verse.stanza_size[last] - 1)
-        return lines[fills | (~self.printed.regular[lines] & (verse.stanza[lines] == verse.stanza[last]))]
+            lines = lines[~self.repeated.regular[lines] | (self.repeated.opening[lines] == size)]
+        elif not form.continuous:
+            last = lines + size - 1
+            fills = (verse.stanza_place[lines] == 0) & (verse.stanza_place[last] == verse.stanza_size[last] - 1)
+            lines = lines[fills | (~self.printed.regular[lines] & (verse.stanza[lines] == verse.stanza[last]))]
+        return lines
 
     def _candidates(self, form: Form, patterns: list[Pattern], lines: Ints) -> Ints:
         """Rows of start, size, faults of rhyme and faults of metre, for the best variant at each place."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, first_best
 from versestore_plugins.engines.forms.definitions import LONGEST, SAME, Pattern
@@ -24,7 +25,7 @@ class Faults(NamedTuple):
 
 
 @cache
-def _rhyme_masks(letters: tuple[str, ...]) -> Ints:
+def _rhyme_masks(letters: tuple[str, ...]) -> NDArray[np.int16]:
     """For each line, the earlier ones that it must rhyme with and those that it must not, as in `Verse.echoes`."""
     masks = np.zeros((2, len(letters), 1), np.int16)
     for line, letter in enumerate(letters):

@@ -56,6 +56,6 @@ def caesuras(lines: pa.Table, marks: Marks, lang: str) -> dict[str, pa.Array]:
         if len(word):
             pause, off_centre = marks.pause[word], np.abs(2 * through[word] / length[word] - 1)
             merit = 1000.0 * (usual[word] > 0) + 100.0 * pause + usual[word] - off_centre
-            word = word[first_best(merit, marks.line[word])]
+            word = word[first_best(merit.astype(float), marks.line[word])]
             place[marks.line[word]], kind[marks.line[word]] = through[word], np.minimum(marks.pause[word], COLON)
     return {"caesura": pa.array(place, mask=place == 0), "caesura_kind": _KINDS.take(pa.array(kind, mask=place == 0))}
