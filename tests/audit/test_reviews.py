@@ -11,7 +11,7 @@ def reviewers(store):
 def test_a_row_that_is_cleared_in_a_sheet_is_withdrawn(store, draw, column):
     raw, sheet = column("stress"), draw(where="source_id = 'ferry'").fill(wrong=1)
     sheet.submit()
-    sheet.rows[0].update(verdict="", correction="")
+    sheet.rows[0].update(verdict="", correction="", review="ask Ann")
     counts = sheet.submit()
     assert (counts["ok"], counts["wrong"], counts["unreviewed"], column("stress")) == (11, 0, 1, raw)
     assert versestore.list_audits(store)["reviewed"].to_pylist() == [11]

@@ -78,6 +78,7 @@ def _field(field: Field) -> dict[str, Any]:
         "spellings": list(spellings(column).items()),
         "regex": column.regex,
         "hint": hint(field),
+        "meaning": "" if column.hint else column.description,
     }
 
 

@@ -44,6 +44,11 @@ class Row:
         return self.cells.get(column, "")
 
     @property
+    def stamp(self) -> str:
+        """What the review page wrote. A column of that name which a person added is no concern of ours."""
+        return self[REVIEW] if re.match(r"\w+@\d", self[REVIEW]) else ""
+
+    @property
     def verdict(self) -> str:
         return unicodedata.normalize("NFKC", self["verdict"]).lower().rstrip(".!")
 

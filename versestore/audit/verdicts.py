@@ -36,7 +36,7 @@ def read_reviews(path: Path, audits: Sequence[Audit], *, one_person: bool) -> li
         try:
             found.append((row, *finder.find(row)))
         except VersestoreError as error:
-            if row[REVIEW] and isinstance(error, _NoSuchItem):  # the page has no way to leave a row out
+            if row.stamp and isinstance(error, _NoSuchItem):  # the page has no way to leave a row out
                 log.warning("Item %d of the page is left out, since its poem was removed.", row.number - 1)
             # A remark or a total under the table claims to be no item, and judges none.
             elif row["verdict"] or row["correction"] or (row["line_no"].isdecimal() and row["source_id"]):
@@ -48,18 +48,18 @@ def read_reviews(path: Path, audits: Sequence[Audit], *, one_person: bool) -> li
     people: dict[tuple[str, str], dict[tuple[int, int], tuple[Row, Verdict]]] = defaultdict(dict)
     for row, audit, item in found:
         try:
-            if row[REVIEW] and not _STAMP.fullmatch(row[REVIEW]):
+            if row.stamp and not _STAMP.fullmatch(row.stamp):
                 raise VersestoreError(f"its {REVIEW} is not as the page wrote it. Download the sheet again.")
             verdict = Verdict(audit, item, "", _label(row, audit, item, letters))
             signed = row["reviewer"] or fallback
-            own = people[row[REVIEW], fallback if one_person else " ".join(signed.split())]
+            own = people[row.stamp, fallback if one_person else " ".join(signed.split())]
             first, earlier = own.setdefault(verdict.key, (row, verdict))
             if not earlier.label:
                 own[verdict.key] = row, verdict
             elif verdict.label not in (None, earlier.label):
                 raise VersestoreError(f"row {first.number} judges the same item differently.")
         except VersestoreError as error:
-            on_page = f"item {row.number - 1} of the page, " if row[REVIEW] else ""
+            on_page = f"item {row.number - 1} of the page, " if row.stamp else ""
             problems.append((row.number, f"row {row.number} ({on_page}{item.source_id}, line {item.line_no}): {error}"))
     if problems:
         listed = [problem for _, problem in sorted(problems)[:MOST_ROWS_NAMED]]

@@ -157,6 +157,7 @@ function draw() {
   element("count").textContent = done < items.length ? `${done} of ${items.length} reviewed` : `All ${done} reviewed. Download the sheet.`;
   element("position").textContent = `Item ${place + 1} of ${items.length}`;
   element("question").textContent = `${item.layer} of ${item.word ? `“${item.word}” in ` : ""}${unit}`;
+  element("meaning").textContent = fieldOf(item).meaning;
   element("answer").value = draft ?? answer;
   element("note").value = note;
   const wrong = correction ? `Wrong: corrected from ${item.value}` : "Wrong, with no correction";
