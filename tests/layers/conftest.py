@@ -1,4 +1,5 @@
 import copy
+import json
 
 import pytest
 
@@ -76,10 +77,14 @@ def layers():
 
 
 @pytest.fixture
-def store(plug, tagger, make_store):
+def store(plug, tagger, tmp_path):
     """An open store with a plugin's layer of each unit."""
     plug(LAYERS, [tagger])
-    with versestore.open_store(make_store(*POEMS), write=True) as opened:
+    records = [json.dumps({"id": f"p{n}", "lang": "en", "text": text}) for n, text in enumerate(POEMS, 1)]
+    (tmp_path / "poems.jsonl").write_text("\n".join(records))
+    with versestore.Store() as opened:
+        versestore.ingest(opened, [tmp_path / "poems.jsonl"])
+        versestore.annotate(opened)
         yield opened
 
 

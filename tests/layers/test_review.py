@@ -1,10 +1,14 @@
 import csv
 import json
+from random import Random
 
 import pytest
 
 import versestore
 from versestore import VersestoreError
+from versestore.audit.noise import add_noise
+from versestore.store.fields import field_named
+from versestore.store.results import read_lines
 
 
 @pytest.mark.parametrize(
@@ -74,3 +78,12 @@ def test_an_export_is_read_back_with_every_layer(store, tmp_path, name):
         for view in ("tokens", "lines", "stanzas", "poem_moods"):
             assert copy.rows(f"FROM {view} ORDER BY ALL") == store.rows(f"FROM {view} ORDER BY ALL")
         assert not len(versestore.annotate(copy))
+
+
+def test_noise_spoils_every_kind_of_value_and_keeps_a_unit_whole(store):
+    for name, units in (("letters", 7), ("stop", 7), ("shape", 3), ("moods", 2)):
+        field = field_named(store, name)
+        clean, lines = (read_lines(store, [1, 2], ["tokens", field.layer.name]).to_pylist() for _ in range(2))
+        add_noise(field, lines, 1.0, Random(0))
+        assert all(old[field.column] != new[field.column] for old, new in zip(clean, lines, strict=True))
+        assert len({str([line[key] for key in (*field.keys, field.column)]) for line in lines}) == units
