@@ -12,7 +12,7 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 
 BAD_FILES = {
     "broken.jsonl": ('{"text": "fine"}\n{"text": ', "line 2"),
-    "textless.jsonl": ('{"poem": "x"}', 'no "text"'),
+    "textless.jsonl": ('{"title": "x"}', 'no "text"'),
     "typed.jsonl": ('{"text": 5}', "$.text"),
     "language.jsonl": ('{"text": "x", "lang": "Klingonese"}', "not a language"),
     "short.jsonl": ('{"text": "a\\nb", "annotation": {"stress": ["1"]}}', "1 values of stress for 2 lines"),

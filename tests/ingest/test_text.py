@@ -30,7 +30,7 @@ SONNET = "\n".join(f"The {word} is lying on the floor tonight" for word in "abcd
         (f"{A}\n\n\n{B}\n\n{A}", [(None, f"{A}\n\n{B}\n\n{A}")]),
         (f"I.\n\n{A}\n\nII.\n\n{B}", [("I.", A), ("II.", B)]),
         (f"Weir\n\nI\n{A}\n\nII\n{B}", [("Weir", f"{A}\n\n{B}")]),
-        (f"SONNETS\n\n1\n\n{SONNET}\n\n2\n\n{SONNET}", [("1", SONNET), ("2", SONNET)]),
+        (f"SONNETS\n\n1\n\n{SONNET}\n\n2\n\n{SONNET}", [("SONNETS 1", SONNET), ("SONNETS 2", SONNET)]),
         (f"1. {A}\n\n2. {B}", [(None, f"{A}\n\n{B}")]),
         ("\n".join(f"{n}\t{line}" for n, line in enumerate(SONNET.split("\n"), 1)), [(None, SONNET)]),
         ("\n".join(line + f"   {n}" * (n % 5 == 0) for n, line in enumerate(SONNET.split("\n"), 1)), [(None, SONNET)]),

@@ -7,7 +7,7 @@ from versestore.plugin.forms import doubtful_lines, spells_out
 from versestore.plugin.language import Language, find_language, languages_with
 from versestore.plugin.reader import GAP, TEI_NAMESPACE, Description, Poem, PoemGroup, Reader, tidy, tidy_lines
 from versestore.plugin.sampler import AuditSampler, Frame, Stratum
-from versestore.plugin.source import Source, open_archive
+from versestore.plugin.source import Source, check_expansion, open_archive
 from versestore.plugin.tagger import Context, PoemTagger, Tagger
 from versestore.plugin.typography import APOSTROPHES, plain_spelling, word_key
 from versestore.plugin.words import WordTypes, list_offsets, poem_offsets
@@ -34,6 +34,7 @@ __all__ = [
     "Tagger",
     "VersestoreError",
     "WordTypes",
+    "check_expansion",
     "doubtful_lines",
     "find_language",
     "hookimpl",

@@ -18,7 +18,14 @@ ANY_EXPANSION_BYTES = 100 * 1024**2
 
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
 _SAMPLE_BYTES = 4 * 1024**2
+_LINE_END = re.compile(r"\r{1,3}\n|\r")
 _UTF8_LETTERS = re.compile(rb"(?:[\xc3-\xc5][\x80-\xbf]|\xe2\x80[\x93-\xa6])(?=[a-z ])")
+
+
+def check_expansion(full: int, packed: int) -> None:
+    """Refuse a compressed file that expands beyond reason, given its two sizes in bytes."""
+    if full > max(ANY_EXPANSION_BYTES, MOST_EXPANSION * packed):
+        raise VersestoreError(f"it expands to {full:,} bytes, beyond the limit of {MOST_EXPANSION} times its size")
 
 
 def open_archive(file: PurePath | IO[bytes]) -> zipfile.ZipFile:
@@ -27,11 +34,11 @@ def open_archive(file: PurePath | IO[bytes]) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(file)
     except zipfile.BadZipFile:
         raise VersestoreError("it is damaged, or its format is not what its name says") from None
-    full = sum(member.file_size for member in archive.infolist())
-    packed = sum(member.compress_size for member in archive.infolist())
-    if full > max(ANY_EXPANSION_BYTES, MOST_EXPANSION * packed):
+    try:
+        check_expansion(sum(x.file_size for x in archive.infolist()), sum(x.compress_size for x in archive.infolist()))
+    except VersestoreError:
         archive.close()
-        raise VersestoreError(f"it expands to {full:,} bytes, beyond the limit of {MOST_EXPANSION} times its size")
+        raise
     return archive
 
 
@@ -86,11 +93,13 @@ class Source:
         return self._decoded(self.open(), sample, io.TextIOWrapper.readline)
 
     def _decoded(self, file: IO[bytes], sample: bytes, read: Callable[[io.TextIOWrapper], str]) -> Iterator[str]:
-        with file, io.TextIOWrapper(file, self.encoding or self._encoding(sample)) as text:
+        with file, io.TextIOWrapper(file, self.encoding or self._encoding(sample), newline="\n") as text:
             for piece in iter(lambda: read(text), ""):
                 if "\0" in piece:
                     raise VersestoreError("it is not text, or is UTF-16 with no byte order mark (--encoding utf-16-le)")
-                yield piece.removeprefix("\ufeff")
+                piece = piece.removeprefix("\ufeff")
+                # Text that went through Windows twice has two returns before each line feed.
+                yield from io.StringIO(_LINE_END.sub("\n", piece)) if "\r" in piece else [piece]
 
     def _encoding(self, sample: bytes) -> str:
         from charset_normalizer import from_bytes

@@ -5,6 +5,7 @@ from versestore_plugins.readers.ccv import CzechVerseReader
 from versestore_plugins.readers.conllu import ConlluReader
 from versestore_plugins.readers.dlk import GermanLyricReader
 from versestore_plugins.readers.docx import WordReader
+from versestore_plugins.readers.parquet import ParquetReader
 from versestore_plugins.readers.passages import PassageReader
 from versestore_plugins.readers.poetree import PoetreeReader
 from versestore_plugins.readers.records import JsonLinesReader, JsonReader
@@ -12,6 +13,7 @@ from versestore_plugins.readers.rhymedata import RhymeDataReader
 from versestore_plugins.readers.tables import CsvReader, ExcelReader
 from versestore_plugins.readers.tei import TeiReader
 from versestore_plugins.readers.text import TextReader
+from versestore_plugins.readers.web import EpubReader, HtmlReader, MarkdownReader
 
 
 @hookimpl
@@ -27,7 +29,11 @@ def versestore_readers() -> list[Reader]:
         RhymeDataReader(),
         TextReader(),
         WordReader(),
+        HtmlReader(),
+        EpubReader(),
+        MarkdownReader(),
         CsvReader(),
         ExcelReader(),
+        ParquetReader(),
         ConlluReader(),
     ]

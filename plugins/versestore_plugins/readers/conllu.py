@@ -13,7 +13,9 @@ _METADATA = ("lang", "author", "born", "title", "work", "year", "corpus", "kind"
 @dataclass
 class _Document:
     about: dict[str, str] = field(default_factory=dict)
+    meta: dict[str, str] = field(default_factory=dict)
     lines: list[str] = field(default_factory=list)
+    marks: list[tuple[str | None, str | None, bool]] = field(default_factory=list)
     tokens: TokenColumns = field(default_factory=TokenColumns)
 
     def poem(self) -> Poem:
@@ -30,6 +32,10 @@ class _Document:
             corpus=about("corpus"),
             kind="verse" if about("kind") == "verse" else "prose",
             annotation=self.tokens.columns,
+            meta=self.meta,
+            speakers=[speaker for speaker, _, _ in self.marks],
+            labels=[label for _, label, _ in self.marks],
+            shared=[shared for _, _, shared in self.marks],
         )
 
 
@@ -48,13 +54,20 @@ class ConlluReader(Reader):
                 yield document.poem()
                 document = _Document()
             if not document.lines:
-                document.about |= {key: comments[key] for key in ("newdoc id", *_METADATA) if key in comments}
+                said = {key.removeprefix("meta::"): value for key, value in comments.items()}
+                document.about |= {key: said[key] for key in ("newdoc id", *_METADATA) if key in said}
+                document.meta |= {
+                    key: value for key, value in said.items() if f"meta::{key}" in comments and key not in _METADATA
+                }
             if comments.keys() & {"newpar", "newpar id"}:
                 document.lines.append("")
             tokens = list(_surface_tokens(rows))
             spelled = "".join(row[1] + ("" if "SpaceAfter=No" in row[9] else " ") for row in tokens)
             if text := tidy(comments.get("text") or spelled):
                 document.lines.append(text)
+                document.marks.append(
+                    (comments.get("speaker"), comments.get("label"), comments.get("is_shared") == "true")
+                )
                 labels = [[None if cell == "_" else cell for cell in row] for row in tokens]
                 document.tokens.add(text, [(tidy(t[1]), x[3], x[4], x[2]) for t, x in zip(tokens, labels, strict=True)])
         yield document.poem()
@@ -66,7 +79,7 @@ def _sentences(source: Source) -> Iterator[tuple[dict[str, str], list[list[str]]
     for number, line in enumerate(chain(source.lines(), [""]), 1):
         if line.startswith("#"):
             key, _, value = line[1:].partition("=")
-            comments[key.strip().removeprefix("meta::")] = value.strip()
+            comments[key.strip()] = value.strip()
         elif line.strip():
             rows.append(line.strip().split("\t"))
             if len(rows[-1]) != 10 or not line.lstrip()[0].isdigit():

@@ -21,6 +21,7 @@ FEED_CHARACTERS = 1_000_000
 
 _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf)([\w-]+)""", re.IGNORECASE)
+_DECLARED_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset\s*=\s*["']?(?!utf)([\w-]+)""", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;|apos;)([A-Za-z]\w*;)")
 
 
@@ -39,15 +40,27 @@ def parse_json(source: Source, shape: type[Shape], what: str) -> Shape:
         raise VersestoreError(f"it is not valid JSON: {error}") from None
 
 
-def xml_chunks(source: Source) -> Iterator[str]:
-    """A file's XML as text. An encoding that it declares takes the place of the language's code page."""
-    if declared := _DECLARED_ENCODING.match(source.head):
+def _heed_declaration(source: Source, declared: re.Match[bytes] | None) -> None:
+    """An encoding that a file declares takes the place of the language's code page."""
+    if declared:
         try:
             name = codecs.lookup(declared[1].decode()).name
         except LookupError:
             raise VersestoreError(f"it declares the unknown encoding {declared[1].decode()}. Give --encoding") from None
         if name != "ascii":
             source.code_page = lambda _: "cp1252" if name == "iso8859-1" else name
+
+
+def declared_text(source: Source) -> str:
+    """A file's HTML as text."""
+    if not source.encoding:
+        _heed_declaration(source, _DECLARED_ENCODING.match(source.head) or _DECLARED_CHARSET.search(source.head))
+    return source.text()
+
+
+def xml_chunks(source: Source) -> Iterator[str]:
+    """A file's XML as text."""
+    _heed_declaration(source, _DECLARED_ENCODING.match(source.head))
     lines, own_entities = source.lines(), set()
 
     def character(entity: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from versestore.plugin import UPOS, Poem, Reader, Source, tidy
 from versestore_plugins.lang.cs.tags import pdt_to_upos
 from versestore_plugins.readers.alignment import TokenColumns
+from versestore_plugins.readers.fields import METADATA
 from versestore_plugins.readers.parsing import parse_xml, xml_chunks
 
 _NO_SPACE = re.compile(r" (?=[.,;:!?)\]…](?: |$))|(?<=[(\[„¿¡]) ")
@@ -47,6 +48,7 @@ class PassageReader(Reader):
                 year=about.get("year"),
                 kind="prose",
                 annotation=tokens.columns,
+                meta={key: value for key, value in about.items() if key not in ("id", "book", *METADATA)},
             )
 
 

@@ -18,6 +18,7 @@ class RhymeDataReader(Reader):
     def read(self, source: Source) -> Iterator[Poem]:
         text = source.text()
         author = re.search(r"(?m)^AUTHOR[ \t]+(.*)", text)
-        _, *pieces = re.split(r"(?m)^TITLE\b(.*)", text)
+        above, *pieces = re.split(r"(?m)^TITLE\b(.*)", text)
+        source.set_aside(re.sub(r"(?m)^AUTHOR\b.*", "", above), "front matter")
         for title, verse in zip(pieces[::2], pieces[1::2], strict=True):
             yield Poem(re.sub(r"(?m)^(?:RHYME|AUTHOR)\b.*", "", verse), author=author and author[1], title=title)

@@ -6,35 +6,23 @@ import re
 import warnings
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, pairwise
 from typing import Any
 
 from versestore.plugin import Description, Poem, Reader, Source, VersestoreError, open_archive, tidy
+from versestore_plugins.readers.fields import METADATA, NAMES, plain_name
 from versestore_plugins.readers.sentences import split_prose
 
 Row = dict[str, str]
 Sheet = Iterator[list[str]]
 
-# Under each column, its names by falling preference.
-_NAMES = {
-    "text": "text poem_text full_text line_text verse_text content body verse verses line lines poem texto verš vers",
-    "id": "source_id poem_id id identifier poem poem_no text_id",
-    "file": "file filename file_name path file_path document soubor datei archivo",
-    "author": "author poet author_name autor autorin dichter",
-    "born": "born birth birth_year year_of_birth",
-    "title": "title poem_title titel título titulo název",
-    "work": "work book collection play sbírka werk obra",
-    "year": "year date published pub_year jahr rok año",
-    "lang": "lang language sprache jazyk idioma",
-    "line_no": "line_no line_number line_num verse_no line verse",
-    "stanza_no": "stanza_no stanza stanza_number stanza_id strophe sloka estrofa",
-}
-_METADATA = ("author", "born", "title", "work", "year", "lang")
+_EXTRA = "+"
+"""Opens the name of a column that is no field of ours."""
 _HEADER_WITHIN = 30
 _GUARDED = re.compile(r"'(?=\s*[-+=@])")
 
 
-class _TableReader(Reader):
+class TableReader(Reader):
     priority = 0
 
     @abstractmethod
@@ -45,7 +33,17 @@ class _TableReader(Reader):
         for sheet in self.sheets(source):
             top = list(islice(sheet, 2 * _HEADER_WITHIN))
             at, columns = _header(top)
+            for row in top[:at] if columns else chain(top, sheet):
+                source.set_aside(" ".join(row), "outside the table")
             if columns:
+                for place, name in enumerate(top[at]):
+                    # A column with no name holds row numbers.
+                    if (
+                        place not in columns.values()
+                        and tidy(name)
+                        and not name.startswith(("Unnamed: ", "__index_level"))
+                    ):
+                        columns[_EXTRA + tidy(name) + f" {place + 1}" * (_EXTRA + tidy(name) in columns)] = place
                 yield columns, _rows(chain(top[at + 1 :], sheet), top[at], columns, at + 2)
 
     def describe(self, source: Source) -> list[Description] | None:
@@ -55,7 +53,8 @@ class _TableReader(Reader):
                 return None
             for row in table:
                 if key := row.get("file") or row.get("id"):
-                    rows.append(Description(key, {name: row[name] for name in _METADATA if name in row}))
+                    own = {name.removeprefix(_EXTRA): cell for name, cell in row.items() if name not in ("file", "id")}
+                    rows.append(Description(key, own))
         return rows or None
 
     def read(self, source: Source) -> Iterator[Poem]:
@@ -64,11 +63,13 @@ class _TableReader(Reader):
             if "text" in columns:
                 found = True
                 yield from (_poem(rows, source) for rows in _by_poem(list(table), columns))
+            else:
+                source.set_aside(" ".join(cell for row in table for cell in row.values()), "outside the table")
         if not found:
             raise VersestoreError("it needs a header row, with a column `text` for verse or `file` for metadata")
 
 
-class CsvReader(_TableReader):
+class CsvReader(TableReader):
     """Takes the delimiter that makes sense of the header row."""
 
     name = "csv"
@@ -104,7 +105,7 @@ def _quotes_pair_up(source: Source) -> bool:
         return False
 
 
-class ExcelReader(_TableReader):
+class ExcelReader(TableReader):
     """Reads every visible sheet, with the values that formulas last had."""
 
     name = "xlsx"
@@ -120,19 +121,20 @@ class ExcelReader(_TableReader):
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
         for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some programs write wrong ones
+            rows = ([cell_text(value) for value in row] for row in sheet.iter_rows(values_only=True))
             if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # some programs write wrong ones
-                yield ([_cell(value) for value in row] for row in sheet.iter_rows(values_only=True))
+                yield rows
+            else:
+                source.set_aside(" ".join(chain.from_iterable(rows)), "hidden sheet")
 
 
-def _cell(value: object) -> str:
+def cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
+    if isinstance(value, list):  # of lines, or of stanzas
+        return ("\n\n" if any(isinstance(item, list) for item in value) else "\n").join(map(cell_text, value))
     return "" if value is None else str(value).replace("_x000D_", "\r")
-
-
-def _name(cell: str) -> str:
-    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", tidy(cell[:40]))).strip("_").lower()
 
 
 def _header(top: list[list[str]]) -> tuple[int, dict[str, int]]:
@@ -143,10 +145,10 @@ def _header(top: list[list[str]]) -> tuple[int, dict[str, int]]:
 
 
 def _columns(header: list[str], below: list[list[str]]) -> dict[str, int]:
-    names = [_name(cell) for cell in header]
+    names = [plain_name(cell) for cell in header]
     columns: dict[str, int] = {}
-    for column, aliases in _NAMES.items():
-        for at in (names.index(alias) for alias in aliases.split() if alias in names):
+    for column, aliases in NAMES.items():
+        for at in (names.index(alias) for alias in aliases if alias in names):
             cells = [row[at].strip() for row in below if at < len(row) and row[at].strip()]
             # `line` or `lines` may head the verses, or their number.
             numeric = column == "text" and names[at] != "text" and cells and all(map(_is_number, cells))
@@ -173,7 +175,11 @@ def _rows(sheet: Iterable[list[str]], header: list[str], columns: dict[str, int]
 def _by_poem(rows: list[Row], columns: dict[str, int]) -> list[list[Row]]:
     """Rows are whole poems if texts have line breaks. Otherwise they are lines, and those with the same labels join."""
     texts = [row["text"] for row in rows if row["text"]]
-    if not texts or ("line_no" not in columns and 5 * sum("\n" in text for text in texts) >= len(texts)):
+    broken = sum("\n" in text for text in texts)
+    # Rows of one short line under the same title show that a cell with a break is only two lines.
+    named = [(row.get("id") or row.get("title"), "\n" not in row["text"] and len(row["text"]) < 150) for row in rows]
+    joined = sum(bool(a[0] and a == b and a[1]) for a, b in pairwise(named))
+    if not texts or ("line_no" not in columns and 5 * broken >= len(texts) and joined < broken):
         return [[row] for row in rows if any(row.values())]
     labels: list[str] = [name for name in ("id", "file", "title", "author", "work") if name in columns]
     poems: list[list[Row]] = []
@@ -218,7 +224,8 @@ def _in_order(rows: list[Row], labels: list[str]) -> list[list[Row]] | None:
 
 
 def _poem(rows: list[Row], source: Source) -> Poem:
-    about = {name: next((row[name] for row in rows if row.get(name)), None) for name in ("id", "file", *_METADATA)}
+    about = {name: next((row[name] for row in rows if row.get(name)), None) for name in ("id", "file", *METADATA)}
+    meta, marks = _extras(rows, source)
     if "stanza_no" in rows[0]:
         rows, stanza = [row for row in rows if row["text"]], ""
         for row in rows:
@@ -235,4 +242,25 @@ def _poem(rows: list[Row], source: Source) -> Poem:
         work=about["work"],
         year=about["year"],
         kind="prose" if source.prose else "verse",
+        meta=meta,
+        speakers=marks.get("speaker"),
+        labels=marks.get("label"),
+        shared=[cell.lower() in ("true", "1", "yes") for cell in marks["is_shared"]] if "is_shared" in marks else None,
     )
+
+
+def _extras(rows: list[Row], source: Source) -> tuple[dict[str, str], dict[str, list[str]]]:
+    """What the other columns say of the poem as a whole, and of each of its lines."""
+    meta, marks = {}, {}
+    for name in rows[0]:
+        values = list(dict.fromkeys(row[name] for row in rows if row[name]))
+        # A label that never changes classes the poem, and numbers no line.
+        of_lines = name in ("speaker", "is_shared") or (name == "label" and (len(values) > 1 or not rows[0][name]))
+        if of_lines and not source.prose:
+            marks[name] = [row[name] for row in rows for line in row["text"].split("\n") if tidy(line)]
+        elif name.startswith(_EXTRA) or name in ("speaker", "label"):
+            if len(values) > 1:
+                source.set_aside(" ".join(values), f"column {name.removeprefix(_EXTRA)}")
+            elif values:
+                meta[name.removeprefix(_EXTRA)] = values[0]
+    return meta, marks

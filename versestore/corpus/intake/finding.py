@@ -15,8 +15,10 @@ from versestore.files import PathLike
 from versestore.plugin import open_archive
 
 _STRAY = re.compile(r"\..*|~\$.*|.*~|__MACOSX|__pycache__|\$RECYCLE\.BIN|Thumbs\.db|desktop\.ini|Icon\r", re.IGNORECASE)
-_ABOUT = re.compile(r"(?:read_?me|licen[cs]e|copying|changelog|citation)(?:\.(?:txt|md|docx))?", re.IGNORECASE)
-_OURS = (".duckdb", ".wal", ".bak", ".md")
+_ABOUT = re.compile(r"(?:read_?me|licen[cs]e|copying|changelog|citation)(?:\.(?:txt|md|html|docx))?", re.IGNORECASE)
+_OURS = (".duckdb", ".wal", ".bak")
+_OUR_PAGE = b"style-src 'unsafe-inline'; script-src 'unsafe-inline'\">"
+"""The end of the policy that opens every report and review page."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def find_files(paths: Iterable[PathLike], suffixes: Collection[str]) -> Found:
         given = Given(path, path.is_dir() or path.suffix.lower() == ".zip")
         for file in _files_under(path, str(path.resolve()), found.problems, set()):
             suffix = file.path.suffix.lower()
-            if file.origin in seen or (given.is_folder and _ABOUT.fullmatch(file.path.name)):
+            if file.origin in seen or (given.is_folder and _is_no_text(file)):
                 continue
             if suffix in suffixes or not given.is_folder:
                 seen.add(file.origin)
@@ -71,6 +73,20 @@ def find_files(paths: Iterable[PathLike], suffixes: Collection[str]) -> Found:
                 found.skipped[suffix or "no suffix"] += 1
         found.given.append(given)
     return found
+
+
+def _is_no_text(file: InputFile) -> bool:
+    """Whether it tells about the corpus, is a page that we made, or is what a browser saved beside a page."""
+    if _ABOUT.fullmatch(file.path.name):
+        return True
+    if file.archive is None and file.path.suffix == ".html":
+        with suppress(OSError), file.path.open("rb") as page:
+            if _OUR_PAGE in page.read(1000):
+                return True
+    folder = file.path.parent
+    return folder.name.endswith("_files") and any(
+        folder.with_name(folder.name[:-6] + x).exists() for x in (".html", ".htm")
+    )
 
 
 def shown(path: Path | str) -> str:

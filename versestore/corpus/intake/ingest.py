@@ -100,7 +100,7 @@ def _take_in(found: Found, settings: Settings, overrides: Overrides, target: "_T
     places |= place_files(on_disk, lambda file: any(r.bare for r in settings.candidates(file)), *target.context())
     planner = Planner(Matcher(target.opened, {file.origin for file in files}), places, tables, settings, overrides)
     outcome, notes, spooled = Ingested(found.problems), defaultdict(list), set[str]()
-    for planned in planner.plans(_read(settings, files, jobs)):
+    for planned in planner.plans(_as_filed(batch, places, settings) for batch in _read(settings, files, jobs)):
         spooled |= {change.entry.part for _, changes in planned for change in changes}
         target.write([change for _, changes in planned for change in changes])
         spooled = target.release(spooled)
@@ -196,6 +196,15 @@ def _read(settings: Settings, files: Sequence[InputFile], jobs: int | None) -> I
                 yield batch
                 batch, lines = [], 0
     yield batch
+
+
+def _as_filed(batch: list[FileResult], places: dict[str, Place], settings: Settings) -> list[FileResult]:
+    bare = {reader.name for reader in settings.readers if reader.bare}
+    for result in batch:
+        for entry in result.entries if result.reader in bare else ():
+            if entry.author and places[result.file.origin].overrules(entry.author):
+                entry.author = None
+    return batch
 
 
 @cache

@@ -38,6 +38,13 @@ class Place:
     work: str | None = None
     sure: bool = False
     """The author, or the lack of one, follows from the layout as a whole and not from one folder's name."""
+    filed: bool = False
+    """It lies in a folder for an author, or for texts with none."""
+
+    def overrules(self, author: str) -> bool:
+        """Whether a book's own author yields to its folder, which may hide the name or spell it for all its files."""
+        own = {word.casefold() for word in _words(self.author or "") if len(word) > 2}
+        return self.filed and (self.author is None or any(word.casefold() in own for word in _words(author)))
 
 
 def place_files(
@@ -148,7 +155,7 @@ def _by_folders(place: Place, folders: list[str]) -> Place:
     if not named:
         return place
     work = next(iter(folders[folders.index(named[0]) + 1 :]), None)
-    return replace(place, author=None if any(map(_is_unknown, named)) else named[0], work=work, sure=True)
+    return replace(place, author=None if any(map(_is_unknown, named)) else named[0], work=work, sure=True, filed=True)
 
 
 def _by_names(places: dict[str, Place], files: list[InputFile], authors: Collection[str], loose: bool) -> None:

@@ -110,7 +110,9 @@ def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, sett
             rows = close(found.lists if isinstance(found, PoemGroup) else {})
     close({})
     if not result.entries:
-        raise VersestoreError("it holds no text")
+        reasons = ", ".join(dict.fromkeys(reason for reason, _ in source.aside))
+        hint = ". --verbatim takes every line for a verse" if reader.bare else ""
+        raise VersestoreError("it holds no text" + (f" but what was set aside ({reasons}){hint}" if reasons else ""))
     if empty := number - len(result.entries):
         result.notes.append(f"poems with no text were left out: {empty}")
 

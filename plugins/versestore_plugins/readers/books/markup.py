@@ -1,0 +1,110 @@
+"""What the tags, classes and types of HTML mean, in Project Gutenberg, Standard Ebooks, Wikisource and web pages."""
+
+import re
+from typing import Any
+
+
+def _names(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+NOT_TEXT = _names("head script style template svg object iframe audio video canvas")
+BLOCK_TAGS = _names(
+    """p div section article main header footer hgroup blockquote pre center ul ol li dl dt dd table tr h1 h2 h3 h4 h5
+    h6 hr body address fieldset form details summary figure nav aside"""
+)
+POEM_TYPES = _names("z3998:poem z3998:song z3998:hymn")
+STANZA = _names("stanza strophe estrofa strofa sloka lg linegroup ws-poem-stanza")
+LINE = _names("line l verse-line poem-line ws-poem-line vers verso zeile")
+VERSE = (
+    POEM_TYPES | STANZA | _names("poem poetry verse z3998:verse ws-poem poem-text poem-body gedicht poema poeme poesia")
+)
+TITLE = _names("title poem-title poemtitle titel titre titulo titolo")
+SPEAKER = _names("speaker speech-title personnage sprecher")
+LINE_NUMBER = _names("linenum lnum ln line-number linenumber lineno zeilennummer ws-poem-versenum")
+AUTHOR = _names("ws-author header_author_text header-author-text z3998:author")
+PAGE_TITLE = _names("ws-title header_title_text header-title-text")
+
+_REASONS = {
+    "boilerplate": """pg-boilerplate pg-header pg-footer imprint colophon copyright-page licensecontainer license
+        licence copyright""",
+    "front matter": "titlepage halftitlepage dedication frontispiece cover acknowledgments",
+    "contents": "toc loi index doc-toc doc-index",
+    "preface": "preface foreword introduction afterword",
+    "cast": "z3998:dramatis-personae",
+    "epigraph": "epigraph motto",
+    "note": """footnote footnotes endnote endnotes rearnote rearnotes note sidenote tnote transnote references reflist
+        mw-references-wrap doc-footnote doc-endnotes glossary bibliography se:bridgehead bridgehead""",
+    "note mark": "noteref fnanchor reference footnote-ref doc-noteref",
+    "page number": "pagenum pageno pagenumber pagebreak ws-pagenum doc-pagebreak x-ebookmaker-pageno",
+    "caption": "caption figcenter figleft figright wp-caption thumbcaption",
+    "stage direction": "z3998:stage-direction stage-direction stagedir stage didascalie regie",
+    "navigation": """navigation nav navbar menu breadcrumb breadcrumbs sidebar footer site-header site-footer entry-meta
+        entry-footer share sharedaddy related cookie-banner banner contentinfo complementary search noprint ws-noexport
+        ws-header headertemplate headercontainer textdaten mw-editsection catlinks printfooter sitesub mw-jump-link""",
+    "comment": "comments comment comment-list comments-area",
+}
+_REASON_OF = {name: reason for reason, names in _REASONS.items() for name in names.split()}
+_REASON_OF_TAG = {"figcaption": "caption", "caption": "caption", "del": "deletion", "rt": "note", "aside": "note"}
+_REASON_OF_TAG |= dict.fromkeys(
+    ("nav", "footer", "button", "select", "label", "textarea", "noscript", "dialog"), "navigation"
+)
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_MARK = re.compile(r"[\[({]?(?:\d{1,3}|[*†‡]+)[\])}]?|\[\w\]")
+_INDENT = re.compile(r"(?:i|indent)(\d{1,2})")
+
+
+def names(element: Any) -> frozenset[str]:
+    """Its classes, types, role and id."""
+    get = element.get
+    given = [value for name in ("class", "epub:type", "role", "id") if (value := get(name))] if element.attrib else []
+    return frozenset(" ".join(given).lower().split())
+
+
+def all_text(element: Any) -> str:
+    """With a space wherever a line ends."""
+    from lxml import etree
+
+    parts = []
+    for event, inner in etree.iterwalk(element, ("start", "end")):
+        parts.append(" " * (inner.tag in BLOCK_TAGS or inner.tag in ("br", "td", "th", "option")))
+        parts.append((inner.text if event == "start" else inner is not element and inner.tail) or "")
+    return "".join(parts)
+
+
+def reason_to_skip(element: Any, named: frozenset[str]) -> str | None:
+    """What an element is, if it is no part of any poem."""
+    tag = element.tag
+    if tag == "sup" or (tag == "a" and "#" in element.get("href", "")):
+        return "note mark" if _MARK.fullmatch(all_text(element).strip()) else None
+    if not element.attrib:
+        return _REASON_OF_TAG.get(tag)
+    if element.get("hidden") is not None or _HIDDEN.search(element.get("style", "")):
+        return "hidden text"
+    if named & POEM_TYPES and "epigraph" not in named:
+        return None
+    # Ids are made from titles, so a poem called Introduction or Dedication may have such a one.
+    own = named - {element.get("id", "").lower()}
+    reasons = [
+        _REASON_OF[x]
+        for x in sorted(named)
+        if x in _REASON_OF
+        and (x in own or (tag != "section" and _REASON_OF[x] in ("navigation", "comment", "boilerplate")))
+    ]
+    if tag in ("html", "body", "main", "article") and not element.get("epub:type"):
+        return None
+    if tag == "body" and named & {"frontmatter", "backmatter"}:
+        poems = any(names(inner) & POEM_TYPES for inner in element.iter())
+        return None if poems else "front matter" if "frontmatter" in named else "back matter"
+    if (
+        reasons
+        and element.find(".//main") is None
+        and not (tag in ("h1", "h2", "h3", "h4") and reasons[0] != "navigation")
+    ):
+        return reasons[0]
+    return _REASON_OF_TAG.get(tag)
+
+
+def indent(named: frozenset[str]) -> int | None:
+    """Of a line whose class gives one, as `i2` does."""
+    return next((2 * int(found[1]) for name in named if (found := _INDENT.fullmatch(name))), None)

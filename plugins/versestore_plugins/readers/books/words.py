@@ -1,0 +1,197 @@
+"""The words and shapes by which books name their parts, in seven languages."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+
+def _any_of(words: str) -> str:
+    """A pattern for any of some patterns, in which `_` stands for a space."""
+    return f"(?:{'|'.join(words.split()).replace('_', ' ')})"
+
+
+def _heading(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\W*(?:the |l[ae'’]s? ?)?{_any_of(words)}\W*", re.IGNORECASE)
+
+
+CONTENTS = _heading(
+    r"""(?:table_of_)?contents(?:_of_.*)? (?:alphabetical_)?index(?:_(?:of|to)_.*)? (?:list_of_)?illustrations obsah
+    inhalt(?:sverzeichnis|sübersicht)? [íi]ndice(?:_general)? contenido table(?:_des_matières)? sommaire sommario
+    содержание оглавление"""
+)
+NOTES = _heading(
+    r"""(?:foot|end|line|explanatory_|textual_|transcriber.?s.?_)?notes?(?:_(?:to|on)_the_(?:text|poems))? glossary
+    errata bibliography variants references poznámky vysvětlivky ediční_poznámka anmerkungen(?:_zur_transkription)?
+    fu(?:ß|ss)noten lesarten notas glosario variantes примечания комментарии сноски colophon imprint uncopyright
+    impressum tiráž acknowledge?ments (?:books_|works_)?by_the_same_author about_the_author"""
+)
+CAST = _heading(
+    r"""dramatis_person(?:ae|æ) (?:persons|characters)(?:_(?:represented|(?:of|in)_the_\w+))? osoby personen
+    personas personajes personnages acteurs personaggi действующие_лица"""
+)
+PREFACE = _heading(
+    r"""(?:\w+.s_)?(?:preface|introduction|foreword|afterword)(?:_(?:to|by|of)_.*)?
+    (?:prefatory|introductory|biographical)_\w+ advertisement argument[o]? memoir(?:_of_.*)? life_of_.* appendix
+    dedication to_the_reader předmluva úvod doslov vorwort vorrede einleitung nachwort prólogo prefacio introducción
+    advertencia préface avant-propos avertissement notice prefazione introduzione argomento предисловие введение
+    послесловие"""
+)
+WITHIN_POEM = _heading(
+    r"""chorus refrain burden envo[iy] moral (?:anti)?strophe epode recitative air semi-?chorus(?:_\w+)? chor coro
+    ch[œo]e?ur estribillo ritornello refrén poslání припев хор [IVX]+\.?_?\d"""
+)
+END = _heading(r"end finis end_of_(?:the_)?(?:\w+_)?(?:vol|book|part|canto|act).* konec ende fin fine конец")
+COLLECTION = re.compile(
+    _any_of(
+        r"""\bpoems \bpoetry \bverses? \bsonnets \bsongs \blyrics \bodes \belegies \bepigrams \bballads \bworks
+        \bbásně \bpísně \bsonety \bznělky gedichte lieder sonette elegien epigramme \bpoes[ií]as \bpoemas \brimas
+        \bsonetos \bpoésies \bpoèmes \bpoesie \brime \bsonetti \bcanti стихотворения стихи сонеты"""
+    )
+    + r"\b",
+    re.IGNORECASE,
+)
+_GENRES = _any_of(
+    """sonnet sonett[o]? sonet[o]? znělka сонет ode oda elegy elegie psalm song poem hymn epigram epitaph fragment
+    ballad stanzas lines lied píseň canción romance chanson madrigal песня no\\."""
+)
+GENRE = re.compile(rf"(?:an? )?{_GENRES}\W*", re.IGNORECASE)
+_KINDS = {
+    "act": "act actus akt aufzug acte acto jornada atto jednání dějství действие акт",
+    "scene": "scene scaena scena szene auftritt scène escena výstup scéna явление сцена",
+    "book": "book buch livre libro kniha книга volume",
+    "canto": "canto gesang chant zpěv песнь fytte fit",
+    "part": "part teil theil partie parte část díl часть section",
+    "chapter": "chapter kapitel chapitre capítulo capitolo kapitola hlava глава",
+}
+_KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words.split()}
+_ORDINALS = [
+    re.compile(_any_of(words), re.IGNORECASE)
+    for words in (
+        r"first one erste[rs]? prim(?:[oa]|us|er[oa]?) premi(?:er|ère) první prv[ýáé] перв\w\w",
+        r"second[eoa]? two zweite[rs]? se[gc]und(?:[oa]|us) deuxième druh[ýáé] втор\w\w",
+        r"third three dritte[rs]? ter(?:z[oa]|cer[oa]?|tius|tia) troisième třetí трет\w\w\w?",
+        r"four(?:th)? vierte[rs]? [qc]uart(?:[oa]|us) quatrième čtvrt[ýáé] четв[её]рт\w\w",
+        r"fifth five fünfte[rs]? quint(?:[oa]|us) cinquième pát[ýáé] пят\w\w",
+        r"six(?:th)? sechste[rs]? se[sx]t[oa] sixième šest[ýáé] шест\w\w",
+        r"seven(?:th)? sieben?te[rs]? s(?:et|ép)tim[oa] septième sedm[ýáé] седьм\w\w",
+        r"eighth? achte[rs]? o[tc]tav[oa] huitième osm[ýáé] восьм\w\w",
+        r"nin(?:e|th) neunte[rs]? no(?:ve)?n[oa] neuvième devát[ýáé] девят\w\w",
+        r"ten(?:th)? zehnte[rs]? d[eé]cim[oa] dixième desát[ýáé] десят\w\w",
+        r"eleven(?:th)? e[i]?lfte[rs]? und[eé]cim[oa] onzième jedenáct[ýáé] одиннадцат\w\w",
+        r"twel(?:ve|fth) zwölfte[rs]? duod[eé]cim[oa] douzième dvanáct[ýáé] двенадцат\w\w",
+    )
+]
+_ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
+_ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
+_REST = r"(?:\s*[.:,—–-]+\s*(.*))?"
+_BARE = re.compile(rf"[(\[§—–-]? ?(\d{{1,4}}|{_ROMAN}|(?i:{_ROMAN})(?=\.$|$))(?: ?[.)\]—–-]?|(?:[.\]][ —–-]+|: )(.+))")
+_KIND_FIRST = re.compile(rf"({'|'.join(_KIND_OF)}) (?:the )?(\w+){_REST}", re.IGNORECASE)
+_KIND_LAST = re.compile(rf"(?:the )?(\w+)\.? ({'|'.join(_KIND_OF)}){_REST}", re.IGNORECASE)
+NUMBERED_TITLE = re.compile(rf"(?i:{_GENRES}) (?:\d+|{_ROMAN})\.?")
+_BYLINE = re.compile(
+    r"(?i:(by|von|por|par|di|od|napsala?|aut(?:h?or|eur|ore):|автор:)) ((?:[^\W\d_]+[.'’ -]{0,2}+){1,6})"
+)
+_MINOR = frozenset(
+    re.findall(
+        r"\w+",
+        """a an the and or but nor of to in on at by for from with upon into over after before between among without
+        against through towards toward under about as near during within behind beside off up out au aux de la le du
+        des del di da y et e el van von der die das den dem und am im zu s d l o t st th nd rd n er ll re ve""",
+    )
+)
+WORD = re.compile(r"[^\W\d_]+")
+_CLOSERS = "\"'”“’‘»«)]_*\u2060 "
+
+
+class Number(NamedTuple):
+    """What a heading such as `IV.` or `Canto the Second: Spain` says."""
+
+    kind: str
+    value: int
+    rest: str
+
+
+@lru_cache(4096)
+def number_of(text: str) -> Number | None:
+    if found := _BARE.fullmatch(text):
+        kind, word, rest = "arabic" if found[1].isdigit() else "roman", found[1], found[2]
+    elif found := _KIND_FIRST.fullmatch(text):
+        kind, word, rest = _KIND_OF.get(found[1].lower(), "part"), found[2], found[3]
+    elif found := _KIND_LAST.fullmatch(text):
+        kind, word, rest = _KIND_OF.get(found[2].lower(), "part"), found[1], found[3]
+    else:
+        return None
+    value = _value(word)
+    return None if value is None else Number(kind, value, rest or "")
+
+
+def _value(word: str) -> int | None:
+    if word.isdecimal():
+        return int(word)
+    if re.fullmatch(_ROMAN, word.upper()):
+        values = [_ROMAN_VALUES[letter] for letter in word.upper()]
+        return sum(-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True))
+    return next((value for value, words in enumerate(_ORDINALS, 1) if words.fullmatch(word)), None)
+
+
+class Shape(Enum):
+    """How much a line looks like a title."""
+
+    CAPITALS = auto()
+    TITLE_CASE = auto()
+    OPEN = auto()
+    """It starts with a capital, and has no mark at its end."""
+    SENTENCE = auto()
+    RUNNING = auto()
+    """It is the middle of a sentence."""
+
+
+DISPLAYED = (Shape.CAPITALS, Shape.TITLE_CASE)
+
+
+def shape(text: str) -> Shape:
+    words, last = WORD.findall(text), last_mark(text)
+    if not words or (words[0][0].islower() and not text[0].isdigit()) or last in ",;":
+        return Shape.RUNNING
+    if text.isupper() and max(map(len, words)) > 2:
+        return Shape.CAPITALS
+    if all(word in _MINOR or not word[0].islower() for word in WORD.findall(re.sub(r"(?<=\w)[-’']\w+", "", text))):
+        return Shape.SENTENCE if len(words) == 1 and last in ".!?" else Shape.TITLE_CASE
+    return Shape.SENTENCE if last in ".!?…" else Shape.RUNNING if last in ":–—-" else Shape.OPEN
+
+
+def last_mark(text: str) -> str:
+    """The last character that is no quotation mark or bracket."""
+    return text.rstrip(_CLOSERS)[-1:] or " "
+
+
+def ends_sentence(text: str) -> bool:
+    return last_mark(text) in ".!?…"
+
+
+def starts_small(text: str) -> bool:
+    found = WORD.search(text, 0, 8)
+    return found is not None and found[0][0].islower()
+
+
+def byline(text: str) -> str | None:
+    """The name in `by Poet A`. One word after a capital, as in `By Moonlight`, makes a title."""
+    if not (found := _BYLINE.fullmatch(text)):
+        return None
+    words = found[2].split()
+    named = words[0][0].isupper() and words[-1][0].isupper() and all(x[0].isupper() or len(x) <= 3 for x in words)
+    if (
+        not named
+        or re.search("['’]s ", found[2])
+        or words[0].lower() in ("the", "der", "dem", "den", "la", "el")
+        or (len(words) < 2 and found[1].isalpha() and text[0].isupper())
+    ):
+        return None
+    name = found[2].strip() if len(words[-1]) <= 3 else found[2].rstrip(". ")
+    return name.title() if name.isupper() else name
+
+
+def key(text: str) -> str:
+    """A title's letters, by which it is known again."""
+    return "".join(WORD.findall(text.casefold()))

@@ -1,0 +1,92 @@
+"""Parquet files: our own exports, with their annotation, and any other table of poems or lines."""
+
+import io
+from collections.abc import Iterator
+from itertools import chain, groupby
+from typing import Any
+
+import pyarrow as pa
+
+from versestore.plugin import LAYERS, Poem, Source, VersestoreError, check_expansion
+from versestore_plugins.readers.alignment import join_stanzas
+from versestore_plugins.readers.fields import METADATA
+from versestore_plugins.readers.tables import Sheet, TableReader, cell_text
+
+MOST_BATCH_ROWS = 10_000
+MOST_BATCH_BYTES = 1024**3
+_OURS = {"poem_id", "source_id", "line_no", "stanza_no", "text", "kind"}
+_KNOWN = {*_OURS, *METADATA, "corpus", "meta", "is_duplicate", "speaker", "label", "is_shared"}
+
+
+class ParquetReader(TableReader):
+    name = "parquet"
+    suffixes = (".parquet",)
+
+    def sheets(self, source: Source) -> Iterator[Sheet]:
+        names, rows = _open(source)
+        yield chain([names], ([cell_text(value) for value in row.values()] for row in rows))
+
+    def read(self, source: Source) -> Iterator[Poem]:
+        names, rows = _open(source)
+        if not _OURS.issubset(names):
+            yield from super().read(source)
+            return
+        annotated = [name for layer in LAYERS.values() for name in layer.columns if name in names]
+        others = [name for name in names if name not in _KNOWN and name not in annotated]
+        seen = set()
+        for poem_id, group in groupby(rows, lambda row: (row["poem_id"], row["source_id"])):
+            if poem_id in seen:
+                raise VersestoreError(
+                    f"the lines of poem {poem_id[1]} are not together. Sort it by poem_id and line_no"
+                )
+            seen.add(poem_id)
+            lines = sorted((row for row in group if (row["text"] or "").strip()), key=lambda row: row["line_no"])
+            if lines:
+                yield _poem(lines, annotated, others, source)
+
+
+def _open(source: Source) -> tuple[list[str], Iterator[dict[str, Any]]]:
+    import pyarrow.parquet as pq
+
+    data = source.data()
+    try:
+        file = pq.ParquetFile(io.BytesIO(data))
+    except (pa.ArrowException, OSError):
+        raise VersestoreError("it is damaged, or its format is not what its name says") from None
+    groups = [file.metadata.row_group(at) for at in range(file.num_row_groups)]
+    check_expansion(max(sum(group.total_byte_size for group in groups), file.metadata.num_rows), len(data))
+    # A value that is stored once may fill every row, so the expansion is counted again as it happens.
+    size = min(MOST_BATCH_ROWS, MOST_BATCH_BYTES // max([1, *(group.total_byte_size for group in groups)]) + 1)
+
+    def rows() -> Iterator[dict[str, Any]]:
+        full = 0
+        for batch in file.iter_batches(size, use_threads=False):
+            check_expansion(full := full + batch.nbytes, len(data))
+            yield from batch.to_pylist()
+
+    return list(file.schema_arrow.names), rows()
+
+
+def _poem(lines: list[dict[str, Any]], annotated: list[str], others: list[str], source: Source) -> Poem:
+    first = lines[0]
+    columns = {name: [line[name] for line in lines] for name in first}
+    meta = dict(first.get("meta") or {})
+    for name in others:
+        if len(values := dict.fromkeys(map(cell_text, columns[name]))) == 1:
+            meta[name] = first[name]
+        else:
+            source.set_aside(" ".join(values), f"column {name}")
+    about: dict[str, Any] = {name: first.get(name) for name in METADATA}
+    return Poem(
+        join_stanzas([line["text"] for line in stanza] for _, stanza in groupby(lines, lambda line: line["stanza_no"])),
+        id=first["source_id"],
+        kind=first["kind"],
+        corpus=first.get("corpus"),
+        # A table cannot tell a poem that was never tagged from one in which the tagger found nothing.
+        annotation={name: columns[name] for name in annotated if any(x is not None for x in columns[name])},
+        meta=meta,
+        speakers=columns.get("speaker"),
+        labels=columns.get("label"),
+        shared=columns.get("is_shared"),
+        **about,
+    )

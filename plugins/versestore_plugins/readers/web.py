@@ -1,0 +1,162 @@
+"""Web pages, EPUB books and Markdown."""
+
+import io
+import posixpath
+import re
+import zipfile
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+from urllib.parse import unquote
+
+from versestore.plugin import Poem, Reader, Source, VersestoreError, open_archive, tidy
+from versestore_plugins.readers.books import markup, read_book
+from versestore_plugins.readers.books.blocks import WIDE_GAP
+from versestore_plugins.readers.books.pages import Pages, parse_html
+from versestore_plugins.readers.books.words import byline
+from versestore_plugins.readers.fields import field_of
+from versestore_plugins.readers.parsing import declared_text, parse_xml
+
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n((?:(?:[\w-]+:.*|[ \t]+\S.*|[-#] .*|)\n)+?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_RULE_UNDER_STANZA = re.compile(r"(?m)(\S[ \t]*\n.*\S.*\n)(?=(?:-{3,}|={3,})[ \t]*$)")
+_GUIDE = {"toc": "contents", "cover": "front matter", "title-page": "front matter", "copyright-page": "boilerplate"}
+
+
+class _PageReader(Reader):
+    priority = 0
+    authors_from_folders = True
+
+
+class HtmlReader(_PageReader):
+    """A web page, or a book in one file."""
+
+    name = "html"
+    suffixes = (".html", ".htm", ".xhtml")
+    bare = True
+
+    def read(self, source: Source) -> Iterable[Poem]:
+        root, pages = parse_html(declared_text(source)), Pages(source.verbatim)
+        about = _about_page(root)
+        if "title" in about:  # a wiki's own heading is the page's path
+            for heading in root.xpath("//h1[@id='firstHeading']"):
+                heading.set("class", "navigation")
+        pages.add(root)
+        return read_book(pages.book(about, source.prose), source)
+
+
+def _about_page(root: Any) -> dict[str, Any]:
+    about: dict[str, Any] = {}
+    title = re.split(r" \| | [-–—] (?=Wiki|Вики)", tidy(root.findtext(".//title") or ""))[0]
+    if (signed := re.fullmatch(r"(.+?),? (by .+)", title)) and (name := byline(signed[2])):
+        title, about["author"] = signed[1], name
+    if title and "Project Gutenberg" not in title:
+        about["work"] = title
+    named = {x.get("name", "").lower(): tidy(x.get("content", "")) for x in root.iter("meta")}
+    for name, field in {"author": "author", "dc.creator": "author", "dc.title": "work"}.items():
+        if named.get(name) and not (name == "author" and field in about):
+            about[field] = re.sub(r"(.+), (.+), [\d?-]+", r"\2 \1", named[name])
+    for element in root.xpath("//*[contains(@id, 'ws-') or contains(@class, 'ws-') or starts-with(@id, 'header')]"):
+        for field, names in (("author", markup.AUTHOR), ("title", markup.PAGE_TITLE)):
+            if markup.names(element) & names and (text := tidy(markup.all_text(element))):
+                about[field] = text
+    if "title" in about:
+        about.pop("work", None)
+    return about
+
+
+class MarkdownReader(_PageReader):
+    """Every line break is kept, with or without the spaces that Markdown asks for."""
+
+    name = "markdown"
+    suffixes = (".md", ".markdown")
+    bare = True
+
+    def read(self, source: Source) -> Iterable[Poem]:
+        from markdown_it import MarkdownIt
+
+        text, about = source.text(), dict[str, Any]()
+        if (front := _FRONT_MATTER.match(text)) and re.match(r"\s*[\w-]+:", front[1]):
+            text = text[front.end() :]
+            for name, value in re.findall(r"(?m)^([\w-]+):(.*(?:\n(?:[ \t]+|- ).*)*)", front[1]):
+                field = field_of(name) or name
+                items = (item.strip().strip("\"'") for item in re.split(r"\n\s*- ", value.strip(" []>|")))
+                about[field] = (" & " if field == "author" else "; ").join(filter(None, items))
+        # A verse may start with a dash or a number, or be indented, and is no list, link target or code for that.
+        markdown = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).disable(["list", "code", "reference"])
+        pages = Pages(source.verbatim)
+        page = markdown.render(_RULE_UNDER_STANZA.sub("\\1\n", text))
+        pages.add(parse_html(re.sub(r"<br ?/?><br />\n", "<br />", page)))  # a break that was typed and added too
+        return read_book(pages.book(about, source.prose), source)
+
+
+class EpubReader(_PageReader):
+    """The pages of the book, in reading order."""
+
+    name = "epub"
+    suffixes = (".epub",)
+
+    def read(self, source: Source) -> Iterable[Poem]:
+        pages = Pages(source.verbatim)
+        with open_archive(io.BytesIO(source.data())) as archive:
+            names = set(archive.namelist())
+            container = (
+                parse_xml([archive.read("META-INF/container.xml")]) if "META-INF/container.xml" in names else None
+            )
+            path = None if container is None else next(iter(container.xpath("//rootfile/@full-path")), None)
+            if path not in names:
+                raise VersestoreError("it is not an EPUB book")
+            package = parse_xml([archive.read(path)])
+            gutenberg = any("gutenberg" in (x.text or "") for x in package.iter("identifier"))
+            for name, reason in _spine(package, posixpath.dirname(path), archive).items():
+                root = parse_html(declared_text(replace(source, open=partial(archive.open, name))))
+                if reason and not source.verbatim:
+                    pages.skip(root.find("body") if root.find("body") is not None else root, reason)
+                else:
+                    pages.add(root, 1 if gutenberg else WIDE_GAP)  # Project Gutenberg cuts its files by size
+        book = pages.book(_about_book(package), source.prose)
+        book.published = True
+        return read_book(book, source)
+
+
+def _spine(package: Any, folder: str, archive: zipfile.ZipFile) -> dict[str, str | None]:
+    """The name of each page in the archive, with the reason if it holds no poems."""
+
+    def member(link: str) -> str:
+        return posixpath.normpath(posixpath.join(folder, unquote(link)))
+
+    names = set(archive.namelist())
+    locked = (
+        parse_xml([archive.read("META-INF/encryption.xml")]).xpath("//@URI")
+        if "META-INF/encryption.xml" in names
+        else []
+    )
+    items = {item.get("id"): item for item in package.iter("item")}
+    guide = {member(link.get("href", "")): _GUIDE.get(link.get("type")) for link in package.iter("reference")}
+    pages: dict[str, str | None] = {}
+    for item in (items.get(link.get("idref")) for link in package.iter("itemref")):
+        if item is None or (name := member(item.get("href", ""))) not in names:
+            raise VersestoreError(f"it is damaged: a page is missing{'' if item is None else ', ' + name}")
+        if name in map(unquote, locked):
+            raise VersestoreError("it is locked against copying (DRM)")
+        if not item.get("media-type", "").startswith("image/"):
+            pages[name] = "contents" if "nav" in item.get("properties", "").split() else guide.get(name)
+    return pages if None in pages.values() else dict.fromkeys(pages)
+
+
+def _about_book(package: Any) -> dict[str, Any]:
+    """Its date is that of the file, and its language often a program's default, so neither is taken."""
+    people: dict[str, list[str]] = {"aut": [], "trl": []}
+    for person in package.iter("creator", "contributor"):
+        roles = [value for name, value in person.items() if name.endswith("role")]
+        roles += package.xpath("//meta[@property='role'][@refines=$id]/text()", id=f"#{person.get('id')}")
+        for role in people.keys() & (roles or (["aut"] if person.tag == "creator" else [])):
+            people[role].append(tidy(person.text or ""))
+    first = package.xpath("//date[@*='original-publication']/text()")
+    about = {
+        "author": " & ".join(people["aut"]),
+        "translator": " & ".join(people["trl"]),
+        "work": package.findtext(".//title"),
+        "year": next(iter(first), None),
+    }
+    return {name: value for name, value in about.items() if value}
