@@ -18,6 +18,8 @@ FEMININE = ["The river in the night is flowing,", "And down the vale a wind is b
 def poem(number):
     """The later the poem, the more feminine couplets it has. Each line is told apart from other poems' lines."""
     lines = FEMININE * (number + 1) + STANZA * (50 - number)
+    if number in (2, 5, 7):
+        lines[-2] = "At dusk, he keeps his lantern lit"
     feminine = [line in FEMININE for line in lines]
     bits = ["01010101" + "0" * weak for weak in feminine]
     return {
@@ -55,7 +57,7 @@ def cells(tree, table):
     return [[cell.text_content() for cell in row] for row in tree.xpath(f"//table[@id='{table}']/tbody/tr")]
 
 
-def test_figures_are_right_and_in_plain_words(described):
+def test_figures_are_right_and_in_plain_words(described, store):
     tree = html.parse(described).getroot()
     assert [row[0] for row in cells(tree, "summary")] == ["All", MARKUP, "Čech", "Vrchlický", LONG_NAME]
     assert cells(tree, "feminine-table")[0][:3] == ["All", "1,020", f"{110 / 1020:.1%}"]
@@ -63,6 +65,10 @@ def test_figures_are_right_and_in_plain_words(described):
     assert [cell.split()[0] for cell in cells(tree, "stress-I4-table")[0][2:]] == ["0%", "100%"] * 4
     assert cells(tree, "pairs-table")[0][1] == "lit / sit"
     assert "It rises with date" in tree.get_element_by_id("feminine-in-time").text_content()
+    assert "no clear trend" in tree.get_element_by_id("run_on-in-time").text_content()
+    assert cells(tree, "schemes-table")[0][1] in ("AA", "AABB", "AAAA")
+    assert cells(tree, "forms-table")[0][1] == store.value("SELECT mode(form) FROM poem_forms")
+    assert tree.get_element_by_id("caesura-I4").find(".//svg") is not None
     assert "Left out: 1 text in prose." in tree.text_content()
 
 

@@ -16,6 +16,7 @@ MOST_CURVES = 40
 MOST_PROFILES = 16
 LEAST_PROFILED = 0.01
 FEWEST_SYLLABLES = 4
+FEWEST_SYLLABLES_TO_PAUSE = 7
 MOST_WORKS_DRAWN = 200
 FEWEST_WORKS = 8
 FEWEST_LINES_A_WORK = 100
@@ -78,6 +79,7 @@ def sections(corpus: Corpus, rates: dict[str, Rate]) -> dict[str, list[Figure]]:
     shapes = [row for row in corpus.rows(queries.SHAPES) if len(row["shape"]) >= FEWEST_SYLLABLES]
     fewest = max(queries.FEWEST_LINES, LEAST_PROFILED * sum(row["of_metre"] for row in shapes))
     usual = [row for row in shapes if row["lines"] >= fewest][:MOST_PROFILES] or shapes[:1]
+    long = [row for row in usual if len(row["shape"]) >= FEWEST_SYLLABLES_TO_PAUSE]
 
     def rated(*names: str) -> list[Figure]:
         return [_rate(corpus, name, rates[name]) for name in names if name in rates]
@@ -88,7 +90,7 @@ def sections(corpus: Corpus, rates: dict[str, Rate]) -> dict[str, list[Figure]]:
         "Endings and pauses": [
             _line_kinds(corpus, "ending", "Line endings", ending_words),
             *rated("feminine", "run_on", "light", "weak", "shared"),
-            *(_pauses(corpus, row) for row in usual[:3] if "caesura" in corpus.columns),
+            *(_pauses(corpus, row) for row in long[:3] if "caesura" in corpus.columns),
         ],
         "Rhyme": [*rated("rhymed"), _schemes(corpus), _pairs(corpus)] if "rhymed" in rates else [],
         "Change over time": list(_over_time(corpus, rates)),
@@ -122,16 +124,21 @@ def _forms(corpus: Corpus) -> Iterator[Figure]:
 
 
 def _schemes(corpus: Corpus) -> Figure:
-    sql, rows = corpus.result(queries.SCHEMES)
+    # Many editions print no stanza breaks.
+    stanzas = queries.stanzas("coalesce(found_stanza, -stanza_no)" if "found_stanza" in corpus.columns else "stanza_no")
+    counted = "SELECT subset, scheme AS kind, count(*) AS count FROM schemes GROUP BY ALL"
+    sql, rows = corpus.result(stanzas + queries.kinds(counted))
     figure = _kinds("schemes", "Rhyme schemes", sql, corpus.in_order(rows), "stanzas", str, corpus.by)
     recurring = [row["kind"] for row in rows if row["subset"] is None and row["count"] > 1]
     if drawn := [scheme for scheme in figure.about["drawn"][:4] if scheme in recurring and scheme != "unrhymed"]:
-        places = corpus.store.rows(
-            f"SELECT scheme, arg_min([poem_id, first_line, line_count], hash(poem_id, first_line)) {queries.STANZAS}"
-            " AND list_contains($1, scheme) GROUP BY scheme ORDER BY list_position($1, scheme)",
-            [drawn],
-        )
-        figure.quotes = [Quote(scheme, poem, range(first, first + count)) for scheme, (poem, first, count) in places]
+        _, places = corpus.result(f"""{stanzas}
+            SELECT scheme, arg_min([poem_id, first_line, line_count], hash(poem_id, first_line)) AS place
+            FROM schemes GROUP BY scheme
+        """)
+        found = {row["scheme"]: row["place"] for row in places}
+        for scheme in drawn:
+            poem, first, count = found[scheme]
+            figure.quotes.append(Quote(scheme, poem, range(first, first + count)))
     return figure
 
 
@@ -224,4 +231,4 @@ def _trend(rows: list[Row]) -> dict[str, Any]:
     if len(rows) < FEWEST_WORKS or len(set(shares)) == 1 or len(set(years)) == 1:
         return {"correlation": None}
     found = spearmanr(years, shares)
-    return {"correlation": found.statistic, "clear": found.pvalue < 0.01}
+    return {"correlation": found.statistic, "is_clear": found.pvalue < 0.01}

@@ -60,14 +60,21 @@ def line_kinds(column: str, subset: str = "subset", counted: str = "*") -> str:
         """)
 
 
-STANZAS = f"""
-            FROM stanzas JOIN (SELECT poem_id, line_no AS first_line, subset FROM verse WHERE NOT is_spoken)
-            USING (poem_id, first_line)
-            WHERE line_count BETWEEN 2 AND {LONGEST_STANZA}"""
-SCHEMES = kinds(f"""
-            SELECT subset, if(scheme GLOB '*[A-Z]*', scheme, 'unrhymed') AS kind, count(*) AS count{STANZAS}
-            GROUP BY 1, 2
-        """)
+def stanzas(number: str) -> str:
+    """Steps that give the rhyme scheme of each stanza. `number` says which stanza a line is in."""
+    return f""",
+        firsts AS (
+            SELECT poem_id, line_no, subset, {number} AS stanza,
+                   if(rhyme_group IS NULL, NULL, min(line_no) OVER (PARTITION BY poem_id, stanza, rhyme_group)) AS first
+            FROM verse WHERE NOT is_spoken
+        ),
+        schemes AS (
+            SELECT poem_id, min(subset) AS subset, min(line_no) AS first_line, count(*) AS line_count,
+                   if(count(first) = 0, 'unrhymed',
+                      string_agg(if(first IS NULL, '-', rhyme_letter(rank)), '' ORDER BY line_no)) AS scheme
+            FROM (SELECT *, dense_rank() OVER (PARTITION BY poem_id, stanza ORDER BY first) AS rank FROM firsts)
+            GROUP BY poem_id, stanza HAVING count(*) BETWEEN 2 AND {LONGEST_STANZA}
+        )"""
 
 
 def rate(test: str, subset: str = "subset") -> str:
