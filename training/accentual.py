@@ -168,7 +168,7 @@ def learn_context(model: Model, inventory: Inventory, parts: list[pa.Table], epo
         guessed_beats, guessed_uses = expectations(verse, evidence, readings, found, alone)
         beat.update(beat.slots(cues.beat_cues(verse, tendency)), guessed_beats - beats)
         licence.update(
-            licence.slots(cues.licence_cues(verse, *verse.licensed(model.prosody.licences))), guessed_uses - uses
+            licence.slots(cues.licence_cues(verse, *verse.licensed(model.prosody.all_licences))), guessed_uses - uses
         )
     model.weights.update(beat=beat.mean, licence=licence.mean)
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import versestore
 from versestore.plugin import Context, WordTypes, find_language
 from versestore_plugins.engines.espeak import EspeakTagger
+from versestore_plugins.engines.modernising import modernised
 from versestore_plugins.engines.tokens import Tokeniser
 from versestore_plugins.engines.training import Training
 
@@ -65,7 +66,7 @@ def read_lines(lang: str, store: Path, exclude: Sequence[Path], labels: Sequence
 
 
 def tokenised(lines: pa.Table, lang: str) -> pa.Table:
-    return lines.append_column("forms", Tokeniser().tag(lines, Context(lang))["forms"])
+    return modernised(lines.append_column("forms", Tokeniser().tag(lines, Context(lang))["forms"]), lang)
 
 
 def pronounced(lines: pa.Table, lang: str) -> pa.Table:

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 from bare_text import recipe
 
 from versestore.plugin import WordTypes
-from versestore_plugins.engines.morphology import dictionary, words
+from versestore_plugins.engines import dictionary
+from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.spelling import respeller
 from versestore_plugins.engines.training import Usage
 

@@ -12,7 +12,7 @@ import pytest
 
 import versestore
 from versestore.plugin import find_language
-from versestore_plugins.engines.hashing import load
+from versestore_plugins.engines.hashing import digest, load
 from versestore_plugins.engines.morphology.model import Model
 from versestore_plugins.engines.training import Training
 
@@ -80,6 +80,11 @@ def test_morphology(run, store, tmp_path, lang):
     model = Model.load(run("morphology", lang, store, "--treebanks", tmp_path, *teacher))
     tagged = model.tag(versestore.sql(store, "SELECT 1 AS poem_id, ['Pes', 'spí'] AS forms"))
     assert tagged["upos"].to_pylist() == [["NOUN", "VERB"]]
+
+
+def test_spelling(run, store):
+    model = np.load(run("spelling", "en", store))
+    assert digest("heron") in model["words"] and model["counts"].min() > 1
 
 
 def test_a_gold_poem_is_left_out_in_any_spelling(monkeypatch, store, tmp_path):

@@ -23,7 +23,7 @@ class Language:
     code_page: str = "cp1252"
     """The Windows encoding of its text files."""
     common_words: frozenset[str] = frozenset()
-    """Frequent function words, by which its texts are recognised."""
+    """Frequent function words. If simplemma has no dictionary of it, they tell its texts from nonsense."""
     package: str | None = None
     """The package with its modules of rules and its `models` folder: `__name__`, in that package's `__init__.py`."""
     script: str = "LATIN"
@@ -40,6 +40,8 @@ class Language:
     """The other words that can end in an apostrophe."""
     between_words: str = "(?!)"
     """A pattern of the apostrophes that stand between two words with no space, as in l'amour. It matches the `'`."""
+    stress_marks: str = "(?!)"
+    """A pattern of the accented letters that mark a stress. An accent that makes no letter always does."""
     initial_stress: bool = False
     """Whether stress always opens the word."""
     assonance: bool = False

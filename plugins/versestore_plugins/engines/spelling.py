@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import combinations, islice
 
@@ -10,27 +10,47 @@ from versestore.plugin import find_language
 from versestore_plugins.engines.rewriting import Rewrites
 
 _MOST_VARIANTS = 10
+_UNACCENT = Rewrites(("(?<=[aeiou])[\u0303\u0304]", "n"), ("[\u0300-\u036f']", ""))
 
 
 def _rules(text: str) -> list[tuple[str, str]]:
     return [(old, new) for pair in text.split() for old, _, new in [pair.partition(">")]]
 
 
-class Spelling:
-    """`RULES` of a language's `spelling.py`. All but `clitic` and `pronouns` are lists of `old>new`, spaces between.
+def _unaccented(words: Sequence[str]) -> list[str]:
+    return _UNACCENT([unicodedata.normalize("NFD", word) for word in words])
 
+
+class Spelling:
+    """`RULES` of a language's `spelling.py`. Rules are lists of `old>new`, spaces between.
+
+    listed_share: how many of the words of its verse the dictionary has. Far fewer are a sign of nonsense.
+
+    For every tagger, so they must not change how the word sounds:
+    old: patterns by which an old spelling becomes one that is in use today, the likeliest first.
+    older: bolder ones, which are tried only in a poem where the first have changed many words.
+    early: patterns that apply there even to words that are in use, such as bee for be.
+
+    For parts of speech and lemmata:
     words: irregular cases, and those that the dictionary takes for another word.
     obsolete: words with no present form, each with a word that behaves alike, a slash, and its own lemma.
     clitic: a pattern of a second word at the end. The token gets the tag and the lemma of its first.
     pronouns: a pattern of those that are joined to a verb without an apostrophe.
     sure: patterns that hardly any present word has.
     likely: patterns whose replacement counts only if the dictionary has the result, the likeliest first.
-    alike: patterns that bring every spelling of a word, old or new, to one key.
+
+    For `Language.spelling_keys`:
+    alike: patterns that bring every spelling of a word, old or new, to one key. The word `unaccent` among them
+        drops accents and apostrophes, and writes the n that a macron or a tilde stands for.
     """
 
     def __init__(
         self,
         *,
+        listed_share: float = 0.82,
+        old: str = "",
+        older: str = "",
+        early: str = "",
         words: str = "",
         obsolete: str = "",
         clitic: str = "(?!)",
@@ -39,16 +59,27 @@ class Spelling:
         likely: str = "",
         alike: str = "",
     ) -> None:
+        self.old, self.older = ([Rewrites(rule) for rule in _rules(text)] for text in (old, older))
+        self.listed_share = listed_share
+        self.early = Rewrites(*_rules(early))
         self.words, self.obsolete = dict(_rules(words)), dict(_rules(obsolete))
         self.clitic, self.pronouns = re.compile(clitic), re.compile(pronouns)
         self.any_sure = re.compile("|".join(old for old, _ in _rules(sure)) or "(?!)")
         self.sure = [(re.compile(old), new) for old, new in _rules(sure)]
         self.likely = [(re.compile(old), new) for old, new in _rules(likely)]
-        self._alike = Rewrites(*_rules(alike))
+        before, unaccent, after = alike.partition("unaccent")
+        self._alike: list[Callable[[Sequence[str]], list[str]]] = [
+            Rewrites(*_rules(before)),
+            *([_unaccented] if unaccent else []),
+            Rewrites(*_rules(after)),
+        ]
 
     def neutral(self, words: Sequence[str]) -> list[str]:
         """What `Language.spelling_keys` gives, from plain words in lower case."""
-        return self._alike([word.replace("\n", " ") for word in words])
+        keys = [word.replace("\n", " ") for word in words]
+        for step in self._alike:
+            keys = step(keys)
+        return [key or word for key, word in zip(keys, words, strict=True)]
 
     def surely(self, word: str) -> str:
         """The word with the changes that need no dictionary."""

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from versestore.plugin import UPOS, VersestoreError, find_language
-from versestore_plugins.engines.morphology import dictionary
+from versestore_plugins.engines import dictionary
 from versestore_plugins.engines.morphology.linear import Linear
 from versestore_plugins.engines.morphology.weights import WIDTH, Weights
 

@@ -59,6 +59,25 @@ def test_native_tags_become_universal(home, tag, lang, form, upos, lemma):
     assert (token["upos"], token["lemmas"]) == (upos, lemma)
 
 
+def test_english_clitics_are_sent_apart(home, tag):
+    lexicon = {"do": ["VVP", "do"], "man": ["NN", "man"], "he": ["PP", "he"], "loved": ["VVD", "love"]}
+    (home / "lib/english.par").write_text(json.dumps(lexicon | {"cats": ["NNS", "cat"]}))
+    (tokens,) = tag(TAGGER, "en", "don’t man's he'd lov'd cats' cats")
+    assert [token["lemmas"] for token in tokens] == ["do", "man", "he", "love", "cat", "cat"]
+    assert [token["upos"] for token in tokens] == ["VERB", "NOUN", "PRON", "VERB", "NOUN", "NOUN"]
+
+
+def test_the_bnc_s_tags_are_mapped_and_unknown_ones_refused(home, tag):
+    words = ["in", "the", "old", "barn", "is", "."]
+    for name, tags in {"bnc": "PRP AT0 AJ0 NN1 VBZ PUN", "odd": "a b c d e f"}.items():
+        lexicon = {word: [own, word] for word, own in zip(words, tags.split(), strict=True)}
+        (home / name).write_text(json.dumps(lexicon))
+    whole, short = tag(TAGGER, "en", " ".join(words), "in", parameters=str(home / "bnc"))
+    assert [token["upos"] for token in whole + short] == ["ADP", "DET", "ADJ", "NOUN", "AUX", "PUNCT", "ADP"]
+    with pytest.raises(VersestoreError, match="tag set that is not known: a, b"):
+        tag(TAGGER, "en", " ".join(words), parameters=str(home / "odd"))
+
+
 def test_a_corpus_token_cannot_upset_the_alignment(home):
     lines = pa.table({"poem_id": [1], "forms": [["<del>", "<ttpw:end-text />", "a\tb\nc", "", "cats"]]})
     lemmas = TAGGER.tag(lines, Context("en", TAGGER.configure("en", {})))["lemmas"][0].as_py()

@@ -50,8 +50,8 @@ def test_plain_spelling():
 @given(st.lists(st.text() | st.text("aB1 '’‚-.,\u0301\t"), max_size=6), st.sampled_from(["en", "de", "xx"]))
 def test_only_white_space_is_lost(lines, lang):
     for line, forms in zip(lines, split_lines(lines, lang).to_pylist(), strict=True):
-        assert "".join(forms) == "".join(line.split())
-        assert all(form and form in line and form.split() == [form] for form in forms)
+        assert "".join(forms).replace(" ", "") == "".join(line.split())
+        assert all(form and form in line and form.strip() == form for form in forms)
 
 
 @given(st.lists(st.text("abT '.-", max_size=20), min_size=1, max_size=5))

@@ -82,6 +82,7 @@ def _complete(store: Store, poems: str, jobs: int | None, scheduler: str | None,
             poem_counts[work.lang, step.tagger.name] += len(work.poems)
             line_counts[work.lang, step.tagger.name] += work.line_count
     if line_counts:
+        tagged = among({poem_id for work in works if work.steps for poem_id in work.poem_ids})
         large = max(line_counts.values()) >= LINES_WORTH_WORKERS
         isolated = any(step.tagger.isolated for work in works for step in work.steps)
         with ExitStack() as stack:
@@ -96,6 +97,7 @@ def _complete(store: Store, poems: str, jobs: int | None, scheduler: str | None,
                 else:
                     tagging.run(ready, advance)
                 works = _switch_runs(store, poems)
+        _name_nonsense(store, tagged)
     _name_failures(store, poems)
     rows = [(*map(quote_text, key), poem_counts[key], count) for key, count in line_counts.items()]
     # Made in SQL because building an Arrow table from Python values imports pandas, which is slow to load.
@@ -141,3 +143,18 @@ def _name_failures(store: Store, poems: str) -> None:
         log.warning("Failed on %s: %s %s", source_id, tagger, message)
     if len(failures) > MOST_FAILURES_NAMED:
         log.warning("%d more failures are listed in the view `failures`.", len(failures) - MOST_FAILURES_NAMED)
+
+
+def _name_nonsense(store: Store, poems: str) -> None:
+    names = store.rows(f"""
+        SELECT source_id, lang FROM _poems
+        SEMI JOIN (SELECT poem_id FROM layer_stress WHERE {poems} GROUP BY 1 HAVING max(confidence) = 0) USING (poem_id)
+        ORDER BY poem_id
+    """)
+    if names:
+        log.warning(
+            "The taggers know few of the words of %d poem(s), so their confidence is 0: %s. "
+            "Check the language, the encoding, and marks or spaces inside the words.",
+            len(names),
+            ", ".join(f"{name} (read as {lang})" for name, lang in names[:5]) + ", ..." * (len(names) > 5),
+        )

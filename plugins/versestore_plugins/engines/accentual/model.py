@@ -63,13 +63,13 @@ class Model:
 
     def evidence(self, verse: Verse, tendency: Floats) -> Evidence:
         lean = first_lean(verse, tendency) + self._sum("beat", cues.beat_cues(verse, tendency)) * ~verse.fixed
-        licences = self.prosody.licences
+        licences = self.prosody.all_licences
         optional, number = verse.licensed(licences)
         odds = np.array([licence.odds for licence in licences])[number]
         odds += self._sum("licence", cues.licence_cues(verse, optional, number))
-        change = np.array([licence.change for licence in licences], np.int64)[number]
+        change = np.array([licence.change for licence in licences])[number]
         added_lean = np.array([licence.added_lean for licence in licences])[number]
-        slurs = np.array([licence.slurs for licence in licences], bool)[number]
+        slurs = np.array([licence.slurs for licence in licences])[number]
         return Evidence(tendency, lean, optional, change, odds, added_lean, slurs)
 
 

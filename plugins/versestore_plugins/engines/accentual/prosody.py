@@ -52,6 +52,10 @@ class Licence:
     """The log odds that the added syllable takes a beat."""
 
 
+FOREIGN_LETTER = Licence("letter", +1, 0.0, ("only",), spelling=r"[^\p{Latin}\p{Cyrillic}\PL]", added_lean=0)
+"""Nobody knows what a reader calls a letter of another alphabet, so the metre may give it two syllables."""
+
+
 @dataclass(frozen=True)
 class Delivery:
     """How far a reader lets the metre sway the stresses."""
@@ -93,3 +97,7 @@ class Prosody:
     """None where the metre has no say in stress."""
     calibration: tuple[float, float, float] = (1.0, 1.0, 1.0)
     """Confidence is the first, times the probabilities of the rhythm and of the stresses raised to the others."""
+
+    @property
+    def all_licences(self) -> tuple[Licence, ...]:
+        return (*self.licences, FOREIGN_LETTER)

@@ -17,6 +17,8 @@ from versestore_plugins.engines.accentual.scansion import Scansion, scan, stress
 from versestore_plugins.engines.accentual.templates import LONGEST, Inventory
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Floats, owners
+from versestore_plugins.engines.legibility import tempered
+from versestore_plugins.engines.speech import on_speech
 from versestore_plugins.sounds.syllable_table import digit_strings
 
 
@@ -50,6 +52,7 @@ class AccentualTagger(Tagger):
             )
         return settings
 
+    @on_speech(line_numbers=True)
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
         model, inventory = _load(context.lang)
         prosody, verse = model.prosody, Verse(lines)
@@ -72,14 +75,16 @@ class AccentualTagger(Tagger):
                 columns = pa.concat_tables([columns, adapted]).take(np.arange(len(differs)) + len(differs) * differs)
                 stress = pc.if_else(differs, given, stress)
                 unscanned |= differs
-        confidence = pa.array(_confidence(own, odds, prosody), pa.float32(), mask=unscanned)
+        confidence = pa.array(
+            tempered(_confidence(own, odds, prosody), lines, context.lang), pa.float32(), mask=unscanned
+        )
         return columns.add_column(0, "stress", stress).add_column(1, "confidence", confidence)
 
 
 def _confidence(scansion: Scansion, odds: Floats, prosody: Prosody) -> Floats:
     scale, rhythm_power, stress_power = prosody.calibration
     doubt = np.bincount(owners(scansion.offsets), np.log1p(np.exp(-np.abs(odds))), len(scansion.chance))
-    return np.asarray(scale * scansion.chance**rhythm_power * np.exp(-stress_power * doubt)).round(2)
+    return np.asarray(scale * scansion.chance**rhythm_power * np.exp(-stress_power * doubt))
 
 
 def _metre_and_syllables(verse: Verse, scansion: Scansion, inventory: Inventory, prosody: Prosody) -> pa.Table:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.plugin import WordTypes, plain_spelling, poem_offsets
+from versestore.plugin import WordTypes, poem_offsets, word_key
 from versestore_plugins.engines.accentual.prosody import Licence
 from versestore_plugins.engines.arrays import Flags, Ints, owners, shifted
 from versestore_plugins.engines.hashing import Hashes, digest
@@ -47,7 +47,7 @@ class Verse:
 
     def __init__(self, lines: pa.Table) -> None:
         forms = WordTypes(lines["forms"])
-        self.table = table = SyllableTable(_without_line_numbers(forms, lines["phonemes"]))
+        self.table = table = SyllableTable(lines["phonemes"])
         self.offsets = table.offsets
         self.line = owners(table.offsets)
         self.poem_offsets = poem_offsets(lines)
@@ -64,7 +64,7 @@ class Verse:
         self.fixed = self.sounds.match(f".*({FIXED_STRESS}|{FIXED_WEAK}).*", np.arange(len(self.line)))
         """Whether the word is from the user's pronunciation list."""
 
-        plain = [form.lower() if form.isalpha() else plain_spelling(form).lower() for form in forms.types]
+        plain = [word_key(form).casefold() for form in forms.types]
         self.spellings = Strings(pa.array(plain, pa.string()), forms.ids[table.token])
         self._prefixes, self._suffixes = _prefix_keys(plain), _prefix_keys([word[::-1] for word in plain])
         self.word = self.prefix(_LETTERS)
@@ -142,25 +142,6 @@ class Verse:
             chosen[found] = number
         syllables = np.flatnonzero(chosen >= 0)
         return syllables, chosen[syllables]
-
-
-def _without_line_numbers(forms: WordTypes, phonemes: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
-    """The phonemes, less those of the line, stanza and footnote numbers that editions print beside the verse.
-
-    One before a line is followed by a capital or a mark. One after it follows a mark, or is a multiple of five.
-    """
-    numbers = np.flatnonzero(np.array([form.isdecimal() and len(form) < 4 for form in forms.types], bool)[forms.ids])
-    unspoken = np.zeros(len(forms.ids), bool)
-    for token, line in zip(numbers, np.searchsorted(forms.offsets, numbers, "right"), strict=True):
-        start, end = max(token - 1, forms.offsets[line - 1]), min(token + 3, forms.offsets[line])
-        number, *after = (forms.types[word] for word in forms.ids[token:end])
-        if start == token:
-            unspoken[token] = not after or not after[0][:1].islower()
-        elif after in ([], [")"], ["]"]):
-            unspoken[token] = not forms.types[forms.ids[start]][-1:].isalnum() or int(number) % 5 == 0
-    if not unspoken.any():
-        return phonemes
-    return forms.per_token(pc.if_else(unspoken, None, pc.list_flatten(phonemes).combine_chunks()))
 
 
 def _prefix_keys(words: list[str]) -> Hashes:

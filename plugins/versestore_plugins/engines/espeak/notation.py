@@ -6,19 +6,15 @@ from collections.abc import Sequence
 
 from versestore.plugin import word_key
 from versestore_plugins.engines.espeak.rules import pronunciation
-from versestore_plugins.engines.espeak.word_stress import move_stress
+from versestore_plugins.engines.espeak.word_stress import with_fixed_stress
 from versestore_plugins.engines.espeak.words import pronounce
 from versestore_plugins.sounds.phonemes import (
-    FIXED_STRESS,
-    FIXED_WEAK,
     NON_SYLLABIC,
     PRIMARY,
-    SECONDARY,
     STRESS_MARKS,
     VOWELS,
     is_nucleus,
     syllables,
-    unmarked,
 )
 
 _PATTERNS = {"[012]+": "12", "[x/]+": "/", "(?=.*x)(?=.*X)[xX]+": "X", "[-+]+": "+"}
@@ -78,11 +74,7 @@ def _with_pattern(spelling: str, phonemes: str, pattern: str, lang: str, *, is_i
             + " If a spreadsheet dropped a leading 0, write x for 0 and / for 1."
             * lost_zero
         )
-    if "1" in pattern and not is_ipa:
-        phonemes = move_stress(spelling, phonemes, pattern.index("1"), pronunciation(lang).word_stress)
-    marks = {"0": "", "1": FIXED_STRESS, "2": SECONDARY}
-    pending = iter([marks[digit] for digit in pattern] if "1" in pattern else [FIXED_WEAK] * count)
-    return " ".join(next(pending) + unmarked(item) if is_nucleus(item) else item for item in phonemes.split())
+    return with_fixed_stress(spelling, phonemes, pattern, None if is_ipa else pronunciation(lang).word_stress)
 
 
 def entry_phonemes(word: str, values: Sequence[str], lang: str) -> str:

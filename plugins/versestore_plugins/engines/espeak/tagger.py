@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from versestore.plugin import Context, Tagger, WordTypes, find_language, word_key
 from versestore_plugins.engines.espeak.pronunciations import read_pronunciations
 from versestore_plugins.engines.espeak.voices import voice_name
 from versestore_plugins.engines.espeak.words import pronounce
+from versestore_plugins.engines.modernising import modernised
 
 
 def is_spoken(lang: str) -> bool:
@@ -38,8 +40,10 @@ class EspeakTagger(Tagger):
         return {"pronunciations": listed} if listed else {}
 
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
-        words = WordTypes(lines["forms"])
-        phonemes = pronounce(words.types, context.lang)
+        words = WordTypes(modernised(lines, context.lang)["forms"])
+        phonemes = pa.array(pronounce(words.types, context.lang), pa.string()).take(words.ids)
         if listed := context.settings.get("pronunciations"):
-            phonemes = [listed.get(word_key(form), own) for form, own in zip(words.types, phonemes, strict=True)]
-        return pa.table({"phonemes": words.per_type(phonemes)})
+            written = WordTypes(lines["forms"])
+            own = pa.array([listed.get(word_key(form)) for form in written.types], pa.string())
+            phonemes = pc.coalesce(own.take(written.ids), phonemes)
+        return pa.table({"phonemes": words.per_token(phonemes)})

@@ -26,7 +26,16 @@ def _wrapper() -> Any:
 
 @cache
 def _voice_names() -> dict[str, str]:
-    return {voice.language.lower(): voice.language for voice in _wrapper().available_voices()}
+    return {
+        name: voice.language
+        for voice in reversed(_wrapper().available_voices())
+        for name in (voice.language.lower(), voice.name.split()[0].upper())
+    }
+
+
+def voice_called(name: str) -> str | None:
+    """The code of the voice that has this English name, in capitals."""
+    return _voice_names().get(name)
 
 
 def voice_name(lang: str) -> str | None:

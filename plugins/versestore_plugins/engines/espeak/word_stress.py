@@ -14,7 +14,16 @@ from numpy.typing import NDArray
 
 from versestore_plugins.engines.hashing import Cue, load, slots
 from versestore_plugins.sounds.phoneme_table import PhonemeTable
-from versestore_plugins.sounds.phonemes import PRIMARY, SECONDARY, is_nucleus, stress_of, syllables, unmarked
+from versestore_plugins.sounds.phonemes import (
+    FIXED_STRESS,
+    FIXED_WEAK,
+    PRIMARY,
+    SECONDARY,
+    is_nucleus,
+    stress_of,
+    syllables,
+    unmarked,
+)
 
 TABLE_SIZE = 1 << 19
 TRUST_IN_ESPEAK = 2.5
@@ -122,3 +131,12 @@ def move_stress(spelling: str, phonemes: str, place: int, rules: WordStress) -> 
         elif other == place - 1:
             items[at] = vowel
     return f" {' '.join(items)} "
+
+
+def with_fixed_stress(spelling: str, phonemes: str, pattern: str, rules: WordStress | None) -> str:
+    """The phonemes with a digit's stress on each syllable, for scansion to keep. With `rules` the vowels follow."""
+    if "1" in pattern and rules:
+        phonemes = move_stress(spelling, phonemes, pattern.index("1"), rules)
+    marks = {"0": "", "1": FIXED_STRESS, "2": SECONDARY}
+    pending = iter([marks[digit] for digit in pattern] if "1" in pattern else [FIXED_WEAK] * len(pattern))
+    return " ".join(next(pending) + unmarked(item) if is_nucleus(item) else item for item in phonemes.split())

@@ -5,14 +5,16 @@ import threading
 from collections.abc import Sequence
 
 from versestore.plugin import find_language, word_key
+from versestore_plugins.engines.espeak.alphabets import base_letter, in_one_alphabet, script_of, voice_for
 from versestore_plugins.engines.espeak.rules import Pronunciation, pronunciation
+from versestore_plugins.engines.espeak.stress_marks import with_written_stress
 from versestore_plugins.engines.espeak.voices import speak
 from versestore_plugins.engines.espeak.word_stress import restress
+from versestore_plugins.engines.tokens.marks import is_unspoken
 from versestore_plugins.sounds.phonemes import PRIMARY, SECONDARY, is_nucleus, unmarked
 
-# The espeak voices that read words quoted in another alphabet.
-_ALPHABETS = {"el": "[\u0370-\u03ff]+", "grc": "[\u0370-\u03ff\u1f00-\u1fff]+", "ru": "[\u0400-\u04ff]+"}
 _SPOKEN = re.compile(r"[^\W_]")
+_RARE_LATIN = re.compile("[\u0180-\u01cc\u0240-\u02af]")
 _LONGEST_WORD = 100
 _CACHE_SIZE = 250_000
 
@@ -36,7 +38,7 @@ def _parts(form: str, rules: Pronunciation) -> list[str]:
     word = word_key(form)
     if word == "&":
         return rules.ampersand.split()
-    if len(word) > _LONGEST_WORD:
+    if len(word) > _LONGEST_WORD or is_unspoken(form):
         return []
     if word.isalpha():
         return [word]
@@ -45,16 +47,25 @@ def _parts(form: str, rules: Pronunciation) -> list[str]:
     return [piece for piece in pieces if _SPOKEN.search(piece)]
 
 
+def _familiar(word: str, rules: Pronunciation) -> str:
+    """The word without the letters whose names espeak would say: rare ones, and an accented one that stands alone."""
+    if len(word) == 1 and rules.pronounce and not re.fullmatch(r" \S+ ", rules.pronounce([word])[0]):
+        return base_letter(word)
+    return _RARE_LATIN.sub(lambda letter: base_letter(letter[0]), in_one_alphabet(word))
+
+
 def _speak_parts(parts: set[str], lang: str) -> dict[str, str]:
     language, rules = find_language(lang), pronunciation(lang)
     spoken: dict[str, str] = {}
-    if rules.pronounce and language.script == "LATIN":
-        foreign = [part for part in parts if part[0] >= "\u0370"]
-        for voice, letters in _ALPHABETS.items():
-            quoted = [part for part in foreign if part not in spoken and re.fullmatch(letters, part)]
-            spoken.update(zip(quoted, speak(quoted, voice), strict=True))
-    native = list(parts.difference(spoken))
-    phonemes = rules.pronounce(native) if rules.pronounce else speak(native, lang)
+    native = list(parts)
+    if rules.pronounce:
+        for part in parts:
+            if not part.isascii() and script_of(part) not in (language.script, "LATIN", ""):
+                spoken[part] = speak([part], voice)[0] if (voice := voice_for(part)) else ""
+        native = list(parts.difference(spoken))
+        phonemes = rules.pronounce([part if part.isascii() else _familiar(part, rules) for part in native])
+    else:
+        phonemes = speak(native, lang)
     if model := language.model("word_stress"):
         phonemes = restress(native, phonemes, model, rules.word_stress)
     spoken.update(zip(native, phonemes, strict=True))
@@ -81,4 +92,8 @@ def _pronounce_new(forms: list[str], lang: str) -> list[str | None]:
     split = [_parts(form, rules) for form in forms]
     spoken = _speak_parts({part for parts in split for part in parts}, lang)
     sounds = [spoken[parts[0]] if len(parts) == 1 else _compound(parts, spoken, rules) for parts in split]
+    marked = re.compile(f"(?:{find_language(lang).stress_marks})|.[\u0300\u0301]|[ѐѝ]")
+    for at, form in enumerate(forms):
+        if not form.isascii() and marked.search(form):
+            sounds[at] = with_written_stress(form, sounds[at], marked, rules)
     return [" ".join(phonemes.split()) or None for phonemes in sounds]

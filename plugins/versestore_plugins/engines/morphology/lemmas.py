@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from versestore_plugins.engines import dictionary
 from versestore_plugins.engines.hashing import digest
-from versestore_plugins.engines.morphology import dictionary
 from versestore_plugins.engines.morphology.words import LONGEST_WORD, Word, change
 from versestore_plugins.engines.spelling import respeller
 

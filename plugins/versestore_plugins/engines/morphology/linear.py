@@ -11,8 +11,10 @@ from typing import Any
 import pyarrow as pa
 
 from versestore.plugin import Context, Tagger, VersestoreError, WordTypes, find_language
-from versestore_plugins.engines.morphology import dictionary, words
+from versestore_plugins.engines import dictionary
+from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.morphology.model import Model
+from versestore_plugins.engines.speech import on_speech
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +52,7 @@ class Linear(Tagger):
     """A linear model with simplemma behind it. Languages without a model get simplemma's lemmata alone."""
 
     name = "linear"
+    version = "2"
     requires = ("tokens",)
     provides = ("pos", "lemma")
     priority = 10
@@ -75,6 +78,7 @@ class Linear(Tagger):
             raise VersestoreError(f"The model {path} is gone. Name it anew with --set {self.name}.model=MODEL.")
         return hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path else ""
 
+    @on_speech(line_numbers=False)
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
         if path := _path(context):
             return _model(path).tag(lines)

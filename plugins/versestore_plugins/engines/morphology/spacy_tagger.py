@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from versestore.plugin import Context, Tagger, VersestoreError, WordTypes, poem_offsets
 from versestore_plugins.engines.morphology import words
+from versestore_plugins.engines.speech import on_speech
 
 _LONGEST_PASSAGE = 2_000
 """In tokens. A longer poem is tagged in parts, since spaCy's memory grows with the text."""
@@ -56,6 +57,7 @@ class Spacy(Tagger):
     """Any spaCy pipeline that tags and lemmatises."""
 
     name = "spacy"
+    version = "2"
     requires = ("tokens",)
     provides: tuple[str, ...] = ("pos", "lemma")
     options = ("model",)
@@ -96,6 +98,7 @@ class Spacy(Tagger):
                 owners += [number] * len(pieces)
             yield doc, owners, chosen
 
+    @on_speech(line_numbers=False)
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
         forms = WordTypes(lines["forms"])
         spellings = [words.plain(form) for form in forms.types]

@@ -21,5 +21,9 @@ class Tagset:
 
     upos: Callable[[str, str], str]
     """From a tag and a lemma; X for a tag that is not of the set."""
+    other_sets: tuple[Callable[[str, str], str], ...] = ()
+    """The same for the tag sets of other parameter files."""
+    pieces: Callable[[str], list[str]] = lambda word: [word]
+    """The words that the parameters expect for a token, which gets the labels of the first."""
     notes: re.Pattern[str] = re.compile("(?!)")
     """What to remove from a lemma."""

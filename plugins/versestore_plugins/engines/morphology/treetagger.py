@@ -18,6 +18,7 @@ import pyarrow as pa
 from versestore.plugin import Context, Tagger, VersestoreError, WordTypes, find_language, languages_with, poem_offsets
 from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.morphology.tags import TAG_IDS, Tagset
+from versestore_plugins.engines.speech import on_speech
 
 # Shorter than the time after which the core gives up on a worker, which would leave the binary running.
 _TIMEOUT = 20.0
@@ -78,6 +79,18 @@ def _as_one_line(spelling: str) -> str:
     return "_".join(spelling.replace("<", "‹").split()) or "_"
 
 
+def _universal(answers: list[tuple[str, str]], tagset: Tagset, parameters: str) -> list[str]:
+    """The UPOS of one poem's tags and lemmata, by the tag set that knows most of them."""
+    sets = (tagset.upos, *tagset.other_sets)
+    readings = ([tag if tag in TAG_IDS else upos(tag, lemma) for tag, lemma in answers] for upos in sets)
+    best = min(readings, key=lambda tags: tags.count("X"))
+    unknown = {tag for (tag, _), upos in zip(answers, best, strict=True) if upos == "X" != tag}
+    if len(unknown) > 3 and best.count("X") > len(best) / 2:
+        listed = ", ".join(sorted(unknown)[:4])
+        raise VersestoreError(f"{parameters} has a tag set that is not known: {listed}. Use the usual parameters.")
+    return best
+
+
 def _lemma(lemma: str, spelling: str, tagset: Tagset) -> str:
     if lemma in _NO_LEMMA or not any(character.isalpha() for character in spelling):
         return spelling
@@ -88,6 +101,7 @@ class TreeTagger(Tagger):
     """The TreeTagger that is installed in the folder `TAGDIR`."""
 
     name = "treetagger"
+    version = "2"
     requires = ("tokens",)
     provides = ("pos", "lemma")
     options = ("parameters", "timeout")
@@ -122,22 +136,28 @@ class TreeTagger(Tagger):
         path = Path(context.settings["parameters"])
         return f"{path.name}, {path.stat().st_size} bytes"
 
+    @on_speech(line_numbers=False)
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
         forms = WordTypes(lines["forms"])
+        tagset, parameters = find_language(context.lang).rules("tags"), context.settings["parameters"]
         spellings = [words.plain(form) for form in forms.types]
-        sendable, ids = [_as_one_line(spelling) for spelling in spellings], forms.ids.tolist()
+        sendable = [list(map(_as_one_line, tagset.pieces(spelling))) for spelling in spellings]
         sent = list(_GAP)
-        places: list[int] = []
+        poems: list[list[tuple[int, str]]] = []
         for start, end in pairwise(forms.offsets[poem_offsets(lines)].tolist()):
-            places += range(len(sent), len(sent) + end - start)
-            sent += [sendable[form] for form in ids[start:end]] + _GAP
-        answers, tagset = _ask(sent, context.settings), find_language(context.lang).rules("tags")
+            poems.append([])
+            for form in forms.ids[start:end].tolist():
+                poems[-1].append((len(sent), spellings[form]))
+                sent += sendable[form]
+            sent += _GAP
+        answers = _ask(sent, context.settings)
         columns: dict[str, list[str]] = {"upos": [], "xpos": [], "lemmas": []}
-        for form, place in zip(ids, places, strict=True):
-            tag, lemma = answers[place]
-            lemma = _lemma(lemma, spellings[form], tagset)
-            is_mark = words.is_punctuation(spellings[form])
-            columns["upos"].append("PUNCT" if is_mark else tag if tag in TAG_IDS else tagset.upos(tag, lemma))
-            columns["xpos"].append(tag)
-            columns["lemmas"].append(lemma)
+        for poem in poems:
+            found = [(answers[place][0], _lemma(answers[place][1], spelling, tagset)) for place, spelling in poem]
+            # The tag of a full stop tells the tag sets apart in the shortest poem.
+            _, *tags = _universal([(answers[0][0], "."), *found], tagset, parameters)
+            for (_, spelling), (tag, lemma), upos in zip(poem, found, tags, strict=True):
+                columns["upos"].append("PUNCT" if words.is_punctuation(spelling) else upos)
+                columns["xpos"].append(tag)
+                columns["lemmas"].append(lemma)
         return pa.table({name: forms.per_token(pa.array(values, pa.string())) for name, values in columns.items()})

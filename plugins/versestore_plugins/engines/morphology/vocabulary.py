@@ -7,6 +7,7 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from versestore_plugins.engines.hashing import digest
 from versestore_plugins.engines.morphology import words
 
 LOWER, TITLE, UPPER, CLOSING, PAUSE, OPENING, INITIAL, SYMBOL = range(8)
@@ -63,6 +64,10 @@ class Vocabulary:
                 raise
             traits = np.frombuffer(self._traits, "<u4").reshape(-1, words.TRAIT_COUNT).take(rows, axis=0)
             return rows, traits, np.frombuffer(self._shapes, np.uint8).take(rows)
+
+    def is_listed(self, forms: list[str]) -> NDArray[np.bool_]:
+        """Whether the dictionary has each of some distinct forms, in some spelling."""
+        return np.asarray(self.look_up(forms)[1][:, words.TRAITS.index("listing")] != digest("??"))
 
 
 _current = lru_cache(maxsize=1)(Vocabulary)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from versestore.plugin import plain_spelling
-from versestore_plugins.engines.morphology import dictionary
+from versestore_plugins.engines import dictionary
 from versestore_plugins.engines.spelling import respeller
 
 LONGEST_WORD = 60
@@ -36,7 +36,7 @@ class Word(NamedTuple):
 
 def plain(form: str) -> str:
     """A token without its typography."""
-    return form if form.isascii() and "`" not in form else plain_spelling(form).translate(_QUOTES) or form
+    return form if form.isascii() and form.isalpha() else plain_spelling(form).translate(_QUOTES) or form
 
 
 def is_punctuation(form: str) -> bool:

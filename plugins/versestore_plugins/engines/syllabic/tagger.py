@@ -6,6 +6,8 @@ import pyarrow.compute as pc
 
 from versestore.plugin import Context, Tagger, find_language, languages_with, poem_offsets
 from versestore_plugins.engines.arrays import Flags, Ints, first_best, offsets_of, owners, ranges
+from versestore_plugins.engines.legibility import tempered
+from versestore_plugins.engines.speech import on_speech
 from versestore_plugins.engines.syllabic.given import fitted, given_stress
 from versestore_plugins.engines.syllabic.metres import Metres
 from versestore_plugins.engines.syllabic.readings import LONGEST
@@ -29,6 +31,7 @@ class SyllabicTagger(Tagger):
     def languages(self) -> tuple[str, ...]:  # type: ignore[override]
         return languages_with(self.name)
 
+    @on_speech(line_numbers=True)
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
         language = find_language(context.lang)
         rules = language.rules(self.name)
@@ -43,7 +46,9 @@ class SyllabicTagger(Tagger):
         doubts = np.bincount(vowels.word_line, vowels.doubtful, len(lines))
         # Wherever a line has a rival reading, however faint, readers differ more than the model does.
         agreement = 0.8 * scansion.chance**0.5 + 0.2 * scansion.chance**40
-        confidence = np.round(rules.sure * rules.doubtful_word**doubts * agreement, 2).astype(np.float32)
+        confidence = tempered(rules.sure * rules.doubtful_word**doubts * agreement, lines, context.lang).astype(
+            np.float32
+        )
         if given is not None:
             carriers, offsets = fitted(carriers, stressed.astype(np.int64), offsets, given)
             stress = pc.coalesce(given, stress)

@@ -12,6 +12,7 @@ class Tokeniser(Tagger):
     """Splits lines into words and punctuation. Verse forms such as o'er, 'tis and geh'n stay one word."""
 
     name = "tokeniser"
+    version = "2"
     provides = ("tokens",)
     priority = 10
     isolated = False

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from versestore.plugin import APOSTROPHES, Language, find_language
 from versestore_plugins.engines.tokens.apostrophes import LOW_QUOTE, Mark, elisions
+from versestore_plugins.engines.tokens.marks import MARK, MARK_STARTS
 
 # The classes up to ACCENT make words.
-LETTER, DIGIT, ACCENT, SPACE, APOSTROPHE, JOINER, SEPARATOR, OTHER = range(8)
+LETTER, DIGIT, ACCENT, SPACE, APOSTROPHE, JOINER, SEPARATOR, OTHER, MARKED = range(9)
 
 _LONGEST_WORD = 40
 
@@ -21,6 +22,8 @@ _LONGEST_WORD = 40
 def _class_of(character: str) -> int:
     if character.isspace():
         return SPACE
+    if character in MARK_STARTS:
+        return MARKED
     if character in APOSTROPHES:
         return APOSTROPHE
     if character in "-‐‑·":
@@ -37,6 +40,20 @@ def _classes(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     present = np.flatnonzero(table)
     table[present] = [_class_of(chr(code)) for code in present.tolist()]
     return table[codes]
+
+
+def _settle_marks(text: str, classes: NDArray[np.uint8]) -> list[int]:
+    """Make letters of the editor's marks that are inside a word. Returns the places that continue any other."""
+    continued: list[int] = []
+    end = 0
+    for at in np.flatnonzero(classes == MARKED).tolist():
+        if at >= end and (found := MARK.match(text, at)):
+            end = found.end()
+            classes[at:end] = LETTER if found["inside"] else OTHER
+            continued += range(at + 1, end)
+        elif at >= end and text[at] == "\u00ad":
+            classes[at] = ACCENT
+    return continued
 
 
 def _mark(text: str, position: int, in_word: bytes) -> Mark:
@@ -64,6 +81,7 @@ def split_lines(texts: Sequence[str], lang: str, poem_starts: NDArray[np.int64] 
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
     line_starts = np.cumsum([1] + [len(line) + 1 for line in texts])
     classes = _classes(codes)
+    continued = _settle_marks(text, classes)
     in_word = classes <= ACCENT
     letters = in_word.tobytes()
 
@@ -79,6 +97,7 @@ def split_lines(texts: Sequence[str], lang: str, poem_starts: NDArray[np.int64] 
 
     visible = classes != SPACE
     repeated = (codes[1:] == codes[:-1]) & ((codes[1:] == ord(".")) | (classes[1:] == JOINER))
+    repeated[np.array(continued, np.int64) - 1] = True
     goes_on = np.append(False, in_word[1:] & in_word[:-1])
     if language.between_words != Language.between_words:
         goes_on[_word_breaks(text, language)] = False

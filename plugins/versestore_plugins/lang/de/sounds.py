@@ -61,6 +61,7 @@ _SPELLING = Rewrites(
     ("c(?<![sc]c)(?=[eiäöy])", "z"),
     ("\nsf", "\nsph"),
     ("wust", "wusst"),
+    ("ss(?:(?<=gr[oöuü]ss|bl[oö]ss|st[oö]ss)|(?<=süss|f[uü]ss))", "ß"),
     ("ß(?<=^biß|^deß|^diß|^daß|^weß|^miß|^muß|^laß)|ß(?<=ndeß|rdeß)|ß(?<=niß)", "ss"),
     ("ir(?<=[a-z]{2}[^wh\n]ir)(?=t$|te[nmrs]?$|e[nt]$)", "ier"),
     ("een(?<=zween)", "ehn"),

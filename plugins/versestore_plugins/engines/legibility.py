@@ -1,0 +1,50 @@
+"""How far the taggers can make sense of a text. Nonsense can be scanned as smoothly as verse, so metre cannot tell."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from versestore.plugin import WordTypes, find_language, poem_offsets, word_key
+from versestore_plugins.engines import dictionary
+from versestore_plugins.engines.arrays import Flags, Floats, owners
+from versestore_plugins.engines.espeak.alphabets import script_of
+from versestore_plugins.engines.morphology.vocabulary import vocabulary
+from versestore_plugins.engines.spelling import respeller
+from versestore_plugins.engines.tokens.marks import GAP
+
+_LOST = re.compile(f"{GAP}|\\w•|•\\w")
+_DAMAGED_LINE = 0.5
+_BENEFIT_OF_DOUBT = 6
+"""How many known words every poem starts with."""
+_SHORTFALLS = np.array([0.33, 0.2])
+"""How far below its language's share of listed words a poem is nonsense, and still sense."""
+_COMMON_SHARES = np.array([0.05, 0.14])
+
+
+def _known(types: list[str], lang: str) -> tuple[Flags, Floats]:
+    """Which words are known, and the shares of them in nonsense and in sense."""
+    if lang in dictionary.languages():
+        return vocabulary(lang).is_listed(types), respeller(lang).listed_share - _SHORTFALLS
+    common = find_language(lang).common_words
+    return np.array([not common or word_key(form) in common for form in types], bool), _COMMON_SHARES
+
+
+def tempered(confidence: Floats, lines: pa.Table, lang: str) -> Floats:
+    """Each line's confidence, lowered for a gap or a foreign letter. It is 0 only in a poem of nonsense."""
+    forms, script = WordTypes(lines["forms"]), find_language(lang).script
+    known, shares = _known(forms.types, lang)
+    letters = np.array([sum(map(str.isalpha, form)) if not form.isalpha() else len(form) for form in forms.types], int)
+    damaged = [
+        (not form.isalpha() and _LOST.search(form) is not None) or script_of(form) not in (script, "")
+        for form in forms.types
+    ]
+    line, poem = owners(forms.offsets), owners(poem_offsets(lines))
+    # Short words are known by chance, and letters that stand alone always.
+    weight = np.minimum(letters, 4) / 4
+    total, good = (np.bincount(poem, np.bincount(line, w[forms.ids], len(lines))) for w in (weight, weight * known))
+    lone, words = (np.bincount(poem, np.bincount(line, w[forms.ids], len(lines))) for w in (letters == 1, letters > 0))
+    sense = np.interp((good + _BENEFIT_OF_DOUBT * shares[1] ** 0.5) / (total + _BENEFIT_OF_DOUBT), shares, (0, 1))
+    sense = (sense * (lone < 0.6 * words + _BENEFIT_OF_DOUBT))[poem]
+    whole = np.bincount(line, np.array(damaged, bool)[forms.ids], len(lines)) == 0
+    return np.asarray(np.maximum(confidence * sense * np.where(whole, 1, _DAMAGED_LINE), 0.01).round(2) * (sense > 0))

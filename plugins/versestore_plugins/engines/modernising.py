@@ -1,0 +1,124 @@
+"""Today's spelling of each word, so that every edition of a text gets the same annotation."""
+
+import re
+import threading
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from versestore.plugin import WordTypes, find_language, plain_spelling, poem_offsets
+from versestore_plugins.engines import dictionary
+from versestore_plugins.engines.arrays import owners
+from versestore_plugins.engines.hashing import digest
+from versestore_plugins.engines.rewriting import Rewrites
+from versestore_plugins.engines.spelling import respeller
+
+_MOST_CHANGES = 3
+_COST_OF_CHANGE = 15
+"""How many times as common a spelling must be, to be worth one more change."""
+_USUAL = 20
+"""By the model, a word that is used more often than this is in today's spelling."""
+_LONGEST_WORD = 30
+_MOST_FORMS = 250_000
+_EARLY_SHARE, _EARLY_WORDS = 0.02, 3
+"""The least share and number of old spellings that show a poem to be from an early printing."""
+_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]*)*")
+_lock = threading.Lock()
+
+
+@lru_cache(maxsize=1)
+def _counts(path: Path) -> dict[int, int]:
+    with np.load(path) as model:
+        return dict(zip(model["words"].tolist(), model["counts"].tolist(), strict=True))
+
+
+def _currency(lang: str) -> Callable[[str], int]:
+    """How often today's spelling has a word: by the model `spelling`, or else once if the dictionary has it."""
+    look_up, path = dictionary.entries(lang).get, find_language(lang).model("spelling")
+    counts = _counts(path) if path else None
+
+    def count(word: str) -> int:
+        own = (
+            counts.get(digest(word.strip("'")), 0) if counts else int(bool(look_up(word) or look_up(word.capitalize())))
+        )
+        if own or "'" not in word:
+            return own
+        stem, _, ending = word.rpartition("'")  # It stands for an e, or before an ending.
+        return count(word.replace("'", "e")) or (count(stem) if ending in ("s", "st") else 0)
+
+    return count
+
+
+def _search(words: Iterable[str], rules: list[Rewrites], count: Callable[[str], int], usual: int) -> dict[str, str]:
+    """For each word that is not `usual`, the commonest spelling that few rules lead to. A rule sees all at once."""
+    best = {word: (float(own), word) for word in words if (own := count(word)) < usual}
+    tried, origins = list(best), [(word, _COST_OF_CHANGE) for word in best]
+    for rule in rules:
+        for before, after, (word, cost) in zip(tried[:], rule(tried), origins[:], strict=True):
+            if before != after:
+                uses = count(after)
+                if uses / cost > best[word][0] and uses > usual // 8:
+                    best[word] = uses / cost, after
+                if uses < usual and cost < _COST_OF_CHANGE**_MOST_CHANGES:
+                    tried.append(after)
+                    origins.append((word, cost * _COST_OF_CHANGE))
+    return {word: modern for word, (_, modern) in best.items()}
+
+
+def _modernise(forms: list[str], lang: str, is_early: bool) -> list[str]:
+    spelling, count = respeller(lang), _currency(lang)
+    plain = [plain_spelling(form) for form in forms]
+    words = list({word for form in plain for word in _WORD.findall(form.lower()) if len(word) <= _LONGEST_WORD})
+    starts = zip(words, spelling.early(words) if is_early else words, strict=True)
+    start = {word: new if new == word or count(new) or not count(word) else word for word, new in starts}
+    usual = _USUAL if find_language(lang).model("spelling") else 1
+    found = _search(set(start.values()), spelling.old + spelling.older * is_early, count, usual)
+    modern = {word: found.get(new, new) for word, new in start.items() if found.get(new, new) != word}
+
+    def respelt(word: re.Match[str]) -> str:
+        old = word[0]
+        if (new := modern.get(old.lower())) is None:
+            return old
+        return new.upper() if old.isupper() and len(old) > 1 else new[:1].upper() + new[1:] if old[0].isupper() else new
+
+    # A word that does not change keeps its marks, some of which say where its stress is.
+    changed = (_WORD.sub(respelt, form) for form in plain)
+    return [form if new == old else new for form, old, new in zip(forms, plain, changed, strict=True)]
+
+
+@lru_cache(maxsize=2)
+def _known(lang: str, is_early: bool) -> dict[str, str]:
+    return {}
+
+
+def _modern(forms: list[str], lang: str, is_early: bool) -> list[str]:
+    with _lock:
+        known = _known(lang, is_early)
+        if len(known) > _MOST_FORMS:
+            known.clear()
+        if new := [form for form in forms if form not in known]:
+            known.update(zip(new, _modernise(new, lang, is_early), strict=True))
+        return list(map(known.__getitem__, forms))
+
+
+def modernised(lines: pa.Table, lang: str) -> pa.Table:
+    """The batch with today's spelling in `forms`."""
+    if not respeller(lang).old:
+        return lines
+    forms = WordTypes(lines["forms"])
+    modern, ids = _modern(forms.types, lang, False), forms.ids
+    if modern == forms.types:
+        return lines
+    poem = owners(forms.offsets[poem_offsets(lines)])
+    old = np.bincount(poem, np.array(list(map(str.__ne__, modern, forms.types)), bool)[ids])
+    early = np.flatnonzero((old >= np.maximum(_EARLY_SHARE * np.bincount(poem), _EARLY_WORDS))[poem])
+    if len(early):
+        used, place = np.unique(ids[early], return_inverse=True)
+        ids = ids.copy()
+        ids[early] = len(modern) + place
+        modern += _modern([forms.types[number] for number in used.tolist()], lang, True)
+    column = forms.per_token(pa.array(modern, pa.string()).take(ids))
+    return lines.set_column(lines.column_names.index("forms"), "forms", column)

@@ -1,0 +1,75 @@
+"""What a tagger should see of a batch: its words in today's spelling, and nothing that is not speech."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from versestore.plugin import Context, WordTypes
+from versestore_plugins.engines.arrays import Flags, offsets_of, owners
+from versestore_plugins.engines.modernising import modernised
+from versestore_plugins.engines.tokens.marks import is_unspoken
+
+Tag = TypeVar("Tag", bound=Callable[[Any, pa.Table, Context], pa.Table])
+
+
+def _line_numbers(forms: WordTypes) -> Flags:
+    """The line, stanza and footnote numbers that editions print beside the verse.
+
+    One before a line is followed by a capital or a mark. One after it follows a mark, or is a multiple of five.
+    """
+    numbers = np.flatnonzero(np.array([form.isdecimal() and len(form) < 4 for form in forms.types], bool)[forms.ids])
+    found = np.zeros(len(forms.ids), bool)
+    for token, line in zip(numbers, np.searchsorted(forms.offsets, numbers, "right"), strict=True):
+        start, end = max(token - 1, forms.offsets[line - 1]), min(token + 3, forms.offsets[line])
+        number, *after = (forms.types[word] for word in forms.ids[token:end])
+        if start == token:
+            found[token] = not after or not after[0][:1].islower()
+        elif after in ([], [")"], ["]"]):
+            found[token] = not forms.types[forms.ids[start]][-1:].isalnum() or int(number) % 5 == 0
+    return found
+
+
+def on_speech(*, line_numbers: bool) -> Callable[[Tag], Tag]:
+    """Hide from a tagger's `tag` the tokens that are not speech, and show it the rest in today's spelling."""
+
+    def decorate(tag: Tag) -> Tag:
+        @wraps(tag)
+        def tag_speech(self: Any, lines: pa.Table, context: Context) -> pa.Table:
+            lines = modernised(lines, context.lang)
+            forms = WordTypes(lines["forms"])
+            spoken = ~np.array(list(map(is_unspoken, forms.types)), bool)[forms.ids]
+            if line_numbers:
+                spoken &= ~_line_numbers(forms)
+            if spoken.all():
+                return tag(self, lines, context)
+            offsets = offsets_of(spoken)[forms.offsets].astype(np.int32)
+            for name in {"forms", "phonemes"}.intersection(lines.column_names):
+                kept = pa.ListArray.from_arrays(offsets, _items(lines[name]).filter(spoken))
+                lines = lines.set_column(lines.column_names.index(name), name, kept)
+            tagged = tag(self, lines, context)
+            return pa.table({name: _restored(name, tagged[name], forms, spoken) for name in tagged.column_names})
+
+        return tag_speech  # type: ignore[return-value]
+
+    return decorate
+
+
+def _items(column: pa.ChunkedArray) -> pa.Array:
+    return pc.list_flatten(column).combine_chunks()
+
+
+def _restored(name: str, column: pa.ChunkedArray, forms: WordTypes, spoken: Flags) -> pa.Array | pa.ChunkedArray:
+    """A tagger's column, for all the tokens."""
+    if name == "syllable_tokens":
+        offsets = offsets_of(pc.list_value_length(column).to_numpy())
+        first = forms.offsets[owners(offsets)]
+        numbers = np.flatnonzero(spoken)[offsets_of(spoken)[first] + _items(column).to_numpy() - 1] - first + 1
+        return pa.ListArray.from_arrays(offsets.astype(np.int32), pa.array(numbers.clip(max=2**15 - 1), pa.int16()))
+    if name not in ("upos", "xpos", "lemmas"):
+        return column
+    marks = forms.types if name == "lemmas" else ["PUNCT" if name == "upos" else None] * len(forms.types)
+    return forms.per_token(pc.replace_with_mask(pa.array(marks, pa.string()).take(forms.ids), spoken, _items(column)))
