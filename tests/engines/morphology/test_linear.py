@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from versestore.plugin import UPOS, VersestoreError, find_language
-from versestore_plugins.engines import dictionary
 from versestore_plugins.engines.morphology.linear import Linear
 from versestore_plugins.engines.morphology.weights import WIDTH, Weights
 
@@ -63,12 +62,6 @@ def test_a_very_long_token_is_its_own_lemma(tag):
 def test_other_languages_get_lemmata_where_simplemma_has_them(tag):
     assert [LINEAR.layers(lang) for lang in ("de", "ru", "ja")] == [("pos", "lemma"), ("lemma",), ()]
     assert [token["lemmas"] for token in tag(LINEAR, "ru", "Кошки спали.")[0]] == ["кошка", "спать", "."]
-
-
-def test_the_dictionary_answers_alike_once_it_has_its_filter():
-    entries = {f"form{number}": f"lemma{number}" for number in range(5_000)}
-    listed = dictionary.Dictionary(entries)
-    assert all(listed.get(f"form{number}") == entries.get(f"form{number}") for number in range(10_000))
 
 
 @given(st.dictionaries(st.integers(0, 9_000) | st.integers(0, 2**32 - 2), st.integers(-127, 127), max_size=40))

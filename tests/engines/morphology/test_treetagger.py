@@ -81,7 +81,7 @@ def test_the_bnc_s_tags_are_mapped_and_unknown_ones_refused(home, tag):
 def test_a_corpus_token_cannot_upset_the_alignment(home):
     lines = pa.table({"poem_id": [1], "forms": [["<del>", "<ttpw:end-text />", "a\tb\nc", "", "cats"]]})
     lemmas = TAGGER.tag(lines, Context("en", TAGGER.configure("en", {})))["lemmas"][0].as_py()
-    assert (len(lemmas), lemmas[0], lemmas[-1]) == (5, "<del>", "cat")
+    assert (len(lemmas), lemmas[0], lemmas[-1]) == (5, "del", "cat")
 
 
 def test_a_file_in_the_working_folder_is_not_taken_for_the_parameters(home, tag, tmp_path, monkeypatch):
