@@ -3,6 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from versestore.column_check import FaultyLine, check_columns
 from versestore.errors import VersestoreError
 from versestore.layers import TOKENS, Layer
 
@@ -19,11 +20,12 @@ def checked_layer(output: object, lines: pa.Table, layer: Layer) -> pa.Table:
     columns = pa.Table.from_arrays([_column(output, layer, field) for field in layer.schema], schema=layer.schema)
     if layer.name == TOKENS and (columns["forms"].null_count or pc.list_flatten(columns["forms"]).null_count):
         raise VersestoreError("returned a null among its forms")
-    if layer.per_token:
-        _check_lengths(columns, lines["forms"], "token")
-    elif layer.unit == "syllable":
-        _check_lengths(columns, columns[layer.first], "syllable")
-    elif layer.unit != "line":
+    forms = {"forms": lines["forms"]} if "forms" in lines.column_names else {}
+    try:
+        check_columns(layer, forms | dict(zip(columns.column_names, columns.columns, strict=True)))
+    except FaultyLine as error:
+        raise VersestoreError(f"returned a line that {error}") from None
+    if layer.unit in ("stanza", "poem"):
         _check_uniform(columns, lines.select(["poem_id", *["stanza_no"] * (layer.unit == "stanza")]), layer.unit)
     return columns
 
@@ -38,10 +40,6 @@ def _column(output: pa.Table, layer: Layer, field: pa.Field) -> pa.ChunkedArray 
         column = output[field.name].cast(field.type)
     except pa.ArrowException:
         raise VersestoreError(f"returned {field.name} as {output[field.name].type}, not {field.type}") from None
-    if declared.strict and declared.regex:
-        wrong = declared.misfit(pc.list_flatten(column) if layer.is_list(field.name) else column)
-        if wrong is not None:
-            raise VersestoreError(f"returned {wrong!r}, which is no valid {field.name}")
     return column
 
 
@@ -50,10 +48,3 @@ def _check_uniform(columns: pa.Table, keys: pa.Table, unit: str) -> None:
     for name in columns.column_names:
         if len(keys.append_column(name, columns[name]).group_by([*keys.column_names, name]).aggregate([])) > units:
             raise VersestoreError(f"returned several values of {name} for one {unit}: give each of its lines the same")
-
-
-def _check_lengths(columns: pa.Table, reference: pa.ChunkedArray, unit: str) -> None:
-    expected = pc.list_value_length(reference)
-    for name in columns.column_names:
-        if pc.any(pc.not_equal(pc.list_value_length(columns[name]), expected)).as_py():
-            raise VersestoreError(f"returned misaligned {name}: a line must have one for each {unit}")

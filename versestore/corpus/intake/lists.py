@@ -7,21 +7,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from versestore.column_check import FaultyLine, check_columns
 from versestore.corpus.intake.poems import Entry, digest
-from versestore.errors import VersestoreError
 from versestore.layers import column_owners
 from versestore.plugin import doubtful_lines, spells_out, tidy
-
-
-class FaultyLine(VersestoreError):
-    """A fault in one row of a group's columns."""
-
-    def __init__(self, row: int, cause: str) -> None:
-        super().__init__(cause)
-        self.row = int(row)
 
 
 def to_arrow(name: str, values: Sequence[Any]) -> pa.ListArray:
@@ -43,24 +34,8 @@ def check_lists(columns: dict[str, pa.ListArray], lines: pa.StringArray) -> None
     """Raise `FaultyLine` unless the columns fit the lines and each other."""
     if "forms" in columns:
         _check_forms(columns, lines)
-    sizes = {name: np.asarray(pc.list_value_length(column).fill_null(-1)) for name, column in columns.items()}
-    none = np.full(len(lines), -1)
-    tokens = sizes.get("forms", none)
-    for name, counts in sizes.items():
-        layer, items = column_owners()[name], columns[name].flatten()
-        declared = layer.columns[name]
-        if layer.per_token:
-            for row in np.flatnonzero((counts >= 0) & (counts != tokens))[:1]:
-                raise FaultyLine(row, f"has {counts[row]} values of {name} for {max(tokens[row], 0)} forms")
-        if declared.strict and (wrong := declared.misfit(items)) is not None:
-            row = pc.list_parent_indices(columns[name])[pc.index(items, wrong).as_py()].as_py()
-            raise FaultyLine(row, f"has {wrong!r}, which is no valid {name}")
-        if layer.unit == "syllable" and name == layer.first:
-            rows, numbers = np.asarray(pc.list_parent_indices(columns[name])), np.asarray(items.fill_null(0))
-            faulty = np.any([sizes.get(other, none) != counts for other in layer.columns], axis=0)
-            faulty[rows[(numbers < 1) | (numbers > tokens[rows])]] = True
-            for row in np.flatnonzero(faulty)[:1]:
-                raise FaultyLine(row, f"has {', '.join(layer.columns)} and forms that do not agree")
+    for layer in {column_owners()[name].name: column_owners()[name] for name in columns}.values():
+        check_columns(layer, columns)
 
 
 def _check_forms(columns: dict[str, pa.ListArray], lines: pa.StringArray) -> None:

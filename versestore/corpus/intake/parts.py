@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from versestore.batches import LINE_SCHEMA
-from versestore.corpus.intake.lists import FaultyLine, check_lists, record_lists, to_arrow
+from versestore.column_check import FaultyLine
+from versestore.corpus.intake.lists import check_lists, record_lists, to_arrow
 from versestore.corpus.intake.poems import MARKS, Entry, poem_name
 from versestore.errors import VersestoreError
 from versestore.layers import LAYERS

@@ -1,0 +1,49 @@
+"""Checks a layer's columns against its declaration, whether a file or a tagger gave them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from versestore.errors import VersestoreError
+from versestore.layers import Layer
+
+Columns = Mapping[str, pa.Array | pa.ChunkedArray]
+
+
+class FaultyLine(VersestoreError):
+    """A fault in one row of some columns. Its text follows the words "the line"."""
+
+    def __init__(self, row: int, cause: str) -> None:
+        super().__init__(cause)
+        self.row = int(row)
+
+
+def check_columns(layer: Layer, columns: Columns) -> None:
+    """Raise `FaultyLine` unless the layer's columns among these have valid values, and fit the `forms` among them."""
+
+    def sizes(name: str) -> NDArray[Any]:
+        return np.asarray(pc.list_value_length(columns[name]).fill_null(-1))
+
+    own = [name for name in layer.columns if name in columns]
+    tokens = sizes("forms") if "forms" in columns else np.full(len(columns[own[0]]), -1)
+    for name in own:
+        declared, listed = layer.columns[name], layer.is_list(name)
+        if layer.per_token:
+            for row in np.flatnonzero(((counts := sizes(name)) >= 0) & (counts != tokens))[:1]:
+                raise FaultyLine(row, f"has misaligned {name}: {counts[row]} values for {max(tokens[row], 0)} forms")
+        items = pc.list_flatten(columns[name]) if listed else columns[name]
+        if declared.strict and (wrong := declared.misfit(items)) is not None:
+            place = pc.index(items, wrong).as_py()
+            row = pc.list_parent_indices(columns[name])[place].as_py() if listed else place
+            raise FaultyLine(row, f"has {wrong!r}, which is no valid {name}")
+    if layer.unit == "syllable" and layer.first in columns:
+        counts, first = sizes(layer.first), columns[layer.first]
+        faulty = np.any([(sizes(name) if name in columns else -1) != counts for name in layer.columns], axis=0)
+        rows, numbers = np.asarray(pc.list_parent_indices(first)), np.asarray(pc.list_flatten(first).fill_null(0))
+        faulty[rows[(numbers < 1) | (numbers > tokens[rows])]] = True
+        for row in np.flatnonzero(faulty)[:1]:
+            raise FaultyLine(row, f"has {', '.join(layer.columns)} and forms that do not agree")
