@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from versestore_plugins.engines import dictionary
 from versestore_plugins.engines.espeak.rules import Pronunciation
 from versestore_plugins.engines.espeak.voices import speak
-from versestore_plugins.engines.morphology import dictionary, words
+from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.rewriting import Rewrites
 from versestore_plugins.engines.spelling import respeller
 
