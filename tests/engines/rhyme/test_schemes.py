@@ -108,6 +108,38 @@ def test_blank_verse_has_no_rhymes(scheme):
     assert set(scheme("en", BLANK)) == {"-"}
 
 
+@pytest.mark.parametrize(
+    ("added", "expected"),
+    [
+        ("We took the boat, and had no more to say / but sat and waited for the break of day.", "AA"),
+        ("The boat was old, but it was all the sea / had left us of our father's property.", "AA"),
+        ("We had no more to say / and waited in the shed until the day. | So it began / and so it ended", "----"),
+        ("We took the boat, and had no more to say / but sat and waited for the break of day. | It came", "AA-"),
+        ("We took the boat, and had no more to say / but sat and waited while the break of day / came on", "---"),
+    ],
+)
+def test_a_couplet_in_blank_verse_counts_where_it_closes_a_scene_or_speech(scheme, added, expected):
+    assert scheme("en", f"{BLANK} / {added}") == "-" * 18 + expected
+
+
+@pytest.mark.parametrize(
+    ("lang", "poem", "expected"),
+    [
+        ("de", "Garten / Wind / Tage / Blick | Rose / Haus / Sonne / Baum", "ababcdcd"),
+        ("de", "Ritter / Garten / Vogel / Nadel / Sonne / Klage / Wiese / Wasser / Feuer / Farbe", "-a-a-a-a-a"),
+        ("de", "Ritter / Garten / Sonne / Nadel", "----"),
+        ("en", "the road / a cat / the stone / his hand | the night / a bed / the time / my neck", "ababcdcd"),
+    ],
+)
+def test_assonance_counts_in_any_language_where_it_is_the_rule(scheme, lang, poem, expected):
+    assert scheme(lang, poem) == expected
+
+
+def test_a_poem_without_breaks_may_change_its_assonance_every_four_lines(scheme):
+    poem = "barca / puerto / noche / cielo / calle / luna / perro / lluvia / niño / mesa / pan / puerta"
+    assert scheme("es", poem) == "-a-a-b-b-c-c"
+
+
 def test_line_numbers_and_wordless_lines_are_passed_over(scheme):
     assert scheme("en", "beside the gate, 5 / * * * / it was too late!” [2] / * * *") == "A-A-"
 

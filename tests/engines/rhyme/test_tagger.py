@@ -42,7 +42,10 @@ def test_lines_without_a_syllable_rhyme_with_none(lang, forms, phonemes, size):
     strings = pa.list_(pa.string())
     numbers = pa.array([1] * size, pa.int32())
     columns = {"forms": pa.array([forms] * size, strings), "phonemes": pa.array([phonemes] * size, strings)}
-    tagged = tag(pa.table({"poem_id": numbers, "stanza_no": numbers, **columns}), lang)
+    tagged = tag(
+        pa.table({"poem_id": numbers, "stanza_no": numbers, "text": pa.array([""] * size, pa.string()), **columns}),
+        lang,
+    )
     assert tagged.schema == LAYERS["rhyme"].schema
     assert tagged["rhyme_group"].to_pylist() == [None] * size
 

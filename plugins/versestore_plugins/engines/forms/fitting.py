@@ -71,7 +71,7 @@ class Fitter:
             openings = starts[:, None] + np.cumsum(parts) - parts
             if form.printed:
                 fits &= (self.printed.opening[openings] == parts).all(axis=1)
-            if pattern.words:
+            if pattern.words and fits.any():
                 fits[fits] = verse.repeats(pattern.words, starts[fits])
             poems[chosen[fits]] = False
             found.append((openings[fits].ravel(), np.tile(parts, fits.sum())))
@@ -103,6 +103,9 @@ class Fitter:
             fits = np.bitwise_count(rhyme) <= (pattern.size + 1) // 4
             fits &= np.bitwise_count(metre) <= (pattern.size + 1) // 3
             if pattern.words:
+                # Words are slow to compare, so a poem must first show some stanzas with the right rhymes.
+                faultless = np.bincount(verse.poem[starts[rhyme == 0]], minlength=len(self.sizes))
+                fits &= (4 * pattern.size * faultless >= self.sizes)[verse.poem[starts]]
                 fits[fits] = verse.repeats(pattern.words, starts[fits])
             starts, size = starts[fits], pattern.size
             # The last stanza of a chain takes in the lines that close it.
@@ -141,6 +144,8 @@ class Fitter:
 
 def _tiling(starts: Ints, sizes: Ints, faultless: Flags) -> Ints:
     """Which stanzas to take, from first to last. A damaged one only fills a gap between faultless ones."""
+    if (starts[:-1] + sizes[:-1] <= starts[1:]).all():
+        return np.arange(len(starts))
     sure = np.append(starts[faultless], np.iinfo(np.int64).max)
     usable = np.flatnonzero(faultless | (starts + sizes <= sure[np.searchsorted(sure, starts)]))
     following = np.searchsorted(starts[usable], (starts + sizes)[usable]).tolist()

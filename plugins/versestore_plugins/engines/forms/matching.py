@@ -35,6 +35,11 @@ def _rhyme_masks(letters: tuple[str, ...]) -> NDArray[np.int16]:
     return masks
 
 
+@cache
+def _is_among(metre: str, choices: str) -> bool:
+    return bool(metre) and any(fnmatchcase(metre, choice) for choice in choices.split("|"))
+
+
 def _bits(wrong: Flags) -> Ints:
     packed = np.zeros(wrong.shape[1], np.int64)
     for line, row in enumerate(wrong):
@@ -74,7 +79,7 @@ class Verse(Layout):
     def in_metre(self, choices: str) -> Flags:
         """Which lines have one of some metres, such as `I5|S11` or `T*`."""
         if choices not in self._in_metre:
-            fits = [any(name and fnmatchcase(name, one) for one in choices.split("|")) for name in self._metre_names]
+            fits = [_is_among(name, choices) for name in self._metre_names]
             self._in_metre[choices] = np.array(fits)[self.metre]
         return self._in_metre[choices]
 
@@ -83,7 +88,8 @@ class Verse(Layout):
         return self.total(self.in_metre(choices)) / self.poem_size[self.poem_starts]
 
     def _last_words(self, rows: Ints) -> Ints:
-        found = pc.extract_regex(self._text.take(rows.ravel()), r"(?P<word>[\pL\pM]+)[^\pL\pM]*$")
+        # A pattern that is anchored at the start is many times quicker.
+        found = pc.extract_regex(pc.utf8_reverse(self._text.take(rows.ravel())), r"^[^\pL\pM]*(?P<word>[\pL\pM]+)")
         words = pc.utf8_lower(pc.struct_field(found, "word")).combine_chunks().dictionary_encode()
         numbers = words.indices.fill_null(-1).to_numpy()
         return np.where(numbers < 0, -1 - np.arange(rows.size), numbers).reshape(rows.shape)

@@ -9,6 +9,7 @@ class RhymeTagger(Tagger):
     """Finds rhymes and assonances from the lines' sounds, the endings that poets pair, and the poem's own scheme."""
 
     name = "rhyme"
+    version = "2"
     requires = ("tokens", "sounds")
     provides = ("rhyme",)
     priority = 10

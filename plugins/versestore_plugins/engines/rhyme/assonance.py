@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from versestore.plugin import Language
 from versestore_plugins.engines.hashing import Hashes, combine
 from versestore_plugins.engines.rhyme.endings import LOOSE, Endings
 from versestore_plugins.engines.rhyme.groups import chain, connect
@@ -9,6 +10,10 @@ from versestore_plugins.engines.rhyme.layout import WINDOW, Flags, Floats, Layou
 from versestore_plugins.engines.rhyme.likeness import perfect, possible
 
 _SHORT_POEM = 8
+_RULE = 0.4
+"""The share of its lines from which assonance is a poem's rule."""
+_FEWEST_LINKS, _UNEXPLAINED = 4, 0.15
+"""Where it is no custom, so many lines, and such a share of all, must assonate with one they do not rhyme with."""
 
 Pairs = tuple[Rows, Rows]
 
@@ -18,10 +23,14 @@ def _quality(letters: Rows, merged: dict[int, int]) -> Rows:
     return np.array([ord(chr(code).translate(LOOSE).translate(merged)) for code in distinct], np.int64)[ids]
 
 
-def _vowels(endings: Endings) -> Hashes:
-    """The stressed vowel and the last one after it, where i counts as e and u as o: fácil goes with tarde."""
-    stressed = _quality(np.choose(endings.primary, endings.letters), {})
-    return combine(stressed, _quality(endings.letters[0], str.maketrans("iu", "eo")) * (endings.primary > 0))
+def vowels_of(endings: Endings, language: Language) -> Hashes:
+    """What lines must share to assonate: the stressed vowel, and the last one after it."""
+    if language.assonance:
+        # The custom passes over a diphthong's glide, and takes a final i for e and u for o: fácil goes with tarde.
+        stressed = _quality(np.choose(endings.primary, endings.letters), {})
+        return combine(stressed, _quality(endings.letters[0], str.maketrans("iu", "eo")) * (endings.primary > 0))
+    depth = np.minimum(endings.primary, 1) if language.initial_stress else endings.anchor
+    return combine(np.choose(depth, [vowel.loose for vowel in endings.vowels]), endings.vowels[0].loose * (depth > 0))
 
 
 def _runs(layout: Layout, echoing: Flags, full: Flags, free: Flags, step: int) -> Pairs:
@@ -55,32 +64,56 @@ def _by_stanza(layout: Layout, echoing: Flags, full: Flags, free: Flags) -> Pair
     return line[regular | copla], (line + gap + 1)[regular | copla]
 
 
-def join_assonances(endings: Endings, layout: Layout, first: Rows) -> Rows:
-    """The groups of `first`, with the poem's assonances added."""
-    vowels = _vowels(endings)
+def _regular(layout: Layout, echoing: Flags, full: Flags, free: Flags, poems: Flags) -> Pairs:
+    """The pairs that stand where their poem has assonance, among the lines of `poems`."""
+    # Nearly all verse that changes its assonance does so every four lines.
+    in_fours = (layout.stanza_size == layout.poem_size) & (layout.poem_size % 4 == 0) & (layout.poem_size > 8)
+    rows, part = np.flatnonzero(poems), layout.part(poems, np.where(in_fours, layout.place // 4, layout.stanza))
+    arguments = part, echoing[:, rows], full[:, rows], free[rows]
+    found = [_by_stanza(*arguments), *(_runs(*arguments, step) for step in (1, 2))]
+    one, other = map(np.concatenate, zip(*found, strict=True))
+    return rows[one], rows[other]
+
+
+def _added_where_proved(layout: Layout, first: Rows, one: Rows, other: Rows, ruled: Flags) -> Rows:
+    """The rhymes of `first` all stand, and lines without one are added where many need an assonance."""
+    alone = np.bincount(first, minlength=layout.size)[first] == 1
+    # Neighbours join only in a poem that has few rhymes, or abab on like vowels would become one group.
+    new = (alone[one] | alone[other]) & (((other - one) % 2 == 0) | (layout.poem_mean(alone)[one] > 2 / 3))
+    opening = np.unique(one[new & (other - one <= 2)])
+    links = np.bincount(layout.poem[opening], minlength=len(layout.poem_starts))[layout.poem]
+    new &= (ruled & (links >= np.maximum(_FEWEST_LINKS, _UNEXPLAINED * layout.poem_size)))[one]
+    return connect(layout.size, first[one[new]], first[other[new]])[first]
+
+
+def join_assonances(endings: Endings, layout: Layout, vowels: Hashes, first: Rows, *, customary: bool) -> Rows:
+    """The groups of `first`, with the poem's assonances added. Where they are not `customary`, they need more proof."""
     echoing = possible(endings, layout) & (vowels == ahead(vowels))
+    unexplained = (echoing[:2] & (first != ahead(first)[:2])).any(axis=0)
+    poems = np.ones(layout.size, bool) if customary else layout.poem_mean(unexplained) >= _UNEXPLAINED
+    if not poems.any():
+        return first
     full = perfect(endings)
     line, partner = chain(first)
     in_full = np.zeros(layout.size, bool)
     exact = full[np.minimum(partner - line, WINDOW) - 1, line]
     in_full[line[exact]] = in_full[partner[exact]] = True
-    free = layout.poem_mean(in_full) < 0.7
 
-    found = [_by_stanza(layout, echoing, full, free), *(_runs(layout, echoing, full, free, step) for step in (1, 2))]
-    one, other = map(np.concatenate, zip(*found, strict=True))
+    one, other = _regular(layout, echoing, full, layout.poem_mean(in_full) < 0.7, poems)
     taken = np.zeros(layout.size, bool)
     taken[one] = taken[other] = True
-    # Where assonance is the rule and the lines between go unrhymed, a full rhyme among those is chance.
     share = layout.poem_mean(taken)
-    ruled = (share >= 0.4) & (2 * layout.poem_mean(in_full & ~taken) < 1 - share)
+    if not customary:
+        return _added_where_proved(layout, first, one, other, share >= _RULE)
+    # Where assonance is the rule and the lines between go unrhymed, a full rhyme among those is chance.
+    ruled = (share >= _RULE) & (2 * layout.poem_mean(in_full & ~taken) < 1 - share)
     kept = ~ruled[line]
     return connect(layout.size, np.append(line[kept], one), np.append(partner[kept], other))
 
 
-def assonant(endings: Endings, layout: Layout, scores: Floats, first: Rows) -> Flags:
+def assonant(endings: Endings, layout: Layout, vowels: Hashes, scores: Floats, first: Rows) -> Flags:
     """Which lines are in a group that is held together by its vowels."""
     line, partner = chain(first)
-    vowels = _vowels(endings)
     differ = [sound.loose[line] != sound.loose[partner] for sound in endings.consonants]
     after_stress = np.minimum(endings.anchor[line], endings.anchor[partner])
     consonants_differ = np.any([differs & (after_stress >= depth) for depth, differs in enumerate(differ)], axis=0)

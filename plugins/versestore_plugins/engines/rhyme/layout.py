@@ -54,6 +54,10 @@ class Layout:
         _, first, kind = np.unique(kinds, return_index=True, return_inverse=True)
         self.slot: Rows = np.flatnonzero(opens)[first][kind][self.stanza] + self.stanza_place
 
+    def part(self, lines: Flags, stanza: Rows) -> "Layout":
+        """The layout of some of its poems, with the given stanzas."""
+        return Layout(pa.table({"poem_id": self.poem[lines], "stanza_no": stanza[lines]}))
+
     def poem_mean(self, values: NDArray[np.number] | Flags) -> Floats:
         """The mean of a value of lines over each line's poem."""
         return (np.bincount(self.poem, values)[self.poem] / self.poem_size).astype(np.float32)

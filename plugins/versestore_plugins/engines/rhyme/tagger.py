@@ -6,6 +6,7 @@ import pyarrow as pa
 from versestore.plugin import Context, find_language
 from versestore_plugins.engines.hashing import pack
 from versestore_plugins.engines.rhyme import assonance
+from versestore_plugins.engines.rhyme.couplets import join_couplets
 from versestore_plugins.engines.rhyme.endings import Endings
 from versestore_plugins.engines.rhyme.groups import numbered, rhyme_groups
 from versestore_plugins.engines.rhyme.layout import Layout
@@ -39,10 +40,11 @@ def tag_rhymes(lines: pa.Table, context: Context) -> pa.Table:
     if language.initial_stress:
         scores = with_sufficient_rhymes(endings, scores)
     first = rhyme_groups(endings, layout, scores, beliefs(endings, layout, scores, networks()))
-    if language.assonance:
-        first = assonance.join_assonances(endings, layout, first)
+    first = join_couplets(lines, endings, layout, scores, first)
+    vowels = assonance.vowels_of(endings, language)
+    first = assonance.join_assonances(endings, layout, vowels, first, customary=language.assonance)
     groups = numbered(layout, first).astype(np.int32)
-    kinds = pa.array(assonance.assonant(endings, layout, scores, first).astype(np.int8), mask=groups == 0)
+    kinds = pa.array(assonance.assonant(endings, layout, vowels, scores, first).astype(np.int8), mask=groups == 0)
     return pa.table(
         {"rhyme_group": pa.array(groups, mask=groups == 0), "rhyme_kind": pa.array(["full", "assonance"]).take(kinds)}
     )
