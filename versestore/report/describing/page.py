@@ -78,8 +78,8 @@ def _render(corpus: Corpus, summary: dict[str, Any], where: str | None) -> str:
 def _provenance(corpus: Corpus) -> Row:
     (about,) = corpus.rows("""
         SELECT list(DISTINCT corpus ORDER BY corpus) AS corpora,
-               list(DISTINCT author) FILTER (author NOT NULL) AS authors,
-               count(DISTINCT work) AS works, min(work) AS work, (SELECT avg(confidence) FROM verse) AS confidence
+               list(DISTINCT author) AS authors,
+               list(DISTINCT work) AS works, (SELECT avg(confidence) FROM verse) AS confidence
         FROM poems SEMI JOIN verse USING (poem_id)
     """)
     sources = corpus.rows("""
