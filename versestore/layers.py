@@ -122,8 +122,6 @@ class Layer:
     """Whether `annotate` and `info` say so when no tagger gives it."""
     confidence: str | None = None
     """A column of numbers, of this layer or another, that says how sure the tagger was of each line."""
-    shown_as: str | None = None
-    """For a layer of poems, what follows `poem_` in the name of its view, if that is not its own name."""
 
     def __post_init__(self) -> None:
         if problem := next(self._problems(), None):
@@ -132,7 +130,7 @@ class Layer:
     def _problems(self) -> Iterator[str]:
         # These names go into SQL, and may come from a stranger's store.
         shown = [column.shown_as for column in self.columns.values() if column.shown_as is not None]
-        for name in (self.name, *self.columns, *shown, self.confidence or self.name, self.shown_as or self.name):
+        for name in (self.name, *self.columns, *shown, self.confidence or self.name):
             if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
                 yield f"has the name {name!r}. Use up to 40 of a-z, 0-9 and _, starting with a letter"
             if name in _RESERVED.split():
@@ -182,10 +180,6 @@ class Layer:
         return f"_layer_{self.name}"
 
     @property
-    def poem_view(self) -> str:
-        return f"poem_{self.shown_as or self.name}"
-
-    @property
     def names(self) -> set[str]:
         """What commands call its columns."""
         return {self.name, *list(self.columns)[1:]}
@@ -215,8 +209,6 @@ class Layer:
         if self.unit == other.unit != "poem":
             ours, theirs = ({c.shown_as or name for name, c in x.columns.items()} for x in (self, other))
             shared |= ours & theirs
-        if self.unit == other.unit == "poem":
-            shared |= {self.poem_view} & {other.poem_view}
         return min(shared, default=None)
 
 

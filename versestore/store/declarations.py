@@ -65,7 +65,7 @@ def _retire(db: duckdb.DuckDBPyConnection, layer: Layer) -> None:
     table = f"_retired{number}_{layer.name}"
     db.execute(f"""
         CREATE TABLE {table} AS FROM {layer.table};
-        DROP VIEW IF EXISTS {layer.poem_view};
+        DROP VIEW IF EXISTS poem_{layer.name};
         DROP TABLE {layer.table};
         DELETE FROM _results WHERE layer = '{layer.name}';
         INSERT INTO _undoings SELECT correction_id, poem_id, timezone('UTC', now())
@@ -90,7 +90,7 @@ def views(layers: list[Layer]) -> Iterator[str]:
         """
         if layer.unit == "poem":
             first_lines = "(SELECT poem_id, 1 AS line_no FROM _poems)"
-            yield _view(layer.poem_view, "poem_id", first_lines, [layer])
+            yield _view(f"poem_{layer.name}", "poem_id", first_lines, [layer])
     of_tokens = sorted(name for layer in layers if layer.per_token for name in layer.names)
     yield f"CREATE OR REPLACE VIEW _token_fields AS SELECT unnest({of_tokens}) AS field"
     of = {unit: [layer for layer in layers if _view_of(layer) == view] for unit, view in _VIEWS.items()}
@@ -126,7 +126,7 @@ def _view_of(layer: Layer) -> str | None:
     """The view that has the layer's columns. Tokens and syllables are themselves the rows of views."""
     if layer.columns[layer.first].notation == "tokens":
         return None
-    return layer.poem_view if layer.unit == "poem" else _VIEWS.get(layer.unit)
+    return f"poem_{layer.name}" if layer.unit == "poem" else _VIEWS.get(layer.unit)
 
 
 def _view(name: str, keys: str, rows: str, layers: list[Layer]) -> str:

@@ -10,5 +10,5 @@ def versestore_layers() -> list[Layer]:
     return [
         *(words.TOKENS, words.LEMMA, words.POS, words.SOUNDS),
         *(verse.STRESS, verse.METRE, verse.SYLLABLES, verse.RHYME),
-        *(shape.FORM, shape.STANZA_KIND, shape.FOUND_STANZA, shape.PAUSES),
+        *(shape.FORMS, shape.STANZA_KIND, shape.FOUND_STANZA, shape.PAUSES),
     ]

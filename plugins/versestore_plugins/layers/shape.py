@@ -2,8 +2,8 @@
 
 from versestore.plugin import Column, Layer
 
-FORM = Layer(
-    "form",
+FORMS = Layer(
+    "forms",
     "poem",
     {
         "form": Column(
@@ -14,7 +14,6 @@ FORM = Layer(
         )
     },
     "Each poem's form",
-    shown_as="forms",
 )
 
 STANZA_KIND = Layer(

@@ -16,7 +16,7 @@ class FormTagger(Tagger):
     name = "forms"
     requires = ("rhyme",)
     adapts_to = ("metre",)
-    provides = ("form", "stanza_kind", "found_stanza")
+    provides = ("forms", "stanza_kind", "found_stanza")
     priority = 10
     isolated = False
     options = ("file",)
