@@ -89,9 +89,9 @@ def test_a_faulty_declaration_is_refused(plug, name, unit, columns, problem):
 
 
 def test_a_layer_may_have_the_name_of_another_s_column(plug):
-    plug([Layer("forms", "poem", {"form": Column("Its form")}, "Forms")])
+    plug([Layer("lemmas", "poem", {"headword": Column("Its chief word")}, "Chief words")])
     with versestore.Store() as store:
-        assert store.query("FROM poem_forms").column_names == ["poem_id", "form"]
+        assert store.query("FROM poem_lemmas").column_names == ["poem_id", "headword"]
 
 
 def test_a_stored_declaration_stays_data(store, layers, plug, column):
