@@ -25,7 +25,7 @@ def test_a_user_s_form_comes_first_and_outlives_its_file(make_store, cli, tmp_pa
         ).to_pylist()
 
     assert names() == [{"form": "quatrain", "stanza_kind": "quatrain"}]
-    file.write_text('[[form]]\r\nname = "Rime Embrassée"\r\nrhyme = "ABBA"\r\n', encoding="utf-8-sig")
+    file.write_text('[[form]]\r\nname = "Rime Embrassée"\r\nrhyme = "aBba"\r\n', encoding="utf-8-sig")
     cli("annotate", store, "--set", f"forms.file={file}")
     file.unlink()
     versestore.annotate(store)

@@ -25,6 +25,7 @@ FORMS = [
     ("en", "ABABAB CDCDCD EFEFEF", "I3", "sestet"),
     ("de", "-- -- --", "hexameter pentameter", "elegiac distichs"),
     ("de", "-a-a -a-a -a-a -a-a", "T4", "romance"),
+    ("de", "-A-A -A-A -A-A -A-A", "T4", "quatrain"),
     ("es", "-a-a -a-a -a-a -a", "S8", "romance"),
     ("es", "ABABB CDCDD", LIRA, "lira"),
     ("es", "ABBA CDCD EFFE", "S8", "redondilla"),

@@ -35,6 +35,7 @@ class Form(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     printed: bool = False
     continuous: bool = False
     mixed: bool = False
+    assonant: bool = False
     rhymed: Share = 0
     at_least: Annotated[int, Meta(ge=1, le=10_000)] = 1
     tolerance: Annotated[float, Meta(ge=0, le=0.5)] = 0.15
@@ -67,8 +68,8 @@ def _listed(variants: str | tuple[str, ...]) -> tuple[str, ...]:
 
 def _pattern(rhyme: str, words: str, metre: str, size: int) -> Pattern | None:
     """The variant that has all of these, if they agree in length."""
-    own, _, following = rhyme.removesuffix(")").partition("(")
-    words, _, following_words = words.removesuffix(")").partition("(")
+    own, _, following = rhyme.upper().removesuffix(")").partition("(")
+    words, _, following_words = words.upper().removesuffix(")").partition("(")
     metres = metre.split()
     parts = tuple(map(len, (own or words).split())) or (size or len(metres),)
     words = "".join(words.split())
@@ -87,8 +88,8 @@ def _check(form: Form) -> None:
         if not re.fullmatch(r"[A-Za-z*?-][A-Za-z*? -]*(\([A-Za-z*?-]+\))?", rhyme.strip()):
             raise ValueError(f"has the rhyme {rhyme!r}. Write a letter, -, * or ? for each line, as in ABAB")
     for words in _listed(form.words):
-        if not re.fullmatch(r"[A-Z?][A-Z? ]*(\([A-Z?]+\))?", words.strip()):
-            raise ValueError(f"has the words {words!r}. Write a capital or ? for each line, as in A??A")
+        if not re.fullmatch(r"[A-Z?][A-Z? ]*(\([A-Z?]+\))?", words.strip().upper()):
+            raise ValueError(f"has the words {words!r}. Write a letter or ? for each line, as in A??A")
     column = LAYERS["metre"].columns["metre"]
     for metres in _listed(form.metre):
         for metre in re.split(r"\||\s+", metres.strip()) if metres != SAME else ():
@@ -121,7 +122,7 @@ def _patterns(form: Form) -> list[Pattern]:
 
 def _plain(name: str) -> str:
     letters = unicodedata.normalize("NFD", " ".join(name.lower().split()))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return unicodedata.normalize("NFC", re.sub("(?<=[a-z])[\u0300-\u036f]+", "", letters))
 
 
 def _parse(text: str, origin: object) -> Forms:

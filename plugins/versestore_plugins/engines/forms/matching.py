@@ -60,7 +60,7 @@ class Verse(Layout):
         """Bit n says that the line rhymes with the one n + 1 lines before it."""
         for back in range(1, _REACH + 1):
             self.echoes[back : self.size] |= ((group[back:] == group[:-back]) & in_group[back:]) << np.int16(back - 1)
-        self.full_rhyme: Flags = _padded(np.asarray(pc.equal(_column(lines, "rhyme_kind"), "full")))
+        self.full_rhyme: Flags = np.asarray(pc.equal(_column(lines, "rhyme_kind"), "full"))
 
         metres = _column(lines, "metre").dictionary_encode()
         self._metre_names: list[str] = metres.dictionary.to_pylist()
@@ -116,8 +116,6 @@ class Verse(Layout):
         for line, letter in enumerate(pattern.rhyme):
             if letter in "-*":
                 wrong[line] = self.rhymed[rows[line]] == (letter == "-")
-            elif letter.islower():
-                wrong[line] |= self.full_rhyme[rows[line]]
             if line >= pattern.size:
                 wrong[line] &= self.remaining[starts] >= line
         misfits = [~self.in_metre(metre)[row] for metre, row in zip(pattern.metres, rows, strict=False)]
