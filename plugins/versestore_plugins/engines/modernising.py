@@ -26,6 +26,7 @@ _MOST_FORMS = 250_000
 _EARLY_SHARE, _EARLY_WORDS = 0.02, 3
 """The least share and number of old spellings that show a poem to be from an early printing."""
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]*)*")
+_STRESS_MARK, _VOWEL = re.compile("[\u0300\u0301]"), re.compile("[aeiouyаеёиоуыэюяіѣѵ]", re.IGNORECASE)
 _lock = threading.Lock()
 
 
@@ -68,8 +69,29 @@ def _search(words: Iterable[str], rules: list[Rewrites], count: Callable[[str], 
     return {word: modern for word, (_, modern) in best.items()}
 
 
+def _with_marks(old: str, new: str) -> str:
+    """The new spelling, with the stress marks of the old on the same vowels."""
+    for mark in reversed(list(_STRESS_MARK.finditer(old := old.replace("ѐ", "е\u0300").replace("ѝ", "и\u0300")))):
+        ends = [vowel.end() for vowel in _VOWEL.finditer(new)]
+        if 0 < (count := len(_VOWEL.findall(old, 0, mark.start()))) <= len(ends):
+            new = new[: ends[count - 1]] + mark[0] + new[ends[count - 1] :]
+    return new
+
+
+def _like(old: str, new: str) -> str:
+    """The new spelling, with the capitals and stress marks of the old."""
+    cased = new.upper() if old.isupper() and len(old) > 1 else new[:1].upper() + new[1:] if old[0].isupper() else new
+    return cased if old.isascii() else _with_marks(old, cased)
+
+
 def _modernise(forms: list[str], lang: str, is_early: bool) -> list[str]:
     spelling, count = respeller(lang), _currency(lang)
+    written = [plain_spelling(form) for form in forms]
+    lower = [form.lower().replace("\n", " ") for form in written]
+    forms = [
+        form if new == old else _like(form, new)
+        for form, old, new in zip(forms, lower, spelling.always(lower), strict=True)
+    ]
     plain = [plain_spelling(form) for form in forms]
     words = list({word for form in plain for word in _WORD.findall(form.lower()) if len(word) <= _LONGEST_WORD})
     starts = zip(words, spelling.early(words) if is_early else words, strict=True)
@@ -79,14 +101,12 @@ def _modernise(forms: list[str], lang: str, is_early: bool) -> list[str]:
     modern = {word: found.get(new, new) for word, new in start.items() if found.get(new, new) != word}
 
     def respelt(word: re.Match[str]) -> str:
-        old = word[0]
-        if (new := modern.get(old.lower())) is None:
-            return old
-        return new.upper() if old.isupper() and len(old) > 1 else new[:1].upper() + new[1:] if old[0].isupper() else new
+        return _like(word[0], modern[key]) if (key := word[0].lower()) in modern else word[0]
 
-    # A word that does not change keeps its marks, some of which say where its stress is.
     changed = (_WORD.sub(respelt, form) for form in plain)
-    return [form if new == old else new for form, old, new in zip(forms, plain, changed, strict=True)]
+    return [
+        form if new == old else _with_marks(form, new) for form, old, new in zip(forms, plain, changed, strict=True)
+    ]
 
 
 @lru_cache(maxsize=2)

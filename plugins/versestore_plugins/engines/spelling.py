@@ -27,6 +27,7 @@ class Spelling:
     listed_share: how many of the words of its verse the dictionary has. Far fewer are a sign of nonsense.
 
     For every tagger, so they must not change how the word sounds:
+    always: patterns for letters and endings that have gone out of use, which need no dictionary.
     old: patterns by which an old spelling becomes one that is in use today, the likeliest first.
     older: bolder ones, which are tried only in a poem where the first have changed many words.
     early: patterns that apply there even to words that are in use, such as bee for be.
@@ -48,6 +49,7 @@ class Spelling:
         self,
         *,
         listed_share: float = 0.82,
+        always: str = "",
         old: str = "",
         older: str = "",
         early: str = "",
@@ -61,7 +63,7 @@ class Spelling:
     ) -> None:
         self.old, self.older = ([Rewrites(rule) for rule in _rules(text)] for text in (old, older))
         self.listed_share = listed_share
-        self.early = Rewrites(*_rules(early))
+        self.always, self.early = Rewrites(*_rules(always)), Rewrites(*_rules(early))
         self.words, self.obsolete = dict(_rules(words)), dict(_rules(obsolete))
         self.clitic, self.pronouns = re.compile(clitic), re.compile(pronouns)
         self.any_sure = re.compile("|".join(old for old, _ in _rules(sure)) or "(?!)")
