@@ -31,6 +31,7 @@ FORMS = [
     ("es", "ABBA CDCD EFFE", "S8", "redondilla"),
     ("es", "ABABA CDDCD EEFEF", "S8", "quintilla"),
     ("es", "ABBAACCDDC EFFEEGGHHG", "S8", "decima"),
+    ("es", "ABABA CCDDC EFEFE GGHHG", "S8", "quintilla"),
     ("es", "-a-a -b-b", "S7 S5", "seguidilla"),
     ("es", "ABBACC-DEDEFFGG", "S11 S7 S7 S11 S11 S11 S7 S11 S7 S11 S11 S7 S7 S11 S11", "silva"),
     ("es", "ABCABCCDD EFGEFGGHH IJKIJKKLL", "S7 S7 S11", "estancia"),

@@ -13,7 +13,7 @@ _MISSCANNED = 0.1
 """The share of lines whose metre may be wrong, over and above a form's tolerance."""
 _UNMISTAKABLE = 9
 """A stanza of this size is known even if it stands alone and has a fault."""
-_FEWEST_OF_A_MIXTURE = 0.08
+_FEWEST_OF_A_MIXTURE = 0.04
 
 
 class Stanzas(NamedTuple):

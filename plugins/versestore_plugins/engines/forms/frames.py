@@ -9,7 +9,7 @@ from versestore_plugins.engines.forms.matching import Verse
 
 _LONGEST = 20
 _REGULAR = 0.75
-_ROUGHLY_REGULAR = 0.62
+_ROUGHLY_REGULAR = 0.5
 _BETTER = 0.15
 """By how much a longer stanza must repeat better than a shorter one."""
 
@@ -39,9 +39,11 @@ def _periods(verse: Verse, nearest: Ints) -> tuple[Ints, Flags]:
     period, best = np.zeros(len(sizes), np.int64), np.zeros(len(sizes))
     for lag in range(2, _LONGEST + 1):
         agreement = verse.total(keys == shifted(keys, lag)) / np.maximum(sizes - lag, 1)
+        if lag == 2:
+            rough = np.maximum(2 * agreement, _ROUGHLY_REGULAR)
         better = (sizes >= 2 * lag) & (agreement > best + _BETTER)
         period[better], best[better] = lag, agreement[better]
-    return period * (best >= _ROUGHLY_REGULAR), best >= _REGULAR
+    return period * (best >= np.minimum(rough, _REGULAR)), best >= _REGULAR
 
 
 def repeated(verse: Verse, own: Frames) -> Frames:
