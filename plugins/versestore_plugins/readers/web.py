@@ -47,11 +47,12 @@ class HtmlReader(_PageReader):
 
 def _about_page(root: Any) -> dict[str, Any]:
     about: dict[str, Any] = {}
-    title = re.split(r" \| | [-–—] (?=Wiki|Вики)", tidy(root.findtext(".//title") or ""))[0]
+    # After a bar or a dash comes the name of the site, and then the title is a page's and not a book's.
+    title, *site = re.split(r" [|–—-] ", tidy(root.findtext(".//title") or ""))
     if (signed := re.fullmatch(r"(.+?),? (by .+)", title)) and (name := byline(signed[2])):
         title, about["author"] = signed[1], name
     if title and "Project Gutenberg" not in title:
-        about["work"] = title
+        about["title" if site else "work"] = title
     named = {x.get("name", "").lower(): tidy(x.get("content", "")) for x in root.iter("meta")}
     for name, field in {"author": "author", "dc.creator": "author", "dc.title": "work"}.items():
         if named.get(name) and not (name == "author" and field in about):
@@ -60,8 +61,6 @@ def _about_page(root: Any) -> dict[str, Any]:
         for field, names in (("author", markup.AUTHOR), ("title", markup.PAGE_TITLE)):
             if markup.names(element) & names and (text := tidy(markup.all_text(element))):
                 about[field] = text
-    if "title" in about:
-        about.pop("work", None)
     return about
 
 

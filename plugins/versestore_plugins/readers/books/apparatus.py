@@ -160,30 +160,31 @@ def _footnotes(blocks: list[Block]) -> None:
 
 
 def _entry(line: Line) -> str:
-    return key(_ENTRY_NUMBER.sub("", _PAGE.sub("", line.text)))
+    return key(_ENTRY_NUMBER.sub("", _PAGE.sub("", line.text[:150])))
 
 
 def _contents(book: Book) -> None:
     """Contents and indexes: lines that end in page numbers, or that stand elsewhere at the top of a block."""
-    blocks = book.blocks
-    tops = [_entry(block.lines[0]) if block.lines and len(block.lines[0].text) < 150 else "" for block in blocks]
-    anywhere = Counter(tops)
+    blocks = [block for block in book.blocks if block.role != RULE]
+    tops = [_entry(block.lines[0]) if len(block.lines[0].text) < 150 else "" for block in blocks]
     later = Counter(top for top, block in zip(tops, blocks, strict=True) if len(block.lines) <= 2)
-    inside, ahead = False, anywhere.copy()
+    inside, ahead = False, Counter(tops)
     for at, block in enumerate(blocks):
         later[tops[at]] -= len(block.lines) <= 2
         ahead[tops[at]] -= 1
-        if block.role == RULE:
-            continue
         if len(block.lines) == 1 and CONTENTS.fullmatch(block.text) and not block.marked:
             following = blocks[at + 1 : at + 2]
             inside = not following or _is_list(following[0], ahead, blocks[at + 2 : at + 3])
             block.role = "contents" if inside else block.role
             continue
         if inside:
-            inside = _is_list(block, ahead, blocks[at + 1 : at + 2]) and not (
-                tops[at] in book.listed and not ahead[tops[at]] and len(block.lines) == 1
+            come_to = (
+                len(block.lines) == 1
+                and tops[at] in book.listed
+                and not ahead[tops[at]]
+                and not _PAGE.search(block.lines[0].text[-40:])
             )
+            inside = not come_to and _is_list(block, ahead, blocks[at + 1 : at + 2])
         lines = block.lines
         if inside or (len(lines) > 2 and not block.marked and _is_untitled_list(lines, later)):
             block.role, book.published = "contents", True
@@ -207,7 +208,7 @@ def _is_list(block: Block, ahead: Counter[str], following: list[Block]) -> bool:
         (ahead[_entry(line)] > 0 and bool(_entry(line))) or shape(line.text) in DISPLAYED or bool(number_of(line.text))
         for line in lines
     )
-    return 2 * max(paged, entries) > len(lines)
+    return 2 * entries > len(lines) or 3 * paged >= len(lines)
 
 
 def _is_untitled_list(lines: list[Line], later: Counter[str]) -> bool:

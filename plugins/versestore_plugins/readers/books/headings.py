@@ -6,9 +6,11 @@ is verse, because a title among the verses does less harm than a verse lost.
 
 import re
 from collections import Counter
+from itertools import islice, pairwise
 from statistics import median
 
 from versestore_plugins.readers.books.blocks import HEADING, RULE, SPEAKER, VERSE, Block, Book, stanza_gap
+from versestore_plugins.readers.books.speakers import is_scene
 from versestore_plugins.readers.books.speeches import is_direction
 from versestore_plugins.readers.books.words import (
     CAST,
@@ -61,16 +63,10 @@ def set_headings_apart(book: Book) -> None:
     titled = {block for block in opening if _tops_verse(block, book)}
     cased = {block for block in opening if shape(block.lines[0].text) in DISPLAYED and _is_short(block)}
     titled |= cased if len(cased) > max(2, len(opening) / 2) else set()
+    titled -= {block for block in titled if len(block.lines) == 3 and _is_displayed(block)}  # one title on three lines
     for block in book.blocks:
         while block.is_stanza and (_is_numeral(block.lines[0].text) or block in titled):
             titled.discard(block)
-            if (
-                _is_displayed(block)
-                and len(block.lines) < 4
-                and not _is_numeral(block.lines[0].text)
-                and not byline(block.lines[1].text)
-            ):
-                break
             blocks.append(block.part([block.lines.pop(0)], block.gap, HEADING))
             block.gap = 0
         blocks.append(block)
@@ -93,162 +89,162 @@ def _tops_verse(block: Block, book: Book) -> bool:
 
 def _is_displayed(block: Block) -> bool:
     """Whether it is set as on a title page: in capitals or Title Case, or centred."""
-    lines = block.lines
-    if all(
-        shape(
-            line.text.rstrip(",;").capitalize()
-            if line.text.islower() and " " not in line.text
-            else line.text.rstrip(",;")
-        )
-        in DISPLAYED
-        or not key(line.text)
-        for line in lines
-    ):
-        return sum(line.text.count(" ") for line in lines) > 0
-    middles = [line.indent + line.end for line in lines]
-    return max(middles) - min(middles) <= 2 and len({line.indent for line in lines}) > 2
+    phrases = [line.text.rstrip(",;") for line in block.lines if " " in line.text and key(line.text)]
+    if phrases and all(shape(phrase) in DISPLAYED for phrase in phrases):
+        return True
+    middles = [line.indent + line.end for line in block.lines]
+    return max(middles) - min(middles) <= 2 and len({line.indent for line in block.lines}) > 2
 
 
 def mark_headings(book: Book, file_stem: str) -> None:
-    blocks = book.blocks
-    verses = [line.text for block in blocks if block.is_stanza for line in block.lines]
-    usual_length = median(map(len, verses)) if verses else 0
-    shouted = 2 * sum(map(str.isupper, verses)) > len(verses)
-    usual_gap = stanza_gap(blocks)
-    # A line that comes again and again is a refrain, unless it says itself that it is a title.
-    repeats = Counter(verses) + Counter(block.lines[0].text for block in blocks if block.is_lone)
-    unplaced: list[tuple[int, Shape]] = []
-    in_front, spaced, dramatic = True, 0, any(block.role == SPEAKER for block in blocks)
-    for at, block in enumerate(blocks):
-        before = blocks[at - 1].role if at else RULE
-        following = blocks[at + 1] if at + 1 < len(blocks) and blocks[at + 1].role != RULE else None
-        set_off = block.gap > usual_gap and following is not None and block.gap > min(following.gap, usual_gap + 1)
-        placed = set_off or before in (RULE, HEADING)
-        if (
-            block.is_stanza
-            and not block.marked
-            and not shouted
-            and before != SPEAKER
-            and (placed or in_front)
-            and _is_displayed(block)
-        ):
-            if len(block.lines) < 4 and following and block.size < MOST_TITLE_CHARACTERS:
-                block.role = HEADING
-            elif in_front and book.published:
-                block.role = "front matter"
-        elif block.is_lone and block.size <= MOST_TITLE_CHARACTERS and before != SPEAKER:
-            text = block.text
-            form = Shape.OPEN if shouted and text.isupper() else shape(text)
-            if (
-                END.fullmatch(text)
-                and form != Shape.RUNNING
-                and (book.published or form == Shape.CAPITALS)
-                and not block.marked
-            ):
-                block.role = "back matter"
-            elif following is None or (dramatic and is_direction(block)):
-                pass
-            elif WITHIN_POEM.fullmatch(text) and not placed and form != Shape.RUNNING:
-                block.role = SUBHEADING
-            elif before == HEADING and form == Shape.SENTENCE and is_quotation(block):
-                pass
-            elif _is_numeral(text) or (before == HEADING and byline(text)):
-                block.role = HEADING
-            elif block.marked and not (form == Shape.CAPITALS and placed):
-                pass
-            elif (form != Shape.RUNNING and any(words.fullmatch(text) for words in (NOTES, CAST, PREFACE))) or (
-                form in (*DISPLAYED, Shape.OPEN)
-                and (placed or before == VERSE)
-                and _opens_count(following)
-                and _is_closed(blocks[at - 1], placed)
-            ):
-                block.role = HEADING
-            elif placed and (verses or book.published):
-                named = key(text) in book.listed or (at == 0 and key(text) and key(file_stem).endswith(key(text)))
-                spaced_like_titles = set_off and spaced > 2 and before != HEADING and last_mark(text) not in ",;"
-                if named or spaced_like_titles or _reads_as_title(text, form, usual_length):
-                    block.role = HEADING
-            elif verses and (
-                repeats[block.lines[0].text] < 3
-                or GENRE.fullmatch(text)
-                or (
-                    form in DISPLAYED and text[-1].isalpha() and text not in verses and repeats[text] < len(blocks) / 50
-                )
-            ):
-                unplaced.append((at, form))
-        spaced += (
-            block.role == HEADING
-            and not in_front
-            and (set_off or before == RULE)
-            and before != HEADING
-            and not _is_numeral(block.text)
-        )
-        in_front = in_front and not block.is_stanza
-    _mark_unplaced(book, unplaced, spaced, usual_length)
+    _Headings(book, file_stem).mark()
     book.sweep()
 
 
-def _opens_count(block: Block) -> bool:
-    number = number_of(block.text) if len(block.lines) == 1 else None
-    return number is not None and number.value == 1 and _is_numeral(block.text)
+class _Headings:
+    """First what its place or its words show to be a heading; then, by the look of those, the other lone lines."""
 
+    def __init__(self, book: Book, file_stem: str) -> None:
+        self.book, self.stem = book, key(file_stem)
+        self.blocks = blocks = [Block([], role=RULE), *book.blocks, Block([], role=RULE)]
+        verses = [line.text for block in blocks if block.is_stanza for line in block.lines]
+        self.length = median(map(len, verses)) if verses else 0
+        self.shouted = 2 * sum(map(str.isupper, verses)) > len(verses)
+        self.verses = set(verses)
+        self.repeats = Counter(block.lines[0].text for block in blocks if block.is_lone)
+        self.dramatic = any(block.role == SPEAKER for block in blocks)
+        gap = stanza_gap(book.blocks)
+        self.set_off = {a for a, b in pairwise(blocks) if a.lines and b.lines and a.gap > max(gap, min(b.gap, gap + 1))}
+        lone = sum(len(block.lines) == 1 for block in self.set_off)
+        self.gap_is_for_titles = lone > max(2, 0.7 * len(self.set_off))
 
-def _is_closed(before: Block, placed: bool = False) -> bool:
-    return placed or before.role != VERSE or ends_sentence(before.lines[-1].text)
+    def mark(self) -> None:
+        unplaced, in_front, in_scene, spaced = [], True, False, 0
+        for at, (before, block) in enumerate(pairwise(self.blocks[:-1]), 1):
+            placed = block in self.set_off or before.role in (RULE, HEADING)
+            if before.role == SPEAKER or block.role != VERSE:
+                pass
+            elif block.is_stanza:
+                if (placed or in_front) and not block.marked and not self.shouted and _is_displayed(block):
+                    if len(block.lines) < 4 and self.blocks[at + 1].lines and block.size < MOST_TITLE_CHARACTERS:
+                        block.role = HEADING
+                    elif in_front and self.book.published:
+                        block.role = "front matter"
+            elif block.size <= MOST_TITLE_CHARACTERS:
+                if role := self._by_words(at, placed):
+                    block.role = role
+                elif placed and (block in self.set_off or not in_scene):
+                    block.role = HEADING if self._reads_as_title(at) else VERSE
+                elif self.verses and (not in_scene or self.blocks[at + 1].role != SPEAKER):
+                    unplaced.append(at)
+            if block.role == HEADING:
+                in_scene = is_scene(block.text)
+                spaced += placed and before.role != HEADING and not in_front and not _is_numeral(block.text)
+            in_front = in_front and not block.is_stanza
+        self._by_likeness(unplaced, spaced)
 
+    def _shape(self, text: str) -> Shape:
+        return Shape.OPEN if self.shouted and text.isupper() else shape(text)
 
-def _reads_as_title(text: str, form: Shape, usual_length: float) -> bool:
-    short, words = len(text) <= 0.7 * usual_length, text.count(" ") + 1
-    if form == Shape.SENTENCE:
-        return short and words <= 3 and last_mark(text) == "."
-    if form == Shape.OPEN:
-        return short or words <= 3 or len(text) > 1.5 * usual_length
-    return form in DISPLAYED and (short or text[-1] not in "!?" or words > 2)
+    def _follows_stop(self, at: int) -> bool:
+        before = self.blocks[at - 1]
+        return before.role != VERSE or ends_sentence(before.lines[-1].text)
 
+    def _by_words(self, at: int, placed: bool) -> str | None:
+        """The role of a lone line, where that does not depend on how the book sets its titles."""
+        before, block, following = self.blocks[at - 1 : at + 2]
+        text = block.text
+        form, number = self._shape(text), number_of(text)
+        whole, closed = form != Shape.RUNNING, placed or self._follows_stop(at)
+        if END.fullmatch(text) and whole and not block.marked and (self.book.published or form == Shape.CAPITALS):
+            return "back matter"
+        if not following.lines or (self.dramatic and is_direction(block)):
+            return VERSE
+        if WITHIN_POEM.fullmatch(text) and whole and not placed:
+            return SUBHEADING
+        if _is_numeral(text) or (before.role == HEADING and byline(text)):
+            return HEADING
+        if block.marked and not (form == Shape.CAPITALS and placed):
+            return VERSE
+        if before.role == HEADING and form == Shape.SENTENCE and is_quotation(block):
+            return VERSE
+        if whole and any(words.fullmatch(text) for words in (NOTES, CAST, PREFACE)):
+            return HEADING
+        numbered = number is not None and following.is_stanza and shape(number.rest) != Shape.RUNNING
+        first = number_of(following.text) if len(following.lines) == 1 and _is_numeral(following.text) else None
+        over_parts = first is not None and first.value == 1 and form in (*DISPLAYED, Shape.OPEN)
+        return HEADING if numbered or (closed and over_parts) else None
 
-def _mark_unplaced(book: Book, unplaced: list[tuple[int, Shape]], spaced: int, usual_length: float) -> None:
-    """Lines by themselves, with no more space around them than a stanza has."""
-    blocks = book.blocks
-    over_text = [x.text for at, x in enumerate(blocks[:-1]) if x.role == HEADING and blocks[at + 1].role != HEADING]
-    known = Counter(shape(text) for text in over_text if not number_of(text))
-    likely = []
-    for at, form in unplaced:
-        text, closed = blocks[at].text, _is_closed(blocks[at - 1])
-        if text[0] in "—–-(" or last_mark(text) == ":":
-            continue
+    def _reads_as_title(self, at: int) -> bool:
+        """Of a line that stands where a title may: at the start, after a rule or a wide gap, or under a heading."""
+        block = self.blocks[at]
+        text, form = block.text, self._shape(block.text)
+        if not self.verses and not self.book.published:
+            return False
+        if key(text) and (key(text) in self.book.listed or (at == 1 and self.stem.endswith(key(text)))):
+            return True
+        if self.gap_is_for_titles and self.blocks[at - 1].role != HEADING and (block in self.set_off or at == 1):
+            return True
+        short, words = len(text) <= 0.7 * self.length, text.count(" ") + 1
+        if form == Shape.SENTENCE:
+            return short and words <= (4 if at == 1 else 3) and last_mark(text) == "."
+        if form == Shape.OPEN:
+            return short or words <= 3 or len(text) > 1.5 * self.length
+        return form in DISPLAYED and (short or text[-1] not in "!?" or words > 2)
+
+    def _may_be_title(self, at: int, known: list[str]) -> bool:
+        """Of a line with no more space around it than a stanza has."""
+        block, following = self.blocks[at : at + 2]
+        text, form, closed = block.text, self._shape(block.text), self._follows_stop(at)
+        repeats = self.repeats[block.lines[0].text]
+        refrain = repeats + (text in self.verses) > 2 and not (form in DISPLAYED and 50 * repeats < len(self.blocks))
+        if text[0] in "—–-(" or last_mark(text) == ":" or (refrain and not GENRE.fullmatch(text)):
+            return False
         if form in DISPLAYED:
-            exclaimed = last_mark(text) in "!?"
-            fits = closed if exclaimed else closed or bool(known) or form == Shape.CAPITALS
-            fits = fits and not (exclaimed and form == Shape.CAPITALS and not known[form])
-        else:
-            short = len(text) <= 0.7 * usual_length or key(text) in book.listed
-            fits = closed and short and blocks[at + 1].role in (VERSE, HEADING) and not blocks[at + 1].is_lone
-            fits = fits and (
-                (form == Shape.OPEN and bool(known))
-                or (form == Shape.SENTENCE and (known[form] > 0 or (" " not in text and known[Shape.TITLE_CASE] > 0)))
-            )
-        if fits:
-            likely.append((at, form))
-    forms = known + Counter(form for _, form in likely)
-    by_space = spaced > 0 and 3 * spaced >= len(likely)
-    by_capitals = 2 * forms[Shape.CAPITALS] >= forms.total()
-    by_case = forms[Shape.TITLE_CASE] > 4 * (forms[Shape.OPEN] + forms[Shape.SENTENCE])
-    for at, form in likely:
-        block, before = blocks[at], blocks[at - 1]
-        quoted = at > 1 and blocks[at - 2].role == HEADING and before.role == VERSE and is_quotation(before)
-        if quoted and form in DISPLAYED and (by_space or before.is_lone):
-            before.role = block.role = "epigraph"
-        elif key(block.text) in book.listed and not by_space:
-            block.role = HEADING
-        elif by_space or (by_capitals and form != Shape.CAPITALS):
-            block.role = SUBHEADING if form in DISPLAYED and last_mark(block.text) not in "!?" else VERSE
-        elif form in DISPLAYED or not by_case or (" " not in block.text and form == Shape.OPEN):
-            block.role = HEADING
-    # Subtitles, and the first title of a section, stand right under another heading.
-    for at, form in unplaced:
-        if (
-            blocks[at].role == VERSE
-            and blocks[at - 1].role == HEADING
-            and (form in DISPLAYED or byline(blocks[at].text))
-        ):
-            blocks[at].role = HEADING
+            if last_mark(text) in "!?":
+                return closed and (form != Shape.CAPITALS or any(map(str.isupper, known)))
+            return closed or bool(known) or form == Shape.CAPITALS
+        if not following.is_stanza and following.role != HEADING:
+            return False
+        long_book = len(self.blocks) > 50
+        first_words = long_book and key(text) and key(following.lines[0].text).startswith(key(text))
+        if first_words or (closed and key(text) in self.book.listed):
+            return True
+        if not closed or not (known or long_book) or len(text) > (1.3 if long_book else 0.7) * self.length:
+            return False
+        if form == Shape.SENTENCE:
+            return 2 * sum(map(ends_sentence, known)) >= max(1, len(known)) or (long_book and " " not in text)
+        return form == Shape.OPEN
+
+    def _by_likeness(self, unplaced: list[int], spaced: int) -> None:
+        headings = (a.text for a, b in pairwise(self.blocks) if a.role == HEADING != b.role)
+        known = list(islice(headings, 50))
+        named = [text for text in known if not _is_numeral(text)]
+        likely = {at: self._shape(self.blocks[at].text) for at in unplaced if self._may_be_title(at, named or known)}
+        forms = Counter([*map(shape, named), *likely.values()])
+        by_space = spaced > 0 and 3 * spaced >= len(likely)
+        by_capitals = 2 * forms[Shape.CAPITALS] >= forms.total()
+        plain = forms[Shape.OPEN] + forms[Shape.SENTENCE]
+        by_case = forms[Shape.TITLE_CASE] > 4 * plain
+        for at, form in likely.items():
+            above, before, block = self.blocks[max(0, at - 2)], self.blocks[at - 1], self.blocks[at]
+            quoted = above.role == HEADING and before.role == VERSE and is_quotation(before)
+            if quoted and form in DISPLAYED and (by_space or before.is_lone):
+                before.role = block.role = "epigraph"
+            elif key(block.text) in self.book.listed and not by_space:
+                block.role = HEADING
+            elif by_space or (by_capitals and form != Shape.CAPITALS):
+                block.role = SUBHEADING if form in DISPLAYED and last_mark(block.text) not in "!?" else VERSE
+            elif (
+                form in DISPLAYED or " " not in block.text or not (by_case or (plain < 2 and block.text.count(" ") > 2))
+            ):
+                block.role = HEADING
+        # A subtitle or a byline stands right under its title.
+        for at in unplaced:
+            before, block = self.blocks[at - 1 : at + 1]
+            if (
+                block.role == VERSE
+                and before.role == HEADING
+                and (shape(block.text) in DISPLAYED or byline(block.text))
+            ):
+                block.role = HEADING

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from versestore_plugins.readers.books.words import Shape, last_mark, shape
+
 
 def _names(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -13,6 +15,7 @@ BLOCK_TAGS = _names(
     """p div section article main header footer hgroup blockquote pre center ul ol li dl dt dd table tr h1 h2 h3 h4 h5
     h6 hr body address fieldset form details summary figure nav aside"""
 )
+HEADING_TAGS = _names("h1 h2 h3 h4 h5 h6")
 POEM_TYPES = _names("z3998:poem z3998:song z3998:hymn")
 STANZA = _names("stanza strophe estrofa strofa sloka lg linegroup ws-poem-stanza")
 LINE = _names("line l verse-line poem-line ws-poem-line vers verso zeile")
@@ -39,9 +42,10 @@ _REASONS = {
     "page number": "pagenum pageno pagenumber pagebreak ws-pagenum doc-pagebreak x-ebookmaker-pageno",
     "caption": "caption figcenter figleft figright wp-caption thumbcaption",
     "stage direction": "z3998:stage-direction stage-direction stagedir stage didascalie regie",
-    "navigation": """navigation nav navbar menu breadcrumb breadcrumbs sidebar footer site-header site-footer entry-meta
-        entry-footer share sharedaddy related cookie-banner banner contentinfo complementary search noprint ws-noexport
-        ws-header headertemplate headercontainer textdaten mw-editsection catlinks printfooter sitesub mw-jump-link""",
+    "navigation": """navigation nav navbar menu breadcrumb breadcrumbs sidebar widget footer site-header site-footer
+        entry-meta entry-footer share sharedaddy related cookie-banner banner contentinfo complementary search
+        noprint ws-noexport ws-header headertemplate headercontainer textdaten mw-editsection catlinks printfooter
+        sitesub mw-jump-link""",
     "comment": "comments comment comment-list comments-area",
 }
 _REASON_OF = {name: reason for reason, names in _REASONS.items() for name in names.split()}
@@ -83,26 +87,49 @@ def reason_to_skip(element: Any, named: frozenset[str]) -> str | None:
         return "hidden text"
     if named & POEM_TYPES and "epigraph" not in named:
         return None
-    # Ids are made from titles, so a poem called Introduction or Dedication may have such a one.
-    own = named - {element.get("id", "").lower()}
-    reasons = [
-        _REASON_OF[x]
-        for x in sorted(named)
-        if x in _REASON_OF
-        and (x in own or (tag != "section" and _REASON_OF[x] in ("navigation", "comment", "boilerplate")))
-    ]
-    if tag in ("html", "body", "main", "article") and not element.get("epub:type"):
-        return None
     if tag == "body" and named & {"frontmatter", "backmatter"}:
         poems = any(names(inner) & POEM_TYPES for inner in element.iter())
         return None if poems else "front matter" if "frontmatter" in named else "back matter"
-    if (
-        reasons
-        and element.find(".//main") is None
-        and not (tag in ("h1", "h2", "h3", "h4") and reasons[0] != "navigation")
-    ):
-        return reasons[0]
+    if tag in ("html", "body", "main", "article") and not element.get("epub:type"):
+        return None
+    for name in sorted(name for name in named if name in _REASON_OF and element.find(".//main") is None):
+        # Ids are made from titles, so a poem called Introduction may have such a one. A heading names what follows it.
+        by_id = name == element.get("id", "").lower() and name not in element.get("epub:type", "") + element.get(
+            "class", ""
+        )
+        of_site = _REASON_OF[name] in ("navigation", "comment", "boilerplate")
+        if not (by_id or tag in HEADING_TAGS) or (of_site and tag != "section"):
+            return _REASON_OF[name]
     return _REASON_OF_TAG.get(tag)
+
+
+def furniture(root: Any) -> set[Any]:
+    """What stands beside the main part of a page, if it has one, but for its title."""
+    articles = root.xpath("//article[.//h1][not(@*[name()='epub:type'])]")
+    mains = root.xpath("//*[@id='mw-content-text']") or root.xpath("//main|//*[@role='main']") or articles
+    if len(mains) != 1:
+        return set()
+    around = (
+        other
+        for outer in (mains[0], *mains[0].iterancestors())[:-1]
+        for other in outer.getparent()
+        if other is not outer
+    )
+    return {element for element in around if element.tag not in ("h1", "article") and not names(element) & VERSE}
+
+
+def is_title_line(element: Any) -> bool:
+    """Whether a bold element is a line by itself that could be a title."""
+    text, following = all_text(element).strip(), element.getnext()
+    ends_line = not (element.tail or "").strip() and (following is None or following.tag == "br")
+    if not ends_line or element.find(".//br") is not None or not 0 < len(text) < 100:
+        return False
+    return shape(text) != Shape.RUNNING and last_mark(text) not in "!?"
+
+
+def is_spanned(element: Any) -> bool:
+    """Whether it opens with a `span` that is a line, as verse does in Standard Ebooks."""
+    return len(element) > 0 and element[0].tag == "span" and not f"{element.text or ''}{element[0].tail or ''}".strip()
 
 
 def indent(named: frozenset[str]) -> int | None:

@@ -11,6 +11,7 @@ from versestore_plugins.readers.books.plain import PARAGRAPH, text_blocks, text_
 
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _OUTER_TAGS = re.compile(r"\A\s*<\?xml[^>]*>|</(?:body|html)\s*>", re.IGNORECASE)
+_FLOATS = re.compile(r"float\s*:|position\s*:\s*absolute")
 _KEEPS_BREAKS = re.compile(r"white-space\s*:\s*pre")
 _SET_APART = re.compile(
     r"text-align\s*:\s*(?:center|right)|margin-top\s*:\s*(?:[1-9]|0?\.[5-9])|center|stanza|first|break|space"
@@ -54,7 +55,7 @@ class Pages:
         self._asides: list[Block] = []
         self._styles: frozenset[str] | None = None
         self._gap, self._poems = 1, 0
-        self._line_ended = self._css_keeps_breaks = False
+        self._line_ended = self._bold_is_rare = self._css_keeps_breaks = False
         self._last_line: tuple[Any, Block] | None = None
 
     def skip(self, element: Any, reason: str) -> None:
@@ -66,14 +67,8 @@ class Pages:
         self._gap = gap
         self._css_keeps_breaks = any(_KEEPS_BREAKS.search(style.text or "") for style in root.iter("style"))
         etree.strip_elements(root, *markup.NOT_TEXT, with_tail=False)
-        main = next(iter(root.xpath("//*[@id='mw-content-text']") or root.xpath("//main|//*[@role='main']")), None)
-        beside = (
-            set()
-            if main is None
-            else {
-                x for y in (main, *main.iterancestors()) for x in (*y.itersiblings(), *y.itersiblings(preceding=True))
-            }
-        )
+        self._bold_is_rare = 3 * sum(map(len, root.xpath("//b//text()|//strong//text()"))) < len(root.xpath("string()"))
+        beside = markup.furniture(root)
         contexts, walk = [_Context(root)], etree.iterwalk(root, ("start", "end"))
         for event, element in walk:
             if event == "end":
@@ -86,12 +81,11 @@ class Pages:
                 self._write(element.tail, contexts[-1])
                 continue
             named = markup.names(element)
-            furniture = element in beside and element.tag not in ("h1", "main") and not named & markup.VERSE
-            reason = markup.reason_to_skip(element, named) or ("navigation" if furniture else None)
-            if self._take_number(element, named) or (reason and not self._verbatim):
-                if element.tag in markup.BLOCK_TAGS:
-                    self._flush(contexts[-1])
-                if reason:
+            reason = markup.reason_to_skip(element, named) or ("navigation" if element in beside else None)
+            if (numbered := self._take_number(element, named)) or (reason and not self._verbatim):
+                if reason and not numbered:
+                    if element.tag in markup.BLOCK_TAGS:
+                        self._flush(contexts[-1])
                     self.skip(element, reason)
                 contexts.append(_Context())
                 walk.skip_subtree()
@@ -102,7 +96,8 @@ class Pages:
 
     def _take_number(self, element: Any, named: frozenset[str]) -> bool:
         cell = element.tag == "td" and len(element.getparent()) > 1 and len(element) < 2
-        if (cell or named & markup.LINE_NUMBER) and (number := markup.all_text(element).strip()).isdecimal():
+        aside = cell or named & markup.LINE_NUMBER or _FLOATS.search(element.get("style", ""))
+        if aside and (number := markup.all_text(element).strip()).isdecimal():
             if cell or len(self._lines) - 1 in self._labels:
                 self.skip(element, "number")
             else:
@@ -121,42 +116,40 @@ class Pages:
             self._lines[-1] += "\t"
         style = {"em": "i", "i": "i", "strong": "b", "b": "b", "a": "a" if element.get("href") else ""}.get(tag)
         context.styles |= {style} if style else set()
-        speaker = bool(named & markup.SPEAKER) or (tag == "td" and "z3998:persona" in named)
-        if (
-            tag in markup.BLOCK_TAGS
-            or speaker
-            or named & markup.STANZA
-            or (tag in ("td", "cite") and (named & markup.VERSE or element.getparent().tag == "blockquote"))
-        ):
+        role, level = self._role(element, named, outer)
+        cell = tag in ("td", "cite") and (named & markup.VERSE or element.getparent().tag == "blockquote")
+        if tag in markup.BLOCK_TAGS or role or cell or named & markup.STANZA:
             self._flush(outer)
             context.holder, context.ends = element, "paragraph"
-            if speaker and not self._verbatim:
-                context.role = SPEAKER
-            elif re.fullmatch("h[1-6]", tag):
-                context.role, context.level = HEADING, int(tag[1])
-            elif element.getparent().tag == "hgroup" and tag == "p":
-                context.role, context.level = HEADING, 0
-            elif named & markup.TITLE and len(markup.all_text(element)) < PARAGRAPH:
-                context.role, context.level = HEADING, 6
-            elif tag == "hr":
-                self._blocks.append(Block([], 1, RULE))
+            context.role, context.level = (role, level) if role else (outer.role, outer.level)
+            self._blocks += [Block([], 1, RULE)] if tag == "hr" else []
         elif named & markup.LINE or markup.indent(named) is not None:
             context.ends = "line"
         if named & markup.POEM_TYPES and (tag == "article" or (tag == "section" and not outer.poem)):
             context.poem = self._poems = self._poems + 1
-        context.in_verse = tag not in ("header", "cite") and (
-            outer.in_verse or bool((named & markup.VERSE and tag != "body") or named & markup.POEM_TYPES)
-        )
-        keeps = _KEEPS_BREAKS.search(element.get("style", "")) or (
-            self._css_keeps_breaks
-            and named & markup.VERSE
-            and element.find(".//br") is None
-            and element.find(".//div") is None
-        )
-        context.keeps_breaks = outer.keeps_breaks or tag == "pre" or bool(keeps)
+        verse = bool(named & (markup.POEM_TYPES if tag == "body" else markup.VERSE))
+        context.in_verse = (outer.in_verse or verse) and tag not in ("header", "cite")
+        by_sheet = self._css_keeps_breaks and verse and not element.xpath(".//br|.//div")
+        context.keeps_breaks |= tag == "pre" or by_sheet or bool(_KEEPS_BREAKS.search(element.get("style", "")))
         if not self._lines[-1].strip() and (indent := markup.indent(named)):
             self._lines[-1] = "\xa0" * indent
         return context
+
+    def _role(self, element: Any, named: frozenset[str], outer: _Context) -> tuple[str | None, int]:
+        """Of a speaker's name or a heading, with its level."""
+        tag = element.tag
+        if named & markup.SPEAKER or (tag == "td" and "z3998:persona" in named):
+            return SPEAKER, 0
+        if tag in markup.HEADING_TAGS:
+            return HEADING, int(tag[1])
+        if tag == "p" and element.getparent().tag == "hgroup":
+            return HEADING, 0
+        titled = tag in markup.BLOCK_TAGS and named & markup.TITLE and len(markup.all_text(element)) < PARAGRAPH
+        opens = self._bold_is_rare and outer.role == VERSE and not outer.poem and not outer.keeps_breaks
+        bold = (
+            opens and tag in ("b", "strong") and not "".join(self._lines[-2:]).strip() and markup.is_title_line(element)
+        )
+        return (HEADING, 6) if titled or bold else (None, 0)
 
     def _write(self, text: str | None, context: _Context) -> None:
         if not text:
@@ -197,37 +190,22 @@ class Pages:
 
     def _place(self, block: Block, context: _Context, styles: frozenset[str], first: bool, only: bool) -> None:
         holder = context.holder
-        named, parent = markup.names(holder), holder.getparent()
         block.poem, block.italic = context.poem, "i" in styles
         if first:
             block.gap = WIDE_GAP if block.level else max(self._gap, block.gap if context.keeps_breaks else 1)
-        self._gap = 1
-        short = block.is_lone and block.size < PARAGRAPH and only
-        spanned = (
-            any(child.tag == "span" and not (child.tail or "").strip() for child in holder[:1])
-            and not (holder.text or "").strip()
-        )
-        block.marked = (
-            block.role == VERSE
-            and context.in_verse
-            and (block.is_stanza or spanned or (not context.poem and block.size < PARAGRAPH))
-        )
+        last, self._last_line, self._gap = self._last_line, None, 1
+        if block.role == VERSE and context.in_verse:
+            # An element for a whole poem holds its notes too.
+            block.marked = block.is_stanza or markup.is_spanned(holder) or (not context.poem and block.size < PARAGRAPH)
         if block.role == VERSE and "a" in styles and not block.marked and not self._verbatim:
             block.role = "navigation"
+        named, parent = markup.names(holder), holder.getparent()
         in_stanza = parent is not None and bool(markup.names(parent) & markup.STANZA)
-        apart = not in_stanza and _SET_APART.search(
-            " ".join([holder.get("class", ""), holder.get("style", ""), holder.get("align", "")])
-        )
-        last, self._last_line = self._last_line, None
-        if (
-            block.role == VERSE
-            and (short or (only and in_stanza and holder.tag == "div"))
-            and "b" not in styles
-            and not named & markup.STANZA
-            and not (context.poem and holder.tag == "p")
-        ):
-            self._last_line = None if apart and "center" in apart[0] else (parent, block)
-            if last and last[0] is parent and not apart:
+        line = (block.is_lone and block.size < PARAGRAPH) or (block.role == VERSE and in_stanza and holder.tag == "div")
+        if line and only and not named & markup.STANZA and not (context.poem and holder.tag == "p"):
+            looks = "" if in_stanza else " ".join(holder.get(name, "") for name in ("class", "style", "align"))
+            self._last_line = None if "center" in looks else (parent, block)
+            if last and last[0] is parent and not _SET_APART.search(looks):
                 if in_stanza or holder.tag in ("div", "tr", "li", "dd") or named & markup.LINE:
                     last[1].lines += block.lines
                     self._last_line = last

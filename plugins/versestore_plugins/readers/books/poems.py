@@ -14,6 +14,7 @@ from versestore_plugins.readers.books.wrapping import Mender
 from versestore_plugins.readers.sentences import split_sentences
 
 SONNET_LINES = 14
+MOST_DEPTH = 6
 LONG_CYCLE = 12
 LONG_PART_LINES = 80
 _FIELDS = ("id", "author", "born", "work", "year", "lang")
@@ -25,7 +26,7 @@ def nest(sections: list[Section]) -> list[Section]:
     top: list[Section] = []
     path: list[Section] = []
     for section in sections:
-        depth = _depth(section, path)
+        depth = min(_depth(section, path), MOST_DEPTH)
         (path[depth - 1].parts if depth else top).append(section)
         path[depth:] = [section]
     return top
@@ -61,24 +62,26 @@ def _all_blocks(section: Section) -> list[Block]:
 
 def _is_cycle(section: Section, book: Book, titles: int) -> bool:
     """Whether the parts under a title are poems of their own."""
+    if not section.title or not section.parts:
+        return False
     parts = [_all_blocks(part) for part in section.parts]
     lengths = [sum(len(block.lines) for block in part) for part in parts]
-    if not section.title or not parts:
-        return False
     collection = COLLECTION.search(section.title) is not None
+    stanzas = all(len(part) <= 1 for part in parts) and median(lengths) < SONNET_LINES
     if 2 * lengths.count(SONNET_LINES) > len(parts) and (len(parts) > 2 or collection):
         return True
-    stanzas = all(len(part) <= 1 for part in parts) and median(lengths) < SONNET_LINES
-    marked = section.heading is not None and section.heading.poem > 0
-    titled = all(part.is_named and part.number and part.number.kind in ("arabic", "roman") for part in section.parts)
-    if titled and not marked and median(lengths) < LONG_PART_LINES:
+    if not stanzas and (_is_book_title(section, book) or len(parts) > max(LONG_CYCLE, titles)):
         return True
-    if section.number and not section.is_named and stanzas:
+    if section.heading and section.heading.poem:
         return False
-    whole_book = key(section.title) == key(book.about.get("work") or "") or len(parts) > max(LONG_CYCLE, titles)
-    return (
-        collection and not marked and not section.blocks and (titles < 3 or len(parts) > LONG_CYCLE or not stanzas)
-    ) or (whole_book and not stanzas)
+    titled = sum(x.is_named and x.number is not None and x.number.kind in ("arabic", "roman") for x in section.parts)
+    if 3 * titled >= len(parts) and median(lengths) < LONG_PART_LINES:
+        return True
+    return collection and not section.blocks and (titles < 3 or len(parts) > LONG_CYCLE or not stanzas)
+
+
+def _is_book_title(section: Section, book: Book) -> bool:
+    return key(section.title or "") == key(book.about.get("work") or "") != ""
 
 
 def _flatten(section: Section, book: Book, titles: int) -> Iterator[Section]:
@@ -86,7 +89,7 @@ def _flatten(section: Section, book: Book, titles: int) -> Iterator[Section]:
         yield section
         for part in section.parts:
             part.author = part.author or section.author
-            if not part.is_named and key(section.title or "") != key(book.about.get("work") or ""):
+            if not part.is_named and not _is_book_title(section, book):
                 part.title = f"{section.title} {part.title}"
             yield from _flatten(part, book, titles)
         return
@@ -139,7 +142,7 @@ def described(book: Book, alone: bool) -> Poem:
 def _read_title_page(book: Book, sections: list[Section]) -> None:
     """A title and a byline above the first poem's own title are the book's."""
     for section in sections:
-        if section.author and (not section.blocks or key(section.title or "") == key(book.about.get("work") or "")):
+        if section.author and (not section.blocks or _is_book_title(section, book)):
             known = book.about.get("author")
             if not known or (key(known) in key(section.author) and key(known) != key(section.author)):
                 book.about["author"] = section.author

@@ -3,8 +3,18 @@
 from versestore.plugin import Poem
 from versestore_plugins.readers.books.blocks import HEADING, PROSE, RULE, VERSE, Block, Book
 from versestore_plugins.readers.books.poems import described, plain_italics
-from versestore_plugins.readers.books.words import END, NOTES, PREFACE, Shape, byline, ends_sentence, number_of, shape
-from versestore_plugins.readers.books.wrapping import Mender
+from versestore_plugins.readers.books.words import (
+    END,
+    NOTES,
+    PREFACE,
+    Shape,
+    byline,
+    ends_sentence,
+    number_of,
+    shape,
+    starts_small,
+)
+from versestore_plugins.readers.books.wrapping import NARROWEST_PAGE, Mender
 from versestore_plugins.readers.sentences import split_prose
 
 MOST_VERSE_IN_PROSE = 0.03
@@ -16,11 +26,21 @@ def is_prose(book: Book) -> bool:
     """Whether it has paragraphs and next to no verse. Short lines that each end a sentence may be talk."""
     prose = sum(block.size for block in book.blocks if block.role == PROSE)
     stanzas = [block for block in book.blocks if block.is_stanza]
-    verse = sum(
-        x.size for x in stanzas if x.marked or 3 * sum(ends_sentence(line.text) for line in x.lines) <= 2 * len(x.lines)
-    )
+    verse = sum(block.size for block in stanzas if block.marked or _looks_like_verse(block))
     marked = prose < 20_000 and any(block.marked for block in stanzas)
     return verse < MOST_VERSE_IN_PROSE * prose and not marked
+
+
+def _looks_like_verse(block: Block) -> bool:
+    texts = [line.text for line in block.lines]
+    if 3 * sum(map(ends_sentence, texts)) > 2 * len(texts):
+        return False
+    short = sum(len(text) < NARROWEST_PAGE for text in texts)
+    return short > 0.8 * len(texts) or (
+        len(texts) > 3
+        and 10 * sum(map(starts_small, texts)) < len(texts)
+        and 3 * sum(map(ends_sentence, texts)) < len(texts)
+    )
 
 
 def _is_heading(block: Block, book: Book) -> bool:
@@ -41,7 +61,7 @@ def prose_document(book: Book, mender: Mender) -> list[Poem]:
     for block in book.blocks:
         if block.role == RULE:
             continue
-        if not sections[-1][1] and len(sections) < 5 and (name := byline(block.text[:100])):
+        if not sections[-1][1] and len(sections) < 5 and len(block.lines) == 1 and (name := byline(block.text[:100])):
             book.about.setdefault("author", name)
             book.set_aside([block], "byline")
         elif _is_heading(block, book):

@@ -12,7 +12,7 @@ def _any_of(words: str) -> str:
 
 
 def _heading(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\W*(?:the |l[ae'’]s? ?)?{_any_of(words)}\W*", re.IGNORECASE)
+    return re.compile(rf"[\W_]*(?:the |l[ae'’]s? ?)?{_any_of(words)}[\W_]*", re.IGNORECASE)
 
 
 CONTENTS = _heading(
@@ -41,7 +41,10 @@ WITHIN_POEM = _heading(
     r"""chorus refrain burden envo[iy] moral (?:anti)?strophe epode recitative air semi-?chorus(?:_\w+)? chor coro
     ch[œo]e?ur estribillo ritornello refrén poslání припев хор [IVX]+\.?_?\d"""
 )
-END = _heading(r"end finis end_of_(?:the_)?(?:\w+_)?(?:vol|book|part|canto|act).* konec ende fin fine конец")
+END = _heading(
+    r"end finis end_of_(?:the_)?(?:\w+_)?(?:vol|book|part|canto|act).* konec ende fine конец"
+    r" fin(?:_d[eu]l?_(?:\w+_|l.)?(?:acte|acto|tome|tomo|livre|libro|chant|canto).*)?"
+)
 COLLECTION = re.compile(
     _any_of(
         r"""\bpoems \bpoetry \bverses? \bsonnets \bsongs \blyrics \bodes \belegies \bepigrams \bballads \bworks

@@ -61,46 +61,62 @@ def _page_width(blocks: list[Block]) -> int:
 
 
 def mark_prose(book: Book) -> None:
-    """Paragraphs, wrapped or on one line."""
-    blocks = [block for block in book.blocks if block.role == VERSE and not block.marked]
-    sure = [block for block in blocks if len(block.lines) > 3 and _is_wrapped(block.lines, 0)]
-    width = int(median(max(x.end for x in block.lines) for block in sure)) if sure else _page_width(blocks)
-    capitals = _has_capitals(blocks, width)
+    """Paragraphs, wrapped or on one line. Short ones are known by the width of the long ones."""
+    blocks = [block for block in book.blocks if block.is_stanza and not block.marked]
     for block in blocks:
-        lines = block.lines
-        if len(lines) > 1 and (
-            _is_wrapped(lines, 0 if len(lines) > 3 else width, capitals or bool(sure)) or _is_paragraphs(lines)
-        ):
+        if _is_paragraphs(block.lines) or (len(block.lines) > 3 and _is_wrapped(block.lines)):
             block.role = PROSE
+    widths = [median(line.end for line in block.lines) for block in blocks if block.role == PROSE]
+    width = median(widths) if widths else _page_width(blocks) - 3
+    prevails = 2 * sum(block.size for block in blocks if block.role == PROSE) > sum(block.size for block in blocks)
+    if widths or _has_capitals(blocks, _page_width(blocks)):
+        for block in blocks:
+            if (
+                block.role == VERSE
+                and not block.lines[0].text.isupper()
+                and _is_short_paragraph(block.lines, width, prevails)
+            ):
+                block.role = PROSE
 
 
 def _is_paragraphs(lines: list[Line]) -> bool:
-    long = sum(len(line.text) for line in lines if len(line.text) > PARAGRAPH_CHARACTERS and ends_sentence(line.text))
-    return 2 * long > sum(len(line.text) for line in lines)
+    """Whether most of it is long lines that each end a sentence."""
+    ended = [len(line.text) for line in lines if len(line.text) > WIDEST_PAGE and ends_sentence(line.text)]
+    if not ended:
+        return False
+    most = 2 * sum(size for size in ended if size > PARAGRAPH_CHARACTERS) > sum(len(line.text) for line in lines)
+    return most or (len(lines) > 3 and sum(ends_sentence(line.text) for line in lines) > 0.8 * len(lines))
 
 
-def _is_wrapped(lines: list[Line], page_width: int, expected: bool = True) -> bool:
-    """Whether each line took all the words that it had room for, and breaks fall where they may."""
-    width = max(line.end for line in lines[len(lines) > 2 :])  # a speaker's name may have been put before the first
-    if not NARROWEST_PAGE <= width <= WIDEST_PAGE:
+def _hangs(lines: list[Line]) -> bool:
+    """Whether it has indents within a sentence, as verse has and prose has not."""
+    return 50 * sum(b.indent > a.indent and not ends_sentence(a.text) for a, b in pairwise(lines)) >= len(lines)
+
+
+def _is_wrapped(lines: list[Line]) -> bool:
+    """Whether its lines fill one width, and break where they may and not where the sense does."""
+    if max(line.end for line in lines) < NARROWEST_PAGE or _hangs(lines):
         return False
-    pairs = list(pairwise(lines))
-    if len(pairs) < 3 and not expected:
-        return False
-    if any(b.indent > a.indent and not ends_sentence(a.text) for a, b in pairs):  # verse with run-overs or indents
-        return False
+    ends = sorted(line.end for line in lines[1:])  # a speaker's name may have been put before the first
+    width = ends[-1 - len(ends) // 4]
     # Where paragraphs have no blank line between them, the last line of each is short.
-    inner = [(a, b) for a, b in pairs if len(pairs) < 8 or not ends_sentence(a.text) or _room(a, b) > width]
-    full = sum(_room(a, b) > max(width, page_width) - 5 for a, b in inner)
+    inner = [(a, b) for a, b in pairwise(lines) if not ends_sentence(a.text) or _room(a, b) > width]
+    full = sum(_room(a, b) > width - 4 for a, b in inner)
     small = sum(starts_small(b.text) for _, b in inner)
     stopped = sum(not a.text[-1].isalnum() for a, _ in inner)
-    if len(pairs) < 3:
-        return (
-            full == len(pairs)
-            and (small > 0 or (not stopped and len(lines[-1].text) < width / 2))
-            and lines[-1].text[-1] not in ",;"
-        )
-    return full >= 0.8 * len(inner) and 3 * small >= len(inner) > len(pairs) / 2 and stopped <= 0.4 * len(inner) + 1
+    fills = NARROWEST_PAGE <= width <= WIDEST_PAGE and full >= 0.8 * len(inner)
+    return fills and 3 * small >= len(inner) >= len(lines) / 3 and stopped <= 0.4 * len(inner) + 1
+
+
+def _is_short_paragraph(lines: list[Line], width: float, expected: bool) -> bool:
+    pairs = list(pairwise(lines))
+    if width < NARROWEST_PAGE - 3 or (len(pairs) > 2 and not expected) or lines[0].end < 45 or _hangs(lines):
+        return False
+    if not all(_room(a, b) > min(width, 72) - (8 if expected else 2) for a, b in pairs):
+        return False
+    runs_on = any(starts_small(b.text) for _, b in pairs)
+    unstopped = all(a.text[-1].isalnum() for a, _ in pairs) and (expected or len(lines[-1].text) < width / 2)
+    return (runs_on or unstopped) and (expected or lines[-1].text[-1] not in ",;")
 
 
 def _has_capitals(blocks: list[Block], width: int) -> bool:
@@ -128,16 +144,15 @@ def join_run_overs(book: Book, mender: Mender) -> None:
     if not capitals:
         every = Counter(b.indent - a.indent for a, b in deeper)
         steps = Counter({step: n for step, n in steps.items() if n > 0.6 * every[step] and width >= NARROWEST_PAGE})
-    flush = [
-        b
-        for block in blocks
-        for a, b in pairwise(block.lines)
-        if b.indent <= a.indent and _room(a, b) > width >= NARROWEST_PAGE and starts_small(b.text)
-    ]
-    flush_joins = capitals and not steps and len(flush) > 0 and any(len(b.text) < width / 2 for b in flush)
+    level = (pair for block in blocks for pair in pairwise(block.lines) if pair[1].indent <= pair[0].indent)
+    rests = (b for a, b in level if _room(a, b) > width and starts_small(b.text) and len(b.text) < width / 2)
+    flush_joins = capitals and not steps and width >= NARROWEST_PAGE and any(rests)
 
     def runs_over(first: Line, last: Line, line: Line) -> bool:
-        step, small = line.indent - first.indent, starts_small(line.text)
+        step = line.indent - first.indent
+        if step < 2 and not flush_joins:
+            return last.text[-1] == "\xad"
+        small = starts_small(line.text)
         if last.text[-1] == "\xad" or (line.text[0] == "[" and small and "]" not in line.text and step > 8):
             return True
         if step > 1 and small and _BROKEN.search(last.text[-2:]) and len(line.text) < len(last.text) / 2:
@@ -148,13 +163,9 @@ def join_run_overs(book: Book, mender: Mender) -> None:
             return (
                 capitals and steps[step] > 20 and (small or last.end > least) and step >= 4 and last.text[-1].isalpha()
             )
-        return flush_joins and small and _room(last, line) > width - 3
+        return flush_joins and small and not ends_sentence(last.text) and _room(last, line) > width - 3
 
-    for block in (
-        blocks
-        if steps or flush_joins or deeper or "\xad" in "".join(x.text[-1] for b in blocks for x in b.lines)
-        else []
-    ):
+    for block in blocks:
         joined = [Line(block.lines[0].text, block.lines[0].indent, block.lines[0].label)]
         for last, line in pairwise(block.lines):
             if runs_over(joined[-1], last, line) and not (line.label and joined[-1].label):
