@@ -74,6 +74,7 @@ def test_forms_with_repeated_words(sketch, named, scheme, words, form):
         ("-ABBAABBACDECDE", "sonnet"),
         ("ABABAB-- CDCDCD-- EFEFEF--", "octave"),
         ("ABABABCD CDEFEF GG", None),
+        ("ABBA ABBA CDC DCD EFFE", "tailed sonnet"),
         ("AABBCCDDEEFFGG", "couplets"),
         ("AABB CCDD EEFF", "quatrain"),
     ],

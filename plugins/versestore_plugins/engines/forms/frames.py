@@ -9,7 +9,8 @@ from versestore_plugins.engines.forms.matching import Verse
 
 _LONGEST = 20
 _REGULAR = 0.75
-_ROUGHLY_REGULAR = 0.5
+_ROUGHLY_REGULAR = 0.5, 0.62
+"""The second holds for a poem with many couplets, which repeat at any even distance."""
 _BETTER = 0.15
 """By how much a longer stanza must repeat better than a shorter one."""
 
@@ -40,10 +41,10 @@ def _periods(verse: Verse, nearest: Ints) -> tuple[Ints, Flags]:
     for lag in range(2, _LONGEST + 1):
         agreement = verse.total(keys == shifted(keys, lag)) / np.maximum(sizes - lag, 1)
         if lag == 2:
-            rough = np.maximum(2 * agreement, _ROUGHLY_REGULAR)
+            rough = np.clip(2 * agreement, *_ROUGHLY_REGULAR)
         better = (sizes >= 2 * lag) & (agreement > best + _BETTER)
         period[better], best[better] = lag, agreement[better]
-    return period * (best >= np.minimum(rough, _REGULAR)), best >= _REGULAR
+    return period * (best >= rough), best >= _REGULAR
 
 
 def repeated(verse: Verse, own: Frames) -> Frames:
@@ -60,4 +61,4 @@ def repeated(verse: Verse, own: Frames) -> Frames:
     closed = verse.total(nearest >= 1 << place)[verse.poem] <= 0.08 * verse.poem_size
     found = periodic & closed & close[verse.poem]
     opening = np.where(found, np.minimum(period, verse.remaining + 1) * (place == 0), own.opening)
-    return Frames(opening, own.regular | found | (periodic & (verse.poem_size >= 4 * period)))
+    return Frames(opening, own.regular | found | (periodic & (period > 4) & (verse.poem_size >= 4 * period)))
