@@ -38,6 +38,7 @@ FORMS = [
     ("en", "---- ---- ----", "F", None),
     ("en", "---- ---- ---- ----", "I5 I5 I5 I2", None),
     ("en", "------------", "I4", None),
+    ("en", "-AABBCCDD-", "I5", None),
     ("en", "ABBAC-CDDEFFE-GHGHH", "I5 I3 I4 I5 I2", None),
 ]
 
@@ -110,6 +111,10 @@ def test_a_poem_does_not_depend_on_its_batch(sketch, named, poems, lang):
     alone = [named(poem, lang) for poem in rows]
     together = named([row for poem in rows for row in poem], lang)
     assert together == {column: [value for poem in alone for value in poem[column]] for column in together}
+
+
+def test_a_corpus_s_rhymes_of_no_stated_kind_are_not_taken_for_assonance(sketch, named):
+    assert named([row | {"rhyme_kind": None} for row in sketch("-A-A " * 4, "T4")], "cs")["form"][0] == "quatrain"
 
 
 def test_an_empty_batch(named):

@@ -33,7 +33,7 @@ class Fitter:
         """The form's stanzas in those of `poems` that have it."""
         poems = poems & (self.rhymed >= form.rhymed)
         if form.assonant:
-            poems &= 2 * self.verse.total(self.verse.full_rhyme) < self.verse.total(self.verse.rhymed)
+            poems &= 2 * self.verse.total(self.verse.assonant) > self.verse.total(self.verse.rhymed)
         if form.whole:
             return self._whole(form, patterns, poems)
         poems &= self._promising(form, patterns)

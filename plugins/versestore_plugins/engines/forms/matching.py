@@ -60,7 +60,7 @@ class Verse(Layout):
         """Bit n says that the line rhymes with the one n + 1 lines before it."""
         for back in range(1, _REACH + 1):
             self.echoes[back : self.size] |= ((group[back:] == group[:-back]) & in_group[back:]) << np.int16(back - 1)
-        self.full_rhyme: Flags = np.asarray(pc.equal(_column(lines, "rhyme_kind"), "full"))
+        self.assonant: Flags = np.asarray(pc.equal(_column(lines, "rhyme_kind"), "assonance"))
 
         metres = _column(lines, "metre").dictionary_encode()
         self._metre_names: list[str] = metres.dictionary.to_pylist()

@@ -66,6 +66,10 @@ def _name(lines: pa.Table, forms: Forms) -> pa.Table:
         stanzas = lines.drop_columns("poem_id").append_column("poem_id", pa.array(verse.stanza)).filter(apart)
         kind[apart] = _first_fits(Verse(stanzas), forms)[0]
 
+    # Any short poem has some number of lines, which makes no form of it.
+    by_size = np.array([*(one.lines is not None for one, _ in forms), False])[form]
+    form = np.where(by_size & (verse.total(opening == np.arange(verse.size)) == 1)[verse.poem], _NONE, form)
+
     opens = np.where(whole & ~unbroken, verse.stanza_place == 0, opening == np.arange(verse.size))
     count = np.cumsum(opens)
     number = count - (count - opens)[verse.poem_starts][verse.poem]
