@@ -42,7 +42,7 @@ def train(lines: pa.Table, rules: Syllabics) -> np.ndarray:
     starts, anchors = vowels.offsets[choices.lines], choices.last_anchor[choices.lines]
     readings = choices.readings(starts, anchors)
     right = readings.length == length[choices.lines][readings.span]
-    line, rhythm = readings.span[right], metres.rhythm(readings.length, readings.stresses)[right]
+    line, rhythm = readings.span[right], metres.rhythm(readings.length, readings.felt)[right]
     choice, reading = choices.changed(starts[line], anchors[line], readings.changes[right])
     departures = sparse.csr_array((np.ones(len(choice)), (reading, choice)), (len(line), len(choices.at)))
 

@@ -39,6 +39,8 @@ class Metres:
     """How much likelier these stresses are in verse than by chance, as log odds."""
     inner_beats: Callable[[Ints, Ints], Ints] = lambda length, stresses: np.zeros_like(length)
     """The stresses that a simple metre asks for, besides the last."""
+    doubtful_places: int = -1
+    """The syllables, as bits, on which a stress that readers differ on counts towards `rhythm`."""
 
     @cached_property
     def lengths(self) -> Ints:

@@ -28,6 +28,8 @@ class Readings:
     """One bit for each of the span's choices, set where this reading departs from the plain one."""
     score: Floats
     """The log probability of those choices."""
+    felt: Ints
+    """The stresses that count towards the rhythm."""
 
 
 class Choices:
@@ -59,8 +61,10 @@ class Choices:
         numbers = np.cumsum(~joined) - 1
         self._position = numbers - numbers[vowels.offsets[vowels.line]]
         marked = np.flatnonzero(vowels.stressed & (self._position < LONGEST))
-        self._stresses = np.zeros(lines, np.int64)
-        np.bitwise_or.at(self._stresses, vowels.line[marked], 1 << self._position[marked])
+        # All the stresses of each line, and those that no reader doubts.
+        self._stresses = np.zeros((2, lines), np.int64)
+        for row, at in zip(self._stresses, (marked, marked[~vowels.doubtful[vowels.word[marked]]]), strict=True):
+            np.bitwise_or.at(row, vowels.line[at], 1 << self._position[at])
         spoken = np.flatnonzero(self.last_anchor >= 0)
         self.lines: Ints = spoken[self._position[self.last_anchor[spoken]] < LONGEST]
         """The lines that have readings."""
@@ -73,9 +77,9 @@ class Choices:
         """The readings of spans that run from a vowel to the last stressed one, within a line."""
         first, sizes = self._within(starts, anchors)
         base, last = self._position[starts], self._position[anchors] - self._position[starts]
-        stresses = (self._stresses[self.vowels.line[starts]] >> base) & ((1 << last) - 1) | (1 << last)
+        stresses = (self._stresses[:, self.vowels.line[starts]] >> base) & ((1 << last) - 1) | (1 << last)
         length = last + 1 + self.metres.after_last_stress
-        columns = np.array([np.arange(len(starts)), length, stresses, np.zeros(len(starts), np.int64)])
+        columns = np.array([np.arange(len(starts)), length, np.zeros(len(starts), np.int64), *stresses])
         spent = np.zeros(len(starts))
         # From the right, so that joining two syllables leaves the positions of the remaining choices as they are.
         for step in reversed(range(sizes.max(initial=0))):
@@ -83,18 +87,20 @@ class Choices:
             choice = first[columns[0, active]] + step
             affordable = spent[active] + self.cost[choice] < self.beam
             changed = columns[:, active[affordable]]
-            changed[3] |= 1 << step
+            changed[2] |= 1 << step
             rows = np.append(active, len(spent) + np.arange(changed.shape[1]))
             at = self.at[np.append(choice, choice[affordable])]
             joins = self.plain[at] ^ (rows >= len(spent))
             spent = np.append(spent, spent[active[affordable]] + self.cost[choice[affordable]])
             columns = np.hstack([columns, changed])
             rows = rows[joins]
-            place, bits = self._position[at[joins]] - base[columns[0, rows]], columns[2, rows]
-            columns[2, rows] = (bits & ((1 << place) - 1)) | (bits >> place << (place - 1))
+            place, bits = self._position[at[joins]] - base[columns[0, rows]], columns[3:, rows]
+            columns[3:, rows] = (bits & ((1 << place) - 1)) | (bits >> place << (place - 1))
             columns[1, rows] -= 1
         plain_score = self._plain_scores[first + sizes] - self._plain_scores[first]
-        return Readings(columns[0], columns[1], columns[2], columns[3], plain_score[columns[0]] - spent)
+        span, length, changes, stresses, sure = columns
+        felt = sure | stresses & self.metres.doubtful_places
+        return Readings(span, length, stresses, changes, plain_score[span] - spent, felt)
 
     def changed(self, starts: Ints, anchors: Ints, changes: Ints) -> tuple[Ints, Ints]:
         """The choices at which readings depart from the plain one, each with the number of its reading."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from versestore_plugins.engines.arrays import Floats
+from versestore_plugins.engines.arrays import Flags, Floats, Ints
 from versestore_plugins.engines.syllabic.metres import Metres
 from versestore_plugins.engines.syllabic.vowels import Phonology, Vowels
 
@@ -16,6 +16,8 @@ class Syllabics:
     metres: Metres
     odds: Callable[[Vowels], Floats] = Vowels.usual_odds
     """The log odds that each of `Vowels.meetings` makes one syllable. The model `syllabic`, if any, adds to them."""
+    accents: Callable[[Vowels, Ints, Flags], Flags] = lambda vowels, carriers, stressed: stressed
+    """The stresses as a reader gives them, from the vowel that carries each metrical syllable and its own stress."""
     sure: float = 0.97
     """How often a reader agrees where there is no choice."""
     doubtful_word: float = 0.75

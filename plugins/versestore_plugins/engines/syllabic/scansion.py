@@ -45,7 +45,7 @@ class Spans:
         self.choices, self.starts, self.anchors = choices, starts, anchors
         self.readings: Readings = choices.readings(starts, anchors)
         span, length, stresses = self.readings.span, self.readings.length, self.readings.stresses
-        score = self.readings.score + choices.metres.rhythm(length, stresses)
+        score = self.readings.score + choices.metres.rhythm(length, self.readings.felt)
         if given is not None:
             line = choices.vowels.line[starts][span]
             wrong = np.bitwise_count(stresses ^ given.stresses[line]) * (given.length[line] > 0)

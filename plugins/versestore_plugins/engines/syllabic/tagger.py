@@ -39,6 +39,7 @@ class SyllabicTagger(Tagger):
         bits = None if given is None else _as_bits(given, metres)
         scansion = scan(vowels, rules, language.model(self.name), poem_offsets(lines), bits)
         carriers, stressed = _metrical_syllables(vowels, scansion, metres)
+        stressed = rules.accents(vowels, carriers, stressed)
         offsets = np.searchsorted(vowels.line[carriers], np.arange(len(lines) + 1))
         silent = np.diff(offsets) == 0
         stress = pc.if_else(silent, None, digit_strings(stressed, offsets))

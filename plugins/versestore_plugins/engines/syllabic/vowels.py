@@ -121,7 +121,8 @@ class Vowels:
         self.wording, self.tokens = Wording(spellings, forms.ids, starts_line), tokens
         """Every token of the batch, and each word's place among them."""
         weak, doubtful = (flags[tokens] for flags in phonology.find_weak(self.wording))
-        free = is_free[kinds]
+        self.free = free = is_free[kinds]
+        """Whether a word's stress is left to the scanner, and not given by the user."""
         self.weak: Flags = weak & free & ~self.ends_line
         self.doubtful: Flags = doubtful & free & ~self.ends_line
         self.stressed: Flags = stressed & ~self.weak[word]
