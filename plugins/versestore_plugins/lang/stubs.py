@@ -13,7 +13,6 @@ def _stub(code: str, aliases: str, code_page: str, **facts: Any) -> Language:
 
 
 STUBS = [
-    _stub("it", "italian ita italiano", "cp1252", clipped_start=r"l|n|[nm][^aeiou]\w*"),
     _stub("pt", "portuguese por português", "cp1252", assonance=True),
     _stub("nl", "dutch nld dut nederlands", "cp1252", clipped_start="[knmrst]|ns"),
     _stub("la", "latin lat latina", "cp1252"),

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from versestore_plugins.engines import dictionary
 from versestore_plugins.engines.espeak.rules import Pronunciation
 from versestore_plugins.engines.espeak.voices import speak
-from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.rewriting import Rewrites
 from versestore_plugins.engines.spelling import respeller
 
@@ -67,27 +66,24 @@ _SOUNDS = Rewrites(
 )
 
 
-def _is_plural_verb(word: str, lemma: str | None) -> bool:
+def _is_plural_verb(word: str) -> bool:
     """Whether the -ent of a word is mute."""
     if _SOUNDED_ENT.search(word):
         return False
     if word == "ferment":
         return True
-    if lemma is not None:
+    if lemma := dictionary.entries("fr").get(word):
         return lemma.endswith(("er", "ir", "ïr", "re"))
     return not word.endswith("ment") or dictionary.entries("fr").get(f"{word[:-2]}r") is not None
 
 
 def _for_espeak(word: str) -> tuple[str, bool]:
     """The word in today's spelling, with an -ent that cannot be misread, and whether it ends in a mute e."""
-    found = words.read(word, "fr")[0]
-    # The list of irregular words also has forms that a poet chooses for their length, such as encor.
-    if respeller("fr").words.get(word, word).rstrip("s") not in ("encore", "avec", "donc") and "'" not in word:
-        word = found.modern
+    word = respeller("fr").surely(word)
     if word.endswith("ent"):
         if _SILENT_ENT.search(word):
             return f"{word[:-3]}t", False
-        if _is_plural_verb(word, found.lemma):
+        if _is_plural_verb(word):
             return word[:-2], True
         return word, False
     return word, _FINAL_E.search(word.rpartition("'")[2]) is not None

@@ -10,23 +10,25 @@ _STEMS = """
 _TRUE_OI = "|".join(rf"(?<=\b{stem}o)" for stem in _STEMS.split())
 
 RULES = Spelling(
-    words="""
-        encor>encore avecque>avec avecques>avec jusques>jusque doncques>donc guères>guère grand'>grand
-        estois>étais estaient>étaient estait>était estes>êtes esté>été teste>tête
-        testes>têtes estre>être mesme>même mesmes>mêmes fust>fût eust>eût veu>vu sceu>su desja>déjà tousjours>toujours
+    listed_share=0.92,
+    old=r"""
+        y$>i y(?=[^aeiou\n])>i oi(?=(s|t|ent)$)>ai (?<=[ae])ns$>nts es(?=[cmnpqtvl])>ê es(?=[cjmnpt])>é ^sç>s
+        as(?=[cmnpt])>â is(?=[lnt])>î os(?=[mnt])>ô us(?=[lt])>û oi(?=[bdt]|ss|st)>ai é(?=ges?$)>è oë>oè
+        (?<=[aeioulr])u(?=[aeéèiour])>v ^i(?=[aeou])>j ^v(?=n)>u
     """,
-    clitic=r"(?<=.)(-t)?-(je|tu|ils?|elles?|on|ce|[nv]ous|[mt]o[iy]|lu[iy]|les?|la|leur|en|y|ci|là)(-\w+)?$",
-    sure=rf"o(?=i(?:t|ent)$)(?<=.o)(?!{_TRUE_OI})>a ^sç>s oë(?=[tm][eai])>oè (?<=.)y$>i tost$>tôt",
+    older=r"""
+        ez$>és z$>s x$>s (?<=[aeiou])[bcdls](?=[cjmnqtvx])> e(?=[^aeiou\n]{1,2}e(s|nt)?$)>è e(?=es?$)>é oi>ai
+        (?<![aeiouq])e(?=[^aeiou\n]{1,2}[aeiou])>é ([lnprt])\1>\1 (?<=[aeiou])([lmnprt])(?=[aeiou])>\1\1
+        eu(?=[est]{0,2}$)>u ^u(?=[aeiour])>v
+    """,
+    early="^teste(?=s?$)>tête ^ay$>ai ^ny$>ni",
+    words="encor>encore avecque>avec avecques>avec jusques>jusque doncques>donc guères>guère grand'>grand",
+    clitic=r"(?<=.)(-t)?-(je|tu|ils?|elles?|on|ce|[nv]ous|[mt]oi|lui|les?|la|leur|en|y|ci|là)(-\w+)?$",
+    sure=rf"o(?=i(?:t|ent)$)(?<=.o)(?!{_TRUE_OI})>a ^sç>s oë(?=[tm][eai])>oè (?<=[aeou])y$>i",
     # The dictionary leaves out words that never change, such as parfois, so these must not catch them.
-    likely=r"""
-        (?<!pa)(?<!^l)y(?=[^aeiou])>i (?<=..)(?<!f)oi(?=s$)>ai (?<=[ae])ns$>nts es(?=[cmnpqtvl])>ê ^es(?=[^aeious])>é
-        (?<=.)es(?=[cjmpt])>é as(?=[mnt])>â is(?=[lnt])>î os(?=[mnt])>ô us(?=[lt])>û oi(?=[bdt]|ss|st)>ai
-        é(?=ges?$)>è (?<=...)ez$>és (?<=[ltu])z$>s (?<=[aeiou])u(?=[aeiour])>v ^i(?=[aeou])>j ^v(?=n)>u
-        (?<=[iu])[cl](?=[tx])> e(?=[^aeiou]{1,2}e(s|nt)?$)>è (?<=[^aeiou])e(?=[^aeioub][aeiou])>é
-        ^e(?=[^aeiou][aeiour])>é
-    """,
+    likely=r"(?<=...)(?<!f)oi(?=s$)>ai (?<=[ae])ns$>nts es(?=[mt])>ê é(?=ges?$)>è ^e(?=[^aeiou][aeiour])>é",
     alike=r"""
-        '> [àâä]>a [éèêë]>e [îïyÿj]>i [ôö]>o [ùûü]>u œ>oe æ>ae ^sç>s ç>c ^&$>et
-        s(?<=[aeiou]s)(?!(?<=\bes)t\b)(?=[bcdfglmnpqrtv])> [vw]>u oi>ai [xz]\b>s nts\b>ns ct>t ul(?=[ts])>u (\w)\1>\1
+        ^sç>s unaccent [yj]>i œ>oe æ>ae ^&$>et ph>f h(?<!ch)> s(?<=[aeiou]s)(?!(?<=\bes)t\b)(?=[bcdfglmnpqrtv])>
+        [vw]>u oi>ai [xz]\b>s nts\b>ns ct>t ul(?=[ts])>u (.)\1+>\1
     """,
 )

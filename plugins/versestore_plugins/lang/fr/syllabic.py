@@ -8,13 +8,13 @@ from versestore_plugins.engines.syllabic.rules import Syllabics
 from versestore_plugins.engines.syllabic.vowels import ACROSS, HIATUS, RISING, Phonology, Vowels
 from versestore_plugins.engines.syllabic.wording import Wording
 
-DETERMINERS = """le la les un une des du au aux ce cet cette ces mon ton son ma ta sa mes tes ses notre votre nostre
-    vostre nos vos leur leurs quel quelle quels quelles quelque quelques chaque"""
-PRONOUNS = "je tu il ils on me te se ne y en qui quy que dont où"
-LINKS = "à a de dans par pour sur sous sans vers chez dès avec entre contre et ou ni ny mais car si sy comme quand"
+DETERMINERS = """le la les un une des du au aux ce cet cette ces mon ton son ma ta sa mes tes ses notre votre
+    nos vos leur leurs quel quelle quels quelles quelque quelques chaque"""
+PRONOUNS = "je tu il ils on me te se ne y en qui que dont où"
+LINKS = "à a de dans par pour sur sous sans vers chez dès avec entre contre et ou ni mais car si comme quand"
 CONJUNCTIONS = "lorsque puisque quoique parce jusque jusqu' lorsqu' puisqu' quoiqu' ô o très"
-AUXILIARIES = "ai ay as est es ont sont suis"
-TONIC_OR_NOT = "nous vous elle elles lui luy"
+AUXILIARIES = "ai as est es ont sont suis"
+TONIC_OR_NOT = "nous vous elle elles lui"
 """Weak before their verb, and stressed after a preposition."""
 
 # Two syllables where Latin had two vowels, or a suffix was added: nati-on, ri-ant, jou-er. The model knows more.

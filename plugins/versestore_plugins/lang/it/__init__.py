@@ -1,0 +1,14 @@
+"""Italian."""
+
+from versestore.plugin import Language
+
+LANGUAGE = Language(
+    "it",
+    ("italian", "ita", "italiano"),
+    package=__name__,
+    consonant_words="lmn",
+    clipped_start=r"[lmn]|[nm][^\Waeiouàèéìòù]\w*",
+    clipped_end=r"\w*[^\Waeiouàèéìòùlnr]|\w*ll|[aeiln]|[dn]e|d[ai]|co|po|su|tra|se|vo",
+    between_words="'",
+    counts_to_last_stress=True,
+)
