@@ -54,7 +54,7 @@ def read(lines: pa.Table, token: np.ndarray, length: np.ndarray, lang: str) -> n
 
 
 def placing(length: np.ndarray, place: np.ndarray, tail: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """How often the stress of a proparoxytone, or of another word, stands at that place. Few of the first end a line."""
+    """How often a proparoxytone, or another word, has its stress at that place. Few of the first end a line."""
     counts = np.full((LONGEST_SIMPLE + 1, 2, LONGEST_SIMPLE + 1), 0.5)
     np.add.at(counts, (length, tail, place), weight)
     return (counts / counts.sum(2, keepdims=True))[length, tail, place]

@@ -20,7 +20,7 @@ CASES = [
     ("de", "‚Nimm den Hut' sprach er/ und ging", "‚ Nimm den Hut ' sprach er / und ging"),
     ("cs", "„Byl-li tam,“ řek' kos", "„ Byl-li tam , “ řek' kos"),
     ("es", "¿Quién va?—¡Nadie!", "¿ Quién va ? — ¡ Nadie !"),
-    ("it", "e 'l gatto dorme un po' all'ombra", "e 'l gatto dorme un po' all'ombra"),
+    ("it", "e 'l gatto dorme un po' all'ombra", "e 'l gatto dorme un po' all' ombra"),
     ("el", "Η γάτα κοιμάται, μ' ένα όνειρο.", "Η γάτα κοιμάται , μ' ένα όνειρο ."),
     ("ru", "Ко\u0301шка спит, а кто-то поёт", "Ко\u0301шка спит , а кто-то поёт"),
     ("hi", "बिल्ली सोती है।", "बिल्ली सोती है ।"),

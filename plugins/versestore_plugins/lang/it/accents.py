@@ -9,9 +9,9 @@ from versestore_plugins.engines.syllabic.vowels import Vowels
 from versestore_plugins.engines.syllabic.wording import Wording
 
 ARTICLES = "il lo la i gli li le"
-PREPOSITIONS = """di de a ad da in con per tra fra del dello della dei de' degli delle dell' degl' al allo alla ai a' agli
-    alle all' agl' dal dallo dalla dai da' dagli dalle dall' nel nello nella nei ne' negli nelle nell' negl' col colla
-    coi co' coll' sul sulla sui sulle sull' pei tra' 'l"""
+PREPOSITIONS = """di de a ad da in con per tra fra del dello della dei de' degli delle dell' degl' al allo alla ai a'
+    agli alle all' agl' dal dallo dalla dai da' dagli dalle dall' nel nello nella nei ne' negli nelle nell' negl'
+    col colla coi co' coll' sul sulla sui sulle sull' pei tra' 'l"""
 PRONOUNS = "mi ti si ci vi ne mel tel sel sen ten nol"
 CONJUNCTIONS = "e ed et o od né ned sed ched ché ma"
 HARDLY_EVER = "ve che se non i' e' un'"
@@ -65,49 +65,83 @@ def _gaps(stressed: Flags, place: Ints) -> tuple[Ints, Ints]:
     return np.where(before > place, place + 1, before), after
 
 
+class _Syllables:
+    """Arrays with one item for each metrical syllable of a batch."""
+
+    def __init__(self, vowels: Vowels, carriers: Ints) -> None:
+        word, line = vowels.word[carriers], vowels.line[carriers]
+        self._token, self._words = vowels.tokens[word], vowels.wording
+        self.place = np.arange(len(line)) - np.searchsorted(line, line)
+        """From 0."""
+        is_anchor = (vowels.anchors[word] == carriers) & (np.diff(carriers, prepend=-1) != 0)
+        self.is_open = is_anchor & vowels.free[word] & ~vowels.ends_line[word]
+        """Those whose accent is still to be settled."""
+        self.ends_word = np.diff(word, append=-1) != 0
+        self.is_short = self.ends_word & (np.diff(word, prepend=-1) != 0)
+        self.before_pause = vowels.before_pause[word] & self.ends_word & (self.place > 0)
+        self.is_elided = vowels.matching(ELIDED)[word] & self.is_open & ~vowels.weak[word]
+        self.after_long_word = self.after(~vowels.weak[word] & ~self.is_short)
+        last = is_anchor & vowels.ends_line[word]
+        self.in_hendecasyllable = np.isin(line, line[last & (self.place == 9)])
+
+    def among(self, words: str, *, after: str = "", before: str = "") -> Flags:
+        found = self._words.among(words)
+        if after or before:
+            found &= self._words.after(after) | self._words.before(before)
+        return np.asarray(found[self._token] & self.is_open)
+
+    def after(self, flags: Flags) -> Flags:
+        return np.asarray(shifted(flags, -1) & (self.place > 0))
+
+
+def _any(flags: list[Flags]) -> Flags:
+    return np.asarray(np.logical_or.reduce(flags))
+
+
+def _light_words(syllables: _Syllables) -> list[Flags]:
+    """The syllables of each kind in LIGHT. A word before a pause is not light, and some count as the heaviest."""
+    among = syllables.among
+    kinds = [among(kind.words) & ~(syllables.before_pause & (kind.words != HARDLY_EVER)) for kind in LIGHT]
+    # As in com'io, il duca mio and l'uno.
+    heavier = syllables.after(syllables.is_elided) | (among(POSSESSIVES) & syllables.after_long_word)
+    kinds[0] |= (heavier | among("un uno una", after="l'", before="di de de' d' del")) & _any(kinds)
+    return kinds
+
+
+def _firm_accents(syllables: _Syllables, stressed: Flags, is_light: Flags) -> Flags:
+    """Of two accents in a row, that of an elided word gives way, and that of a short word on a weak place."""
+    among, place = syllables.among, syllables.place
+    stressed = (
+        stressed & ~is_light & ~(syllables.is_elided & shifted(is_light, 1)) & ~(among("com' ond'") & (place == 0))
+    )
+    is_slight = (syllables.is_short & syllables.is_open | among("perché avea però")) & ~syllables.before_pause
+    gives_way = syllables.is_elided | (is_slight & (place % 2 == 0) & (place != 8))
+    opens = among("sì poi ciò or", before="ch' che") & (place == 0)
+    return np.asarray(np.where(shifted(stressed, 1), stressed & ~gives_way, stressed | opens))
+
+
+def _main_accents(syllables: _Syllables, stressed: Flags, kinds: list[Flags]) -> Flags:
+    """Light words on the sixth and the fourth syllable of a hendecasyllable, which needs one of the two."""
+    sixth, fourth = (syllables.in_hendecasyllable & (syllables.place == place) for place in (5, 3))
+    for needed, other in ((sixth, -2), (fourth, 2)):
+        is_bare = ~shifted(stressed, other) & ~(shifted(stressed, 1) & shifted(_any(kinds), other))
+        stressed = stressed | (needed & is_bare & _any(kinds[:-1]) & ~shifted(stressed, -1))
+    # They also hold their own on the sixth before an accent, and on the fourth after a word's last.
+    stands = _any(kinds[:-2]) & ~syllables.among(LEANING)
+    stressed |= stands & sixth & shifted(stressed, 1) & ~shifted(stressed, -1)
+    return np.asarray(
+        stressed | (stands & fourth & shifted(stressed & syllables.ends_word, -1) & ~shifted(stressed, 1))
+    )
+
+
 def spoken_accents(vowels: Vowels, carriers: Ints, stressed: Flags) -> Flags:
-    word, line = vowels.word[carriers], vowels.line[carriers]
-    token, among = vowels.tokens[word], vowels.wording.among
-    place = np.arange(len(line)) - np.searchsorted(line, line)
-    is_open = (vowels.anchors[word] == carriers) & vowels.free[word] & ~vowels.ends_line[word]
-    ends_word = np.diff(word, append=-1) != 0
-    is_short = ends_word & (np.diff(word, prepend=-1) != 0)
-    before_pause = vowels.before_pause[word] & ends_word & (place > 0)
-    kinds = [among(kind.words)[token] & is_open & ~(before_pause & (kind.words != HARDLY_EVER)) for kind in LIGHT]
-    is_elided = vowels.matching(ELIDED)[word] & stressed
-    # A light word takes over the accent of an elided one (com'io), and a possessive after its noun has its own.
-    follows_noun = among(POSSESSIVES)[token] & shifted(~vowels.weak[word] & ~is_short, -1) & (place > 0)
-    takes_over = shifted(is_elided, -1) & (place > 0) & np.logical_or.reduce(kinds)
-    stressed = stressed & ~shifted(takes_over, 1)
-    is_pronoun = (
-        among("un uno una")[token] & (vowels.wording.after("l'") | vowels.wording.before("di de de' d' del"))[token]
-    )
-    kinds[0] |= is_open & (follows_noun & ~before_pause | takes_over | is_pronoun)
-    is_light = np.logical_or.reduce(kinds)
-    stressed &= ~is_light
-
-    # Of two accents in a row, that of an elided word gives way, and that of a monosyllable on a weak place.
-    gives_way = is_elided | (
-        (is_short | among("perché avea però")[token]) & ~before_pause & (place % 2 == 0) & (place != 8)
-    )
-    stressed &= ~(is_open & (gives_way & shifted(stressed, 1) | is_elided & (place == 0) & among("com' ond'")[token]))
-
-    stressed |= (
-        (place == 0) & among("sì poi ciò or")[token] & vowels.wording.before("ch' che")[token] & ~shifted(stressed, 1)
-    )
-    # The line needs its fourth or its sixth.
-    for needed, other in ((5, -2), (3, 2)):
-        bare = (place == needed) & ~shifted(stressed, other) & ~(shifted(stressed, 1) & shifted(is_light, other))
-        stressed |= bare & is_light & ~kinds[-1] & ~shifted(stressed, -1)
-    # Beside another accent, a light word keeps its own on the sixth before the seventh, and the fourth after the third.
-    stands_alone = np.logical_or.reduce(kinds[:-2]) & ~among(LEANING)[token]
-    stressed |= stands_alone & (place == 5) & shifted(stressed, 1) & ~shifted(stressed, -1)
-    stressed |= stands_alone & (place == 3) & shifted(stressed & ends_word, -1) & ~shifted(stressed, 1)
+    syllables = _Syllables(vowels, carriers)
+    kinds, place = _light_words(syllables), syllables.place
+    stressed = _main_accents(syllables, _firm_accents(syllables, stressed, _any(kinds)), kinds)
     for kind, members in zip(LIGHT, kinds, strict=True):
         for turn in (place % 2 == 1, (place % 2 == 0) & (place > 0)):
             before, after = _gaps(stressed, place)
             fits = (after > 1) & (before + after >= kind.room) & ((before > 1) | kind.after_accent)
             stressed |= members & turn & fits & ((place != 7) | (before > 2) | kind.late)
-    opens = np.logical_or.reduce([members for kind, members in zip(LIGHT, kinds, strict=True) if kind.opens])
-    stressed |= opens & (place == 0) & ~shifted(stressed, 1)
-    return stressed
+    opens = _any([members for kind, members in zip(LIGHT, kinds, strict=True) if kind.opens])
+    return np.asarray(stressed | (opens & (place == 0) & ~shifted(stressed, 1)))
