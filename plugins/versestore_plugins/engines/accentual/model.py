@@ -26,10 +26,11 @@ class Evidence:
     """That it takes a beat."""
     optional: Ints
     """The syllables that a licence may drop or split, in order. The rest has one item for each of them."""
-    change: Ints
     odds: Floats
+    change: Ints
     added_lean: Floats
     slurs: Flags
+    at_line_end: Flags
 
 
 @dataclass(frozen=True)
@@ -65,12 +66,12 @@ class Model:
         lean = first_lean(verse, tendency) + self._sum("beat", cues.beat_cues(verse, tendency)) * ~verse.fixed
         licences = self.prosody.all_licences
         optional, number = verse.licensed(licences)
-        odds = np.array([licence.odds for licence in licences])[number]
+        odds, *facts = (
+            np.array([getattr(licence, name) for licence in licences])[number]
+            for name in ("odds", "change", "added_lean", "slurs", "at_line_end")
+        )
         odds += self._sum("licence", cues.licence_cues(verse, optional, number))
-        change = np.array([licence.change for licence in licences])[number]
-        added_lean = np.array([licence.added_lean for licence in licences])[number]
-        slurs = np.array([licence.slurs for licence in licences])[number]
-        return Evidence(tendency, lean, optional, change, odds, added_lean, slurs)
+        return Evidence(tendency, lean, optional, odds, *facts)
 
 
 def first_lean(verse: Verse, tendency: Floats) -> Floats:

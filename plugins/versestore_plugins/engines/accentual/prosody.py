@@ -48,6 +48,8 @@ class Licence:
     """Whether the next word must start with a vowel."""
     slurs: bool = False
     """Whether a reader still sounds the dropped syllable, lightly, so that only the metre passes over it."""
+    at_line_end: bool = False
+    """Whether a reader who `sounds_all` always adds the syllable at the end of a line."""
     added_lean: float = -3.0
     """The log odds that the added syllable takes a beat."""
 
@@ -68,10 +70,22 @@ class Delivery:
     """The same as `pull`, for a syllable's claim to the main stress of a longer word."""
     secondary_stress: bool
     """Whether a beat on a word's other syllables counts as stress."""
+    classes: Mapping[str, float] = field(default_factory=dict)
+    """For some parts of speech, the least log odds that a monosyllable is stressed, before the metre is known."""
+    words: Mapping[str, float] = field(default_factory=dict)
+    """The same for the words that match a pattern."""
+    yielding: float = 0.0
+    """What a light word loses of a beat that the word beside it takes over."""
+    sounds_all: bool = False
+    """Whether every syllable that the metre drops is sounded, and each part of a hyphenated word stressed."""
+    departures: Mapping[str, float] = field(default_factory=dict)
+    """Those of `Prosody.departures` that such a reader makes more or less often."""
 
 
+_PROSE = Delivery(pull=0.8, threshold=1.0, word_pull=1.5, secondary_stress=False)
 DELIVERIES = {
-    "speech": Delivery(pull=0.8, threshold=1.0, word_pull=1.5, secondary_stress=False),
+    "prose": _PROSE,
+    "speech": _PROSE,
     "recital": Delivery(pull=4.0, threshold=0.0, word_pull=5.0, secondary_stress=True),
 }
 
@@ -95,6 +109,8 @@ class Prosody:
     """Whether a word such as `aufstehen` keeps its first stress, although verse puts the beat on the second."""
     delivery: Delivery | None = None
     """None where the metre has no say in stress."""
+    deliveries: Mapping[str, Delivery] = field(default_factory=dict)
+    """Its own meanings for the names in DELIVERIES."""
     calibration: tuple[float, float, float] = (1.0, 1.0, 1.0)
     """Confidence is the first, times the probabilities of the rhythm and of the stresses raised to the others."""
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from versestore_plugins.engines.accentual.context import weigh
 from versestore_plugins.engines.accentual.model import Evidence
@@ -10,7 +12,7 @@ from versestore_plugins.engines.accentual.prosody import Delivery
 from versestore_plugins.engines.accentual.readings import Readings, groups
 from versestore_plugins.engines.accentual.templates import Inventory
 from versestore_plugins.engines.accentual.verse import Verse
-from versestore_plugins.engines.arrays import Flags, Floats, Ints, first_best, offsets_of, run_starts, sigmoid
+from versestore_plugins.engines.arrays import Flags, Floats, Ints, first_best, offsets_of, run_starts, shifted, sigmoid
 
 _DICTIONARY_ODDS = 2.5
 """What the dictionary's word stress counts for, beside the learnt tendency."""
@@ -55,9 +57,9 @@ def scan(verse: Verse, readings: Readings, inventory: Inventory) -> Scansion:
         rows = np.flatnonzero(winner[group.readings] == group.readings)
         lines, templates, best = group.line[rows], group.templates, rhythm[group.readings[rows]]
         family[lines] = (beliefs.families[lines] * templates.prior.T[best]).argmax(axis=1)
-        feet[lines] = templates.feet[best]
         read[group.places[rows]] = templates.read[best]
         strong[group.places[rows]] = templates.strong[family[lines], best]
+        feet[lines] = templates.strong[family[lines], best].sum(axis=1)
     places = readings.places(chosen)
     return Scansion(
         family,
@@ -71,11 +73,14 @@ def scan(verse: Verse, readings: Readings, inventory: Inventory) -> Scansion:
     )
 
 
-def with_slurs(verse: Verse, scansion: Scansion, evidence: Evidence) -> Scansion:
+def with_slurs(verse: Verse, scansion: Scansion, evidence: Evidence, delivery: Delivery | None) -> Scansion:
     """Put back, as weak syllables, those that the metre passes over but a reader sounds."""
-    slurred = evidence.optional[evidence.slurs]
-    slurred = slurred[np.bincount(scansion.source, minlength=len(verse.line))[slurred] == 0]
-    places = np.searchsorted(scansion.source, slurred)
+    counts = np.bincount(scansion.source, minlength=len(verse.line))[evidence.optional]
+    sounded = (counts == 0) & evidence.slurs
+    if delivery and delivery.sounds_all:
+        sounded = (counts == 0) | ((counts == 1) & evidence.at_line_end & verse.ends_line[evidence.optional])
+    slurred = evidence.optional[sounded]
+    places = np.searchsorted(scansion.source, slurred, "right")
     return replace(
         scansion,
         offsets=scansion.offsets + np.searchsorted(slurred, verse.offsets),
@@ -86,8 +91,10 @@ def with_slurs(verse: Verse, scansion: Scansion, evidence: Evidence) -> Scansion
     )
 
 
-def stress_odds(verse: Verse, scansion: Scansion, tendency: Floats, delivery: Delivery | None) -> Floats:
-    """The log odds that each metrical syllable is stressed."""
+def stress_odds(
+    verse: Verse, scansion: Scansion, tendency: Floats, delivery: Delivery | None, tags: pa.Array | None
+) -> Floats:
+    """The log odds that each metrical syllable is stressed. `tags` are the tokens' parts of speech."""
     source = scansion.source
     added = np.diff(source, prepend=-1) == 0
     own = np.where(added, -_CERTAIN, tendency[source])
@@ -101,8 +108,21 @@ def stress_odds(verse: Verse, scansion: Scansion, tendency: Floats, delivery: De
     stressed[first_best(np.where(added, -np.inf, claim), token)] = True
     if delivery.secondary_stress:
         stressed |= scansion.read & (np.bincount(token, stressed & scansion.read) > 0)[token]
-    odds = np.where(stressed, _CERTAIN, -_CERTAIN)
-    odds = np.where((verse.size[source] == 1) & ~added, own - delivery.threshold + delivery.pull * beat, odds)
+    if delivery.sounds_all:
+        stressed |= (verse.hyphenated & (verse.table.stress > 0))[source] & ~added
+    single, weight = (verse.size[source] == 1) & ~added, own
+    if tags is not None:
+        kinds = pc.index_in(tags, pa.array(list(delivery.classes))).fill_null(-1).to_numpy()
+        weight = np.maximum(weight, np.array([*delivery.classes.values(), -np.inf])[kinds[token]])
+    for pattern, least in delivery.words.items():
+        weight = np.where(verse.spellings.match(pattern, source), np.maximum(weight, least), weight)
+    odds = np.where(single, weight - delivery.threshold + delivery.pull * beat, np.where(stressed, _CERTAIN, -_CERTAIN))
+    if delivery.yielding:
+        opens = (verse.starts_line | (verse.pause_before > 1))[source]
+        takes = (odds > 0) & ~scansion.read
+        # As in "and the green leaf", in "deep in the wood", and at the start of a line that is read as inverted.
+        yields = shifted(takes & ~opens, 1) | (shifted(takes & opens, -1) & ~opens) | ~scansion.strong
+        odds -= delivery.yielding * (single & yields & scansion.read & (weight < 0))
 
     # The metre cannot subdue a word that stands alone between pauses, nor overrule the user.
     alone = (verse.starts_line | (verse.pause_before > 1)) & (verse.pause_after > 1) & (tendency > 0)

@@ -1,6 +1,7 @@
 """The tagger that turns a scansion into the stress, metre and syllables layers."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -11,21 +12,25 @@ import pyarrow.compute as pc
 from versestore.plugin import Context, Tagger, VersestoreError, find_language, languages_with
 from versestore_plugins.engines.accentual.given import fitted_readings
 from versestore_plugins.engines.accentual.model import Model
-from versestore_plugins.engines.accentual.prosody import DELIVERIES, Prosody
+from versestore_plugins.engines.accentual.prosody import DELIVERIES, Delivery, Prosody
 from versestore_plugins.engines.accentual.readings import Readings
 from versestore_plugins.engines.accentual.scansion import Scansion, scan, stress_odds, with_slurs
 from versestore_plugins.engines.accentual.templates import LONGEST, Inventory
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Floats, owners
 from versestore_plugins.engines.legibility import tempered
+from versestore_plugins.engines.morphology.linear import Linear
 from versestore_plugins.engines.speech import on_speech
 from versestore_plugins.sounds.syllable_table import digit_strings
 
 
 @cache
-def _load(lang: str) -> tuple[Model, Inventory]:
+def _load(lang: str, delivery_name: str) -> tuple[Model, Inventory, Delivery | None]:
     model = Model.load(find_language(lang))
-    return model, Inventory(model.prosody)
+    prosody = model.prosody
+    delivery = prosody.delivery and {**DELIVERIES, **prosody.deliveries}.get(delivery_name, prosody.delivery)
+    departures = {**prosody.departures, **(delivery.departures if delivery else {})}
+    return model, Inventory(replace(prosody, departures=departures)), delivery
 
 
 class AccentualTagger(Tagger):
@@ -48,19 +53,21 @@ class AccentualTagger(Tagger):
         settings = super().configure(lang, options)
         if settings.get("delivery", "speech") not in DELIVERIES:
             raise VersestoreError(
-                f"accentual.delivery must be {' or '.join(DELIVERIES)}, not {settings['delivery']!r}."
+                f"accentual.delivery must be one of {', '.join(DELIVERIES)}, not {settings['delivery']!r}."
             )
         return settings
 
     @on_speech(line_numbers=True)
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
-        model, inventory = _load(context.lang)
+        model, inventory, delivery = _load(context.lang, context.settings.get("delivery", ""))
         prosody, verse = model.prosody, Verse(lines)
         evidence = model.evidence(verse, model.tendency(verse))
         readings = Readings.of(verse, evidence)
-        own = with_slurs(verse, scan(verse, readings, inventory), evidence)
-        delivery = prosody.delivery and DELIVERIES.get(context.settings.get("delivery", ""), prosody.delivery)
-        odds = stress_odds(verse, own, evidence.tendency, delivery)
+        own = with_slurs(verse, scan(verse, readings, inventory), evidence, delivery)
+        # The built-in tagger's, so that scansion does not hang on the store's choice of parts of speech.
+        tagged = Linear().tag(lines, Context(context.lang)) if delivery and delivery.classes else None
+        tags = None if tagged is None else pc.list_flatten(tagged["upos"]).combine_chunks()
+        odds = stress_odds(verse, own, evidence.tendency, delivery, tags)
         unscanned = np.diff(own.offsets) == 0
         stress = pc.if_else(unscanned, None, digit_strings(odds > 0, own.offsets))
         columns = _metre_and_syllables(verse, own, inventory, prosody)

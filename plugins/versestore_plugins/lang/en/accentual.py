@@ -1,8 +1,22 @@
 """English: many elisions go unwritten, and the metre decides the stress of most monosyllables."""
 
-from versestore_plugins.engines.accentual.prosody import DELIVERIES, Licence, Prosody
+from versestore_plugins.engines.accentual.metres import MODES
+from versestore_plugins.engines.accentual.prosody import DELIVERIES, Delivery, Family, Licence, Prosody
 
 _WEAK = "[əɪʊiu]ː?|.*\u0329"
+
+# As a careful reader marks a line: a beat lifts most light words, and words of meaning keep their stress between beats.
+_SPEECH = Delivery(
+    pull=2.5,
+    threshold=0.0,
+    word_pull=5.0,
+    secondary_stress=True,
+    classes={"NOUN": 3, "PROPN": 3, "ADJ": 3, "NUM": 3, "VERB": 2, "ADV": 1},
+    words={"all|no|not|each|some|such|too|both|own": 3},
+    yielding=3.0,
+    sounds_all=True,
+    departures={"first inversion": 0.2},
+)
 
 RULES = Prosody(
     licences=(
@@ -16,9 +30,11 @@ RULES = Prosody(
         Licence("est", -1, -2.5, ("last",), nucleus=_WEAK, spelling=".*(est|eth)|spirits?", slurs=True),
         Licence("article", -1, -2.0, ("only",), spelling="the|to", before_vowel=True, slurs=True),
         Licence("many a", -1, -2.5, ("last",), nucleus="[iɪ]|oʊ", coda="", before_vowel=True, slurs=True),
+        Licence(
+            "fire", +1, -2.5, ("only", "first", "middle", "last"), nucleus="a[ɪʊ]", coda="[ɹr].*", at_line_end=True
+        ),
         Licence("ed", +1, -3.5, ("only", "last"), coda=".*[dt]", spelling=".*[aeiouy].*[^tde]ed"),
         Licence("ion", +1, -4.5, ("last",), onset=".*[ʃʒj]", spelling=".*[ie](on|ous|ence|ent|an)s?", added_lean=0),
-        Licence("fire", +1, -2.5, ("only", "first", "middle", "last"), nucleus="a[ɪʊ]", coda="[ɹr].*"),
         Licence("every", +1, -3.0, ("first", "middle"), coda=".+ [ɹrln]", spelling=".*[^aeiou][aeiou][rln][aeiouy].*"),
     ),
     departures={
@@ -29,7 +45,11 @@ RULES = Prosody(
         "extra": 0.03,
         "missing": 0.12,
     },
+    # The dactylic dimeter, whose last syllable is often heavy.
+    families=(Family("short D", "D{}", {"1001": 1}, {}, {"00": 1, "01>00": 1, "0": 0.4, "": 0.6}, 4),),
+    modes=[*MODES, (0.003, {"short D": 1})],
     endings=(0.85, 0.145, 0.005),
     delivery=DELIVERIES["recital"],
+    deliveries={"speech": _SPEECH},
     calibration=(1.0, 1.5, 0.85),
 )

@@ -33,7 +33,7 @@ def find_weak(words: Wording) -> tuple[Flags, Flags]:
         # A question word whose accent the edition leaves out.
         | (among(RELATIVES) & after("¿") & ~among("como cuando"))
         # Old editions write oh as o.
-        | (among("o ó") & after("¡"))
+        | (among("o ó") & after("¡ ("))
     )
     weak = among(WEAK)
     return weak & ~stressed, among(DOUBTFUL) | (weak & stressed) | (among("ya") & before("que"))
