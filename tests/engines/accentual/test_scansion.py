@@ -151,8 +151,8 @@ def test_stress_is_the_rhythm_and_not_the_metre():
     row = scan("de", f"{GERMAN_IAMBS}\nDie wandernden Gestirne in der Nacht")[-1]
     assert (row["stress"], row["beats"]) == ("0100010001", "0101010101")
     assert scan("en", BLANK)[0]["stress"] == "0101010101"
-    assert scan("en", BLANK, delivery="speech")[0]["stress"] == "0101010001"
-    with pytest.raises(VersestoreError, match="speech or recital"):
+    assert scan("en", BLANK, delivery="prose")[0]["stress"] == "0101010001"
+    with pytest.raises(VersestoreError, match="prose, speech, recital"):
         AccentualTagger().configure("en", {"delivery": "loud"})
 
 

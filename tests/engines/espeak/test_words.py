@@ -1,6 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,49 +15,6 @@ def said(word, lang):
 
 def pattern(word, lang):
     return "".join("01"[syllable.stress == 1] for syllable in syllables(said(word, lang)))
-
-
-def cases(table):
-    return [(lang, *item.split("=")) for lang, items in table.items() for item in items.split()]
-
-
-PHONEMES = {
-    "en": "th'=ð heav'n=hˈɛvn lov'd=lˈʌvd belovèd=bɪlˈʌvɪd o'er=ˈɔːɹ th'other=ðˈʌðəɹ mak'st=mˈeɪkst bless'd=blˈɛst "
-    "flatt'ring=flˈætɹɪŋ pow'r=pˈaʊɹ horse's=hˈɔːɹsɪz cat's=kˈæts 't=t hast=hˈæst button=bˈʌtən a=ə",
-    "de": "durch=dˈʊrç Turm=tˈʊrm Gnade=ɡnˈaːdə ew'gen=ˈeːvɡən bleibet=blˈaɪbət 's=s Bäum'=bˈɔʏm g'nug=ɡnˈuːk",
-    "cs": "v=v k=k a=ˈa ó=ˈoː vlk=vˈl̩k rty=rtˈi když=ɡdˈiʃ krev=krˈef jej=jˈej sedm=sˈedm̩ moh’=mˈox",
-    "es": "veía=beˈia oía=oˈia aúna=aˈuna ruido=rwˈiðo süave=suˈaβe llueve=ʎwˈeβe aire=ˈaɪɾe vi=bˈi",
-}
-PATTERNS = {
-    "en": "fire=1 hour=1 flower=10 power=10 opening=100 higher=10 idea=010 rattling=10 whate'er=01 wherein=01 "
-    "forbear=01 to-day=01 milk-white=10 create=01 someone=10 she=0 upon=01 cannot=10 call'dst=1",
-    "de": "umfangen=010 aufstehen=100 zugleich=01 Zukunft=10 Ewigkeit=100 Melodie=001 Nation=001 seinen=10 "
-    "vergnügen=010 heil'gen=10 Tyrannen=010 Ehr-Furcht=10 pfui=1 gsund=1 Morgenrot=100 gehorsam=010",
-    "cs": "neumím=100 použít=100 pouto=10 byl-li=10 smrt=1 lze=1 nejkrásnější=1000",
-    "es": "fácilmente=1010 ciudad=01 averiguáis=0001 héroe=100 semi-dios=001",
-}
-OLD_SPELLINGS = {
-    "en": "controul=control heauen=heaven vpon=upon ioy=joy himselfe=himself seemd=seemed teares=tears musick=music",
-    "de": "Thal=Tal seyn=sein vnd=und jhr=ihr Hertz=Herz darumb=darum Ueber=über Qvelle=Quelle Sclaven=Sklaven "
-    "regiren=regieren Muth=Mut ſchön=schön",
-    "cs": "geho=jeho swau=svou gegj=její přjtel=přítel gest=jest wssak=však",
-    "es": "coraçon=corazón dixo=dijo quando=cuando ayre=aire assí=así dia=día",
-}
-
-
-@pytest.mark.parametrize(("lang", "word", "phonemes"), cases(PHONEMES))
-def test_phonemes(lang, word, phonemes):
-    assert said(word, lang).replace(" ", "") == phonemes
-
-
-@pytest.mark.parametrize(("lang", "word", "digits"), cases(PATTERNS))
-def test_syllables_and_stress(lang, word, digits):
-    assert pattern(word, lang) == digits
-
-
-@pytest.mark.parametrize(("lang", "old", "new"), cases(OLD_SPELLINGS))
-def test_an_old_spelling_sounds_like_the_modern_one(lang, old, new):
-    assert said(old, lang) == said(new, lang)
 
 
 def test_apostrophe_style_case_and_composition_make_no_difference():

@@ -57,6 +57,10 @@ def test_a_line_among_hendecasyllables(line, stress, ending):
     assert (row["stress"], row["metre"], row["ending"]) == (stress, "S11", ending)
 
 
+def test_a_line_number_is_not_scanned():
+    assert scan([f"{ELEVENS[0]} 15", *ELEVENS[1:]]) == scan(ELEVENS)
+
+
 def test_the_poem_decides_between_synalepha_and_hiatus():
     line, eights = "la sombra de una torre", ["por la calle de la fuente", "van cantando los pastores"] * 2
     assert [poem[-1]["metre"] for poem in (scan([*eights, line]), scan([*SEVENS * 2, line]))] == ["S8", "S7"]
