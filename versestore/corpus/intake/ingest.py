@@ -40,6 +40,7 @@ BATCH_LINES = 60_000
 # Workers go on reading while a write takes place.
 TASKS_AHEAD = 12
 MOST_FILES_NAMED = 5
+MOST_KEYS_NAMED = 12
 
 log = logging.getLogger(__name__)
 
@@ -113,6 +114,10 @@ def _take_in(found: Found, settings: Settings, overrides: Overrides, target: "_T
                 notes[note].append(shown(result.file.path))
     target.finish(table_origins, planner.replaced)
     _report(found, notes, tables, target.has_poems)
+    if keys := outcome.meta_keys():
+        log.info(
+            "Kept in poems.meta: %s.", ", ".join(keys[:MOST_KEYS_NAMED]) + " and more" * (len(keys) > MOST_KEYS_NAMED)
+        )
     if words := outcome.words_aside():
         counts = ", ".join(f"{reason} {count:,}" for reason, count in words.most_common())
         log.info("Words set aside: %s. `--dry-run --set-aside` lists them.", counts)

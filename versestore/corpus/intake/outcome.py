@@ -46,6 +46,12 @@ class Ingested:
             counts[reason] += words
         return counts
 
+    def meta_keys(self) -> list[str]:
+        """Those of the poems that are new or changed."""
+        return sorted(
+            {key for action, _, _, poem, *_ in self._rows if action in ACTIONS[:2] for key in poem.meta or ()}
+        )
+
     def poem_rows(self) -> tuple[list[str], list[tuple[Any, ...]]]:
         """The names and rows of `poems`, as plain values."""
         names = ["action", "file", "reader", *_POEM_COLUMNS, "first_line", "layers"]
