@@ -69,7 +69,7 @@ def test_a_gold_file_scores_any_layer(store, tmp_path):
     }
 
 
-@pytest.mark.parametrize("name", ["out.jsonl", "out.xml"])
+@pytest.mark.parametrize("name", ["out.jsonl", "out.xml", "out.parquet"])
 def test_an_export_is_read_back_with_every_layer(store, tmp_path, name):
     versestore.correct(store, "p1", 1, "shout", '<"É">', token="The")
     versestore.export(store, tmp_path / name)

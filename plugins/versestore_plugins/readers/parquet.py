@@ -15,7 +15,7 @@ from versestore_plugins.readers.tables import Sheet, TableReader, cell_text
 MOST_BATCH_ROWS = 10_000
 MOST_BATCH_BYTES = 1024**3
 _OURS = {"poem_id", "source_id", "line_no", "stanza_no", "text", "kind"}
-_KNOWN = {*_OURS, *METADATA, "corpus", "meta", "is_duplicate", "speaker", "label", "is_shared"}
+_KNOWN = {*_OURS, *METADATA, "corpus", "meta", "layers", "is_duplicate", "speaker", "label", "is_shared"}
 
 
 class ParquetReader(TableReader):
@@ -71,6 +71,8 @@ def _poem(lines: list[dict[str, Any]], annotated: list[str], others: list[str], 
     first = lines[0]
     columns = {name: [line[name] for line in lines] for name in first}
     meta = dict(first.get("meta") or {})
+    # An empty column of a layer that the poem has says that the tagger found nothing.
+    answered = {name for layer in first.get("layers") or () if layer in LAYERS for name in LAYERS[layer].columns}
     for name in others:
         if len(values := dict.fromkeys(map(cell_text, columns[name]))) == 1:
             meta[name] = first[name]
@@ -82,8 +84,7 @@ def _poem(lines: list[dict[str, Any]], annotated: list[str], others: list[str], 
         id=first["source_id"],
         kind=first["kind"],
         corpus=first.get("corpus"),
-        # A table cannot tell a poem that was never tagged from one in which the tagger found nothing.
-        annotation={name: columns[name] for name in annotated if any(x is not None for x in columns[name])},
+        annotation={x: columns[x] for x in annotated if x in answered or columns[x].count(None) < len(lines)},
         meta=meta,
         speakers=columns.get("speaker"),
         labels=columns.get("label"),

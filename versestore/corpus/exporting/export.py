@@ -60,9 +60,12 @@ def _write_parquet(found: Iterable[Batch], path: Path) -> None:
         writer = None
         for batch in found:
             lines = batch.lines
-            poems = batch.store.query(
-                f"SELECT poem_id, {METADATA}, is_duplicate, meta FROM poems WHERE {batch.condition}"
-            )
+            poems = batch.store.query(f"""
+                SELECT poem_id, {METADATA}, is_duplicate, meta, layers FROM poems LEFT JOIN (
+                    SELECT poem_id, list(layer ORDER BY layer) AS layers FROM _results
+                    WHERE active AND {batch.condition} GROUP BY ALL
+                ) USING (poem_id) WHERE {batch.condition}
+            """)
             rows = poems.take(pc.index_in(lines["poem_id"], poems["poem_id"].combine_chunks()))
             for name in lines.column_names[1:]:
                 rows = rows.append_column(name, lines[name])

@@ -23,21 +23,27 @@ _CITATION = re.compile(r"(?:--|[—–―])\W*(.{2,80})")
 def clear_sections(book: Book, sections: list[Section]) -> None:
     """Leave each section its verse, and its speeches in prose."""
     stanzas = [block for block in book.blocks if block.is_stanza]
-    all_marked = 10 * sum(block.marked for block in stanzas) > 9 * len(stanzas)
+    all_marked = 10 * sum(block.marked and block.poem > 0 for block in stanzas) > 9 * len(stanzas) or (
+        len(stanzas) > 3 and all(block.marked for block in stanzas)
+    )
     edited = book.published or sum(section.is_named for section in sections) > 4
     shouted = all(block.text.isupper() for block in stanzas)
     in_front = book.published and not shouted
-    for section, following in zip(sections, [*sections[1:], Section()], strict=True):
+    of_prose = [not x.is_named and x.size(PROSE) > x.size(VERSE) for x in sections]
+    for place, (section, following) in enumerate(pairwise([*sections, Section()])):
         if in_front and _is_title_page(section):
             _mark(section.blocks, "front matter")
         _mark_among_prose(section)
         first_part = following.number is not None and following.number.value == 1 and not following.is_named
         _mark_epigraphs(section, following.blocks if first_part else [])
         last = max((at for at, block in enumerate(section.blocks) if block.is_stanza), default=-1)
+        # A sentence with no title, among pieces of prose, is another such.
+        aphorism = last < 0 and not section.is_named and bool(stanzas) and any(of_prose[max(0, place - 4) : place + 5])
         for at, block in enumerate(section.blocks):
             if block.is_lone and not block.marked and not block.speaker:
-                unmarked = all_marked and (last >= 0 or block.poem)
-                if unmarked or ((edited or last >= 0) and _is_remark(block.text, edited and at > last)):
+                if all_marked or aphorism:
+                    block.role = PROSE
+                elif (edited or last >= 0) and _is_remark(block.text, edited and at > last):
                     block.role = "note"
         kept = [block for block in section.blocks if block.role == VERSE or (block.role == PROSE and block.speaker)]
         heard, known = {block.speaker for block in kept}, set(kept)

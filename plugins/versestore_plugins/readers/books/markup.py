@@ -83,7 +83,8 @@ def reason_to_skip(element: Any, named: frozenset[str]) -> str | None:
         return "note mark" if _MARK.fullmatch(all_text(element).strip()) else None
     if not element.attrib:
         return _REASON_OF_TAG.get(tag)
-    if element.get("hidden") is not None or _HIDDEN.search(element.get("style", "")):
+    titles = tag in HEADING_TAGS or "subtitle" in named  # a poem that is printed without one has a hidden title
+    if not titles and (element.get("hidden") is not None or _HIDDEN.search(element.get("style", ""))):
         return "hidden text"
     if named & POEM_TYPES and "epigraph" not in named:
         return None

@@ -9,6 +9,7 @@ from typing import Any
 from versestore.plugin import Poem, tidy
 from versestore_plugins.readers.books.blocks import PROSE, VERSE, Block, Book
 from versestore_plugins.readers.books.sections import Section, set_heading_aside
+from versestore_plugins.readers.books.speeches import is_mostly_spoken
 from versestore_plugins.readers.books.words import COLLECTION, key, number_of
 from versestore_plugins.readers.books.wrapping import Mender
 from versestore_plugins.readers.sentences import split_sentences
@@ -108,6 +109,7 @@ def make_poems(book: Book, sections: list[Section], mender: Mender) -> list[Poem
     # In an anthology each poem has its byline. Elsewhere, one that differs from the book's author is not to be trusted.
     bylines = len(filled) == 1 or len({section.author for section in filled}) > 2 or not book.about.get("author")
     one_play = all(section.is_scene for section in filled[1:-1])
+    dramatic = is_mostly_spoken([block for section in filled for block in section.blocks])
     poems: list[Poem] = []
     play, scene = None, dict[str, Any]()
     for section in sections:
@@ -123,7 +125,7 @@ def make_poems(book: Book, sections: list[Section], mender: Mender) -> list[Poem
         if section.subtitles:
             poem.meta = {**poem.meta, "subtitle": " ".join(section.subtitles)}
         if section.blocks:
-            poems += _with_text(poem, section.blocks, book, mender)
+            poems += _with_text(poem, section.blocks, book, mender, dramatic or section.is_scene)
         else:
             set_heading_aside(book, section)
     return poems
@@ -160,7 +162,7 @@ def _scene(section: Section, last: dict[str, Any]) -> dict[str, Any]:
     return scene
 
 
-def _with_text(poem: Poem, blocks: list[Block], book: Book, mender: Mender) -> Iterator[Poem]:
+def _with_text(poem: Poem, blocks: list[Block], book: Book, mender: Mender, in_play: bool) -> Iterator[Poem]:
     """The poem with its verse, and beside it one with its speeches in prose."""
     if any(block.role == PROSE for block in blocks):
         # A speech of one line is taken to be like the last longer one.
@@ -186,6 +188,8 @@ def _with_text(poem: Poem, blocks: list[Block], book: Book, mender: Mender) -> I
                 kind=kind,
                 speakers=speakers if any(speakers) else None,
                 labels=labels if any(labels) else None,
+                # A dialogue among poems may well have short lines, so ingest is not to join them.
+                shared=None if in_play or not any(speakers) else [False] * len(speakers),
             )
 
 

@@ -21,6 +21,10 @@ def is_direction(block: Block) -> bool:
     return short and ((block.italic and block.is_lone and not block.marked) or bool(_ENTRANCE.match(text)))
 
 
+def is_mostly_spoken(blocks: list[Block]) -> bool:
+    return 2 * sum(block.size for block in blocks if block.speaker) > sum(block.size for block in blocks)
+
+
 def mark_speeches(book: Book) -> None:
     if not any(block.role == SPEAKER for block in book.blocks):
         return
@@ -51,7 +55,7 @@ def _give_speakers(blocks: list[Block]) -> None:
         elif block.role != RULE:
             speaker = block.speaker = speaker if in_scene or block.gap <= 2 or is_direction(block) else None
             waiting += [] if speaker else [block]
-    play = 2 * sum(block.size for block in blocks if block.speaker) > sum(block.size for block in blocks)
+    play = is_mostly_spoken(blocks)
     for block, in_scene in opening:
         if is_direction(block) or ((in_scene or play) and (len(block.lines) < 3 or block.role == PROSE)):
             block.role = DIRECTION
