@@ -167,6 +167,17 @@ def test_parts_with_titles_and_a_book_s_cantos_are_poems(book):
     assert titled(poems) == [("CANTO I", f"{WEIR}\n\n{HERON}"), ("CANTO II", f"{WEIR}\n\n{HERON}")]
 
 
+def test_titles_that_end_in_a_stop(book, verse):
+    text = verse["cs"].replace(";", ".")
+    poems, _ = book(f"Večer.\n\n{text}\n\nU starého mlýna.\n\n{text}")
+    assert titled(poems) == [("Večer.", text), ("U starého mlýna.", text)]
+
+
+def test_aphorisms_among_epigrams_are_prose(book):
+    poems, aside = book(f"EPIGRAMS\n\nI\n\n{PROSE}\n\nII\n\nNo miller is poor.\n\nIII\n\n{WEIR}")
+    assert (titled(poems), "prose" in aside) == ([("EPIGRAMS III", WEIR)], True)
+
+
 def test_subtitles_epigraphs_notes_and_line_numbers(book):
     text = f"The Weir\n\nA Winter Piece\n\n“Water is slow.”\n\n{WEIR}\n{HERON}\n\n[1] Of horn."
     (poem,), aside = book(text.replace("lantern", "lantern[1]").replace("reeds", "reeds      5"))

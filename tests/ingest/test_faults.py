@@ -111,6 +111,12 @@ def test_languages_are_recognised_poem_by_poem(read, write, verse):
     ]
 
 
+def test_russian_is_recognised(read, write):
+    assert (
+        read(write("a.txt", "Река течёт под старым мостом,\nИ мельник спит глубоким сном."), lang=None)[0].lang == "ru"
+    )
+
+
 def test_any_language_code_is_accepted(read, write):
     assert read(write("a.txt", "Kvarnen står vid vattnet"), lang="sv")[0].lang == "sv"
 

@@ -56,6 +56,24 @@ def test_a_wiki_page(read, write):
     assert [(x.author, x.title, x.text) for x in read(write("a.html", page))] == [("Poet A", "The Weir", TEXT)]
 
 
+def test_a_project_gutenberg_page(parse):
+    page = f"""<title>Rhymes | Project Gutenberg</title><section class="pg-boilerplate"><h2>The eBook of Rhymes</h2>
+        <p><strong>Title</strong>: Rhymes</p><p><strong>Author</strong>: Poet A</p>
+        <div><span>*** START OF THE PROJECT GUTENBERG EBOOK RHYMES ***</span></div></section>
+        <h1>RHYMES</h1><p>LONDON<br>1850</p><h2>The Weir</h2><h3>(After Horace)</h3>{BREAKS}<h2>Frost</h2>{BREAKS}
+        <section><div><span>*** END OF THE PROJECT GUTENBERG EBOOK RHYMES ***</span></div><p>Terms<br>of use</p>"""
+    assert [(x.author, x.work, x.title, x.meta, x.text) for x in parse("html", page)] == [
+        ("Poet A", "Rhymes", "The Weir", {"subtitle": "(After Horace)"}, TEXT),
+        ("Poet A", "Rhymes", "Frost", {}, TEXT),
+    ]
+
+
+def test_bold_lines_are_titles_unless_all_are_bold(parse):
+    page = f"<p><b>The weir</b>{BREAKS}<p><b>Frost</b><br>{BREAKS[3:]}"
+    assert [(x.title, x.text) for x in parse("html", page)] == [("The weir", TEXT), ("Frost", TEXT)]
+    assert [x.text for x in parse("html", stanzas("<p>{}</p>", "<b>{}</b>", "<br>"))] == [TEXT]
+
+
 def test_a_page_s_declared_encoding_is_used_and_its_declared_language_is_not(read, write, verse):
     page = '<html lang="en"><meta charset="iso-8859-2"><p>' + verse["cs"].replace("\n", "<br>")
     assert [(x.lang, x.text) for x in read(write("a.htm", page.encode("latin2")), lang=None)] == [("cs", verse["cs"])]

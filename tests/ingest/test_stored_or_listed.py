@@ -46,7 +46,7 @@ def as_text(book, _):
 
 
 def as_html(book, _):
-    return "".join(
+    return "<title>Page</title>" + "".join(
         f'<{tag} class="{name}">{escape(piece).replace(chr(10), "<br>")}' + f"</{tag}>" * (gap > 0) + " "
         for piece, gap, tag, name in book
     )

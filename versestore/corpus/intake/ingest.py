@@ -81,9 +81,8 @@ def ingest(
     suffixes = {suffix for known in registry().items["reader"].values() for suffix in known.suffixes}
     with ExitStack() as stack:
         spool = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="versestore-", ignore_cleanup_errors=True)))
-        given: list[PathLike] = [
-            save_frame(x, spool / str(at)) if isinstance(x, Frame) else x for at, x in enumerate(one_or_many(paths))
-        ]
+        inputs: list[Input] = one_or_many(paths)
+        given = [save_frame(x, spool / str(at)) if isinstance(x, Frame) else x for at, x in enumerate(inputs)]
         found = find_files(given, suffixes)
         target = _Target(store, stack, dry_run)
         settings = Settings(readers, languages, spool, bool(reader), lang, text_only, prose, verbatim, encoding)

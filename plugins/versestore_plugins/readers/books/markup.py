@@ -10,7 +10,8 @@ def _names(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-NOT_TEXT = _names("head script style template svg object iframe audio video canvas")
+# Not `head`, in which the parser leaves the newer elements of a page that has no `body` tag.
+NOT_TEXT = _names("title script style template svg object iframe audio video canvas")
 BLOCK_TAGS = _names(
     """p div section article main header footer hgroup blockquote pre center ul ol li dl dt dd table tr h1 h2 h3 h4 h5
     h6 hr body address fieldset form details summary figure nav aside"""
@@ -29,8 +30,7 @@ AUTHOR = _names("ws-author header_author_text header-author-text z3998:author")
 PAGE_TITLE = _names("ws-title header_title_text header-title-text")
 
 _REASONS = {
-    "boilerplate": """pg-boilerplate pg-header pg-footer imprint colophon copyright-page licensecontainer license
-        licence copyright""",
+    "boilerplate": "imprint colophon copyright-page licensecontainer license licence copyright",
     "front matter": "titlepage halftitlepage dedication frontispiece cover acknowledgments",
     "contents": "toc loi index doc-toc doc-index",
     "preface": "preface foreword introduction afterword",

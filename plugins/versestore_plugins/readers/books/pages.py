@@ -204,8 +204,8 @@ class Pages:
         line = (block.is_lone and block.size < PARAGRAPH) or (block.role == VERSE and in_stanza and holder.tag == "div")
         if line and only and not named & markup.STANZA and not (context.poem and holder.tag == "p"):
             looks = "" if in_stanza else " ".join(holder.get(name, "") for name in ("class", "style", "align"))
-            self._last_line = None if "center" in looks else (parent, block)
-            if last and last[0] is parent and not _SET_APART.search(looks):
+            self._last_line = None if "center" in looks else ((parent, holder.tag), block)
+            if last and last[0] == (parent, holder.tag) and not _SET_APART.search(looks):
                 if in_stanza or holder.tag in ("div", "tr", "li", "dd") or named & markup.LINE:
                     last[1].lines += block.lines
                     self._last_line = last
