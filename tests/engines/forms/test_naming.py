@@ -28,6 +28,8 @@ FORMS = [
     ("cs", "A-A B-B", "I2 I5 I5", "ritornel"),
     ("de", "ABABCC- DEDEFF-", "I4 I3 I4 I3 I4 I4 I3", "luther stanza"),
     ("de", "AA -A -A -A -A", "T8", "ghazal"),
+    ("it", "ABCABCCDDEE FGHFGHHIIJJ", "S7 S7 S11 S7 S7 S11 S7 S7 S11 S7 S11", "canzone"),
+    ("it", "ABABABAB", "S11", "ottava siciliana"),
     ("de", "-- -- --", "hexameter pentameter", "elegiac distichs"),
     ("de", "-a-a -a-a -a-a -a-a", "T4", "romance"),
     ("de", "-A-A -A-A -A-A -A-A", "T4", "quatrain"),
@@ -60,6 +62,7 @@ def test_a_form_is_named_with_or_without_stanza_breaks(sketch, named, lang, sche
         ("------ " * 6 + "---", "ABCDEF FAEBDC CFDABE ECBFAD DEACFB BDFECA ECA", "sestina"),
         ("ABA ABA ABA ABA ABA ABAA", "A?B ??A ??B ??A ??B ??AB", "villanelle"),
         ("ABBA ABAB ABBAA", "AB?? ??AB ????A", "rondel"),
+        ("AABBA AABC AABBAC", "????? ???A ?????A", "rondeau"),
         ("ABAAABAB", "AB?A??AB", "triolet"),
         ("ABABBCBC " * 3 + "BCBC", "???????A " * 3 + "???A", "ballade"),
         ("ABAB BCBC CDCD DADA", "?A?B A?B? ???? ????", "quatrain"),
@@ -67,8 +70,8 @@ def test_a_form_is_named_with_or_without_stanza_breaks(sketch, named, lang, sche
     ],
 )
 def test_forms_with_repeated_words(sketch, named, scheme, words, form):
-    assert named(sketch(scheme, words=words))["form"][0] == form
-    assert named(sketch(scheme))["form"][0] in (None, "octave", "quatrain")
+    assert named(sketch(scheme, words=words), "fr")["form"][0] == form
+    assert named(sketch(scheme), "fr")["form"][0] in (None, "octave", "quatrain")
 
 
 @pytest.mark.parametrize(
