@@ -112,6 +112,7 @@ def test_a_folder_may_hide_or_respell_a_book_s_author(read, write, tmp_path):
         f"{WEIR}\n\nNo wind\n\nNo rain\n\nNo bird at all\n\n{HERON}",
         f"And so the winter came to us at last,\n\n{WEIR}\n\nAnd that is all.",
         "We cut the elm in 1871\nWe sold the cow in 1872\nAnd there was nothing more to do",
+        "The sun grows high above the orchard wall; come in and keep these flowers,\nwe shall have need of them.",
         "My brother then was 16\nAnd I was only 17",
         "Then came the gay and careless king-\ndom of the summer, and the spring",
         "Vor dem Tore der Stadt, wo die Mühle am Wasser sich drehet,\n"

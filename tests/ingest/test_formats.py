@@ -171,7 +171,7 @@ def test_json_records_as_programs_write_them(read, write):
 
 
 def test_rhyming_corpus(read, write):
-    text = "AUTHOR Poet A\n\nTITLE Mill\n\nRHYME a a\n\none\ntwo\n\n"
+    text = "AUTHOR\tPoet A\n\nTITLE Mill\n\nRHYME a a\n\none\ntwo\n\n"
     text += "RHYME-POEM b\nRHYME a\n\nthree\n\nTITLE Weir\nRHYME a\nfour"
     assert [(p.author, p.title, p.text) for p in read(write("a.txt", text))] == [
         ("Poet A", "Mill", "one\ntwo\n\nthree"),

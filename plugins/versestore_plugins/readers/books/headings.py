@@ -187,6 +187,11 @@ class _Headings:
             return True
         short, words = len(text) <= 0.7 * self.length, text.count(" ") + 1
         if form == Shape.SENTENCE:
+            above = self.blocks[at - 1]
+            if above.role == HEADING and not (
+                ends_sentence(above.text) or number_of(above.text) or block in self.set_off
+            ):
+                return False
             return short and words <= (4 if at == 1 else 3) and last_mark(text) == "."
         if form == Shape.OPEN:
             return short or words <= 3 or len(text) > 1.5 * self.length

@@ -53,11 +53,12 @@ def text_blocks(lines: list[str], labels: Mapping[int, str] | None = None) -> li
 def single_spaced(blocks: list[Block]) -> list[Block]:
     """Undo a blank line after every verse."""
     texts = [block for block in blocks if block.role == VERSE]
-    if len(texts) < LEAST_DOUBLE_SPACED or not all(x.is_lone and x.size < PARAGRAPH and not x.marked for x in texts):
+    short = {block for block in texts if block.is_lone and block.size < PARAGRAPH and not block.marked}
+    if len(short) < max(LEAST_DOUBLE_SPACED, 0.9 * len(texts)) or 50 * sum(x.is_stanza for x in texts) > len(texts):
         return blocks
     joined: list[Block] = []
     for block in blocks:
-        if joined and block.gap == 1 and block.role == joined[-1].role == VERSE:
+        if joined and block.gap == 1 and block in short and joined[-1] in short:
             joined[-1].lines += block.lines
         else:
             block.gap = block.gap if block.level else max(1, block.gap // 2)

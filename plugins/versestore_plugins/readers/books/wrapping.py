@@ -69,7 +69,7 @@ def mark_prose(book: Book) -> None:
     widths = [median(line.end for line in block.lines) for block in blocks if block.role == PROSE]
     width = median(widths) if widths else _page_width(blocks) - 3
     prevails = 2 * sum(block.size for block in blocks if block.role == PROSE) > sum(block.size for block in blocks)
-    if widths or _has_capitals(blocks, _page_width(blocks)):
+    if widths or (book.published and _has_capitals(blocks, _page_width(blocks))):
         for block in blocks:
             if (
                 block.role == VERSE
@@ -145,7 +145,8 @@ def join_run_overs(book: Book, mender: Mender) -> None:
         every = Counter(b.indent - a.indent for a, b in deeper)
         steps = Counter({step: n for step, n in steps.items() if n > 0.6 * every[step] and width >= NARROWEST_PAGE})
     level = (pair for block in blocks for pair in pairwise(block.lines) if pair[1].indent <= pair[0].indent)
-    rests = (b for a, b in level if _room(a, b) > width and starts_small(b.text) and len(b.text) < width / 2)
+    full = (b for a, b in level if _room(a, b) > width and a.text[-1].isalnum())
+    rests = (line for line in full if starts_small(line.text) and len(line.text) < width / 2)
     flush_joins = capitals and not steps and width >= NARROWEST_PAGE and any(rests)
 
     def runs_over(first: Line, last: Line, line: Line) -> bool:
