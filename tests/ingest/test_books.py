@@ -99,10 +99,11 @@ def test_books_joined_end_to_end_keep_all_their_poems_and_get_no_one_author(book
     assert (titled(poems), {poem.author for poem in poems}) == (BOTH * 2, {None})
 
 
-def test_a_folder_may_hide_or_respell_a_book_s_author(read, write, tmp_path):
-    for folder in ("Miller", "shelf", "unknown"):
-        write(f"c/{folder}/a.txt", f"{folder.title()}\nby Ann Miller\n\n{WEIR}")
-    assert [poem.author for poem in read(tmp_path / "c")] == ["Miller", "Ann Miller", None]
+def test_a_corpus_s_layout_may_hide_or_respell_a_book_s_author(read, write, tmp_path):
+    for name in ("c/gutenberg/a", "c/Poet B/a", "c/unknown/a", "s/Amill_One", "s/Amill_Two", "s/Valley_Rhymes"):
+        write(f"{name}.txt", f"The Weir\nby Ann Miller\n\n{WEIR}")
+    assert [poem.author for poem in read(tmp_path / "c")] == ["Ann Miller", "Poet B", None]
+    assert [poem.author for poem in read(tmp_path / "s")] == ["Amill", "Amill", "Ann Miller"]
 
 
 @pytest.mark.parametrize(

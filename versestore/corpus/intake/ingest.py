@@ -23,7 +23,7 @@ from versestore.corpus.intake.reading import FileResult, Settings, describe_file
 from versestore.corpus.intake.writing import Writer
 from versestore.errors import VersestoreError
 from versestore.executor import open_executor
-from versestore.files import Frame, Input, PathLike, check_output, one_or_many
+from versestore.files import Frame, Input, check_output, one_or_many
 from versestore.layers import LAYERS
 from versestore.processes import WorkerLost
 from versestore.progress import progress

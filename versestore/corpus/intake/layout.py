@@ -18,6 +18,7 @@ _GENERIC = re.compile(
     r"|(?:example|document|download|source|candidate|collection|draft|letter|chapter|canto|part|input)s?|poets|poetry"
     r"|data(?:set)?|prose|known|train(?:ing)?|test(?:ing)?|primary|secondary|reference|set|new|old|my|the|all|misc"
     r"|txt|docx|xml|tei|plain|raw|clean|desktop|dropbox|onedrive|temp|tmp|archive|backup|project|folder|level|main|master"
+    r"|html|epub|ebooks?|gutenberg|wikisource|antholog(?:y|ies)"
     r"|básn[ěi]|texty|gedichte?|texte|poemas?|textos|sonetos?|czech|german|english|spanish|cs|de|en|es"
 )
 _UNKNOWN = re.compile(
@@ -39,12 +40,12 @@ class Place:
     sure: bool = False
     """The author, or the lack of one, follows from the layout as a whole and not from one folder's name."""
     filed: bool = False
-    """It lies in a folder for an author, or for texts with none."""
+    """It is one of the files that the user has put under this author, or under none."""
 
     def overrules(self, author: str) -> bool:
-        """Whether a book's own author yields to its folder, which may hide the name or spell it for all its files."""
+        """Whether a book's own author yields to its place, which may hide the name or spell it for all its files."""
         own = {word.casefold() for word in _words(self.author or "") if len(word) > 2}
-        return self.filed and (self.author is None or any(word.casefold() in own for word in _words(author)))
+        return self.filed or any(word.casefold() in own for word in _words(author))
 
 
 def place_files(
@@ -79,7 +80,8 @@ def place_files(
             between = [_name(Path(part)) for part in file.path.parent.parts[len(start.parts) :]]
             name = "/".join(file.path.parts[len((top or root).parts) :])
             place = _by_folders(Place(tidy(shown(name)), corpus), between)
-            places[file.origin] = replace(place, sure=place.sure and (root == folder or beside_authors(folder)))
+            sure = place.sure and (root == folder or beside_authors(folder))
+            places[file.origin] = replace(place, sure=sure, filed=sure or (place.sure and place.author is None))
     by_folder = defaultdict(list)
     for file in (file for path in given for file in path.files if is_bare(file)):
         by_folder[file.path.parent].append(file)
@@ -155,7 +157,7 @@ def _by_folders(place: Place, folders: list[str]) -> Place:
     if not named:
         return place
     work = next(iter(folders[folders.index(named[0]) + 1 :]), None)
-    return replace(place, author=None if any(map(_is_unknown, named)) else named[0], work=work, sure=True, filed=True)
+    return replace(place, author=None if any(map(_is_unknown, named)) else named[0], work=work, sure=True)
 
 
 def _by_names(places: dict[str, Place], files: list[InputFile], authors: Collection[str], loose: bool) -> None:
@@ -175,5 +177,6 @@ def _by_names(places: dict[str, Place], files: list[InputFile], authors: Collect
                 repeated = throughout and len(prefixes) < len(files)
                 stylo = part[1] == place.author or (not place.sure and place.author not in authors and repeated)
             if stylo:
-                place, stem = replace(place, author=None if _is_unknown(part[1]) else part[1], sure=True), part[2]
+                author, stem = None if _is_unknown(part[1]) else part[1], part[2]
+                place = replace(place, author=author, sure=True, filed=author is None or prefixes[part[1]] > 1)
         places[file.origin] = replace(place, title=tidy(stem.replace("_", " ")) or None)
