@@ -4,12 +4,14 @@ import re
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from versestore.plugin import WordTypes, find_language, poem_offsets, word_key
+from versestore.plugin import find_language, poem_offsets, word_key
 from versestore_plugins.engines import dictionary
 from versestore_plugins.engines.arrays import Flags, Floats, owners
+from versestore_plugins.engines.batch import Forms, forms_of
 from versestore_plugins.engines.espeak.alphabets import script_of
-from versestore_plugins.engines.morphology.vocabulary import vocabulary
+from versestore_plugins.engines.morphology.vocabulary import is_listed
 from versestore_plugins.engines.spelling import respeller
 from versestore_plugins.engines.tokens.marks import GAP
 
@@ -22,29 +24,34 @@ _SHORTFALLS = np.array([0.33, 0.2])
 _COMMON_SHARES = np.array([0.05, 0.14])
 
 
-def _known(types: list[str], lang: str) -> tuple[Flags, Floats]:
+def _known(forms: Forms, lang: str) -> tuple[Flags, Floats]:
     """Which words are known, and the shares of them in nonsense and in sense."""
     if lang in dictionary.languages():
-        return vocabulary(lang).is_listed(types), respeller(lang).listed_share - _SHORTFALLS
+        return is_listed(forms, lang), respeller(lang).listed_share - _SHORTFALLS
     common = find_language(lang).common_words
-    return np.array([not common or word_key(form) in common for form in types], bool), _COMMON_SHARES
+    return np.array([not common or word_key(form) in common for form in forms.types], bool), _COMMON_SHARES
 
 
 def tempered(confidence: Floats, lines: pa.Table, lang: str) -> Floats:
     """Each line's confidence, lowered for a gap or a foreign letter. It is 0 only in a poem of nonsense."""
-    forms, script = WordTypes(lines["forms"]), find_language(lang).script
-    known, shares = _known(forms.types, lang)
-    letters = np.array([sum(map(str.isalpha, form)) if not form.isalpha() else len(form) for form in forms.types], int)
-    damaged = [
-        (not form.isalpha() and _LOST.search(form) is not None) or script_of(form) not in (script, "")
-        for form in forms.types
-    ]
+    forms, script = forms_of(lines), find_language(lang).script
+    known, shares = _known(forms, lang)
+    types = pa.array(forms.types, pa.string())
+    letters = pc.utf8_length(pc.replace_substring_regex(types, r"\PL+", "")).to_numpy()
+    damaged = forms.odd(_LOST.search)
+    usual = pc.match_substring_regex(types, r"^[\PL\p{Latin}]*$").to_numpy(zero_copy_only=False) & (script == "LATIN")
+    damaged[~usual] |= np.array(
+        [script_of(form) not in (script, "") for form in types.filter(~usual).to_pylist()], bool
+    )
     line, poem = owners(forms.offsets), owners(poem_offsets(lines))
     # Short words are known by chance, and letters that stand alone always.
     weight = np.minimum(letters, 4) / 4
-    total, good = (np.bincount(poem, np.bincount(line, w[forms.ids], len(lines))) for w in (weight, weight * known))
-    lone, words = (np.bincount(poem, np.bincount(line, w[forms.ids], len(lines))) for w in (letters == 1, letters > 0))
+    token_poem, poems = poem[line], poem.max(initial=-1) + 1
+    total, good, lone, words = (
+        np.bincount(token_poem, values[forms.ids], poems)
+        for values in (weight, weight * known, letters == 1, letters > 0)
+    )
     sense = np.interp((good + _BENEFIT_OF_DOUBT * shares[1] ** 0.5) / (total + _BENEFIT_OF_DOUBT), shares, (0, 1))
     sense = (sense * (lone < 0.6 * words + _BENEFIT_OF_DOUBT))[poem]
-    whole = np.bincount(line, np.array(damaged, bool)[forms.ids], len(lines)) == 0
+    whole = np.bincount(line, damaged[forms.ids], len(lines)) == 0
     return np.asarray(np.maximum(confidence * sense * np.where(whole, 1, _DAMAGED_LINE), 0.01).round(2) * (sense > 0))

@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from versestore.plugin import WordTypes, find_language, plain_spelling, poem_offsets
+from versestore.plugin import find_language, plain_spelling, poem_offsets
 from versestore_plugins.engines import dictionary
-from versestore_plugins.engines.arrays import owners
+from versestore_plugins.engines.arrays import Ints, owners
+from versestore_plugins.engines.batch import Forms, forms_of
 from versestore_plugins.engines.hashing import digest
 from versestore_plugins.engines.rewriting import Rewrites
 from versestore_plugins.engines.spelling import respeller
@@ -86,14 +87,13 @@ def _like(old: str, new: str) -> str:
 
 def _modernise(forms: list[str], lang: str, is_early: bool) -> list[str]:
     spelling, count = respeller(lang), _currency(lang)
-    written = [plain_spelling(form) for form in forms]
-    lower = [form.lower().replace("\n", " ") for form in written]
-    forms = [
-        form if new == old else _like(form, new)
-        for form, old, new in zip(forms, lower, spelling.always(lower), strict=True)
-    ]
     plain = [plain_spelling(form) for form in forms]
-    words = list({word for form in plain for word in _WORD.findall(form.lower()) if len(word) <= _LONGEST_WORD})
+    if spelling.always:
+        lower = [form.lower().replace("\n", " ") for form in plain]
+        pairs = zip(forms, lower, spelling.always(lower), strict=True)
+        forms = [form if new == old else _like(form, new) for form, old, new in pairs]
+        plain = [plain_spelling(form) for form in forms]
+    words = [word for word in set(_WORD.findall("\n".join(plain).lower())) if len(word) <= _LONGEST_WORD]
     starts = zip(words, spelling.early(words) if is_early else words, strict=True)
     start = {word: new if new == word or count(new) or not count(word) else word for word, new in starts}
     usual = _USUAL if find_language(lang).model("spelling") else 1
@@ -103,7 +103,7 @@ def _modernise(forms: list[str], lang: str, is_early: bool) -> list[str]:
     def respelt(word: re.Match[str]) -> str:
         return _like(word[0], modern[key]) if (key := word[0].lower()) in modern else word[0]
 
-    changed = (_WORD.sub(respelt, form) for form in plain)
+    changed = (form if form.isalpha() and form.lower() not in modern else _WORD.sub(respelt, form) for form in plain)
     return [
         form if new == old else _with_marks(form, new) for form, old, new in zip(forms, plain, changed, strict=True)
     ]
@@ -128,17 +128,21 @@ def modernised(lines: pa.Table, lang: str) -> pa.Table:
     """The batch with today's spelling in `forms`."""
     if not respeller(lang).old:
         return lines
-    forms = WordTypes(lines["forms"])
+    forms, poems = forms_of(lines), poem_offsets(lines)
+    column = forms.kept(("modern", lang, poems.tobytes()), lambda: _modern_column(forms, poems, lang))
+    return lines.set_column(lines.column_names.index("forms"), "forms", column)
+
+
+def _modern_column(forms: Forms, poems: Ints, lang: str) -> pa.Array | pa.ChunkedArray:
     modern, ids = _modern(forms.types, lang, False), forms.ids
     if modern == forms.types:
-        return lines
-    poem = owners(forms.offsets[poem_offsets(lines)])
+        return forms.column
+    poem = owners(forms.offsets[poems])
     old = np.bincount(poem, np.array(list(map(str.__ne__, modern, forms.types)), bool)[ids])
     early = np.flatnonzero((old >= np.maximum(_EARLY_SHARE * np.bincount(poem), _EARLY_WORDS))[poem])
-    if len(early):
+    if len(early) and (respeller(lang).older or respeller(lang).early):
         used, place = np.unique(ids[early], return_inverse=True)
         ids = ids.copy()
         ids[early] = len(modern) + place
         modern += _modern([forms.types[number] for number in used.tolist()], lang, True)
-    column = forms.per_token(pa.array(modern, pa.string()).take(ids))
-    return lines.set_column(lines.column_names.index("forms"), "forms", column)
+    return forms.per_token(pa.array(modern, pa.string()).take(ids))

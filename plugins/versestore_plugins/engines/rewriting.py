@@ -21,6 +21,9 @@ class Rewrites:
     def _compiled(self) -> list[tuple[re.Pattern[str], Replacement]]:
         return [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replacement in self._rules]
 
+    def __bool__(self) -> bool:
+        return bool(self._rules)
+
     def __call__(self, words: Sequence[str]) -> list[str]:
         text = "\n".join(["", *words, ""])
         for pattern, replacement in self._compiled:

@@ -10,18 +10,19 @@ import pyarrow.compute as pc
 
 from versestore.plugin import Context, WordTypes
 from versestore_plugins.engines.arrays import Flags, offsets_of, owners
+from versestore_plugins.engines.batch import Forms, forms_of
 from versestore_plugins.engines.modernising import modernised
 from versestore_plugins.engines.tokens.marks import is_unspoken
 
 Tag = TypeVar("Tag", bound=Callable[[Any, pa.Table, Context], pa.Table])
 
 
-def _line_numbers(forms: WordTypes) -> Flags:
+def _line_numbers(forms: Forms) -> Flags:
     """The line, stanza and footnote numbers that editions print beside the verse.
 
     One before a line is followed by a capital or a mark. One after it follows a mark, or is a multiple of five.
     """
-    numbers = np.flatnonzero(np.array([form.isdecimal() and len(form) < 4 for form in forms.types], bool)[forms.ids])
+    numbers = np.flatnonzero(forms.odd(lambda form: form.isdecimal() and len(form) < 4)[forms.ids])
     found = np.zeros(len(forms.ids), bool)
     for token, line in zip(numbers, np.searchsorted(forms.offsets, numbers, "right"), strict=True):
         start, end = max(token - 1, forms.offsets[line - 1]), min(token + 3, forms.offsets[line])
@@ -40,8 +41,8 @@ def on_speech(*, line_numbers: bool) -> Callable[[Tag], Tag]:
         @wraps(tag)
         def tag_speech(self: Any, lines: pa.Table, context: Context) -> pa.Table:
             lines = modernised(lines, context.lang)
-            forms = WordTypes(lines["forms"])
-            spoken = ~np.array(list(map(is_unspoken, forms.types)), bool)[forms.ids]
+            forms = forms_of(lines)
+            spoken = ~forms.odd(is_unspoken)[forms.ids]
             if line_numbers:
                 spoken &= ~_line_numbers(forms)
             if spoken.all():

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from versestore.plugin import WordTypes, poem_offsets, word_key
 from versestore_plugins.engines.accentual.prosody import Licence
 from versestore_plugins.engines.arrays import Flags, Ints, owners, shifted
+from versestore_plugins.engines.batch import forms_of
 from versestore_plugins.engines.hashing import Hashes, digest
 from versestore_plugins.sounds.phonemes import FIXED_STRESS, FIXED_WEAK, STRESS_MARKS, VOWELS
 from versestore_plugins.sounds.syllable_table import SyllableTable
@@ -46,7 +47,7 @@ class Verse:
     """The syllables of whole poems, as they are in the dictionary, with their words and the pauses between them."""
 
     def __init__(self, lines: pa.Table) -> None:
-        forms = WordTypes(lines["forms"])
+        forms = forms_of(lines)
         self.table = table = SyllableTable(lines["phonemes"])
         self.offsets = table.offsets
         self.line = owners(table.offsets)
@@ -64,7 +65,7 @@ class Verse:
         self.fixed = self.sounds.match(f".*({FIXED_STRESS}|{FIXED_WEAK}).*", np.arange(len(self.line)))
         """Whether the word is from the user's pronunciation list."""
 
-        plain = [word_key(form).casefold() for form in forms.types]
+        plain = [(form if form.isalpha() else word_key(form)).casefold() for form in forms.types]
         self.spellings = Strings(pa.array(plain, pa.string()), forms.ids[table.token])
         self._prefixes, self._suffixes = _prefix_keys(plain), _prefix_keys([word[::-1] for word in plain])
         self.word = self.prefix(_LETTERS)

@@ -20,7 +20,7 @@ def _script(letter: str) -> str:
 
 def script_of(word: str) -> str:
     """The alphabet of most of its letters, as their Unicode names begin; empty if it has none."""
-    if word.isascii() and word.isalpha():
+    if word.isalpha() and max(word) < "\u0250":
         return "LATIN"
     scripts = list(filter(None, map(_script, word))) or [""]
     return scripts[0] if len(set(scripts)) == 1 else Counter(scripts).most_common(1)[0][0]

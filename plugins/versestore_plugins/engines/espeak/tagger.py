@@ -7,7 +7,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.plugin import Context, Tagger, WordTypes, find_language, word_key
+from versestore.plugin import Context, Tagger, find_language, word_key
+from versestore_plugins.engines.batch import forms_of
 from versestore_plugins.engines.espeak.pronunciations import read_pronunciations
 from versestore_plugins.engines.espeak.voices import voice_name
 from versestore_plugins.engines.espeak.words import pronounce
@@ -40,10 +41,10 @@ class EspeakTagger(Tagger):
         return {"pronunciations": listed} if listed else {}
 
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
-        words = WordTypes(modernised(lines, context.lang)["forms"])
+        words = forms_of(modernised(lines, context.lang))
         phonemes = pa.array(pronounce(words.types, context.lang), pa.string()).take(words.ids)
         if listed := context.settings.get("pronunciations"):
-            written = WordTypes(lines["forms"])
+            written = forms_of(lines)
             own = pa.array([listed.get(word_key(form)) for form in written.types], pa.string())
             phonemes = pc.coalesce(own.take(written.ids), phonemes)
         return pa.table({"phonemes": words.per_token(phonemes)})

@@ -49,6 +49,8 @@ def _parts(form: str, rules: Pronunciation) -> list[str]:
 
 def _familiar(word: str, rules: Pronunciation) -> str:
     """The word without the letters whose names espeak would say: rare ones, and an accented one that stands alone."""
+    if len(word) > 1 and max(word) < "\u0180":
+        return word
     if len(word) == 1 and rules.pronounce and not re.fullmatch(r" \S+ ", rules.pronounce([word])[0]):
         return base_letter(word)
     return _RARE_LATIN.sub(lambda letter: base_letter(letter[0]), in_one_alphabet(word))

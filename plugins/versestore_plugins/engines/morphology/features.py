@@ -4,12 +4,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from versestore.plugin import WordTypes, poem_offsets
+from versestore.plugin import poem_offsets
 from versestore_plugins.engines.arrays import owners
+from versestore_plugins.engines.batch import forms_of
 from versestore_plugins.engines.hashing import Cue, Hashes, combine, digest
 from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.morphology.tags import TAG_IDS
-from versestore_plugins.engines.morphology.vocabulary import CLOSING, INITIAL, OPENING, SYMBOL, TITLE, vocabulary
+from versestore_plugins.engines.morphology.vocabulary import CLOSING, INITIAL, OPENING, SYMBOL, TITLE, looked_up
 
 WORD_FEATURES = [0, *range(words.TRAIT_COUNT, words.TRAIT_COUNT + 4)]
 """The rows of the type features followed by the context features that belong to one word alone."""
@@ -28,10 +29,9 @@ class Tokens:
     """The tokens of a batch of whole poems."""
 
     def __init__(self, lines: pa.Table, lang: str) -> None:
-        self.forms = WordTypes(lines["forms"])
+        self.forms = forms_of(lines)
         self.ids = ids = self.forms.ids
-        self.vocabulary = vocabulary(lang)
-        self.rows, traits, shapes = self.vocabulary.look_up(self.forms.types)
+        self.vocabulary, self.rows, traits, shapes = looked_up(self.forms, lang)
         self._traits = np.ascontiguousarray(traits.T)
 
         starts = self.forms.offsets[poem_offsets(lines)]

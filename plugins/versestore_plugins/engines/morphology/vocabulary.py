@@ -7,6 +7,7 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from versestore_plugins.engines.batch import Forms
 from versestore_plugins.engines.hashing import digest
 from versestore_plugins.engines.morphology import words
 
@@ -65,16 +66,18 @@ class Vocabulary:
             traits = np.frombuffer(self._traits, "<u4").reshape(-1, words.TRAIT_COUNT).take(rows, axis=0)
             return rows, traits, np.frombuffer(self._shapes, np.uint8).take(rows)
 
-    def is_listed(self, forms: list[str]) -> NDArray[np.bool_]:
-        """Whether the dictionary has each of some distinct forms, in some spelling."""
-        return np.asarray(self.look_up(forms)[1][:, words.TRAITS.index("listing")] != digest("??"))
-
 
 _current = lru_cache(maxsize=1)(Vocabulary)
 
 
-def vocabulary(lang: str) -> Vocabulary:
-    """The vocabulary to use for a batch. Only one language's is kept."""
+def looked_up(forms: Forms, lang: str) -> tuple[Vocabulary, NDArray[np.int64], NDArray[np.uint32], NDArray[np.uint8]]:
+    """The vocabulary to use for a batch, and what it has for each type. Only one language's is kept."""
     if len(_current(lang).words) > _MOST_FORMS:
         _current.cache_clear()
-    return _current(lang)
+    known = _current(lang)
+    return forms.kept(("vocabulary", lang), lambda: (known, *known.look_up(forms.types)))
+
+
+def is_listed(forms: Forms, lang: str) -> NDArray[np.bool_]:
+    """Whether the dictionary has each type, in some spelling."""
+    return np.asarray(looked_up(forms, lang)[2][:, words.TRAITS.index("listing")] != digest("??"))

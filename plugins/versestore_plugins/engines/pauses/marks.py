@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.plugin import WordTypes
 from versestore_plugins.engines.arrays import Flags, Ints, owners
+from versestore_plugins.engines.batch import forms_of
 
 NO_PAUSE, COMMA, COLON, STOP = range(4)
 # An opening ¿ or ¡, a quotation mark, a hyphen and an editor's square brackets make no pause.
@@ -22,7 +22,7 @@ class Marks:
     """Arrays with an item for each word, unless they say otherwise. A number is a word only inside a line."""
 
     def __init__(self, lines: pa.Table) -> None:
-        self.tokens = tokens = WordTypes(lines["forms"])
+        self.tokens = tokens = forms_of(lines)
         self.spellings = pa.array(tokens.types, pa.string())
         is_word = np.asarray(pc.match_substring_regex(self.spellings, r"\pL"))
         strengths = np.zeros(len(is_word), np.int8)

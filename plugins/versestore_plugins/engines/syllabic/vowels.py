@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from versestore.plugin import WordTypes, word_key
+from versestore.plugin import word_key
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, offsets_of, owners, ranges, shifted
+from versestore_plugins.engines.batch import forms_of
 from versestore_plugins.engines.hashing import Hashes, digest, slots
 from versestore_plugins.engines.syllabic.wording import Wording
 from versestore_plugins.sounds.phoneme_table import PhonemeTable
@@ -84,7 +85,7 @@ class Vowels:
     def __init__(self, lines: pa.Table, phonology: Phonology) -> None:
         self.phonology = phonology
         self.table = table = SyllableTable(lines["phonemes"])
-        sounds, forms = table.words, WordTypes(lines["forms"])
+        sounds, forms = table.words, forms_of(lines)
         has_fixed = table.types.each(is_fixed, bool)[table.types.nuclei]
         is_free = np.bincount(table.types.word, has_fixed, len(sounds.types)) == 0
         type_sizes, by_type = _vowels_of(table.types, is_free, phonology)
