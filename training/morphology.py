@@ -1,6 +1,6 @@
 """Rebuild a model of the `linear` tagger.
 
-It learns from verse first, labelled by its corpus or by a spaCy pipeline, and then from the language's treebanks.
+It learns from verse first, labelled by its corpus, a spaCy pipeline or the model itself, and then from the treebanks.
 Text that shares five words in a row with a gold set is left out.
 """
 
@@ -58,6 +58,15 @@ def corpus_verse(options: argparse.Namespace) -> pa.Table:
     return pa.table([lines["poem_id"], lines["forms"], *columns], ["poem_id", "forms", "upos", "lemmas"])
 
 
+def learn(verse: pa.Table, prose: pa.Table, lang: str, rehearsed: int = REHEARSED_LINES) -> Model:
+    model = Model.untrained(lang)
+    if len(verse):
+        model = learn_tags(verse[:MOST_TAGGED_LINES], model, Schedule(epochs=3, rate=0.2, min_count=2, folds=2))
+    model = learn_tags(joined([prose, verse[:rehearsed]]), model, Schedule(epochs=5))
+    lemmatiser = learn_lemmas(joined([prose, verse]), Lemmatiser(lang))
+    return Model(model.first.pruned(LEAST_WEIGHT), model.second.pruned(LEAST_WEIGHT - 1), lemmatiser)
+
+
 def build(options: argparse.Namespace) -> Model:
     lang, training = options.lang, recipe(options.lang)
     gold = set().union(*map(passages, gold_texts(options.exclude))) - {()}
@@ -78,15 +87,18 @@ def build(options: argparse.Namespace) -> Model:
         )
     else:
         verse = prose[:0]
-    further = map(treebank, training.further_treebanks)
+    leading, further = prose, map(treebank, training.further_treebanks)
     prose = joined([prose, *(conventions.brought_into_line(other, lang, verse, prose, compared) for other in further)])
 
-    model = Model.untrained(lang)
-    if len(verse):
-        model = learn_tags(verse[:MOST_TAGGED_LINES], model, Schedule(epochs=3, rate=0.2, min_count=2, folds=2))
-    model = learn_tags(joined([prose, verse[:REHEARSED_LINES]]), model, Schedule(epochs=5))
-    lemmatiser = learn_lemmas(joined([prose, verse]), Lemmatiser(lang))
-    model = Model(model.first.pruned(LEAST_WEIGHT), model.second.pruned(LEAST_WEIGHT - 1), lemmatiser)
+    model = learn(verse, prose, lang)
+    if options.self_teach:
+        lines = read_lines(lang, options.store, options.exclude).slice(0, training.teacher_lines)
+        bare = without(tokenised(lines, lang), gold).select(["poem_id", "forms"])
+        for _ in range(options.self_teach):
+            # The labels should follow the leading treebanks, and the next model need not hold on to them.
+            labels = learn_tags(leading, model, Schedule(epochs=3)).tag(bare)
+            verse = bare.append_column("upos", labels["upos"]).append_column("lemmas", labels["lemmas"])
+            model = learn(conventions.harmonised(verse, lang, prose), prose, lang, rehearsed=0)
     if len(held_out):
         print(accuracy(held_out, model.tag(held_out)))
     return model
@@ -96,6 +108,7 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--treebanks", type=Path, required=True, help="the folder of the CoNLL-U files")
     arguments.add_argument("--teacher", type=Path, help="the folder of a spaCy pipeline")
+    arguments.add_argument("--self-teach", type=int, default=0, metavar="ROUNDS", help="learn from its own labels")
     arguments.add_argument("--hold-out", action="store_true", help="score on a tenth of the treebanks; write nothing")
     options = arguments.parse_args()
     gc.disable()  # Millions of small objects, none in a cycle.

@@ -12,7 +12,7 @@ _TRUE_OI = "|".join(rf"(?<=\b{stem}o)" for stem in _STEMS.split())
 RULES = Spelling(
     listed_share=0.92,
     old=r"""
-        y$>i y(?=[^aeiou\n])>i oi(?=(s|t|ent)$)>ai (?<=[ae])ns$>nts es(?=[cmnpqtvl])>ê es(?=[cjmnpt])>é ^sç>s
+        y$>i y(?=[^aeiou\n])>i oi(?=(s|t|ent)$)>ai ns$>nts es(?=[cmnpqtvl])>ê es(?=[cjmnpt])>é ^sç>s
         as(?=[cmnpt])>â is(?=[lnt])>î os(?=[mnt])>ô us(?=[lt])>û oi(?=[bdt]|ss|st)>ai é(?=ges?$)>è oë>oè
         (?<=[aeioulr])u(?=[aeéèiour])>v ^i(?=[aeou])>j ^v(?=n)>u
     """,

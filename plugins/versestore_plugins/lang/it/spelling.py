@@ -16,12 +16,16 @@ RULES = Spelling(
         vo'>voglio de'>dei a'>ai ne'>nei co'>coi da'>dai su'>sui que'>quei tai>tali quai>quali rai>raggi
         core>cuore cor>cuore cori>cuori om>uomo omo>uomo uom>uomo fuor>fuori foco>fuoco loco>luogo ponno>possono
         puote>può pote>può fuoro>furono fur>furono furo>furono à>ha ò>ho ànno>hanno ài>hai anco>anche hor>or hora>ora
+        giuso>giù davante>davanti avante>avanti oggimai>ormai ched>che sed>se el>egli ello>egli
+        dimmi>dire dille>dire dilli>dire fammi>fare dammi>dare vanne>andare fassi>fa stassi>sta
     """,
-    pronouns=r"(?:(?<=[aei]r)|(?<=[ae]ndo)|(?<=sse)|(?<=[ae]te))(([mtscv][ei]|glie)(l[aeio]|ne)?|l[aeio]|ne|gli)$",
+    obsolete="suso>giù/su sù>giù/su",
+    pronouns=r"(?:(?<=[aei]r)|(?<=[ae]ndo)|(?<=sse)|(?<=[ae]te)|(?<=...[aeio])(?=[ms]i$))(([mtscv][ei]|glie)(l[aeio]|ne)?|l[aeio]|ne|gli)$",
     sure=r"ï>i ü>u ë>e ä>a ö>o ^'(?=[mn].)>i",
     likely=r"""
         (?<=[^aeiou])'$>o (?<=[^aeiou])'$>e (?<=[aeiou])'$>i (?<=..[ei])(?=a(no?)?$)(?<!ri)>v ria$>rebbe
-        rian?o?$>rebbero (?<=[aei]r)o$>ono (?<=[aei]r|or|[aei]l|on)$>e (?<=.[lmnr])$>o (?<=.[lnr])$>e uo>o
+        rian?o?$>rebbero (?<=[aei]r)o$>ono ieno?$>evano ieno?$>ivano
+        o(mm|ss|tt|ll|nn|vv)[aeio]$>ò (?<=[aei]r|or|[aei]l|on)$>e (?<=.[lmnr])$>o (?<=.[lnr])$>e uo>o
         (?<=t)a[dt]e$>à (?<=t)u[dt]e$>ù ò(?=.)>o [èé](?=.)>e à(?=.)>a ì(?=.)>i ù(?=.)>u ú>ù í>ì ^i(?=s[^aeiou])>
         (?<=[aeiou])([cgtz])(?=[aeiou])>\1\1 (?<=[aeiu])gn(?=[eio])>ng ^h> ti(?=[aoe])>zi [cp]t>tt
     """,
