@@ -23,7 +23,7 @@ VERSE = {
     "Verlassen steht am Wege eine Mühle,\nUnd aus dem Garten steigt die feuchte Kühle.",
     "en": "The morning opens slowly on the hill,\nAnd all the valley wakens into sound;\n"
     "A heron waits beside the broken mill,\nAnd yellow leaves forbear to touch the ground.",
-    "es": "la aurora enciende el agua del estanque\ncon un rumor suave de campanas\n"
+    "es": "la aurora enciende el agua del estanque\ny cantan los pastores sus canciones\n"
     "había por los campos una fiesta\nlos campos y las torres de mi alma",
 }
 SENTENCE = "1\tPes\tpes\tNOUN\tNNMS1-----A----\n2\tspí\tspát\tVERB\tVB-S---3P-AA---\n3\t.\t.\tPUNCT\tZ:-------------\n"

@@ -11,7 +11,7 @@ BLANK = "The morning opens slowly on the hill,\nAnd all the valley wakens into s
         ("A heron waits beside the broken mill", "0101010101"),
         ("The cold rain beats upon the broken mill", "0111010101"),
         ("And the last swallow circles round the mill", "0011010101"),
-        ("Deep in the meadow stands a broken mill", "1001010101"),
+        ("Green is the meadow by the broken mill", "1001010101"),
         ("The wandering shepherd gathers in his sheep", "01001010101"),
         ("The shepherd warms his fingers at the fire", "01010101010"),
     ],

@@ -119,10 +119,6 @@ def stress_odds(
     odds = np.where(single, weight - delivery.threshold + delivery.pull * beat, np.where(stressed, _CERTAIN, -_CERTAIN))
     if delivery.yielding:
         opens = (verse.starts_line | (verse.pause_before > 1))[source]
-        # The opening of a phrase is free: there a word need only outweigh a light one.
-        odds = np.where(
-            single & opens & (weight > 0) & shifted(single & (weight < 0), 1), np.maximum(odds, weight), odds
-        )
         takes = (odds > 0) & ~scansion.read
         # As in "and the green leaf", in "deep in the wood", and at the start of a line that is read as inverted.
         yields = shifted(takes & ~opens, 1) | (shifted(takes & opens, -1) & ~opens) | ~scansion.strong

@@ -13,9 +13,9 @@ def _hendecasyllable_rhythms() -> Floats:
     stresses = np.arange(1 << 10)
     kinds = [stressed_at(stresses, 6) | stressed_at(stresses, 4, 8), stressed_at(stresses, 4)]
     score = np.select(kinds, [0.7, -2.0], -4.0)
-    for position, cost in ((5, 1.5), (7, 0.4), (9, 0.4)):
+    for position, cost in ((5, 0.7), (7, 0.5), (9, 0.5)):
         score -= cost * stressed_at(stresses, position)
-    return np.asarray(score - 1.4 * (stressed_at(stresses, 7) & ~stressed_at(stresses, 6)))
+    return score
 
 
 _RHYTHMS = _hendecasyllable_rhythms()

@@ -4,7 +4,6 @@ spaCy's Italian pipelines are for non-commercial use only, so none of them teach
 """
 
 import re
-from collections import Counter
 
 from versestore_plugins.engines import dictionary
 from versestore_plugins.engines.morphology.words import Word
