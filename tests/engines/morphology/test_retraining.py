@@ -18,7 +18,7 @@ def conllu(*sentences):
     return "".join("# a comment\n" + "\n".join(sentence) + "\n\n" for sentence in rows)
 
 
-ITALIAN = conllu("Il/il/DET gatto/gatto/NOUN dorme/dormire/VERB", "I/il/DET cani/cane/NOUN cantano/cantare/VERB")
+PORTUGUESE = conllu("O/o/DET gato/gato/NOUN dorme/dormir/VERB", "Os/o/DET cães/cão/NOUN cantam/cantar/VERB")
 
 
 @pytest.fixture
@@ -46,6 +46,14 @@ def test_a_few_corrections_are_learnt_and_the_rest_stays(make_store, labels, tmp
     assert labels(other) == before
 
 
+def test_a_correction_of_an_old_spelling_is_learnt(make_store, labels, tmp_path):
+    store, other = (make_store("They giue the miller bread", name=name) for name in ("own", "other"))
+    versestore.correct(store, "p1", 1, "lemma", "gift", token="giue")
+    versestore.retrain(store, tmp_path / "model")
+    versestore.annotate(other, settings={"linear.model": str(tmp_path / "model")})
+    assert labels(other)["giue"][2] == "gift"
+
+
 def test_a_store_with_only_the_taggers_own_labels_teaches_nothing(make_store, tmp_path):
     with pytest.raises(VersestoreError, match="nothing to learn from"):
         versestore.retrain(make_store(POEM), tmp_path / "model")
@@ -60,12 +68,12 @@ def test_the_command_learns_from_conllu(cli, treebank, tmp_path):
 
 
 def test_a_language_without_a_model_gains_parts_of_speech(make_store, labels, tmp_path):
-    (tmp_path / "it.conllu").write_text(ITALIAN, encoding="utf-8")
-    versestore.retrain(tmp_path / "it.conllu", tmp_path / "model", lang="it")
-    store = make_store("Il gatto dorme", lang="it")
-    assert labels(store)["dorme"] == (None, None, "dormire")
+    (tmp_path / "pt.conllu").write_text(PORTUGUESE, encoding="utf-8")
+    versestore.retrain(tmp_path / "pt.conllu", tmp_path / "model", lang="pt")
+    store = make_store("O gato dorme", lang="pt")
+    assert labels(store)["dorme"] == (None, None, "dormir")
     versestore.annotate(store, taggers=["retrained"], settings={"retrained.model": str(tmp_path / "model")})
-    assert labels(store)["dorme"] == ("VERB", None, "dormire")
+    assert labels(store)["dorme"] == ("VERB", None, "dormir")
 
 
 def test_mistakes_are_refused_and_lose_nothing(treebank, tmp_path):
@@ -90,8 +98,8 @@ def test_fused_words_are_one_token_and_empty_nodes_none(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_conllu_as_windows_saves_it(tmp_path, encoding):
-    (tmp_path / "clean").write_text(ITALIAN, encoding="utf-8")
-    (tmp_path / "saved").write_text(ITALIAN.rstrip(), encoding=encoding, newline="\r\n")
+    (tmp_path / "clean").write_text(PORTUGUESE, encoding="utf-8")
+    (tmp_path / "saved").write_text(PORTUGUESE.rstrip(), encoding=encoding, newline="\r\n")
     assert read_conllu(tmp_path / "saved") == read_conllu(tmp_path / "clean")
 
 

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from versestore.plugin import Context, Tagger, VersestoreError, WordTypes, find_language
 from versestore_plugins.engines import dictionary
+from versestore_plugins.engines.modernising import modernised
 from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.morphology.model import Model
 from versestore_plugins.engines.speech import on_speech
@@ -89,6 +90,7 @@ class Linear(Tagger):
         """A model file's content, from the model in use and lines of `poem_id`, `forms`, `upos` and `lemmas`."""
         from versestore_plugins.engines.morphology.retraining import retrained
 
+        examples = modernised(examples, context.lang)
         path = None if from_scratch else _path(context)
         return retrained(_model(path) if path else Model.untrained(context.lang), examples).to_bytes()
 
