@@ -6,8 +6,11 @@ from collections import Counter
 from versestore_plugins.engines.morphology.words import Word
 from versestore_plugins.engines.training import InflectedTraining, Usage
 
-# News hardly ever says tu, so the pipeline does not know these.
-_SECOND_PERSON = {
+_FINITE = re.compile("(ai[st]?|aient|èrent|ez|[ei]r[oa]n?s|iens|ends)$")
+# News hardly ever has these, so the pipeline does not know them.
+_UNKNOWN = {
+    **{word: ("ADV", word) for word in ("là-bas", "ici-bas", "là-haut", "jadis", "naguère", "tantôt")},
+    **dict.fromkeys(("saurai", "sauras", "saura", "saurais", "saurait", "saurez"), ("VERB", "savoir")),
     **dict.fromkeys(("tu", "te", "t'", "toi"), ("PRON", "toi")),
     **dict.fromkeys(("ta", "tes"), ("DET", "son")),
 }
@@ -22,12 +25,15 @@ class _French(InflectedTraining):
         return super().suits(lemma, form, tag) or (tag != "VERB" and lemma[:-2] + "ère" == form.rstrip("s"))
 
     def verse_tag(self, form: str, word: Word, tag: str, usage: Usage) -> str | None:
-        if word.modern in _SECOND_PERSON:
-            return _SECOND_PERSON[word.modern][0]
+        if word.modern in _UNKNOWN:
+            return _UNKNOWN[word.modern][0]
         votes, lemma = usage.in_verse, word.lemma or ""
-        only_verb = lemma.endswith(self.infinitive_endings) and re.search("(ai[st]?|ent|ez|ons)$", word.modern)
-        if tag not in usage.in_treebank and (votes[tag] < 0.15 * votes.total() or (only_verb and tag == "ADJ")):
-            return None
+        if tag not in usage.in_treebank:
+            is_verb = lemma.endswith(self.infinitive_endings) and not word.modern.startswith(lemma)
+            if is_verb and tag != "AUX" and _FINITE.search(word.modern):
+                return "VERB"
+            if votes[tag] < 0.15 * votes.total():
+                return None
         return super().verse_tag(form, word, tag, usage)
 
     def verse_lemma(self, word: Word, tag: str, guess: str, listed: bool, verbs: Counter[str]) -> str | None:
@@ -35,7 +41,7 @@ class _French(InflectedTraining):
         return super().verse_lemma(word, tag, guess, listed, verbs) or unchanging
 
     def fixed_labels(self, word: Word) -> tuple[str, str] | None:
-        return _SECOND_PERSON.get(word.modern)
+        return _UNKNOWN.get(word.modern)
 
 
 RULES = _French(
