@@ -1,7 +1,10 @@
 """French: a mute e counts unless a vowel follows, no other vowels join, and a line is counted to its last stress."""
 
+import re
+
 import numpy as np
 
+from versestore_plugins.engines import dictionary
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, shifted
 from versestore_plugins.engines.syllabic.metres import Metres, stressed_at
 from versestore_plugins.engines.syllabic.rules import Syllabics
@@ -33,6 +36,13 @@ def find_weak(words: Wording) -> tuple[Flags, Flags]:
     return weak & ~stressed, among(AUXILIARIES) & ~closes
 
 
+def _is_plural_verb(words: Wording) -> Flags:
+    """The -ions and -iez of a verb are one syllable, unless the i belongs to its stem, as in oublions."""
+    lemmas = {word: dictionary.entries("fr").get(word, "") for word in words.numbers if word.endswith(("ions", "iez"))}
+    verbs = (word for word, lemma in lemmas.items() if re.search("(?<!i)er$|[^r]ir$|(?<!ri)re$", lemma))
+    return words.among(" ".join(verbs))
+
+
 def _odds(vowels: Vowels) -> Floats:
     at, matching = vowels.meetings, vowels.matching
     kind, word, before = vowels.meeting[at], vowels.word[at], vowels.word[at - 1]
@@ -45,12 +55,13 @@ def _odds(vowels: Vowels) -> Floats:
     opens_weakly = vowels.is_glide[at] | matching("^h")[word]
     parts = (matching(DIAERESIS) & ~matching(SYNAERESIS))[word]
     is_oi = vowels.has_sound("u")[at - 1] & ~matching("ou[aâeéèêiîï]|o[eêë]|w")[word]
-    cases = [
+    cases: list[tuple[Flags, float | Floats]] = [
         (elides & opens_weakly, 4.0),
         (elides, 9.0),
         ((kind == ACROSS) & is_mute[at - 1], -1.0),
         (kind == ACROSS, -NEVER),
         ((kind == RISING) & is_oi, NEVER),
+        ((kind == RISING) & _is_plural_verb(vowels.wording)[vowels.tokens[word]] & (at == vowels.anchors[word]), 5.0),
         (kind == RISING, np.where(parts, -2.0, 3.0)),
         # The e of vie or joie is elided, or else silent; until about 1600 it could count.
         (is_mute[at] & is_elided, -NEVER),

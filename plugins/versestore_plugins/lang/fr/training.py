@@ -37,6 +37,11 @@ class _French(InflectedTraining):
         return super().verse_tag(form, word, tag, usage)
 
     def verse_lemma(self, word: Word, tag: str, guess: str, listed: bool, verbs: Counter[str]) -> str | None:
+        # The dictionary has one lemma a form, which for murmure or lente is the noun's.
+        if tag == "VERB" and verbs[regular := word.modern.removesuffix("s") + "r"] and regular.endswith("er"):
+            return regular
+        if tag == "ADJ" and listed and word.lemma == guess + "e":
+            return guess
         unchanging = word.modern if tag == "NOUN" and not word.lemma and guess == word.modern else None
         return super().verse_lemma(word, tag, guess, listed, verbs) or unchanging
 

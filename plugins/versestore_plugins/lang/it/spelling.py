@@ -2,18 +2,26 @@
 
 from versestore_plugins.engines.spelling import Spelling
 
+_WITH_ARTICLE = " ".join(
+    f"{stem}{article}>{stem}l"
+    for stem in ("de", "a", "da", "ne", "su")
+    for article in ("llo", "lla", "lle", "ll'", "gli", "gl'")
+)
+
 RULES = Spelling(
     listed_share=0.83,
     old=r"""
-        (?<=[aeiolnrsd])u(?=[aeiouàèéìòù'])>v (?<=[aeo])uu(?=[aeio])>vv (?<=[aeo])u(?=r)>v (?<=[^q]u)u(?=[aeio])>v
+        (?<=[aeio])u(?=[aeiouàèéìòù'])>v (?<=[lnrsd])u(?=[aeioàèéìòù'])>v
+        (?<=[aeo])uu(?=[aeio])>vv (?<=[aeo])u(?=r)>v (?<=[^q]u)u(?=[aeio])>v
         ^u(?=[aeiou])>v ^v(?=[^aeiouàèéìòù'\n])>u ^h> (?<=[ct])h(?=[aour])> ph>f [cp]t>tt [ct]?ti(?=[aoe])>zi
         ç>z j>i y>i x>s x>ss
     """,
     older=r"u(?=[aeio])>v (?<=[aeiou])v(?=[aeiou])>u nct>nt mn>nn ngn>gn",
-    words="""
+    words=f"""
+        {_WITH_ARTICLE}
         et>e ed>e od>o ad>a 'l>il 'n>in 'm>in i'>io ch'>che sanza>senza ogne>ogni elli>egli ei>egli sovra>sopra
         contra>contro fori>fuori omai>ormai pria>prima ver'>verso fé>fece fe'>fece diè>diede piè>piede se'>sei
-        vo'>voglio de'>dei a'>ai ne'>nei co'>coi da'>dai su'>sui que'>quei tai>tali quai>quali rai>raggi
+        vo'>voglio de'>del a'>al ne'>nel co'>col coi>col da'>dal su'>sul que'>quei tai>tali quai>quali rai>raggi
         core>cuore cor>cuore cori>cuori om>uomo omo>uomo uom>uomo fuor>fuori foco>fuoco loco>luogo ponno>possono
         puote>può pote>può fuoro>furono fur>furono furo>furono à>ha ò>ho ànno>hanno ài>hai anco>anche hor>or hora>ora
         giuso>giù davante>davanti avante>avanti oggimai>ormai ched>che sed>se el>egli ello>egli

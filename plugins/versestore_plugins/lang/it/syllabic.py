@@ -69,6 +69,6 @@ RULES = Syllabics(
     ),
     odds=_odds,
     accents=spoken_accents,
-    sure=0.93,
-    doubtful_word=0.9,
+    sure=0.89,
+    doubtful_word=0.88,
 )

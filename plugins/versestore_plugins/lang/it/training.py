@@ -16,7 +16,16 @@ _STRONG_PARTICIPLE = re.compile(
     "(?:pres|[tc]es|mess|moss|coss|chius|vis|fus|pers|[vct]olt|[cvtp]int|giunt|spent|post|[fr]att|dett|dott|rett|mort)"
     "(?<!^vis)[aeio]$"
 )
-_NUMERALS = "due tre quattro cinque sette otto dieci diece dodici trenta cento mille"
+# Common words that the small treebank of verse has seldom or never.
+_ONE_TAG = {
+    word: tag
+    for tag, words in {
+        "NUM": "due tre quattro cinque sette otto dieci diece dodici trenta cento mille",
+        "SCONJ": "mentre benché poiché finché acciocché affinché sebbene",
+        "ADV": "ecco cioè dunque adunque ognora sovente invano indarno almeno alfine ivi altrove giammai ormai insieme",
+    }.items()
+    for word in words.split()
+}
 _AUXILIARIES = ("essere", "potere", "dovere")
 # The treebank's habits that no dictionary shares.
 _STRAY_LEMMAS = {("le", "DET"): "il", ("ciò", "PRON"): "ciò", ("sé", "PRON"): "sé"}
@@ -53,8 +62,8 @@ class _Italian(InflectedTraining):
 
     def verse_tag(self, form: str, word: Word, tag: str, usage: Usage) -> str | None:
         votes, lemma = usage.in_verse, word.lemma or ""
-        if word.modern in _NUMERALS.split():
-            return "NUM"
+        if word.modern in _ONE_TAG:
+            return _ONE_TAG[word.modern]
         if lemma in _AUXILIARIES and tag in ("VERB", "AUX"):
             return "AUX"
         if lemma == "avere" and tag in ("VERB", "AUX"):
@@ -63,7 +72,8 @@ class _Italian(InflectedTraining):
         if tag in ("ADJ", "NOUN", "VERB") and not usage.in_treebank and self._is_participle(word.modern):
             return "VERB" if votes["NOUN"] < 0.6 * votes.total() else None
         if tag in usage.in_treebank or tag not in ("NOUN", "ADJ", "VERB", "PROPN"):
-            return super().verse_tag(form, word, tag, usage) if usage.in_treebank or tag == "ADV" else None
+            is_settled = usage.in_treebank or tag == "ADV" or votes[tag] >= max(3, 0.9 * votes.total())
+            return super().verse_tag(form, word, tag, usage) if is_settled else None
         is_verb = lemma.endswith(_INFINITIVE) and lemma[:-1] != word.modern[:-1]
         if is_verb and _ONLY_VERB.search(word.modern) and votes["VERB"] >= 0.3 * votes.total():
             return "VERB"

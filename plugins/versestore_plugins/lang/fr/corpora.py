@@ -1,0 +1,7 @@
+"""Makes the files of the French corpus ready to ingest, as they are fetched."""
+
+from functools import partial
+
+from versestore_plugins.readers.postdata import as_json_lines
+
+poems = partial(as_json_lines, lang="fr")
