@@ -12,6 +12,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+from versestore.stylometry.attribution.engine.judge import ATTRIBUTED, NONE_OF_THESE, Judgements, fit_judge
+from versestore.stylometry.attribution.engine.verification import SURE
 
 import versestore
 from versestore.stylometry.attribution.corpus import Request, read_corpus
@@ -19,8 +21,6 @@ from versestore.stylometry.attribution.disputed import find_disputed, poem_spans
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Lines
 from versestore.stylometry.attribution.engine.emphasis import VIEWS
 from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
-from versestore.stylometry.attribution.engine.judge import ATTRIBUTED, NONE_OF_THESE, Judgements, fit_judge
-from versestore.stylometry.attribution.engine.verification import SURE
 from versestore.stylometry.attribution.methods import ENSEMBLE_FEATURES
 from versestore.stylometry.features.arrays import Integers, Mask, add_up
 

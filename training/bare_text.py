@@ -48,7 +48,7 @@ def gold_texts(paths: Sequence[Path]) -> list[str]:
     return texts
 
 
-def read_lines(lang: str, store: Path, exclude: Sequence[Path], labels: Sequence[str] = ()) -> pa.Table:
+def read_lines(lang: str, store: Path, exclude: Sequence[Path], labels: Sequence[str] = (), most: int = 0) -> pa.Table:
     """The lines in a fixed random order of poems, less every poem that shares one with a gold set in any spelling."""
 
     def letters(texts: list[str]) -> list[str]:
@@ -59,10 +59,11 @@ def read_lines(lang: str, store: Path, exclude: Sequence[Path], labels: Sequence
     columns = ", ".join(["poem_id", "line_no", "stanza_no", "text", *labels])
     query = f"""SELECT {columns} FROM lines JOIN poems USING (poem_id) WHERE lang = $1 AND kind = 'verse'
         ORDER BY md5(source_id), poem_id, line_no"""
-    lines = versestore.sql(store, query, [lang]).slice(0, int(1.1 * recipe(lang).most_lines))
+    most = most or recipe(lang).most_lines
+    lines = versestore.sql(store, query, [lang]).slice(0, int(1.1 * most))
     poem_ids, keys = lines["poem_id"].to_numpy(), letters(lines["text"].to_pylist())
     lines = lines.filter(~np.isin(poem_ids, poem_ids[[key in barred for key in keys]]))
-    return lines.slice(0, recipe(lang).most_lines)
+    return lines.slice(0, most)
 
 
 def tokenised(lines: pa.Table, lang: str) -> pa.Table:

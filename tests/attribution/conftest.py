@@ -20,15 +20,18 @@ WORDS = _TEXT.split()
 
 
 def write_verse(hand, number, lines=12):
-    """Nonsense in which each hand has favourite words."""
+    """Nonsense in which each hand has favourite words, and some words always have the same one after them."""
     taste, dice = random.Random(hand), random.Random(f"{hand} {number}")
     weights = [taste.random() ** 3 for _ in WORDS]
-    return "\n".join(
-        " ".join(dice.choices(WORDS, weights, k=6)).capitalize() + dice.choice(",. ") for _ in range(lines)
-    )
+
+    def half_line():
+        first, second = dice.choices(range(len(WORDS)), weights, k=2)
+        return f"{WORDS[first]} {WORDS[second]} {WORDS[second * 7 % len(WORDS)]}"
+
+    return "\n".join(f"{half_line()} {half_line()}".capitalize() + dice.choice(",. ") for _ in range(lines))
 
 
-def write_poems(hands, each=8, lines=12):
+def write_poems(hands, each=10, lines=12):
     return [
         {"author": f"Poet {hand}", "work": f"{hand} {number % 4}", "text": write_verse(hand, number, lines)}
         for hand in hands

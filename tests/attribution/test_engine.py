@@ -15,11 +15,8 @@ import versestore
 from versestore.stylometry import folds
 from versestore.stylometry.attribution.engine import ridge
 from versestore.stylometry.attribution.engine.calibration import Calibration
-from versestore.stylometry.attribution.engine.data import Columns, Lines, thinned_roots
-from versestore.stylometry.attribution.engine.emphasis import emphasis_of
-from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
-from versestore.stylometry.attribution.engine.judge import fit_judge
-from versestore.stylometry.features.arrays import add_up, fair_share
+from versestore.stylometry.attribution.engine.data import Lines, thinned_roots
+from versestore.stylometry.features.arrays import fair_share
 
 ESTIMATORS = [versestore.BookSVM, versestore.BurrowsDelta, versestore.CosineDelta, versestore.ViewEnsemble]
 POEMS = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 6), st.integers(1, 40)), min_size=1, max_size=25)
@@ -57,9 +54,12 @@ def test_leaving_rows_out_in_closed_form_equals_fitting_without_them():
     author, hidden = np.arange(200) % 4, random.random(200) < 0.3
     gram = (rows @ rows.T).toarray()
     assert np.allclose(np.tril(ridge.gram_matrix(rows)), np.tril(gram), atol=1e-5)
-    kept = gram[~hidden][:, ~hidden] + ridge.INTERCEPT + ridge.PENALTY * np.eye((~hidden).sum())
+    kept = gram[~hidden][:, ~hidden] + ridge.INTERCEPT + 0.1 * np.eye((~hidden).sum())
     expected = np.linalg.solve(kept, (np.eye(4) - 0.25)[author[~hidden]])
-    assert np.allclose(ridge.Ridge(ridge.gram_matrix(rows), author).dual(hidden)[~hidden], expected, atol=1e-3)
+    fitted = ridge.Ridge(ridge.gram_matrix(rows), targets := (np.eye(4) - 0.25)[author], np.full(200, 0.1))
+    assert np.allclose(fitted.dual(hidden)[~hidden], expected, atol=1e-3)
+    scores = (gram[hidden][:, ~hidden] + ridge.INTERCEPT) @ expected
+    assert np.allclose(fitted.error(np.flatnonzero(hidden), np.empty(0, int)), targets[hidden] - scores, atol=1e-3)
 
 
 def test_thinned_roots_are_near_the_mean_over_random_parts():
@@ -79,29 +79,19 @@ def test_calibration_finds_how_length_sharpens_a_score():
     assert np.abs(calibration.probabilities(scores, lengths, truth > -1) - truth).mean() < 0.01
 
 
-def test_probabilities_and_verdicts_keep_their_promises_on_new_poems():
+def test_probabilities_keep_their_promise_on_new_poems():
     random = np.random.default_rng(1)
-    rates = np.exp(random.normal(0, 0.42, (30, 400))) / np.arange(5, 405)
+    rates, authors = np.exp(random.normal(0, 0.42, (10, 400))) / np.arange(5, 405), np.arange(400) % 10
 
-    def write(authors):
-        shares = np.repeat(rates[authors] * np.exp(random.normal(0, 0.2, (len(authors), 400))), 14, axis=0)
-        return sparse.csr_array(random.poisson(10 * shares / shares.sum(axis=1, keepdims=True)), dtype=np.float32)
+    def write():
+        shares = rates[authors] * np.exp(random.normal(0, 0.2, (len(authors), 400)))
+        return random.poisson(140 * shares / shares.sum(axis=1, keepdims=True))
 
-    def judged(authors):
-        counts = add_up(write(authors), np.split(np.arange(14 * len(authors)), len(authors)))
-        return judge.judge(counts[:, judge.kept], np.full(len(authors), 14), counts.sum(axis=1))
-
-    authors, poem = np.arange(400) % 10, np.repeat(np.arange(400), 14)
-    columns = Columns(["word"], np.zeros(400, int), np.zeros(400, int), [emphasis_of("word")], {"word": None})
-    judge = fit_judge(Lines(write(authors), authors[poem], poem, poem), columns, EnsembleLearner, 0)
-    own, strangers = judged(authors), judged(10 + np.arange(400) % 20)
-    right, probability = own.best == authors, own.probabilities["all"].max(axis=1)
+    probabilities = versestore.ViewEnsemble().fit(write(), authors).predict_proba(write())
+    right, probability = probabilities.argmax(axis=1) == authors, probabilities.max(axis=1)
     assert 0.6 < right.mean() < 0.97
     assert probability.mean() == pytest.approx(right.mean(), abs=0.06)
     assert right[probability >= 0.9].mean() >= 0.9
-    assert own.verdicts.count("attributed") >= 0.4 * 400
-    assert strangers.verdicts.count("attributed") <= 0.1 * 400
-    assert strangers.verdicts.count("none of these authors") > 2 * own.verdicts.count("none of these authors")
 
 
 @pytest.mark.parametrize("estimator", ESTIMATORS)

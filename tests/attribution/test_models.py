@@ -9,11 +9,12 @@ from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_limits
 
 import versestore
 from versestore import VersestoreError
 
-FORMAT_1 = Path(__file__).with_name("format1.model")
+BY_A = "source_id = 'by-a'"
 
 
 def rewritten(source, target, change):
@@ -33,14 +34,39 @@ def test_a_model_file_has_only_json_and_plain_arrays(model):
     assert summary["features"]["lemma"] > 50
 
 
-def test_the_same_seed_gives_the_same_file(store, model, tmp_path):
-    assert versestore.train(store, tmp_path / "again").path.read_bytes() == model.path.read_bytes()
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_same_seed_gives_the_same_file_on_any_threads(store, model, tmp_path, threads):
+    with threadpool_limits(threads):
+        assert versestore.train(store, tmp_path / "again").path.read_bytes() == model.path.read_bytes()
 
 
-def test_a_model_of_format_1_still_loads():
-    model = versestore.load_model(FORMAT_1)
-    counts = model.rates.astype(np.float32)  # each author's own rates stand for a text of 100 lines
-    assert model.judge.judge(counts, np.full(3, 100), counts.sum(axis=1)).best.tolist() == [0, 1, 2]
+def test_a_model_of_format_1_gives_its_best_guess_on_todays_annotation_and_asks_to_be_trained_again(examples, tmp_path):
+    zipfile.ZipFile(Path(__file__).parents[1] / "formats" / "store1-model1.zip").extract("hands.model", tmp_path)
+    rows = versestore.attribute(examples / "unknown", tmp_path / "hands.model").to_pylist()
+    assert [row["author"] for row in rows] == ["Hand B", "Hand A", "Hand Z"]
+    assert {(row["verdict"], row["log10_lr"]) for row in rows} == {("train again", None)}
+    assert "Train it again" in rows[0]["note"]
+
+
+def test_a_model_whose_spelling_keys_have_changed_gives_no_verdict(store, model, tmp_path):
+    rows = versestore.attribute(store, rewritten(model.path, tmp_path / "old", {"fingerprint": "other"}), where=BY_A)
+    assert [rows[name][0].as_py() for name in ("author", "verdict")] == ["Poet A", "train again"]
+
+
+def test_a_model_file_builds_only_safe_classes_and_touches_no_folder(store, tmp_path):
+    saved = versestore.train(store, tmp_path / "model", model="svm", features="word:80").path
+    folder, step = str(tmp_path / "pickles"), lambda name, path: {"tuple": [name, {"class": path, "settings": {}}]}
+    steps = {"list": [step("scale", "sklearn.preprocessing.StandardScaler"), step("svm", "sklearn.svm.SVC")]}
+    pipeline = {"class": "sklearn.pipeline.Pipeline", "settings": {"steps": steps, "memory": folder}}
+    grid = {"estimator": pipeline, "param_grid": {"dict": [["memory", {"list": [folder]}]]}}
+    for change in (
+        {"classifier": {"class": "sklearn.model_selection.GridSearchCV", "settings": grid}},
+        {"classifier": None, "model": "sklearn.linear_model.LogisticRegressionCV"},
+    ):
+        with pytest.raises(VersestoreError, match=r"Cannot load .*strange"):
+            versestore.load_model(rewritten(saved, tmp_path / "strange", change))
+    assert versestore.load_model(rewritten(saved, tmp_path / "piped", {"classifier": pipeline})).authors
+    assert not Path(folder).exists()
 
 
 @pytest.mark.parametrize(
@@ -66,7 +92,7 @@ def test_a_class_of_ones_own_works_but_is_not_saved(store, tmp_path):
     class Mine(LogisticRegression):
         pass
 
-    with pytest.raises(VersestoreError, match="only as a pickle"):
+    with pytest.raises(VersestoreError, match="known to be safe"):
         versestore.train(store, tmp_path / "model", model=Mine())
     assert not (tmp_path / "model").exists()
     model = versestore.train(store, model=Mine(), features="word:80")
@@ -88,7 +114,7 @@ def test_a_bad_model_file_is_refused(store, model, tmp_path):
         store: "not a versestore model",
         rewritten(model.path, tmp_path / "newer", {"format": 99}): "format 99",
         rewritten(model.path, tmp_path / "uneven", {"authors": ["Poet A"]}): "damaged",
-        rewritten(model.path, tmp_path / "foreign", foreign): "not an estimator of scikit-learn",
+        rewritten(model.path, tmp_path / "foreign", foreign): "cannot hold collections.Counter",
     }.items():
         with pytest.raises(VersestoreError, match=message):
             versestore.attribute(store, path)
@@ -102,8 +128,10 @@ def test_a_model_overwrites_no_store_or_input(store):
 
 def test_annotation_that_does_not_match_is_refused(store, model, verse, tmp_path, tokenised, make_store):
     other = shutil.copy(store, tmp_path / "other.duckdb")
-    versestore.sql(other, "UPDATE _runs SET version = 'old' WHERE tagger = 'tokeniser'", write=True)
-    with pytest.raises(VersestoreError, match=r"does not match.*tokeniser old"):
+    versestore.sql(other, "UPDATE _runs SET version = 'newer' WHERE tagger = 'tokeniser'", write=True)
+    assert versestore.attribute(other, model, where=BY_A)["verdict"].to_pylist() == ["attributed"]
+    versestore.sql(other, "UPDATE _runs SET tagger = 'splitter' WHERE tagger = 'tokeniser'", write=True)
+    with pytest.raises(VersestoreError, match=r"does not match.*splitter"):
         versestore.attribute(other, model)
     with pytest.raises(VersestoreError, match="versestore annotate"):
         versestore.attribute(make_store(verse("A", 100), annotate=False, name="bare"), model)
@@ -126,7 +154,7 @@ def test_a_changed_family_is_refused(store, tmp_path):
 
 def test_candidates_from_different_taggers_are_compared_on_a_common_one(poems, verse, make_store):
     known = poems("AB")
-    for poem in known[:8]:  # a corpus that gives every line one lemma, which would tell Poet A at once
+    for poem in known[:10]:  # a corpus that gives every line one lemma, which would tell Poet A at once
         lines = poem["text"].split("\n")
         poem["annotation"] = {"forms": [[line] for line in lines], "lemmas": [["giveaway"]] * len(lines)}
     store = make_store(*known, verse("A", 100, 20))

@@ -55,7 +55,6 @@ def test_a_report_with_two_authors(visit, poems, verse, make_store, tmp_path):
         "Methods",
     ]
     assert f"{MARKUP} is attributed to Poet A" in page.inner_text(".lead")
-    assert "two candidates" in page.inner_text(".cautions")
     assert f"The seed was 0. Versions: versestore {versestore.__version__}" in page.inner_text("#methods")
     assert page.locator("b").count() == 0
 

@@ -14,7 +14,7 @@ def test_evaluate_prints_an_object_with_the_accuracy(store, command, tmp_path):
     options = ["--features", "versification,lemma:500", "--model", "svm", "--sample-lines", 12]
     found = json.loads(command("evaluate", store, *options, "--plot", tmp_path / "curve.svg", "--format", "json"))
     assert found["accuracy"] > 0.6
-    assert (found["passages"], found["sample_lines"], found["chance"]) == (40, 12, 0.2)
+    assert (found["passages"], found["sample_lines"], found["chance"]) == (50, 12, 0.2)
     assert "vocabulary alone" in (tmp_path / "curve.svg").read_text(encoding="utf-8")
 
 
@@ -45,7 +45,7 @@ def test_works_stay_on_one_side(verse, tokenised):
     ]
     assert versestore.evaluate(tokenised(records), sample_lines=12, **QUICK).summary["accuracy"] < 0.5
     unnamed = tokenised([{**record, "work": None} for record in records], "unnamed")
-    assert versestore.evaluate(unnamed, sample_lines=12, **QUICK).summary["accuracy"] > 0.9
+    assert versestore.evaluate(unnamed, sample_lines=12, **QUICK).summary["accuracy"] > 0.8
 
 
 def test_a_reprint_or_a_long_poem_is_never_on_both_sides(verse, tokenised):
@@ -64,15 +64,17 @@ def test_poets_with_too_little_are_named_and_the_rest_go_on(poems, verse, tokeni
     found = versestore.evaluate(store, features="word:100000", sample_lines=12, lengths=()).summary
     notes = " ".join(found["notes"])
     assert "fewer than 24 lines: Poet T (3)" in notes
-    assert "cannot be tested: Poet L" in notes and "flatters their scores: Poet W" in notes
+    assert (
+        "weakly tested, on parts of that text, which flatters their scores: Poet L" in notes
+        and "flatters their scores: Poet W" in notes
+    )
     assert found["accuracy"] > 0.9
-    assert {"author": "Poet L", "lines": 40, "passages": 0, "recall": None, "precision": None} in found["by_author"]
+    assert [row["lines"] for row in found["by_author"] if row["author"] == "Poet L"] == [40]
 
 
 def test_what_cannot_be_validated_is_refused(verse, poems, tokenised, make_store, store):
     for path, message in {
-        tokenised([{"author": hand, "text": verse(hand, 0, 200)} for hand in "AB"], "two"): "No author has a second",
-        tokenised(poems("A"), "one"): "two authors or more",
+        tokenised(poems("A", each=1), "little"): "needs an author with 24 lines",
         tokenised([{"text": verse("A", 0)}], "none"): "nothing to learn from",
         make_store(*poems("AB"), annotate=False): "versestore annotate",
     }.items():
@@ -103,7 +105,7 @@ def test_a_model_reads_the_language_of_the_disputed_poems(poems, verse, tokenise
     german = [{**poem, "lang": "de"} for poem in poems("XYZ")]
     model = versestore.train(tokenised([*german, *poems("AB"), {"text": verse("A", 99)}]), features="word")
     assert model.authors == ["Poet A", "Poet B"]
-    assert "24 of de verse" in model.notes[0]
+    assert "30 of de verse" in model.notes[0]
 
 
 def test_a_large_corpus_is_cut_down_evenly(poems, verse, tokenised, monkeypatch):

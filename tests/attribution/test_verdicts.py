@@ -34,7 +34,7 @@ def test_another_language_is_not_judged(verdicts):
 
 
 def test_a_reprint_of_a_training_poem_is_named(verdicts):
-    assert "known-16 by Poet C" in verdicts["reprint"]["note"]
+    assert "known-20 by Poet C" in verdicts["reprint"]["note"]
     assert verdicts["by-a"]["note"] is None
 
 
@@ -85,7 +85,7 @@ def test_evidence_names_features_and_lines_that_have_them(store, model):
     assert words
     for row in words:
         assert all(row["feature"] in text[line_no].lower() for line_no in row["line_nos"])
-        assert row["example"] in [text[line_no] for line_no in row["line_nos"]]
+        assert row["example"] == text[row["example_no"]] and row["example_no"] in row["line_nos"]
 
 
 def test_every_disputed_poem_can_be_explained(store, model):
@@ -97,7 +97,7 @@ def test_every_disputed_poem_can_be_explained(store, model):
 def test_impostors_verify_the_author_and_reject_another(store, model):
     rows = {row["source_id"]: row for row in versestore.verify(store, model, "Poet A").to_pylist()}
     assert (rows["by-a"]["result"], rows["by-b"]["result"]) == ("verified", "rejected")
-    assert rows["by-a"]["impostors"] > 0.9 > 0.5 > rows["by-b"]["impostors"]
+    assert rows["by-a"]["log10_lr"] > 1 > 0 > rows["by-b"]["log10_lr"]
     with pytest.raises(VersestoreError, match="does not know 'Poet Z'"):
         versestore.verify(store, model, "Poet Z")
 

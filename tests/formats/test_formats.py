@@ -42,7 +42,7 @@ def test_a_saved_store_has_today_s_tables_and_takes_new_work(saved):
         assert set(new.rows(columns)) <= set(old.sql(columns).fetchall())
 
 
-def test_a_saved_model_gives_the_same_verdicts(saved):
+def test_a_saved_model_gives_the_same_best_guesses(saved):
     store, model, expected = saved
     verdicts = versestore.attribute(store, model).select(["source_id", "author", "probability"]).to_pylist()
     assert verdicts == [pytest.approx(row, abs=1e-3) for row in expected["verdicts"]]

@@ -7,6 +7,8 @@ from math import ceil, sqrt
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
+from versestore.stylometry.shares import wilson
+
 LEVEL = 0.975
 Z = float(ndtri(LEVEL))
 
@@ -55,7 +57,7 @@ def estimate(counts: Iterable[Count], available: dict[str, int]) -> Estimate | N
         seen = min(np.count_nonzero(units[:, 0] < units[:, 1]), np.count_nonzero(units[:, 0]))
         effect = (seen * variance / simple + effect) / (seen + 1)
     quantile = float(stdtrit(max(len(units) - len(strata), 1), LEVEL))
-    return Estimate(accuracy, *_wilson(accuracy, items / effect / unseen, quantile))
+    return Estimate(accuracy, *wilson(accuracy, items / effect / unseen, quantile))
 
 
 def _strata(counts: Iterable[Count], available: dict[str, int]) -> list[tuple[int, np.ndarray]]:
@@ -69,13 +71,6 @@ def _strata(counts: Iterable[Count], available: dict[str, int]) -> list[tuple[in
         population, units = strata.pop() if strata and len(strata[-1][1]) < 2 else (0, [])
         strata.append((population + available[name], [*units, *sums[name].values()]))
     return [(population, np.array(units)) for population, units in strata if units]
-
-
-def _wilson(share: float, size: float, quantile: float) -> tuple[float, float]:
-    pull = quantile * quantile / size
-    centre = (share + pull / 2) / (1 + pull)
-    reach = sqrt(max(pull * share * (1 - share), 0) + pull * pull / 4) / (1 + pull)
-    return max(0.0, min(centre - reach, share)), min(1.0, max(centre + reach, share))
 
 
 def size_for_margin(margin: float, expected: float, design_effect: float, population: int) -> int:

@@ -32,7 +32,9 @@ app = typer.Typer()
 
 _MODELS = "ensemble, svm, delta, cosine-delta, a plugin's, or a path such as sklearn.linear_model.LogisticRegression."
 Sources = Annotated[list[Path], typer.Argument(metavar="STORE_OR_FILE...", help="A store, or text files.")]
-ModelFile = Annotated[Path, typer.Option("--model", metavar="MODEL", help="A file that train wrote.")]
+_MODEL_FILE = typer.Option("--model", metavar="MODEL", help="A file that train wrote.")
+ModelFile = Annotated[Path, _MODEL_FILE]
+Language = Annotated[str | None, typer.Option(help="The poems' language, where the files do not say.")]
 ModelName = Annotated[str, typer.Option("--model", metavar="NAME", help=_MODELS)]
 Features = Annotated[
     str | None, typer.Option(metavar="LIST", help="Families, as in versification,lemma:500. Each model has a default.")
@@ -42,13 +44,34 @@ Which = Annotated[
     str | None,
     typer.Option("--where", metavar="PREDICATE", help="Judge these poems, in place of those with no author."),
 ]
+Reference = Annotated[
+    str | None,
+    typer.Option(
+        metavar="PREDICATE",
+        help="Poems that stand for strangers. By default, a reference folder and any author who is no candidate.",
+    ),
+]
+Together = Annotated[
+    str | None,
+    typer.Option("--by", metavar="COLUMN", help="Judge the lines of each work, speaker or meta key's value together."),
+]
 Report = Annotated[Path, typer.Option(help="The HTML file to write.")]
 Retag = Annotated[bool, typer.Option("--retag", help="Annotate the poems afresh from bare text, in memory.")]
 
 # What fits a terminal. CSV and JSON have every column.
-_VERDICT_COLUMNS = ["source_id", "lines", "author", "probability", "verification", "verdict", "agree", "note"]
+_VERDICT_COLUMNS = ["source_id", "lines", "author", "probability", "log10_lr", "verdict", "agree", "note"]
 _EVIDENCE_COLUMNS = ["source_id", "view", "family", "feature", "speaks_for", "weight", "example"]
-LENGTH_COLUMNS = ["lines", "passages", "accuracy", "low", "high", "versification", "vocabulary", "share_attributed"]
+LENGTH_COLUMNS = [
+    "lines",
+    "passages",
+    "accuracy",
+    "low",
+    "high",
+    "versification",
+    "vocabulary",
+    "share_attributed",
+    "strangers_attributed",
+]
 
 
 def emit_narrow(table: pa.Table, columns: Sequence[str], format: Format) -> None:
@@ -75,10 +98,11 @@ def drawn(work: Callable[[], Outcome], plot: Path | None, inputs: Sequence[Path]
 @savable("report")
 def run(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders of poems.")],
-    lang: Annotated[str | None, typer.Option(help="The poems' language, where the files do not say.")] = None,
+    lang: Language = None,
     store: Annotated[Path | None, typer.Option(help="Keep the annotated poems in this store.")] = None,
     out: Report = Path("report.html"),
     where: WhereOption = None,
+    reference: Reference = None,
     features: Features = None,
     model: ModelName = "ensemble",
     sample_lines: Lines = None,
@@ -92,6 +116,7 @@ def run(
     result = run(
         *(paths, lang, store, out),
         where=where,
+        reference=reference,
         features=features,
         model=model,
         sample_lines=sample_lines,
@@ -108,6 +133,7 @@ def report(
     store: StoreArgument,
     out: Report = Path("report.html"),
     where: WhereOption = None,
+    reference: Reference = None,
     features: Features = None,
     model: ModelName = "ensemble",
     sample_lines: Lines = None,
@@ -117,7 +143,16 @@ def report(
     """Write the report of run for a store that is annotated already."""
     from versestore.report.running import make_report
 
-    result = make_report(store, out, where=where, features=features, model=model, sample_lines=sample_lines, seed=seed)
+    result = make_report(
+        store,
+        out,
+        where=where,
+        reference=reference,
+        features=features,
+        model=model,
+        sample_lines=sample_lines,
+        seed=seed,
+    )
     _emit_study(result, format)
     return result
 
@@ -134,6 +169,7 @@ def _emit_study(study: Study, format: Format) -> None:
 def evaluate(
     store: StoreArgument,
     where: WhereOption = None,
+    reference: Reference = None,
     metre: MetreOption = None,
     sample_lines: Lines = None,
     min_rhymes: Annotated[
@@ -154,13 +190,14 @@ def evaluate(
     plot: Plot = None,
     format: FormatOption = Format.table,
 ) -> object:
-    """Cross-validate a model. Tables: lengths, by_author, confusion, confounds."""
+    """Cross-validate a model. Tables: lengths, strangers, by_author, confusion, confounds."""
     from versestore.stylometry.attribution.validation import evaluate
 
     outcome = drawn(
         lambda: evaluate(
             store,
             where=where,
+            reference=reference,
             metre=metre,
             sample_lines=sample_lines,
             min_rhymes=min_rhymes,
@@ -194,6 +231,7 @@ def train(
     store: StoreArgument,
     out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
     where: WhereOption = None,
+    reference: Reference = None,
     metre: MetreOption = None,
     features: Features = None,
     model: ModelName = "ensemble",
@@ -210,6 +248,7 @@ def train(
     trained = train(
         *(store, out),
         where=where,
+        reference=reference,
         metre=metre,
         features=features,
         model=model,
@@ -247,12 +286,17 @@ def _as_list(value: object) -> list[object]:
 @app.command()
 @savable("attribute")
 def attribute(
-    sources: Sources, model: ModelFile, where: Which = None, retag: Retag = False, format: FormatOption = Format.table
+    sources: Sources,
+    model: ModelFile,
+    where: Which = None,
+    by: Together = None,
+    retag: Retag = False,
+    format: FormatOption = Format.table,
 ) -> object:
     """Give a best guess, a probability and a verdict for each poem that has no author."""
     from versestore.stylometry.attribution.verdicts import attribute
 
-    verdicts = attribute(sources, model, where=where, retag=retag)
+    verdicts = attribute(sources, model, where=where, by=by, retag=retag)
     emit_narrow(verdicts, _VERDICT_COLUMNS, format)
     return verdicts
 
@@ -280,15 +324,20 @@ def explain(
 @savable("verify")
 def verify(
     sources: Sources,
-    model: ModelFile,
+    model: Annotated[Path | None, _MODEL_FILE] = None,
     candidate: Annotated[str | None, typer.Option(help="The author to test. By default, the likeliest.")] = None,
+    known: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="In place of a model: a file or folder by the known hand.")
+    ] = None,
+    lang: Language = None,
     where: Which = None,
+    by: Together = None,
     retag: Retag = False,
     format: FormatOption = Format.table,
 ) -> object:
-    """Test one candidate by the impostors method, with the model's other authors as impostors."""
+    """Ask whether a text is by one candidate, or by the same hand as another text."""
     from versestore.stylometry.attribution.verdicts import verify
 
-    verified = verify(sources, model, candidate, where=where, retag=retag)
+    verified = verify(sources, model, candidate, known=known or (), lang=lang, where=where, by=by, retag=retag)
     emit_narrow(verified, verified.column_names, format)
     return verified

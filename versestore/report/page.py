@@ -17,8 +17,8 @@ from versestore.plots import drawing, svg_text
 from versestore.report.study import MOST_EXPLAINED, Study
 from versestore.store import Store
 from versestore.store.results import among, read_lines
+from versestore.stylometry.attribution import judge
 from versestore.stylometry.attribution.corpus import Corpus
-from versestore.stylometry.attribution.engine import judge, verification
 from versestore.stylometry.attribution.engine.emphasis import VIEWS
 from versestore.stylometry.attribution.rolling import WINDOW_LINES
 from versestore.stylometry.experiments import charts
@@ -43,7 +43,7 @@ def render(store: Store, study: Study, corpus: Corpus, where: str | None) -> str
     environment.filters |= {"percent": _percent, "probability": _probability, "rate": _rate, "number": "{:,}".format}
     summary, verdicts = study.validation.summary, _poems(store, study)
     attributed = Counter(row["author"] for row in verdicts if row["verdict"] == judge.ATTRIBUTED)
-    sure = [row for row in verdicts if row["probability"] >= verification.SURE]
+    sure = [row for row in verdicts if row["probability"] >= judge.SURE]
     leaning = Counter(row["author"] for row in sure if row["verdict"] == judge.UNCERTAIN)
     mistakes = [row for row in summary["confusion"] if row["author"] != row["predicted"]]
     notes = [f"This file could not be read: {problem}" for problem in study.unread]
@@ -66,8 +66,8 @@ def render(store: Store, study: Study, corpus: Corpus, where: str | None) -> str
         coverage=_coverage(store, corpus),
         versions={"versestore": __version__, "Python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
         limits={
-            "sure": verification.SURE,
-            "outsiders": verification.OUTSIDERS_ATTRIBUTED,
+            "sure": judge.SURE,
+            "outsiders": judge.STRANGERS,
             "lines": FEWEST_LINES,
             "folds": FOLDS,
             "window": WINDOW_LINES,

@@ -25,6 +25,7 @@ def run(
     out: PathLike = "report.html",
     *,
     where: str | None = None,
+    reference: str | None = None,
     features: str | None = None,
     model: Any = DEFAULT_MODEL,
     sample_lines: int | None = None,
@@ -44,7 +45,7 @@ def run(
         kept = scratch if store is None else store
         unread = [f"{file}: {cause}" for file, cause in ingest(kept, files, lang, jobs=jobs).problems.items()]
         annotate(kept, jobs=jobs)
-        return _report(kept, target, where, features, model, sample_lines, seed, unread)
+        return _report(kept, target, where, reference, features, model, sample_lines, seed, unread)
 
 
 def make_report(
@@ -52,6 +53,7 @@ def make_report(
     out: PathLike = "report.html",
     *,
     where: str | None = None,
+    reference: str | None = None,
     features: str | None = None,
     model: Any = DEFAULT_MODEL,
     sample_lines: int | None = None,
@@ -59,16 +61,18 @@ def make_report(
 ) -> Study:
     """Cross-validate on an annotated store, attribute its poems that have no author, and write one HTML file.
 
-    `where` chooses the candidates' poems. `features` and `model` are as for `train`. `sample_lines` is the length that
-    validation reports on: by default that of the disputed poems, or as much as the corpus allows, up to 100.
+    `where` chooses the candidates' poems. `reference`, `features` and `model` are as for `train`. `sample_lines`
+    is the length that validation reports on: by default that of the disputed poems, or as much as the corpus allows,
+    up to 100.
     """
-    return _report(store, out, where, features, model, sample_lines, seed, [])
+    return _report(store, out, where, reference, features, model, sample_lines, seed, [])
 
 
 def _report(
     store: StoreLike,
     out: PathLike,
     where: str | None,
+    reference: str | None,
     features: str | None,
     model: Any,
     sample_lines: int | None,
@@ -77,7 +81,7 @@ def _report(
 ) -> Study:
     with open_store(store) as opened:
         target = opened.output_path(out)
-        found, corpus = study(opened, where, features, model, sample_lines, seed)
+        found, corpus = study(opened, where, reference, features, model, sample_lines, seed)
         found = replace(found, report=target, unread=unread)
         page = render(opened, found, corpus, where)
     with replacing(target) as scratch:

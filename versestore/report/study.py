@@ -25,7 +25,8 @@ from versestore.stylometry.attribution.rolling import (
     roll,
     rolling_outcome,
 )
-from versestore.stylometry.attribution.training import train_on
+from versestore.stylometry.attribution.selection import DISPUTED
+from versestore.stylometry.attribution.training import fit_corpus, model_of
 from versestore.stylometry.attribution.validation import validate
 from versestore.stylometry.attribution.verdicts import VERDICT_SCHEMA, verdict_table
 from versestore.stylometry.experiments.outcome import Outcome
@@ -62,15 +63,24 @@ class Study:
 
 
 def study(
-    store: Store, where: str | None, features: str | None, model: Any, sample_lines: int | None, seed: int
+    store: Store,
+    where: str | None,
+    reference: str | None,
+    features: str | None,
+    model: Any,
+    sample_lines: int | None,
+    seed: int,
 ) -> tuple[Study, Corpus]:
     method = Method.named(model, seed)
-    any_disputed = bool(store.value("SELECT count(*) FROM poems WHERE author IS NULL"))
-    corpus = read_corpus(store, Request(where, None, features, method.features, seed, portable=any_disputed))
-    disputed = find_disputed(store, corpus.reading, "author IS NULL")
+    any_disputed = bool(store.value(f"SELECT count(*) FROM poems WHERE {DISPUTED}"))
+    corpus = read_corpus(
+        store, Request(where, None, features, method.features, seed, portable=any_disputed, reference=reference)
+    )
+    disputed = find_disputed(store, corpus.reading, DISPUTED)
     size, reason = (sample_lines, "as asked") if sample_lines else _sample_size(corpus, disputed)
     log.info("Sample size: %d lines, %s.", size, reason)
-    validation = validate(store, corpus, method, size, seed)
+    fit = fit_corpus(corpus, method, size, seed, [size])
+    validation = validate(store, corpus, method, fit, size, seed)
     found = validation.figures
     log.info(
         "Cross-validation: %.0f%% of %d passages by %d authors are attributed rightly.",
@@ -81,9 +91,9 @@ def study(
         log.info("Every poem has an author, so there is nothing to attribute.")
         return result, corpus
 
-    trained = train_on(store, corpus, method, size, seed)
+    trained = model_of(store, corpus, method, fit, seed)
     explained = list(judge_poems(store, disputed[:MOST_EXPLAINED], trained, retag=False))
-    evidence = [row for batch in explained for row in evidence_rows(store, batch, trained, FEATURES_A_VIEW)]
+    evidence = [row for batch in explained for row in evidence_rows(batch, trained, FEATURES_A_VIEW)]
     rest = judge_poems(store, disputed[MOST_EXPLAINED:], trained, retag=False)
     verdicts = verdict_table(store, disputed, trained, chain(explained, rest))
     result = replace(result, verdicts=verdicts, evidence=pa.Table.from_pylist(evidence, EVIDENCE_SCHEMA), model=trained)

@@ -51,7 +51,7 @@ KINDS = {
     "report": Kind("make_report", writes="html"),
 }
 # A study may come from a stranger, so it never says what to write or where to connect, and a model is just a name.
-_NOT_SETTINGS = ("store", "source", "sampling", "draws", "jobs", "scheduler", "out")
+_NOT_SETTINGS = ("store", "source", "sampling", "draws", "jobs", "scheduler", "out", "known")
 _NARROWED: dict[str, Any] = {"model": str}
 _SAMPLING: dict[str, Any] = {
     **dict.fromkeys(("where", "metre", "born", "by", "sample_set"), str),

@@ -39,6 +39,8 @@ class Place:
     work: str | None = None
     sure: bool = False
     """The author, or the lack of one, follows from the layout as a whole and not from one folder's name."""
+    reference: bool = False
+    """It lies in a folder called reference, whose texts stand for strangers."""
     filed: bool = False
     """It is one of the files that the user has put under this author, or under none."""
 
@@ -80,6 +82,7 @@ def place_files(
             between = [_name(Path(part)) for part in file.path.parent.parts[len(start.parts) :]]
             name = "/".join(file.path.parts[len((top or root).parts) :])
             place = _by_folders(Place(tidy(shown(name)), corpus), between)
+            place = replace(place, reference="reference" in map(str.lower, (_name(folder), *between[:1])))
             sure = place.sure and (root == folder or beside_authors(folder))
             places[file.origin] = replace(place, sure=sure, filed=sure or (place.sure and place.author is None))
     by_folder = defaultdict(list)

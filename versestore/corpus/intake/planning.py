@@ -214,7 +214,7 @@ class Planner:
                 text_hash=f"{entry.text_digest} {lang}",
                 source_hash=entry.annotation_digest,
                 marked_duplicate=entry.duplicate,
-                meta=entry.meta or None,
+                meta=({"role": "reference"} | entry.meta if place.reference else entry.meta) or None,
             )
             if reader.authors_from_folders:
                 new = self._completed(new, entry, old, place, titled=reader.bare and len(entries) == 1)

@@ -33,7 +33,7 @@ _MEANINGS = {
 _ADVICE = {
     "metre": "A fairer test keeps to one metre, with `evaluate --metre`.",
     "corpus": "The model may have learned the habits of the sources, and not of the poets.",
-    "edition": "The model does not see styles of marks, but it does see each editor's spelling and punctuation.",
+    "edition": "These scores may be flattered. A disputed text is compared across editions by its wording alone.",
 }
 # A confound separates the candidates if it gets this far from chance towards no errors.
 SEPARATING = 0.5
@@ -79,7 +79,7 @@ def confounds(store: Store, corpus: Corpus, tests: list[tuple[Trial, list[Intege
 def _label_counts(store: Store, corpus: Corpus, query: str) -> sparse.csr_array:
     poems = among(poem.poem_id for poem in corpus.poems)
     found = store.query(f"FROM ({query}) WHERE {poems} AND label IS NOT NULL")
-    keys, wanted = line_keys(found), line_keys(corpus.rows)
+    keys, wanted = line_keys(found), line_keys(corpus.texts.lines)
     used = np.isin(keys, wanted)
     names = found["label"].filter(used).unique().sort()
     places = np.searchsorted(wanted, keys[used]), pc.index_in(found["label"].filter(used), names).to_numpy()

@@ -5,19 +5,19 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
 from versestore.errors import VersestoreError
 from versestore.store import Store
 from versestore.stylometry.attribution.engine.data import Lines
-from versestore.stylometry.attribution.reading import FamilyRecord, Reading, count_unquoted
-from versestore.stylometry.attribution.selection import Poem, choose_poems
+from versestore.stylometry.attribution.reading import FamilyRecord, Reading, Texts, count_unquoted, read_words
+from versestore.stylometry.attribution.selection import DISPUTED, Poem, choose_poems, choose_references
+from versestore.stylometry.attribution.strangers.population import Population
 from versestore.stylometry.features.annotation import can_tag, check_layers, readers_of
-from versestore.stylometry.features.arrays import Integers
-from versestore.stylometry.features.cutting import usual_size
+from versestore.stylometry.features.arrays import Integers, rows_by
+from versestore.stylometry.features.cutting import FEWEST_LINES, usual_size
 from versestore.stylometry.features.families import Choice, parse_features
 from versestore.stylometry.features.selection import line_keys, listed, select_lines
-from versestore.stylometry.folds import work_groups
+from versestore.stylometry.folds import FOLDS, work_groups
 from versestore.stylometry.sources import CORPUS, annotated, sources_of
 
 log = logging.getLogger(__name__)
@@ -37,6 +37,7 @@ class Request:
     portable: bool = False
     """Whether the model must suit other poems, and so cannot rest on a corpus's own annotation without need."""
     shuffle: bool = False
+    reference: str | None = None
 
     def __post_init__(self) -> None:
         if self.seed < 0:
@@ -48,8 +49,8 @@ class Corpus:
     """The candidates' lines."""
 
     lines: Lines
-    rows: pa.Table
-    """The `poem_id` and `line_no` of each line."""
+    texts: Texts
+    references: Population | None
     authors: list[str]
     poems: list[Poem]
     reading: Reading
@@ -64,12 +65,14 @@ def read_corpus(store: Store, request: Request) -> Corpus:
     """Choose the poems and count their features. What the user should know is logged, and kept as notes."""
     notes: list[str] = []
     choices = parse_features(store, request.features or request.usual_features, request.metre)
-    poems, rows = choose_poems(store, request.where, request.metre, request.seed, notes)
+    poems, rows = choose_poems(store, request.where, request.reference, request.metre, request.seed, notes)
     if request.shuffle:
         order = np.random.default_rng(request.seed).permutation(len(poems))
         poems = [poem._replace(author=poems[other].author) for poem, other in zip(poems, order, strict=True)]
-    ids = [poem.poem_id for poem in poems]
-    if request.features is None:
+    ids, references = [poem.poem_id for poem in poems], _references(store, request, poems)
+    if len({poem.author for poem in poems}) == 1:
+        choices = []  # the families serve to choose among candidates
+    elif request.features is None:
         choices = _available(store, poems[0], choices, notes)
     readers = readers_of(choices) | ({"metre": "the choice of metre"} if request.metre else {})
     retag = request.retag or _needs_common_taggers(store, poems, list(readers), request.portable, notes)
@@ -82,15 +85,25 @@ def read_corpus(store: Store, request: Request) -> Corpus:
 
     poem = np.searchsorted(ids, rows["poem_id"].to_numpy())
     authors = sorted({poems[number].author for number in np.unique(poem)})
-    if len(authors) < 2 or not counts.matrix.nnz:
+    if choices and (len(authors) < 2 or not counts.matrix.nnz):
         raise VersestoreError("These poems have too few of these features to learn from. Choose other features.")
     author = np.searchsorted(authors, [own.author for own in poems])
-    lines = Lines(counts.matrix, author[poem], poem, _groups(poems, notes)[poem])
+    lines = Lines(counts.matrix, author[poem], poem, _groups(poems, poem, notes))
     families = [FamilyRecord.of(choice) for choice in choices]
     reading = Reading(poems[0].lang, poems[0].kind, request.metre, families, taggers, retag, counts.features)
     for note in notes:
         log.warning("%s", note)
-    return Corpus(lines, rows, authors, poems, reading, notes)
+    texts = Texts.of(store, rows, counts.matrix, reading.lang)
+    return Corpus(lines, texts, references, authors, poems, reading, notes)
+
+
+def _references(store: Store, request: Request, candidates: list[Poem]) -> Population | None:
+    poems, rows = choose_references(store, request.reference, candidates, request.seed)
+    if not rows:
+        return None
+    names, hand = np.unique([poem.author for poem in poems], return_inverse=True)
+    words = read_words(store, rows, candidates[0].lang)[1]
+    return Population.of(words, names.tolist(), hand[np.searchsorted([poem.poem_id for poem in poems], words.poem)])
 
 
 def _available(store: Store, poem: Poem, choices: list[Choice], notes: list[str]) -> list[Choice]:
@@ -110,7 +123,7 @@ def _available(store: Store, poem: Poem, choices: list[Choice], notes: list[str]
 def _needs_common_taggers(store: Store, poems: list[Poem], layers: list[str], portable: bool, notes: list[str]) -> bool:
     ids = [poem.poem_id for poem in poems]
     disputed = store.rows(
-        "SELECT poem_id FROM poems WHERE author IS NULL AND lang = ? AND kind = ?", [poems[0].lang, poems[0].kind]
+        f"SELECT poem_id FROM poems WHERE {DISPUTED} AND lang = ? AND kind = ?", [poems[0].lang, poems[0].kind]
     )
     others = [poem_id for (poem_id,) in disputed] if portable else []
     sources = sources_of(store, ids + others, layers)
@@ -130,8 +143,8 @@ def _needs_common_taggers(store: Store, poems: list[Poem], layers: list[str], po
     return False
 
 
-def _groups(poems: list[Poem], notes: list[str]) -> Integers:
-    """A number for each poem's work or, where the work is all that there is of an author, for the poem."""
+def _groups(poems: list[Poem], poem: Integers, notes: list[str]) -> Integers:
+    """For each line, a number for its work; else its poem, or a part of it, where that is all of an author."""
     authors = [poem.author for poem in poems]
     groups, single = work_groups(authors, [poem.work for poem in poems])
     lone = {author for author, count in Counter(authors).items() if count == 1}
@@ -142,6 +155,11 @@ def _groups(poems: list[Poem], notes: list[str]) -> Integers:
         )
     if lone:
         notes.append(
-            f"These authors have one text only, so they are candidates but cannot be tested: {listed(sorted(lone))}."
+            "These authors have one text only, so they are weakly tested, on parts of that text, which flatters "
+            f"their scores: {listed(sorted(lone))}."
         )
-    return groups
+    group = groups[poem] * FOLDS
+    for own, rows in zip(poems, rows_by(poem, len(poems)), strict=True):
+        if own.author in lone:
+            group[rows] += np.arange(len(rows)) * min(len(rows) // FEWEST_LINES, FOLDS) // max(len(rows), 1)
+    return group

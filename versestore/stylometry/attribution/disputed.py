@@ -6,15 +6,20 @@ from pathlib import Path
 from typing import NamedTuple, TypeGuard
 
 import numpy as np
+import pyarrow.compute as pc
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from versestore.errors import VersestoreError
 from versestore.files import Frame, Input, is_database, one_or_many
 from versestore.progress import progress
 from versestore.store import Store, StoreLike, open_store
-from versestore.stylometry.attribution.engine.judge import Judgements
+from versestore.store.columns import poem_column
+from versestore.store.results import among
+from versestore.stylometry.attribution.judge import Judgements
 from versestore.stylometry.attribution.model import Model
 from versestore.stylometry.attribution.reading import Reading, Texts
+from versestore.stylometry.attribution.selection import DISPUTED
 from versestore.stylometry.features.arrays import Integers, add_up
 from versestore.stylometry.sources import CORPUS
 
@@ -25,36 +30,52 @@ SourceLike = Store | Input | Sequence[Input]
 
 
 class Disputed(NamedTuple):
+    """A text to judge: a poem, or the lines of several that are taken together."""
+
     poem_id: int
+    """Of several, the first."""
     source_id: str
+    name: str
     title: str | None
     work: str | None
     lines: int
     obstacle: str | None
     """Why the model cannot judge it."""
+    poem_ids: list[int]
+    speaker: str | None = None
 
 
 @contextmanager
-def opening(source: SourceLike, model: Model, where: str | None) -> Iterator[tuple[Store, list[Disputed]]]:
+def opening(
+    source: SourceLike, model: Model, where: str | None, by: str | None = None
+) -> Iterator[tuple[Store, list[Disputed]]]:
     """A store's poems that have no author or that meet `where`; or all those of some files, annotated in memory."""
     paths: list[Store | Input] = one_or_many(source)
     if len(paths) == 1 and _is_store(paths[0]):
         with open_store(paths[0]) as store:
-            yield store, find_disputed(store, model.reading, where or "author IS NULL")
+            yield store, find_disputed(store, model.reading, where or DISPUTED, by)
         return
     from versestore.annotation.pipeline.annotate import annotate
-    from versestore.corpus.intake.ingest import ingest
 
     files = [path for path in paths if not isinstance(path, Store) and not _is_store(path)]
     if len(files) < len(paths) or not files:
         raise VersestoreError("Give one store, or any number of text files.")
     taggers = sorted({own.tagger for own in model.reading.taggers.values()} - {CORPUS})
+    with ingested(files, model.reading.lang, author="unknown", prose=model.reading.kind == "prose") as store:
+        if taggers or model.reading.metre:
+            annotate(store, taggers=taggers)
+        yield store, find_disputed(store, model.reading, where, by)
+
+
+@contextmanager
+def ingested(files: Sequence[Input], lang: str | None, author: str, prose: bool = False) -> Iterator[Store]:
+    """The bare text of some files, in a store in memory."""
+    from versestore.corpus.intake.ingest import ingest  # the readers take long to import
+
     with Store() as store:
-        kind, lang = model.reading.kind, model.reading.lang
-        if unread := ingest(store, files, lang, text_only=True, prose=kind == "prose", author="unknown").problems:
+        if unread := ingest(store, files, lang, text_only=True, prose=prose, author=author).problems:
             raise VersestoreError(f"Nothing was judged, as {len(unread)} of the files could not be read.")
-        annotate(store, taggers=taggers)
-        yield store, find_disputed(store, model.reading, where)
+        yield store
 
 
 def _is_store(path: Store | Input) -> TypeGuard[StoreLike]:
@@ -64,51 +85,74 @@ def _is_store(path: Store | Input) -> TypeGuard[StoreLike]:
     return isinstance(path, Store) or Path(path).suffix in (".duckdb", ".db") or is_database(Path(path).expanduser())
 
 
-def find_disputed(store: Store, reading: Reading, where: str | None) -> list[Disputed]:
+def find_disputed(store: Store, reading: Reading, where: str | None, by: str | None = None) -> list[Disputed]:
+    """The poems that meet a condition or, with `by`, those of each work, of each speaker in a work, and so on."""
     rows = store.rows(f"""
-        SELECT poem_id, source_id, title, work, line_count, lang, kind, poem_id IN (SELECT poem_id FROM _failures)
+        SELECT poem_id, source_id, display_name, title, work, line_count, lang, kind,
+               poem_id IN (SELECT poem_id FROM _failures)
         FROM poems WHERE {store.predicate(where)} ORDER BY poem_id
     """)
     poems = []
     for *poem, lang, kind, failed in rows:
-        obstacle = "Its annotation failed; the view `failures` says why." if failed else None
+        obstacle = "Its annotation failed; the view `failures` says why." if failed and reading.taggers else None
         if (lang, kind) != (reading.lang, reading.kind):
             obstacle = f"It is {lang} {kind}, and the model knows only {reading.lang} {reading.kind}."
-        poems.append(Disputed._make([*poem, obstacle]))
-    return poems
+        poems.append(Disputed._make([*poem, obstacle, poem[:1], None]))
+    return poems if by is None else _grouped(store, poems, by)
+
+
+def _grouped(store: Store, poems: list[Disputed], by: str) -> list[Disputed]:
+    """A poem that has no such value, or that cannot be judged, stands alone."""
+    key, spoken = poem_column(store, by, ("speaker",)), by == "speaker"
+    rows = store.rows(f"""
+        SELECT {key}::VARCHAR, {"coalesce(work, display_name)" if spoken else "min(work)"}, count(*),
+               list(DISTINCT poem_id ORDER BY poem_id)
+        FROM poems JOIN _lines USING (poem_id)
+        WHERE {among(poem.poem_id for poem in poems if not poem.obstacle)} AND {key} IS NOT NULL
+        GROUP BY ALL ORDER BY min((poem_id, line_no))
+    """)
+    groups = [
+        Disputed(ids[0], name, name, None, work, lines, None, ids, value if spoken else None)
+        for value, work, lines, ids in rows
+        for name in [f"{work}: {value}" if spoken else value]
+    ]
+    taken = {poem_id for group in groups for poem_id in group.poem_ids}
+    return sorted([*groups, *(poem for poem in poems if poem.poem_id not in taken)], key=lambda own: own.poem_id)
 
 
 class Batch(NamedTuple):
-    """Some poems, each judged alone."""
+    """Some texts, each judged alone."""
 
     poems: list[Disputed]
     texts: Texts
     spans: list[Integers]
-    """The rows of `texts` that each poem has."""
+    """The rows of `texts` that each has."""
     counts: sparse.csr_array
     judgements: Judgements
-
-
-def poem_spans(texts: Texts, poems: Sequence[Disputed]) -> list[Integers]:
-    ids = [poem.poem_id for poem in poems]
-    return list(map(np.arange, np.searchsorted(texts.poem_id, ids), np.searchsorted(texts.poem_id, ids, "right")))
 
 
 def judge_spans(model: Model, texts: Texts, spans: list[Integers]) -> tuple[sparse.csr_array, Judgements]:
     counts = add_up(texts.counts, spans)
     counts.sort_indices()  # the order of a sum must not depend on the other poems of the batch
-    totals = np.array([texts.totals[span].sum() for span in spans])
-    return counts, model.judge.judge(counts, np.array([len(span) for span in spans]), totals)
+    with threadpool_limits(1):
+        return counts, model.judge.judge(texts, spans, counts)
 
 
 def judge_poems(store: Store, poems: list[Disputed], model: Model, retag: bool) -> Iterator[Batch]:
-    """Judge the poems that can be judged, a batch at a time."""
+    """Judge the texts that can be judged, a batch at a time."""
     poems = [poem for poem in poems if not poem.obstacle]
     loads = np.cumsum([max(poem.lines, BATCH_LINES // BATCH_POEMS) for poem in poems], dtype=np.int64) // BATCH_LINES
     with progress("Attributing", len(poems)) as advance:
         for load in np.unique(loads):
             own = poems[np.searchsorted(loads, load) : np.searchsorted(loads, load, "right")]
-            texts = model.reading.count(store, [poem.poem_id for poem in own], retag=retag)
-            spans = poem_spans(texts, own)
+            texts = model.reading.count(store, sorted({n for poem in own for n in poem.poem_ids}), retag=retag)
+            spans = [_span(texts, poem) for poem in own]
             yield Batch(own, texts, spans, *judge_spans(model, texts, spans))
             advance(len(own))
+
+
+def _span(texts: Texts, poem: Disputed) -> Integers:
+    chosen = np.isin(texts.poem_id, poem.poem_ids)
+    if poem.speaker is not None:
+        chosen &= pc.equal(texts.lines["speaker"], poem.speaker).fill_null(False).to_numpy()
+    return np.flatnonzero(chosen)

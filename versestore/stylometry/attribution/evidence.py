@@ -2,31 +2,47 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
+from scipy import sparse
 
 from versestore.errors import VersestoreError
-from versestore.store import Store
-from versestore.store.results import read_lines
 from versestore.stylometry.attribution.disputed import Batch, SourceLike, judge_poems, opening
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS
-from versestore.stylometry.attribution.engine.emphasis import VIEWS
+from versestore.stylometry.attribution.engine.emphasis import VIEWS, WORDING
 from versestore.stylometry.attribution.model import Model, ModelLike, load_model
+from versestore.stylometry.attribution.strangers.wording import word_columns, word_features
 from versestore.stylometry.features.arrays import Floats, Integers
 
 EVIDENCE_SCHEMA = pa.schema(
     [
         ("poem_id", pa.int32()),
-        *((name, pa.string()) for name in ("source_id", "view", "family", "feature", "speaks_for", "against")),
+        *((name, pa.string()) for name in ("source_id", "name", "view", "family", "feature", "speaks_for", "against")),
         *((name, pa.float64()) for name in ("weight", "rate", "rate_for", "rate_against")),
         ("line_nos", pa.list_(pa.int32())),
+        ("example_no", pa.int32()),
         ("example", pa.string()),
     ]
 )
 # The n-grams of one family repeat each other, and would crowd out the rest.
 MOST_OF_A_FAMILY = 2
+OTHER_HANDS = "other hands"
+
+
+class _Weighed(NamedTuple):
+    """The features of one text."""
+
+    features: pa.Table
+    views: NDArray[np.str_]
+    weights: Floats
+    """For the best guess and against its rival."""
+    rates: Floats
+    """In 100 lines of the text, of the best guess and of the rival."""
+    lines: sparse.csr_array
+    """The text's lines by these features."""
 
 
 def explain(
@@ -40,8 +56,10 @@ def explain(
 ) -> pa.Table:
     """For each disputed poem, or just `poem`, each view's `top` features for the best guess, and those most against.
 
-    `weight` is the feature's part in the lead over the runner-up. `rate`, `rate_for` and `rate_against` are how often
-    it occurs in 100 lines of the poem and of the two authors. `line_nos` are the lines that show it, `example` one.
+    `weight` is the feature's part in the lead over the runner-up or, for one candidate, over other hands. Across
+    editions only the wording is listed, as only it was compared. `rate`, `rate_for` and `rate_against` are how often
+    it occurs in 100 lines of the poem and of the two authors. `line_nos` are the lines that show it, and `example`
+    is the line `example_no`.
     """
     if top < 1:
         raise VersestoreError("Ask for 1 feature or more.")
@@ -53,49 +71,77 @@ def explain(
             if poems[0].obstacle:
                 raise VersestoreError(f"Cannot judge {poems[0].source_id}. {poems[0].obstacle}")
         batches = judge_poems(store, poems, loaded, retag)
-        rows = [row for batch in batches for row in evidence_rows(store, batch, loaded, top)]
+        rows = [row for batch in batches for row in evidence_rows(batch, loaded, top)]
     return pa.Table.from_pylist(rows, EVIDENCE_SCHEMA)
 
 
-def evidence_rows(store: Store, batch: Batch, model: Model, top: int) -> Iterator[dict[str, Any]]:
-    judge, columns, features = model.judge, model.reading.columns, model.reading.features
-    lines = read_lines(store, [poem.poem_id for poem in batch.poems]).to_pydict()
-    texts = dict(zip(zip(lines["poem_id"], lines["line_no"], strict=True), lines["text"], strict=True))
-    calibration, views = judge.calibrations[ALL_VIEWS], np.array(columns.views)
+def evidence_rows(batch: Batch, model: Model, top: int) -> Iterator[dict[str, Any]]:
+    texts, line_nos, names = batch.texts, batch.texts.lines["line_no"].to_numpy(), [*model.authors, OTHER_HANDS]
     for number, (poem, span) in enumerate(zip(batch.poems, batch.spans, strict=True)):
-        text = batch.counts[[number]]
-        best, rival = np.argsort(-batch.judgements.probabilities[ALL_VIEWS][number], kind="stable")[:2]
-        weights = judge.scorer.contributions(text, calibration.mix, best, rival)
-        weights = weights * calibration.sharpness(text.sum(axis=1))
-        families = columns.family[text.indices]
-        rates = np.vstack(
-            [text.data * 100 / max(len(span), 1), model.rates[[best, rival]][:, text.indices].toarray()], dtype=float
-        )
+        best, rival, *_ = *np.argsort(-batch.judgements.probabilities[ALL_VIEWS][number], kind="stable"), -1
+        by_families = model.judge.chooser and not batch.judgements.editions[number, [best, rival]].any()
+        weigh = _by_families if by_families else _by_wording
+        if not len(span) or not (by_families or model.judge.verifier):
+            continue
+        features, views, weights, rates, lines = weigh(batch, number, model, best, rival)
         # A regression may weigh a feature against its plain sense, to offset another. That would explain nothing.
         weights = weights * ((rates[1] - rates[2]) * weights > 0) * (rates[0] > rates[1:].mean(axis=0))
-        names = features["feature"].take(text.indices)
+        families = features["family"].combine_chunks().dictionary_encode().indices.to_numpy()
         chosen = [
             entry
-            for view in VIEWS
+            for view in (*VIEWS, WORDING)
             for sign, most in ((1, top), (-1, max(1, top // 3)))
-            for entry in _weightiest(sign * weights * (views[families] == view), families, names, text.data, most)
+            for entry in _weightiest(sign * weights * (views == view), families, features["feature"], rates[0], most)
         ]
-        own = text.indices[chosen]
-        shown = batch.texts.counts[span][:, own].toarray()
-        for place, (entry, feature) in enumerate(zip(chosen, features.take(own).to_pylist(), strict=True)):
+        for entry, shown in zip(chosen, lines[:, chosen].toarray().T, strict=True):
             order = slice(None, None, 1 if weights[entry] > 0 else -1)
-            line_nos = batch.texts.line_no[span[shown[:, place] > 0]].tolist()
+            example = span[shown.argmax()]
             yield {
                 **poem._asdict(),
-                **feature,
-                "view": columns.views[families[entry]],
-                **dict(zip(("speaks_for", "against"), [model.authors[best], model.authors[rival]][order], strict=True)),
+                **features.slice(entry, 1).to_pylist()[0],
+                "view": str(views[entry]),
+                **dict(zip(("speaks_for", "against"), [names[best], names[rival]][order], strict=True)),
                 "weight": round(abs(float(weights[entry])), 4),
                 "rate": round(rates[0, entry], 2),
                 **dict(zip(("rate_for", "rate_against"), rates[1:, entry][order].round(2).tolist(), strict=True)),
-                "line_nos": line_nos,
-                "example": texts[poem.poem_id, batch.texts.line_no[span[shown[:, place].argmax()]]],
+                "line_nos": line_nos[span[shown > 0]].tolist(),
+                "example_no": line_nos[example],
+                "example": texts.lines["text"][example].as_py(),
             }
+
+
+def _by_families(batch: Batch, number: int, model: Model, best: int, rival: int) -> _Weighed:
+    assert model.judge.chooser is not None
+    text, span, columns = batch.counts[[number]], batch.spans[number], model.reading.columns
+    calibration = model.judge.calibrations[ALL_VIEWS]
+    weights = model.judge.chooser.scorer.contributions(text, calibration.mix, best, rival)
+    rates = np.vstack([text.data * 100 / len(span), model.rates[[best, rival]][:, text.indices].toarray()], dtype=float)
+    return _Weighed(
+        *(model.reading.features.take(text.indices), np.array(columns.views)[columns.family[text.indices]]),
+        *(weights * calibration.sharpness(text.sum(axis=1)), rates, batch.texts.counts[span][:, text.indices]),
+    )
+
+
+def _by_wording(batch: Batch, number: int, model: Model, best: int, rival: int) -> _Weighed:
+    """Each word, with its stem and its pieces. What the order of the words gives has no name, and is not listed."""
+    verifier, words, span = model.judge.verifier, batch.texts.words, batch.spans[number]
+    assert verifier is not None
+    text, lines = batch.texts.wording.added([span]), batch.texts.wording.words[span]
+    keys, counts = [text.keys[key] for key in text.words.indices], text.features()
+    row, columns = verifier.contrast.scale.rows(counts), verifier.contrast.scale.columns
+    leads = verifier.contrast.weights[row.indices] / verifier.cohort.unit
+    shares = row.data * (leads[:, best] - (rival >= 0) * leads[:, rival]) / counts[:, columns[row.indices]].toarray()[0]
+    parts = word_features(keys)
+    of_words = columns[row.indices] < parts.shape[1]
+    weights = text.words.data * (parts[:, columns[row.indices][of_words]] @ shares[of_words])
+    known = verifier.words[[best, rival]]
+    rates = (known @ word_columns(keys).T).toarray() / np.maximum(known.sum(axis=1), 1)[:, None] * text.sizes
+    written = {words.keys[word]: words.written[word] for word in words.word[np.isin(words.line, span)][::-1]}
+    features = pa.table(
+        {"family": ["word"] * len(keys), "feature": pa.array([written[key] for key in keys], pa.string())}
+    )
+    rates = np.vstack([text.words.data, rates], dtype=float) * 100 / len(span)
+    return _Weighed(features, np.full(len(keys), WORDING), weights, rates, lines[:, text.words.indices])
 
 
 def _weightiest(weights: Floats, families: Integers, names: pa.ChunkedArray, counts: Floats, most: int) -> list[int]:

@@ -7,15 +7,36 @@ from typing import Any, Self
 
 from versestore.errors import VersestoreError
 from versestore.registry import registry
+from versestore.stylometry.attribution.engine.choice import MakeLearner
 from versestore.stylometry.attribution.engine.data import Arrays, Columns
 from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner, EnsembleScorer
-from versestore.stylometry.attribution.engine.judge import MakeLearner
 from versestore.stylometry.attribution.engine.profiles import Profiles
 from versestore.stylometry.attribution.engine.scoring import Scorer
 
 DEFAULT_MODEL = "ensemble"
 _ESTIMATORS = "versestore.stylometry.attribution.engine.estimators"
 _BUILT_IN = {"svm": "BookSVM", "delta": "BurrowsDelta", "cosine-delta": "CosineDelta"}
+# The only classes that a model file may name. None of them reads or writes a file, or builds what its settings name.
+_SAFE = {
+    name: f"{module}.{name}"
+    for module, names in {
+        _ESTIMATORS: " ".join(_BUILT_IN.values()),
+        "sklearn.linear_model": "LogisticRegression RidgeClassifier SGDClassifier Perceptron",
+        "sklearn.svm": "SVC LinearSVC NuSVC",
+        "sklearn.neighbors": "KNeighborsClassifier NearestCentroid",
+        "sklearn.naive_bayes": "GaussianNB BernoulliNB",
+        "sklearn.discriminant_analysis": "LinearDiscriminantAnalysis",
+        "sklearn.tree": "DecisionTreeClassifier",
+        "sklearn.ensemble": "RandomForestClassifier ExtraTreesClassifier",
+        "sklearn.neural_network": "MLPClassifier",
+        "sklearn.pipeline": "Pipeline",
+        "sklearn.preprocessing": "StandardScaler MinMaxScaler Normalizer",
+        "sklearn.decomposition": "PCA TruncatedSVD",
+    }.items()
+    for name in names.split()
+}
+# A folder of pickles, processes to start, and text to print.
+_NEVER_RESTORED = ("memory", "n_jobs", "verbose")
 
 ENSEMBLE_FEATURES = (
     "word:30000,lemma:30000,word_pieces:60000,token_pairs:40000,word_contexts:30000,word_joints:15000,"
@@ -81,7 +102,11 @@ class Method:
 
     @classmethod
     def restore(cls, name: str, settings: Any, seed: int) -> Self:
-        return cls.named(name, seed) if settings is None else cls(name, _from_json(settings))
+        if settings is not None:
+            return cls(name, _from_json(settings))
+        if name not in (DEFAULT_MODEL, *_BUILT_IN, *registry().items["classifier"]):
+            raise VersestoreError(f"It needs the classifier {name!r}, which no installed plugin registers.")
+        return cls.named(name, seed)
 
 
 def _make(name: str) -> Any:
@@ -99,17 +124,23 @@ def _make(name: str) -> Any:
         raise VersestoreError(f"{name} needs arguments. Make it in Python, and pass it as the model.") from None
 
 
-def _is_trusted(path: str) -> bool:
-    return path.startswith(("sklearn.", f"{_ESTIMATORS}."))
+def _safe_path(path: str) -> str:
+    """Where a class is that a model file may name. Its last part counts, as classes move between modules."""
+    if (found := _SAFE.get(path.rpartition(".")[2])) is None or found.split(".")[0] != path.split(".")[0]:
+        raise VersestoreError(
+            f"A model file cannot hold {path}, as only these are known to be safe to load: {', '.join(_SAFE)}. "
+            "Register the classifier through the versestore_classifiers hook and give its name, or use the model "
+            "without saving it."
+        )
+    return found
 
 
 def _estimator_class(path: str) -> Any:
-    """Only scikit-learn's estimators and ours, since the path may come from somebody else's model file."""
     from sklearn.base import BaseEstimator
 
     module, _, name = path.rpartition(".")
     try:
-        found = getattr(import_module(module), name) if _is_trusted(path) else None
+        found = getattr(import_module(module), name)
     except (ImportError, AttributeError):
         found = None
     if not (isinstance(found, type) and issubclass(found, BaseEstimator)):
@@ -129,9 +160,8 @@ def _to_json(value: Any) -> Any:
     if isinstance(value, dict):
         return {"dict": [[_to_json(key), _to_json(item)] for key, item in value.items()]}
     kind = type(value)
-    if hasattr(kind, "get_params") and _is_trusted(path := f"{kind.__module__}.{kind.__name__}"):
-        # Outside users know a class by its public module, and private ones move between versions.
-        path = ".".join(part for part in path.split(".") if not part.startswith("_"))
+    if hasattr(kind, "get_params"):
+        path = _safe_path(f"{kind.__module__}.{kind.__name__}")
         return {"class": path, "settings": {key: _to_json(item) for key, item in value.get_params(deep=False).items()}}
     raise VersestoreError(
         f"A model with {getattr(value, '__name__', kind.__name__)} in it could be saved only as a pickle. Register the "
@@ -150,6 +180,6 @@ def _from_json(value: Any) -> Any:
         case {"dict": pairs}:
             return {_from_json(key): _from_json(item) for key, item in pairs}
         case {"class": path, "settings": settings}:
-            # A pipeline's `memory` is a folder of pickles.
-            return _estimator_class(path)(**{key: _from_json(v) for key, v in settings.items() if key != "memory"})
+            kept = {key: _from_json(item) for key, item in settings.items() if key not in _NEVER_RESTORED}
+            return _estimator_class(_safe_path(path))(**kept)
     return value

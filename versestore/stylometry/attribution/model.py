@@ -1,8 +1,11 @@
 """A trained model, and its file: a zip archive of JSON and plain arrays, with no pickle."""
 
+import io
 import logging
 import zipfile
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +19,18 @@ from versestore.corpus.curation.reprints import Sketches
 from versestore.errors import VersestoreError
 from versestore.files import PathLike, check_output, replacing
 from versestore.notebook import page
+from versestore.stylometry.attribution.engine.choice import Chooser
 from versestore.stylometry.attribution.engine.data import Arrays, pack, unpack
-from versestore.stylometry.attribution.engine.judge import Judge
 from versestore.stylometry.attribution.engine.profiles import Profiles
+from versestore.stylometry.attribution.judge import Judge
 from versestore.stylometry.attribution.methods import Method
 from versestore.stylometry.attribution.reading import FamilyRecord, Reading
 from versestore.stylometry.attribution.selection import Poem
+from versestore.stylometry.attribution.strangers.wording import fingerprint
 from versestore.stylometry.features.counting import FEATURE_SCHEMA
 from versestore.stylometry.sources import Source
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES = 4 * 2**30
 _HEADER, _FEATURES = "model.json", "features.json"
 
@@ -47,6 +52,9 @@ class _Header(msgspec.Struct):
     retagged: bool
     notes: list[str]
     poems: list[Poem]
+    impostors: list[str] = []
+    probe: list[str] = []
+    fingerprint: str | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,11 +66,18 @@ class Model:
     authors: list[str]
     poems: list[Poem]
     reading: Reading
-    judge: Judge
+    arrays: Arrays
+    """The fitted judge, as the file holds it."""
     rates: sparse.csr_array
     """Authors by features: occurrences in 100 lines."""
     sketches: Sketches
     notes: list[str]
+    impostors: list[str]
+    """The other hands that stood for a stranger."""
+    probe: list[str]
+    """Some of its words, whose keys show whether the language's spelling rules have changed."""
+    fingerprint: str | None
+    format: int = FORMAT
     version: str = __version__
     path: Path | None = None
 
@@ -71,6 +86,18 @@ class Model:
 
     def _repr_html_(self) -> str:
         return page(repr(self).strip("<>"), self.table, *self.notes)
+
+    @cached_property
+    def judge(self) -> Judge:
+        """Always made from the arrays, so that a model judges alike before and after it is saved."""
+        chooser, columns = None, self.reading.columns
+        if len(self.authors) > 1:
+            profiles = Profiles.restore(self.arrays, columns)
+            chooser = Chooser(self.method.scorer(self.arrays, columns, profiles), profiles)
+        judge = Judge.restore(self.arrays, chooser)
+        return (
+            judge if self.fingerprint == fingerprint(self.probe, self.reading.lang) else replace(judge, verifier=None)
+        )
 
     @property
     def table(self) -> pa.Table:
@@ -85,13 +112,14 @@ class Model:
         reading = self.reading
         sizes = np.bincount(reading.columns.family, minlength=len(reading.families)).tolist()
         return {
-            "format": FORMAT,
+            "format": self.format,
             "versestore": self.version,
             "model": self.method.name,
             "seed": self.seed,
             "lang": reading.lang,
             "metre": reading.metre,
             "authors": self.authors,
+            "impostors": self.impostors,
             "features": {record.name: size for record, size in zip(reading.families, sizes, strict=True)},
             "taggers": {layer: str(source) for layer, source in reading.taggers.items()},
             "notes": self.notes,
@@ -104,13 +132,15 @@ class Model:
         header = _Header(
             *(FORMAT, self.version, method.name, method.settings(), self.seed, reading.lang, reading.kind),
             *(reading.metre, self.authors, reading.families, reading.taggers, reading.retagged, self.notes, self.poems),
+            *(self.impostors, self.probe, self.fingerprint),
         )
+        members = {_HEADER: msgspec.json.encode(header), _FEATURES: msgspec.json.encode(reading.features.to_pydict())}
+        for name, array in (self.arrays | pack("rates", self.rates) | self.sketches._asdict()).items():
+            np.save(file := io.BytesIO(), array, allow_pickle=False)
+            members[f"{name}.npy"] = file.getvalue()
         with replacing(target) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-            archive.writestr(zipfile.ZipInfo(_HEADER), msgspec.json.encode(header))
-            archive.writestr(zipfile.ZipInfo(_FEATURES), msgspec.json.encode(reading.features.to_pydict()))
-            for name, array in (self.judge.arrays() | pack("rates", self.rates) | self.sketches._asdict()).items():
-                with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
-                    np.save(member, array, allow_pickle=False)
+            for name, content in members.items():
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
         return target
 
 
@@ -129,6 +159,7 @@ def load_model(model: ModelLike) -> Model:
             return _read(archive, path)
     except (
         zipfile.BadZipFile,
+        zlib.error,
         msgspec.DecodeError,
         LookupError,
         ValueError,
@@ -158,15 +189,16 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
     reading = Reading(
         header.lang, header.kind, header.metre, header.families, header.taggers, header.retagged, features
     )
-    method, profiles = (
-        Method.restore(header.model, header.classifier, header.seed),
-        Profiles.restore(arrays, reading.columns),
-    )
-    if profiles.uses.shape != (len(header.authors), features.num_rows):
-        raise ValueError("the arrays do not fit the header")
-    judge = Judge.restore(arrays, method.scorer(arrays, reading.columns, profiles), profiles)
+    try:
+        method = Method.restore(header.model, header.classifier, header.seed)
+    except VersestoreError as error:
+        raise VersestoreError(f"Cannot load {path}. {error}") from None
     sketches = Sketches(*(arrays[name] for name in Sketches._fields if name in arrays))  # format 1 has none
-    return Model(
-        *(method, header.seed, header.authors, header.poems, reading, judge, unpack("rates", arrays), sketches),
-        *(header.notes, header.versestore, path),
+    model = Model(
+        *(method, header.seed, header.authors, header.poems, reading, arrays, unpack("rates", arrays), sketches),
+        *(header.notes, header.impostors, header.probe, header.fingerprint, header.format, header.versestore, path),
     )
+    chooser, shape = model.judge.chooser, (len(header.authors), features.num_rows)
+    if model.rates.shape != shape or (chooser and chooser.profiles.uses.shape != shape):
+        raise ValueError("the arrays do not fit the header")
+    return model

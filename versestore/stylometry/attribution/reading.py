@@ -14,13 +14,16 @@ from scipy import sparse
 
 from versestore.errors import VersestoreError
 from versestore.store import Store
+from versestore.store.results import among
+from versestore.stylometry.attribution.editions import Printing
 from versestore.stylometry.attribution.engine.data import Columns
 from versestore.stylometry.attribution.engine.emphasis import Emphasis, emphasis_of
+from versestore.stylometry.attribution.strangers.wording import Wording, Words
 from versestore.stylometry.features.annotation import check_layers
-from versestore.stylometry.features.arrays import Floats, Integers
-from versestore.stylometry.features.counting import SEPARATOR, Counts, count
+from versestore.stylometry.features.arrays import Integers
+from versestore.stylometry.features.counting import FEATURE_SCHEMA, Counts, count, feature_keys
 from versestore.stylometry.features.families import Choice, Family, find_family
-from versestore.stylometry.features.selection import select_lines
+from versestore.stylometry.features.selection import line_keys, select_lines
 from versestore.stylometry.features.weighting import Layout
 from versestore.stylometry.sources import CORPUS, Source, annotated, sources_of
 
@@ -45,17 +48,38 @@ def _fingerprint(family: Family) -> str:
 
 
 class Texts(NamedTuple):
-    """Lines, counted under a model's features."""
+    """Lines, counted in every way that a model reads them."""
 
     counts: sparse.csr_array
-    poem_id: Integers
-    line_no: Integers
-    totals: Floats
-    """Each line's sum of counts, with the features that the model does not know."""
+    """Lines by the families' features."""
+    lines: pa.Table
+    """`poem_id`, `line_no`, `speaker` and `text`."""
+    words: Words
+    wording: Wording
+    printing: Printing
+
+    @classmethod
+    def of(cls, store: Store, rows: pa.Table, counts: sparse.csr_array, lang: str) -> Self:
+        lines, words = read_words(store, rows, lang)
+        return cls(counts, lines, words, Wording.of(words), Printing.of(lines["text"], words))
+
+    @property
+    def poem_id(self) -> Integers:
+        return self.words.poem
+
+
+def read_words(store: Store, rows: pa.Table, lang: str) -> tuple[pa.Table, Words]:
+    """The text of some lines, given in order by `poem_id` and `line_no`, and their words."""
+    poems = among(rows["poem_id"].unique().to_pylist())
+    lines = store.query(f"SELECT poem_id, line_no, speaker, text FROM _lines WHERE {poems} ORDER BY poem_id, line_no")
+    lines = lines.take(np.searchsorted(line_keys(lines), line_keys(rows)))
+    return lines, Words.of(lines["text"].to_pylist(), lines["poem_id"].to_numpy(), lang)
 
 
 def count_unquoted(store: Store, lines: pa.Table, families: Sequence[Family]) -> Counts:
     """Count these lines as models do."""
+    if not families:
+        return Counts(sparse.csr_array((len(lines), 0), dtype=np.float32), FEATURE_SCHEMA.empty_table())
     counts = count(store, lines, families)
     matrix = counts.matrix
     # Whether speech is put in quotation marks is the editor's choice.
@@ -66,10 +90,6 @@ def count_unquoted(store: Store, lines: pa.Table, families: Sequence[Family]) ->
     matrix.data = np.multiply(matrix.data, ~quoted.to_numpy()[matrix.indices], dtype=np.float32)
     matrix.eliminate_zeros()
     return counts
-
-
-def _feature_keys(features: pa.Table) -> pa.ChunkedArray:
-    return pc.binary_join_element_wise(*features.columns, SEPARATOR)
 
 
 @dataclass(frozen=True)
@@ -107,19 +127,21 @@ class Reading:
                 raise VersestoreError(problem)
             lines = select_lines(source, poem_ids, self.metre, worded=True)
             found = count_unquoted(source, lines, families)
-        known = pc.index_in(_feature_keys(self.features), _feature_keys(found.features)).fill_null(-1).to_numpy()
+        known = pc.index_in(feature_keys(self.features), feature_keys(found.features)).fill_null(-1).to_numpy()
         own = np.flatnonzero(known >= 0)
         counts = found.matrix[:, known[own]]
         counts = sparse.csr_array(
             (counts.data, own.astype(np.int32)[counts.indices], counts.indptr), (counts.shape[0], len(known))
         )
-        poem_id, line_no = (column.to_numpy() for column in lines.columns)
-        return Texts(counts, poem_id, line_no, found.matrix.sum(axis=1))
+        return Texts.of(store, lines, counts, self.lang)
 
     def _mismatch(self, store: Store, poem_ids: Sequence[int]) -> str | None:
         for layer, sources in sources_of(store, poem_ids, list(self.taggers)).items():
             expected = self.taggers[layer]
             for source in sources.keys() - {expected}:
+                # A newer tagger mostly makes fewer errors, and no verdict rests on a tagger alone.
+                if source.tagger == expected.tagger and source.version != expected.version:
+                    continue
                 advice = "Annotate them with the model's tagger, or train again"
                 if expected.tagger == CORPUS:
                     advice = "Train again with --retag"

@@ -67,7 +67,7 @@ def by_work(poems: list[Disputed]) -> dict[str, list[Disputed]]:
     works = defaultdict(list)
     for poem in poems:
         if not poem.obstacle:
-            works[poem.work or poem.source_id].append(poem)
+            works[poem.work or poem.name].append(poem)
     return dict(works)
 
 
@@ -91,6 +91,11 @@ def roll(
         for start in range(0, len(spans), WINDOWS_AT_ONCE)
     ]
     probabilities = np.concatenate([part.probabilities[ALL_VIEWS] for part in parts])
+    ratios = [
+        None if part.log10_lr is None else round(float(part.log10_lr[number, best]), 2)
+        for part in parts
+        for number, best in enumerate(part.best)
+    ]
     first = np.array([span[0] for span in spans])
     by_id = {poem.poem_id: poem for poem in poems}
     middles = [by_id[poem_id] for poem_id in texts.poem_id[first + window // 2].tolist()]
@@ -100,10 +105,12 @@ def roll(
             "first_line": first + 1,
             "last_line": first + window,
             "source_id": [poem.source_id for poem in middles],
+            "name": [poem.name for poem in middles],
             "title": pa.array([poem.title for poem in middles], pa.string()),
             "author": [model.authors[best] for best in probabilities.argmax(axis=1)],
             "probability": probabilities.max(axis=1).round(DECIMALS),
             "verdict": [verdict for part in parts for verdict in part.verdicts],
+            "log10_lr": pa.array(ratios, pa.float64()),
             **{PROBABILITY_OF + name: probabilities[:, n].round(DECIMALS) for n, name in enumerate(model.authors)},
         }
     )

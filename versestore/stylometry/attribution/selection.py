@@ -9,12 +9,16 @@ import pyarrow as pa
 from versestore.errors import VersestoreError
 from versestore.store import Store
 from versestore.stylometry.features.arrays import fair_share
+from versestore.stylometry.features.ranges import PROSE_WEIGHT
 from versestore.stylometry.features.selection import FAILED, REPRINTS, listed, select_lines, select_poems
 
 FEWEST_AUTHOR_LINES = 24
 # Holds training within 2 GB.
 MOST_LINES = 120_000
 MOST_AUTHORS = 300
+MOST_REFERENCES, MOST_REFERENCE_LINES = 150, 1600
+IN_REFERENCE_FOLDER = "coalesce(meta['role'] = 'reference', false)"
+DISPUTED = f"author IS NULL AND NOT {IN_REFERENCE_FOLDER}"
 _REASONS = {FAILED: "their annotation failed", REPRINTS: "they are reprints"}
 
 
@@ -30,18 +34,19 @@ class Poem(NamedTuple):
 
 
 def choose_poems(
-    store: Store, where: str | None, metre: str | None, seed: int, notes: list[str]
+    store: Store, where: str | None, reference: str | None, metre: str | None, seed: int, notes: list[str]
 ) -> tuple[list[Poem], pa.Table]:
-    """Poems by two authors or more, in one language, in the order of their ids, and the lines to learn from."""
-    poems = _distinct_poems(store, where, notes)
+    """The candidates' poems in one language, in the order of their ids, and the lines to learn from."""
+    poems = _distinct_poems(store, where, reference, notes)
     by_kind: dict[tuple[str, str], list[Poem]] = defaultdict(list)
     for poem in poems:
         by_kind[poem.lang, poem.kind].append(poem)
-    disputed = Counter(store.rows("SELECT lang, kind FROM poems WHERE author IS NULL"))
+    disputed = Counter(store.rows(f"SELECT lang, kind FROM poems WHERE {DISPUTED}"))
 
-    def merit(kind: tuple[str, str]) -> tuple[bool, int, int]:
+    def merit(kind: tuple[str, str]) -> tuple[bool, int, bool, int]:
         sizes = _sizes(by_kind[kind]).values()
-        return sum(size >= FEWEST_AUTHOR_LINES for size in sizes) >= 2, disputed[kind], sum(sizes)
+        authors = sum(size >= FEWEST_AUTHOR_LINES for size in sizes)
+        return authors > 0, disputed[kind], authors > 1, sum(sizes)
 
     if len(by_kind) > 1:
         lang, kind = max(sorted(by_kind), key=merit)
@@ -56,13 +61,50 @@ def choose_poems(
     sizes = np.bincount(owners, minlength=max((poem.poem_id for poem in poems), default=0) + 1)
     poems = [poem._replace(lines=int(sizes[poem.poem_id])) for poem in poems]
     poems = _within_limit(_with_enough_lines(poems, metre, notes), seed, notes)
-    used = np.zeros_like(sizes)
+    return poems, _first_lines(lines, poems)
+
+
+def _first_lines(lines: pa.Table, poems: list[Poem]) -> pa.Table:
+    owners = lines["poem_id"].to_numpy()
+    used = np.zeros(max([owners.max(initial=0), *(poem.poem_id for poem in poems)]) + 1, int)
     used[[poem.poem_id for poem in poems]] = [poem.lines for poem in poems]
-    return poems, lines.filter(np.arange(len(owners)) - np.searchsorted(owners, owners) < used[owners])
+    return lines.filter(np.arange(len(owners)) - np.searchsorted(owners, owners) < used[owners])
 
 
-def _distinct_poems(store: Store, where: str | None, notes: list[str]) -> list[Poem]:
-    chosen = select_poems(store, f"author IS NOT NULL AND {store.predicate(where)}")
+def choose_references(
+    store: Store, reference: str | None, candidates: list[Poem], seed: int
+) -> tuple[list[Poem], pa.Table]:
+    """Poems by other hands: those that meet `reference`, or else those of every author who is no candidate.
+
+    A work with no author counts as a hand of its own, if it was asked for.
+    """
+    chosen = select_poems(store, reference or f"author IS NOT NULL OR {IN_REFERENCE_FOLDER}").to_pylist()
+    names, kind = {poem.author for poem in candidates}, (candidates[0].lang, candidates[0].kind)
+    poems = [
+        Poem(
+            *(row["poem_id"], row["source_id"], row["author"] or row["work"] or row["source_id"]),
+            row["work"],
+            *kind,
+            row["line_count"],
+        )
+        for row in chosen
+        if (row["lang"], row["kind"]) == kind and row["author"] not in names and not row["is_duplicate"]
+    ]
+    if reference and not poems:
+        raise VersestoreError(f"No {' '.join(kind)} by another hand than the candidates' meets {reference!r}.")
+    largest = dict(_sizes(poems).most_common(MOST_REFERENCES))
+    quota = MOST_REFERENCE_LINES // (PROSE_WEIGHT if kind[1] == "prose" else 1)
+    poems = _drawn([poem for poem in poems if poem.author in largest], quota, seed)
+    lines = select_lines(store, [poem.poem_id for poem in poems], worded=True)
+    return poems, _first_lines(lines, poems)
+
+
+def _distinct_poems(store: Store, where: str | None, reference: str | None, notes: list[str]) -> list[Poem]:
+    authored = f"author IS NOT NULL AND {store.predicate(where)}"
+    others = f"coalesce({store.predicate(reference)}, false)" if reference else IN_REFERENCE_FOLDER
+    chosen = select_poems(store, f"{authored} AND NOT {others}")
+    if not chosen and not reference:  # a folder of that name that holds all the authors holds the candidates
+        chosen = select_poems(store, authored)
     rows = list(zip(*chosen.select([*Poem._fields[:-1], "line_count", "left_out"]).to_pydict().values(), strict=True))
     if not rows:
         which = f"that meets the condition {where!r} " if where else f"in {store} "
@@ -91,8 +133,8 @@ def _with_enough_lines(poems: list[Poem], metre: str | None, notes: list[str]) -
         lines = f"lines in {metre}" if metre else "lines"
         notes.append(f"Authors left out for having fewer than {FEWEST_AUTHOR_LINES} {lines}: {listed(short)}.")
     authors = len(sizes) - len(short)
-    if authors < 2:
-        problem = f"Attribution needs two authors or more with {FEWEST_AUTHOR_LINES} lines each, and has {authors}."
+    if not authors:
+        problem = f"Attribution needs an author with {FEWEST_AUTHOR_LINES} lines or more."
         raise VersestoreError(" ".join([problem, *notes]))
     if authors > MOST_AUTHORS:
         raise VersestoreError(f"There are {authors} candidates, and the limit is {MOST_AUTHORS}. Choose with --where.")
@@ -102,9 +144,19 @@ def _with_enough_lines(poems: list[Poem], metre: str | None, notes: list[str]) -
 def _within_limit(poems: list[Poem], seed: int, notes: list[str]) -> list[Poem]:
     """Random poems of the most prolific authors make way, until all fit."""
     sizes = np.array(list(_sizes(poems).values()))
-    if sizes.sum() <= MOST_LINES:
+    most = MOST_LINES // (PROSE_WEIGHT if poems[0].kind == "prose" else 1)
+    if sizes.sum() <= most:
         return poems
-    quota = fair_share(sizes, MOST_LINES)
+    quota = fair_share(sizes, most)
+    notes.append(
+        f"Training takes at most {most:,} of the {sizes.sum():,} lines, so no author gives more than {quota:,}, "
+        "drawn at random by poem. With fewer candidates, chosen by --where, each gives more."
+    )
+    return _drawn(poems, quota, seed)
+
+
+def _drawn(poems: list[Poem], quota: int, seed: int) -> list[Poem]:
+    """Random poems of each author, up to a number of lines."""
     wanted = {author: min(size, quota) for author, size in _sizes(poems).items()}
     # An epic may fill the quota only where the author has little else.
     spare = {author: size - wanted[author] for author, size in _sizes(poems).items()}
@@ -116,8 +168,4 @@ def _within_limit(poems: list[Poem], seed: int, notes: list[str]) -> list[Poem]:
         spare[poem.author] -= poem.lines - lines
         if lines:
             chosen.append(poem._replace(lines=lines))
-    notes.append(
-        f"Training takes at most {MOST_LINES:,} of the {sizes.sum():,} lines, so no author gives more than {quota:,}, "
-        "drawn at random by poem. With fewer candidates, chosen by --where, each gives more."
-    )
     return sorted(chosen)

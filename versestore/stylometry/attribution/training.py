@@ -1,6 +1,7 @@
 """Trains a model on the poems that have an author."""
 
 import logging
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,19 +10,22 @@ import numpy as np
 from versestore.corpus.curation.reprints import Sketches
 from versestore.errors import VersestoreError
 from versestore.files import PathLike
-from versestore.progress import progress
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.attribution.corpus import Corpus, Request, read_corpus
-from versestore.stylometry.attribution.engine.judge import fit_judge
+from versestore.stylometry.attribution.fitting import Fit, fit_judge
+from versestore.stylometry.attribution.judge import FEWEST_KNOWN_WORDS
 from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
 from versestore.stylometry.attribution.model import Model
+from versestore.stylometry.attribution.strangers.wording import fingerprint
 from versestore.stylometry.features.arrays import add_up, rows_by
 from versestore.stylometry.features.cutting import FEWEST_LINES
+from versestore.stylometry.features.selection import listed
 from versestore.stylometry.folds import assign_folds, fold_trials
 
-TWO_CANDIDATES = (
-    "With two candidates, none can be left out to learn what a stranger's poem looks like. A verdict chooses between "
-    "the two, and is weak evidence against a third author."
+NO_STRANGERS = (
+    "Nothing here can stand for a stranger, so no text can be attributed: versestore has no population of {}, and "
+    "there are too few other authors. Add texts by five or more others of the same time and genre, and name them with "
+    "--reference or put them in a folder called reference."
 )
 
 log = logging.getLogger(__name__)
@@ -32,6 +36,7 @@ def train(
     out: PathLike | None = None,
     *,
     where: str | None = None,
+    reference: str | None = None,
     metre: str | None = None,
     features: str | None = None,
     model: Any = DEFAULT_MODEL,
@@ -40,6 +45,9 @@ def train(
     seed: int = 0,
 ) -> Model:
     """Learn from every poem that has an author, calibrate on held-out passages, and save the model to `out`.
+
+    One candidate is enough. Each is set against the language's population, and against the poems that meet
+    `reference`: by default those in a folder called reference, and those of any author whom `where` leaves out.
 
     `model` is `"ensemble"`, `"svm"`, `"delta"`, `"cosine-delta"`, a plugin's classifier, or any scikit-learn
     classifier. All but the first learn from samples of `sample_lines`. `features` is a list such as
@@ -50,38 +58,70 @@ def train(
         if out is not None:
             out = opened.output_path(out)
             method.settings()  # a classifier that cannot be saved is refused before the work
-        corpus = read_corpus(opened, Request(where, metre, features, method.features, seed, retag, portable=True))
-        trained = train_on(opened, corpus, method, sample_lines, seed)
+        request = Request(where, metre, features, method.features, seed, retag, portable=True, reference=reference)
+        corpus = read_corpus(opened, request)
+        trained = model_of(opened, corpus, method, fit_corpus(corpus, method, sample_lines, seed), seed)
     return trained if out is None else replace(trained, path=trained.save(out))
 
 
-def check_testable(corpus: Corpus, sample_lines: int | None) -> None:
-    """Refuse a corpus from which nothing can be held out."""
-    if sample_lines is not None and sample_lines < 1:
+def fit_corpus(
+    corpus: Corpus,
+    method: Method,
+    sample_lines: int | None,
+    seed: int,
+    lengths: Sequence[int] = (),
+    open_set: bool = False,
+) -> Fit:
+    """Refuse a corpus from which nothing can be held out, and fit any other."""
+    if min([1 if sample_lines is None else sample_lines, *lengths]) < 1:
         raise VersestoreError("A sample must have 1 line or more.")
     lines = corpus.lines
-    trials = fold_trials(lines.author, assign_folds(lines.author, lines.group, np.random.default_rng(0)))
+    trials = fold_trials(lines.author, assign_folds(lines.author, lines.group, np.random.default_rng(seed)))
     if not any(np.bincount(lines.author[trial.hidden]).max() >= FEWEST_LINES for trial in trials):
         raise VersestoreError(
-            "No author has a second text to test on, so there is no telling how often a verdict would be right. Add "
-            f"poems or, if a file holds many, divide it. A test needs {FEWEST_LINES} lines."
+            "No author has enough to hold some back for a test, so there is no telling how often a verdict would be "
+            f"right. Add poems. A test needs {FEWEST_LINES} lines."
         )
+    return fit_judge(corpus, method.learner(sample_lines or corpus.sample_size()), seed, lengths, open_set=open_set)
 
 
-def train_on(store: Store, corpus: Corpus, method: Method, sample_lines: int | None, seed: int) -> Model:
-    """Train on a corpus that has been read from the store."""
-    check_testable(corpus, sample_lines)
-    learner = method.learner(sample_lines or corpus.sample_size())
-    with progress("Training", 100) as advance:
-        judge = fit_judge(corpus.lines, corpus.reading.columns, learner, seed, advance=advance)
-    notes = list(corpus.notes)
-    if len(corpus.authors) == 2:
-        notes.append(TWO_CANDIDATES)
-        log.warning(TWO_CANDIDATES)
-    own = rows_by(corpus.lines.author)
-    rates = add_up(corpus.lines.counts, own)[:, judge.kept]
+def model_of(store: Store, corpus: Corpus, method: Method, fit: Fit, seed: int) -> Model:
+    """A fitted judge, with all that is needed to apply and explain it elsewhere."""
+    kept, own = fit.choice.kept if fit.choice else np.empty(0, int), rows_by(corpus.lines.author)
+    rates = add_up(fit.choice.lines.counts if fit.choice else corpus.lines.counts, own)
     rates.data *= np.repeat([100 / len(rows) for rows in own], np.diff(rates.indptr))
-    sketches = Sketches.of(store, [poem.poem_id for poem in corpus.poems])
+    names, size = fit.verifier.hands.names, len(corpus.authors)
+    impostors = [name for hand, name in enumerate(names) if hand >= size and hand not in fit.verifier.twins]
+    probe = corpus.texts.words.probe()
     return Model(
-        method, seed, corpus.authors, corpus.poems, corpus.reading.take(judge.kept), judge, rates, sketches, notes
+        *(method, seed, corpus.authors, corpus.poems, corpus.reading.take(kept), fit.judge.arrays(), rates),
+        Sketches.of(store, [poem.poem_id for poem in corpus.poems]),
+        *([*corpus.notes, *stranger_notes(corpus, fit)], impostors, probe, fingerprint(probe, corpus.reading.lang)),
+    )
+
+
+def stranger_notes(corpus: Corpus, fit: Fit) -> list[str]:
+    """What limits the test for strangers. It is logged too."""
+    names, cohort, notes = np.array(fit.verifier.hands.names), fit.cohort, []
+    if not cohort.tested:
+        notes.append(NO_STRANGERS.format(f"{corpus.reading.lang} {corpus.reading.kind}"))
+    elif cohort.remote.any():
+        notes.append(
+            f"No other author here or in the population is near {listed(names[np.flatnonzero(cohort.remote)])} in "
+            "period and genre, so the bar for an attribution is high. Texts by their neighbours, as --reference, "
+            "would lower it."
+        )
+    if fit.judge.little_known.any():
+        notes.append(too_little_known(names[np.flatnonzero(fit.judge.little_known)]))
+    if twins := [f"{names[twin]} (for {names[own]})" for twin, own in fit.verifier.twins.items()]:
+        notes.append(f"These are too like a candidate to be another hand, and stand for no stranger: {listed(twins)}.")
+    for note in notes:
+        log.warning("%s", note)
+    return notes
+
+
+def too_little_known(authors: Iterable[str]) -> str:
+    return (
+        f"With under {FEWEST_KNOWN_WORDS} known words, too little is known of {listed(authors)} to attribute a text to "
+        "them or to rule them out."
     )

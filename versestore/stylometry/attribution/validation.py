@@ -4,36 +4,38 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from versestore.errors import VersestoreError
-from versestore.progress import progress
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.attribution import figures
 from versestore.stylometry.attribution.confounds import confounds
 from versestore.stylometry.attribution.corpus import Corpus, Request, read_corpus
-from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Lines
-from versestore.stylometry.attribution.engine.judge import ATTRIBUTED, NONE_OF_THESE, Judge, fit_judge
-from versestore.stylometry.attribution.engine.verification import SURE
+from versestore.stylometry.attribution.disputed import find_disputed
+from versestore.stylometry.attribution.engine.data import ALL_VIEWS
+from versestore.stylometry.attribution.engine.emphasis import VIEWS, WORDING
+from versestore.stylometry.attribution.fitting import PASSAGES, Fit
+from versestore.stylometry.attribution.judge import ATTRIBUTED, NONE_OF_THESE, SURE, Judge, bars
 from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
-from versestore.stylometry.attribution.training import check_testable
+from versestore.stylometry.attribution.selection import DISPUTED
+from versestore.stylometry.attribution.strangers.cohort import cllr
+from versestore.stylometry.attribution.training import fit_corpus, stranger_notes
 from versestore.stylometry.experiments.book import BOOK_FEATURES, cross_validate
 from versestore.stylometry.experiments.draws import Draws
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.experiments.pool import BOOK_SAMPLING
-from versestore.stylometry.features.arrays import Integers, add_up
+from versestore.stylometry.features.arrays import Integers
 from versestore.stylometry.features.counting import tally
+from versestore.stylometry.features.cutting import FEWEST_LINES
 from versestore.stylometry.features.selection import listed
-from versestore.stylometry.folds import Trial, assign_folds, fold_trials, outsider_trials, trial_passages
+from versestore.stylometry.shares import wilson
 
 PROTOCOLS = ("works", "book")
-LENGTHS = (8, 14, 25, 50, 100, 200)
-# For each length. More would take longer and change no figure by much.
-MOST_PASSAGES = 2500
-PASSAGES_AT_ONCE = 400
+LENGTHS = tuple(PASSAGES)
 
 Passage = dict[str, Any]
 
@@ -44,6 +46,7 @@ def evaluate(
     store: StoreLike,
     *,
     where: str | None = None,
+    reference: str | None = None,
     metre: str | None = None,
     sample_lines: int | None = None,
     min_rhymes: int | None = None,
@@ -60,9 +63,10 @@ def evaluate(
 ) -> Outcome:
     """Cross-validate a model on the poems that have an author. `summary["accuracy"]` is for `sample_lines`.
 
-    By default each fold trains just as `train` does, works stay whole, and reprints are left out. The tables are
-    `lengths` (the scores at each of `lengths`, which the plot shows), `by_author`, `confusion` and `confounds`.
-    `open_set` also tests with the true author left out, and `shuffle` with the authors' names shuffled.
+    Works stay whole, and reprints are left out. The tables are `lengths` (the scores at each of `lengths`, which the
+    plot shows), `strangers` (how often another hand's text passes for a candidate's, also at the lengths of the store's
+    disputed texts), `by_author`, `confusion` and `confounds`. `open_set` also gives whole verdicts with the true author
+    left out, and `shuffle` tests with the authors' names shuffled.
 
     `protocol="book"` is `cross_validate`, with the same defaults: the SVM on versification, 100 lines and
     40 rhyme pairs. Its summary also has `median`. Only it uses `jobs` and `scheduler`.
@@ -70,8 +74,8 @@ def evaluate(
     if protocol not in PROTOCOLS:
         raise VersestoreError(f"There is no protocol {protocol!r}. Protocols: {', '.join(PROTOCOLS)}.")
     if protocol == "book":
-        if open_set or shuffle or retag:
-            raise VersestoreError("The book's protocol has no --open-set, --shuffle or --retag.")
+        if open_set or shuffle or retag or reference:
+            raise VersestoreError("The book's protocol has no --open-set, --reference, --shuffle or --retag.")
         given: dict[str, Any] = {"where": where, "metre": metre, "size": sample_lines, "min_rhymes": min_rhymes}
         sampling = replace(BOOK_SAMPLING, **{name: value for name, value in given.items() if value is not None})
         return cross_validate(
@@ -82,10 +86,12 @@ def evaluate(
         )
     method = Method.named(DEFAULT_MODEL if model is None else model, seed)
     with open_store(store) as opened:
-        corpus = read_corpus(opened, Request(where, metre, features, method.features, seed, retag, shuffle=shuffle))
-        return validate(
-            opened, corpus, method, sample_lines, seed, lengths=lengths, min_rhymes=min_rhymes or 0, open_set=open_set
-        )
+        request = Request(where, metre, features, method.features, seed, retag, shuffle=shuffle, reference=reference)
+        corpus = read_corpus(opened, request)
+        size = corpus.sample_size() if sample_lines is None else sample_lines
+        fit = fit_corpus(corpus, method, size, seed, [size, *lengths], open_set)
+        stranger_notes(corpus, fit)
+        return validate(opened, corpus, method, fit, size, seed, lengths=lengths, min_rhymes=min_rhymes or 0)
 
 
 def _book_model(model: Any, seed: int) -> Any:
@@ -102,69 +108,80 @@ def validate(
     store: Store,
     corpus: Corpus,
     method: Method,
-    sample_lines: int | None,
+    fit: Fit,
+    size: int,
     seed: int,
     *,
     lengths: Sequence[int] = LENGTHS,
     min_rhymes: int = 0,
-    open_set: bool = False,
 ) -> Outcome:
-    """Cross-validate on a corpus that has been read from the store."""
-    check_testable(corpus, sample_lines)
-    if min(lengths, default=1) < 1:
-        raise VersestoreError("A passage must have 1 line or more.")
-    lines, random = corpus.lines, np.random.default_rng(seed)
-    size = sample_lines or corpus.sample_size()
-    trials = list(fold_trials(lines.author, assign_folds(lines.author, lines.group, random)))
-    trials += outsider_trials(lines.author, random) if open_set else []
-    rhymes = tally(store, corpus.rows, "rhyme_pairs") if min_rhymes else np.zeros(len(lines))
-    spans = [
-        [
-            span
-            for length in sorted({size, *lengths})
-            for span in trial_passages(
-                lines.author, lines.poem, trial, length, -(-MOST_PASSAGES // lines.authors), random
-            )
-            if rhymes[span].sum() >= min_rhymes * length / size
+    """Sum up what a fitted judge made of its held-out passages. `size` is the length of the main figures."""
+    rhymes = tally(store, corpus.texts.lines, "rhyme_pairs") if min_rhymes else np.zeros(len(corpus.lines))
+    passages, main = [], []
+    for number, (trial, spans, _) in enumerate(fit.tests):
+        wanted = [
+            len(span) in {size, *lengths} and rhymes[span].sum() >= min_rhymes * len(span) / size for span in spans
         ]
-        for trial in trials
-    ]
-    tests = [(trial, own) for trial, own in zip(trials, spans, strict=True) if own]
-    main = [(trial, [span for span in own if len(span) == size]) for trial, own in tests if not trial.outsiders]
-    if not any(own for _, own in main):
+        rows, spans = np.flatnonzero(fit.test == number)[wanted], list(compress(spans, wanted))
+        # No passage is judged under a calibration that it had a part in.
+        passages += _judged(fit, fit.judge if trial.outsiders else fit.calibrated(number), rows, spans, trial.outsiders)
+        main += [] if trial.outsiders else [(trial, [span for span in spans if len(span) == size])]
+    if not any(spans for _, spans in main):
         needs = f" and {min_rhymes} rhyme pairs" if min_rhymes else ""
         raise VersestoreError(f"No held-out passage has {size} lines{needs}. Choose a smaller --sample-lines.")
+    disputed = [own.lines for own in find_disputed(store, corpus.reading, DISPUTED) if not own.obstacle]
+    strangers = _strangers(corpus, fit, {size, *lengths}, [own for own in disputed if own >= FEWEST_LINES])
+    confounded = confounds(store, corpus, main) if len(corpus.authors) > 1 else []
+    open_set = any(test.trial.outsiders for test in fit.tests)
+    return _outcome(corpus, method, size, seed, passages, strangers, confounded, open_set)
+
+
+def _judged(fit: Fit, judge: Judge, rows: Integers, spans: list[Integers], outsiders: bool) -> list[Passage]:
     passages = []
-    with progress("Cross-validating", 100 * len(tests)) as advance:
-        for trial, own in tests:
-            passages += _test(corpus, trial, own, method.learner(size), seed, advance)
-    return _outcome(corpus, method, size, seed, passages, confounds(store, corpus, main), open_set)
+    sizes = np.array([len(span) for span in spans], int)
+    for author in np.unique(fit.author[rows]).tolist():
+        own = fit.author[rows] == author
+        cohort = fit.cohort.without(author) if outsiders else None
+        judged = judge.weigh(fit.readings.take(rows[own]), sizes[own], cohort)
+        passages += [
+            {
+                "lines": int(size),
+                "author": author,
+                "outsider": outsiders,
+                "probability": judged.probabilities[ALL_VIEWS][number].max(),
+                "verdict": judged.verdicts[number],
+                "guesses": {view: chances[number].argmax() for view, chances in judged.probabilities.items()},
+            }
+            for number, size in enumerate(sizes[own])
+        ]
+    return passages
 
 
-def _test(corpus: Corpus, trial: Trial, spans: list[Integers], learner: Any, seed: int, advance: Any) -> list[Passage]:
-    """Vocabulary, weights, calibration and thresholds all come from the lines that are not hidden."""
-    lines = corpus.lines
-    judge = fit_judge(lines.take(~trial.hidden), corpus.reading.columns, learner, seed, advance=advance)
-    known = np.unique(lines.author[~trial.hidden])
-    batches = (spans[start : start + PASSAGES_AT_ONCE] for start in range(0, len(spans), PASSAGES_AT_ONCE))
-    return [passage for batch in batches for passage in _judged(lines, judge, known, batch, trial.outsiders)]
+def _strangers(corpus: Corpus, fit: Fit, lengths: set[int], disputed: list[int]) -> list[dict[str, Any]]:
+    """How often the text of a hand that was left out clears any candidate's bar, when that hand helps to set none.
 
-
-def _judged(lines: Lines, judge: Judge, known: Integers, spans: list[Integers], outsiders: bool) -> list[Passage]:
-    counts = add_up(lines.counts, spans)
-    judged = judge.judge(counts[:, judge.kept], np.array([len(span) for span in spans]), counts.sum(axis=1))
-    guesses = {view: known[own.argmax(axis=1)] for view, own in judged.probabilities.items()}
-    return [
-        {
-            "lines": len(span),
-            "author": lines.author[span[0]],
-            "outsider": outsiders,
-            "probability": judged.probabilities[ALL_VIEWS][number].max(),
-            "verdict": judged.verdicts[number],
-            "guesses": {view: own[number] for view, own in guesses.items()},
-        }
-        for number, span in enumerate(spans)
-    ]
+    A verdict also needs a sure best guess, so fewer than these are attributed.
+    """
+    if not fit.cohort.tested:
+        return []
+    own_lengths = set(np.quantile(disputed, [0, 0.5, 1], method="nearest").tolist()) if disputed else set()
+    words, rows = corpus.texts.wording.sizes.mean(), []
+    inside = np.array([len(span) * (not trial.outsiders) for trial, spans, _ in fit.tests for span in spans])
+    for length in sorted(lengths | own_lengths):
+        passed: list[bool] = []
+        ratios = []
+        for hand, likeness, sizes in fit.verifier.stranger_texts(length * words):
+            cohort, present = fit.cohort.without(hand), ~np.isnan(likeness)
+            passed += map(any, cohort.standing(likeness, sizes) > bars(present, sizes))
+            ratios.append(cohort.log10_lr(likeness, sizes)[present])
+        read, author = fit.readings.take(inside == length), fit.author[inside == length]
+        own = fit.cohort.log10_lr(read.likeness, read.words)[np.arange(len(author)), author]
+        rows.append(
+            {"lines": length, "disputed": length in own_lengths, "hands": len(ratios), "passages": len(passed)}
+            | {"strangers_attributed": _share(passed)}
+            | {"cllr": round(cllr(own, np.concatenate(ratios)), 3) if len(own) else None}
+        )
+    return rows
 
 
 def _share(values: Sequence[Any]) -> float | None:
@@ -176,15 +193,13 @@ def _right(passages: list[Passage], view: str = ALL_VIEWS) -> list[bool]:
 
 
 def _scores(tested: list[Passage], views: list[str], open_set: bool) -> dict[str, Any]:
-    from scipy.stats import binomtest
-
     passages, outsiders = ([own for own in tested if own["outsider"] == outsider] for outsider in (False, True))
-    interval = binomtest(int(sum(_right(passages))), len(passages)).proportion_ci(method="wilson")
+    interval = wilson(float(np.mean(_right(passages))), len(passages))
     scores = {
         "passages": len(passages),
         "accuracy": _share(_right(passages)),
-        "low": round(interval.low, 4),
-        "high": round(interval.high, 4),
+        "low": round(interval[0], 4),
+        "high": round(interval[1], 4),
         **{view: _share(_right(passages, view)) for view in views},
         "share_confident": _share([own["probability"] >= SURE for own in passages]),
         "accuracy_when_confident": _share(_right([own for own in passages if own["probability"] >= SURE])),
@@ -204,12 +219,14 @@ def _outcome(
     size: int,
     seed: int,
     passages: list[Passage],
+    strangers: list[dict[str, Any]],
     confounded: list[dict[str, Any]],
     open_set: bool,
 ) -> Outcome:
-    authors, views = corpus.authors, list(corpus.reading.columns.by_view())
+    authors, views = corpus.authors, [view for view in (*VIEWS, WORDING) if view in passages[0]["guesses"]]
+    false = {row["lines"]: {name: row[name] for name in ("strangers_attributed", "cllr")} for row in strangers}
     by_length = {
-        length: _scores([own for own in passages if own["lines"] == length], views, open_set)
+        length: _scores([own for own in passages if own["lines"] == length], views, open_set) | false.get(length, {})
         for length in sorted({own["lines"] for own in passages if not own["outsider"]})
     }
     confusion = np.zeros((len(authors),) * 2, int)
@@ -219,12 +236,11 @@ def _outcome(
     notes = [row["note"] for row in confounded if row["note"]]
     if untested := [author for author, count in zip(authors, tested, strict=True) if not count]:
         notes.append(f"These candidates have no held-out passage of {size} lines: {listed(untested)}.")
-    if open_set and len(authors) == 2:
-        notes.append("Of two candidates neither can be left out, so there is no open-set test.")
     for note in notes:
         log.warning("%s", note)
     tables = {
         "lengths": [{"lines": length, **scores} for length, scores in by_length.items()],
+        "strangers": strangers,
         "by_author": [
             {"author": author, "lines": lines, "passages": count, "recall": hits / count if count else None}
             | {"precision": hits / claims if claims else None}

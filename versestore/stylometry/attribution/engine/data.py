@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from versestore.stylometry.attribution.engine.emphasis import VIEWS, Emphasis
-from versestore.stylometry.features.arrays import Floats, Integers, Mask, row_of_entries
+from versestore.stylometry.features.arrays import Floats, Integers, row_of_entries
 from versestore.stylometry.features.weighting import Layout, Tops
 
 Arrays = dict[str, NDArray[Any]]
@@ -67,11 +67,6 @@ class Lines:
     def authors(self) -> int:
         return int(self.author.max()) + 1
 
-    def take(self, rows: Mask) -> Self:
-        """These lines, with their authors numbered anew."""
-        author = np.unique(self.author[rows], return_inverse=True)[1]
-        return type(self)(self.counts[rows], author, self.poem[rows], self.group[rows])
-
 
 def scatter(numbers: Integers) -> Integers:
     """A fixed hash that puts neighbouring numbers far apart."""
@@ -92,15 +87,43 @@ def thinned_roots(counts: sparse.csr_array, size: float | Floats) -> tuple[Float
 
 
 def pack(name: str, matrix: sparse.csr_array) -> Arrays:
-    """A sparse matrix as plain arrays."""
-    return {f"{name}.{part}": np.asarray(getattr(matrix, part)) for part in ("data", "indices", "indptr", "shape")}
+    """A sparse matrix as plain arrays. The gaps between its columns compress far better than they do."""
+    matrix = matrix.sorted_indices()
+    arrays = {f"{name}.{part}": np.asarray(getattr(matrix, part)) for part in ("data", "indptr", "shape")}
+    return arrays | {f"{name}.gaps": np.diff(matrix.indices, prepend=0).astype(np.int32)}
 
 
 def unpack(name: str, arrays: Arrays) -> sparse.csr_array:
-    parts = tuple(arrays[f"{name}.{part}"] for part in ("data", "indices", "indptr"))
+    in_full = f"{name}.indices" in arrays  # as in format 1
+    indices = arrays[f"{name}.indices"] if in_full else np.cumsum(arrays[f"{name}.gaps"], dtype=np.int32)
+    parts = arrays[f"{name}.data"], indices, arrays[f"{name}.indptr"]
     matrix = sparse.csr_array(parts, tuple(arrays[f"{name}.shape"]))
     matrix.check_format()  # scipy trusts indices, and these come from a file
     return matrix
+
+
+def pack_coarse(weights: Floats) -> Arrays:
+    """Features by authors, in a byte each. A score sums thousands of them, so their rounding errors cancel."""
+    sizes = (
+        np.sqrt(np.einsum("ij,ij->j", weights, weights) / max(len(weights), 1)),
+        np.abs(weights).max(axis=0, initial=0),
+    )
+    steps = np.maximum(np.maximum(sizes[0] / 2, sizes[1] / 127), 1e-12)
+    return {"weights": np.rint(weights / steps).astype(np.int8), "steps": steps}
+
+
+def unpack_coarse(arrays: Arrays) -> Floats:
+    weights: Floats = arrays["weights"] * arrays.get("steps", np.float32(1))  # format 1 has them in full
+    return weights
+
+
+def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+    return {f"{prefix}/{name}": array for name, array in arrays.items()}
+
+
+def under(prefix: str, arrays: Arrays) -> Arrays:
+    """The arrays that `prefixed` named."""
+    return {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{prefix}/")}
 
 
 def grouped_product(matrix: sparse.csr_array, labels: Integers, size: int, weights: Floats) -> Floats:

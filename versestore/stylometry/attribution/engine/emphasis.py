@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 VIEWS = VERSIFICATION, VOCABULARY, PUNCTUATION = "versification", "vocabulary", "punctuation"
+WORDING = "wording"
+"""What is read of every text beside the families: the words under one spelling, and their order."""
 _VERSE_LAYERS = {"sounds", "stress", "metre", "syllables", "rhyme"}
 
 

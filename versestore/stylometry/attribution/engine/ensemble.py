@@ -12,7 +12,9 @@ from versestore.stylometry.attribution.engine.data import (
     Columns,
     Lines,
     grouped_product,
+    pack_coarse,
     thinned_roots,
+    unpack_coarse,
 )
 from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, VERSIFICATION, VOCABULARY
 from versestore.stylometry.attribution.engine.profiles import Profiles
@@ -25,12 +27,19 @@ WINDOW_LINES = 14
 # Time grows with the cube of the number of windows, and memory with its square.
 MOST_WINDOWS = 3200
 IDF_POWER = 0.8
+PENALTY = 0.1
 # Or an author of one short poem, who cannot be tested, would win by scarcity alone.
 MOST_SCARCITY = 1.5
 # The mix that suits most corpora: of the ridge on all views, of each view's own ridge and profile, and of scarcity.
 USUAL_TOGETHER, USUAL_SCARCITY = 11, 1
 USUAL_MIX = {VERSIFICATION: (0.7, 3), VOCABULARY: (3.5, 1.9), PUNCTUATION: (1.5, 3)}
-_SAVED = ("idf", "weights", "intercepts", "window", "usual", "scarcity")
+_SAVED = ("idf", "intercepts", "window", "usual", "scarcity")
+
+
+def rarity(spread: Integers, windows: int) -> Floats:
+    """The idf of features that are each found in `spread` of the windows."""
+    idf: Floats = ((1 + np.log((1 + windows) / (1 + spread))) ** IDF_POWER).astype(np.float32)
+    return idf
 
 
 def weighted(
@@ -105,11 +114,11 @@ class EnsembleScorer:
         return result
 
     def arrays(self) -> Arrays:
-        return {name: np.asarray(getattr(self, name)) for name in _SAVED}
+        return {name: np.asarray(getattr(self, name)) for name in _SAVED} | pack_coarse(self.weights)
 
     @classmethod
     def restore(cls, arrays: Arrays, columns: Columns, profiles: Profiles) -> Self:
-        return cls(columns, profiles, *(arrays[name] for name in _SAVED))
+        return cls(columns, profiles, weights=unpack_coarse(arrays), **{name: arrays[name] for name in _SAVED})
 
 
 class EnsembleLearner:
@@ -125,7 +134,7 @@ class EnsembleLearner:
         self._columns, self._first = columns, np.array([span[0] for span in spans])
         counts = add_up(lines.counts, spans)
         spread = np.bincount(counts.indices, minlength=len(columns))
-        self._idf = ((1 + np.log((1 + len(spans)) / (1 + spread))) ** IDF_POWER).astype(np.float32)
+        self._idf = rarity(spread, len(spans))
         self._window = np.array(counts.sum() / len(spans))
         sizes = np.bincount(lines.author)
         self._scarcity = np.minimum(np.log(np.median(sizes) / sizes), MOST_SCARCITY, dtype=np.float32)
@@ -134,6 +143,9 @@ class EnsembleLearner:
         emphases = np.array([own.ridge for own in columns.emphases], np.float32)
         total = emphases[np.unique(columns.family)].sum()
         together = np.zeros((len(spans),) * 2, np.float32)
+        author = lines.author[self._first]
+        targets = (np.eye(lines.authors) - 1 / lines.authors)[author]
+        penalties = PENALTY * np.bincount(author)[author] / (len(author) / lines.authors)  # so authors weigh the same
         self._views = []
         for own in views.values():
             share = emphases[np.unique(columns.family[own])].sum() / total
@@ -143,8 +155,8 @@ class EnsembleLearner:
             block.data *= np.repeat(scales, np.diff(block.indptr))
             gram = gram_matrix(block.T)
             together += share * gram
-            self._views.append((own, block, scales[:, None], share, Ridge(gram, lines.author[self._first])))
-        self._together = Ridge(together, lines.author[self._first])
+            self._views.append((own, block, scales[:, None], share, Ridge(gram, targets, penalties)))
+        self._together = Ridge(together, targets, penalties)
 
     def scorer(self, hidden: Mask, profiles: Profiles) -> EnsembleScorer:
         duals = [self._together.dual(hidden[self._first])]

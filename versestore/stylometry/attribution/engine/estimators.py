@@ -13,11 +13,13 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from versestore.stylometry import svm
+from versestore.stylometry.attribution.engine.calibration import Calibration
+from versestore.stylometry.attribution.engine.choice import ChoiceLearner, Scores
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Columns, Lines
 from versestore.stylometry.attribution.engine.emphasis import emphasis_of
 from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
-from versestore.stylometry.attribution.engine.judge import fit_judge
 from versestore.stylometry.features.arrays import Floats, Integers
+from versestore.stylometry.folds import assign_folds, fold_trials
 
 
 class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -142,14 +144,15 @@ class ViewEnsemble(_Classifier):
         columns = Columns(list(names), family, family, [emphasis_of(name) for name in names], dict.fromkeys(names))
         rows = np.arange(len(author))
         group = rows if groups is None else np.unique(groups, return_inverse=True)[1]
-        self.judge_ = fit_judge(
-            Lines(self._counts(X), author, rows, group),
-            columns,
-            partial(EnsembleLearner, window=1),
-            self.random_state or 0,
-            passages={1: 3000},
-            open_set=False,
-        )
+        folds = assign_folds(author, group, np.random.default_rng(self.random_state or 0))
+        lines = Lines(self._counts(X), author, rows, group)
+        learner = ChoiceLearner(lines, folds, columns, partial(EnsembleLearner, window=1))
+        self.kept_, self.chooser_ = learner.kept, learner.chooser()
+        held_out = [np.flatnonzero(trial.hidden) for trial in fold_trials(author, folds)]
+        read = [learner.read(np.isin(rows, own), list(own[:, None])) for own in held_out]
+        scores = Scores(*map(np.concatenate, zip(self.chooser_.read(learner.lines.counts[:0]), *read, strict=True)))
+        tested, usual = author[np.concatenate([rows[:0], *held_out])], self.chooser_.scorer.panels[ALL_VIEWS]
+        self.calibration_ = Calibration.fit(scores.scores, scores.lengths, tested, usual, len(tested))
         return self
 
     def _counts(self, X: Any) -> sparse.csr_array:
@@ -158,9 +161,8 @@ class ViewEnsemble(_Classifier):
 
     def predict_proba(self, X: Any) -> Floats:
         """Rows by authors: probabilities, calibrated for the size of each row."""
-        counts = self._counts(self._checked(X))[:, self.judge_.kept]
-        nothing = np.zeros(counts.shape[0], np.int64)
-        return self.judge_.judge(counts, nothing, nothing.astype(float)).probabilities[ALL_VIEWS]
+        counts = self._counts(self._checked(X))[:, self.kept_]
+        return self.calibration_.probabilities(*self.chooser_.read(counts))
 
     def predict(self, X: Any) -> Any:
         """The likeliest author of each row."""

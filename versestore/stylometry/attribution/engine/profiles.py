@@ -1,4 +1,4 @@
-"""Each author's habits as a profile of feature rates, and verification against impostors."""
+"""Each author's habits as a profile of feature rates."""
 
 from functools import cached_property
 from typing import Self
@@ -10,9 +10,7 @@ from versestore.stylometry.attribution.engine.data import (
     Arrays,
     Columns,
     Lines,
-    grouped_product,
     pack,
-    scatter,
     thinned_roots,
     unpack,
 )
@@ -21,8 +19,6 @@ from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up
 # A word that a poem repeats is one choice, not many, so a profile counts the poems that have a feature.
 PIECE_LINES = 40
 SMOOTHING = 0.1
-FEATURE_LOTS = 32
-ROUNDS = 100
 
 
 class Profiles:
@@ -67,29 +63,6 @@ class Profiles:
         roots, shares = thinned_roots(self.known(counts), self._size)
         sizes = np.maximum(with_values(counts, roots).sum(axis=1), 1) * shares
         return with_values(counts, roots / np.repeat(np.sqrt(sizes), np.diff(counts.indptr)))
-
-    def impostor_scores(self, counts: sparse.csr_array) -> tuple[Floats, Floats]:
-        """Texts by authors: the share of rounds that the author wins, and the author's score on all features.
-
-        A round takes a random half of the features, and sets each author against a random half of the others.
-        The rounds are the same for every text, so that no text's score depends on what is judged beside it.
-        """
-        lots = scatter(np.arange(counts.shape[1])) % FEATURE_LOTS
-        by_lot = grouped_product(self.damped(counts), lots, FEATURE_LOTS, self.weights)[:, :, self.present]
-        texts, _, authors = by_lot.shape
-        by_lot = np.ascontiguousarray(by_lot.transpose(1, 2, 0))
-        wins = np.zeros((authors, texts))
-        random = np.random.default_rng(0)
-        for _ in range(ROUNDS):
-            scores = by_lot[random.permutation(FEATURE_LOTS)[: FEATURE_LOTS // 2]].sum(axis=0)
-            impostors = random.permutation(authors)[: max(2, (authors + 1) // 2)]
-            second, first = np.partition(scores[impostors], -2, axis=0)[-2:]
-            to_beat = np.tile(first, (authors, 1))
-            to_beat[impostors] = np.where(scores[impostors] == first, second, first)
-            wins += scores > to_beat
-        shares, totals = np.zeros((2, texts, len(self.present)))
-        shares[:, self.present], totals[:, self.present] = wins.T / ROUNDS, by_lot.sum(axis=0).T
-        return shares, totals
 
 
 class ProfileLearner:

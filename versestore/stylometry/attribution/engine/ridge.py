@@ -5,7 +5,6 @@ from scipy import linalg, sparse
 
 from versestore.stylometry.features.arrays import Floats, Integers, Mask
 
-PENALTY = 0.1
 INTERCEPT = 0.1
 # A column that fills more than this share of the rows is multiplied faster as a dense one.
 DENSE_SHARE = 1 / 70
@@ -28,17 +27,16 @@ def gram_matrix(rows: sparse.csc_array) -> Floats:
 
 
 class Ridge:
-    """One author against the rest, for all authors at once, with every author given the same weight."""
+    """One author against the rest, for all authors at once."""
 
-    def __init__(self, gram: Floats, author: Integers) -> None:
+    def __init__(self, gram: Floats, targets: Floats, penalties: Floats) -> None:
         """Takes the lower triangle of `gram`, whose diagonal is near 1, and overwrites it."""
-        sizes = np.bincount(author)
         gram += INTERCEPT
-        gram[np.diag_indices(len(gram))] += PENALTY * sizes[author] / sizes.mean()
+        gram[np.diag_indices(len(gram))] += penalties
         factor, _ = linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)
         inverse = linalg.lapack.spotri(factor, overwrite_c=True)[0].T
         self._inverse = np.where(np.tri(len(inverse), dtype=bool), inverse, inverse.T)
-        self._dual = self._inverse @ (np.eye(len(sizes), dtype=np.float32) - 1 / len(sizes))[author]
+        self._dual = self._inverse @ targets.astype(np.float32)
 
     def dual(self, hidden: Mask) -> Floats:
         """The weight of each row for each author, exactly as if the hidden rows had never been there."""
@@ -49,3 +47,9 @@ class Ridge:
             dual -= rows.T @ linalg.cho_solve(factor, dual[hidden], check_finite=False)
             dual[hidden] = 0
         return dual
+
+    def error(self, rows: Integers, hidden: Integers) -> Floats:
+        """How far the scores of some rows fall short of their targets, when they and the hidden rows are left out."""
+        left = np.r_[rows, hidden]
+        errors: Floats = np.linalg.solve(self._inverse[np.ix_(left, left)], self._dual[left])[: len(rows)]
+        return errors

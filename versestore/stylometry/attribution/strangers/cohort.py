@@ -1,0 +1,136 @@
+"""How strangers score against each candidate, and what follows from that for a text's score.
+
+The constants were fitted to Czech, German, English and Spanish poets outside the scored tasks, with impostors who were
+near them, far from them, or very few.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from versestore.stylometry.attribution.engine.data import Arrays
+from versestore.stylometry.attribution.strangers.wording import WINDOW_WORDS
+from versestore.stylometry.features.arrays import Floats, Mask
+
+FEWEST_STRANGERS = 2
+# How far one stranger's mean may lie from the cohort's: by the lead of its top quarter, by how few it has, and by how
+# far the candidate stands out. Length does not shrink this.
+BY_TOP, BY_FEWNESS, BY_DISTINCTION, BY_DISTANCE = 0.33, 1.06, 0.054, 0.1
+# How far a window may lie from its hand's mean, and how fast more of them make up for that.
+BY_CHANCE, CHANCE_POWER = 1.2, 1.25
+# Where no impostor is near, a stranger of the candidate's own school comes nearly all the way to the candidate.
+NEAR, NEAREST, FEWEST_FOR_NEARNESS, SCHOOL_SHARE = 0.2, 3, 10, 0.9
+# Where some hands are this much nearer than others, only they show what a stranger looks like.
+REACH = 0.45
+# The user's other hands are of the disputed text's world. If they score above the rest by more than chance, so will
+# any stranger from it.
+LOCAL_CHANCE = 0.7
+LR_SLOPE, LR_MIDDLE = 0.95, 0.77
+MOST_LOG10_LR = 4
+
+
+class _Summary(NamedTuple):
+    mean: Floats
+    top: Floats
+    size: Floats
+    distance: Floats
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Held-out scores, in deviations of one window from its hand's mean."""
+
+    levels: Floats
+    """Hands by candidates: the hand's mean score, or NaN if it is no stranger to that candidate."""
+    nearness: Floats
+    own: Floats
+    """Each candidate's mean on their own held-out works."""
+    unit: Floats
+    """For each candidate, that deviation in the contrast's own scores."""
+    local: Mask
+    """The hands that the user gave, as candidates or references."""
+
+    @cached_property
+    def _summary(self) -> _Summary:
+        rows = []
+        for levels, nearness in zip(self.levels.T, self.nearness.T, strict=True):
+            known = ~np.isnan(levels)
+            local = levels[known & self.local]
+            floor = local.mean() - LOCAL_CHANCE / np.sqrt(len(local)) if len(local) else -np.inf
+            if known.sum() > FEWEST_STRANGERS:
+                ranked = np.sort(nearness[known])
+                known &= nearness >= min(ranked[-1] - REACH, ranked[-FEWEST_STRANGERS])
+            falling = -np.sort(-levels[known]) if known.any() else np.zeros(1)
+            near = -np.sort(-nearness[known])[:NEAREST].mean() if known.sum() > FEWEST_FOR_NEARNESS else NEAR
+            top = falling[: max(round(len(falling) / 4), 1)].mean() - falling.mean()
+            rows.append((max(falling.mean(), floor), top, known.sum(), np.clip(1 - near / NEAR, 0, 1)))
+        return _Summary(*np.array(rows).T)
+
+    @property
+    def tested(self) -> bool:
+        """Whether there were enough other hands to stand for a stranger."""
+        return bool(self._summary.size.min() >= FEWEST_STRANGERS)
+
+    @property
+    def remote(self) -> Mask:
+        """The candidates whom no impostor is near."""
+        return self._summary.distance > 0.5
+
+    def without(self, hand: int) -> Self:
+        levels = self.levels.copy()
+        levels[hand] = np.nan
+        return replace(self, levels=levels)
+
+    def lead(self, likeness: Floats) -> Floats:
+        """Texts by candidates: how far a score is above the strangers' mean."""
+        lead: Floats = likeness / self.unit - self._summary.mean
+        return lead
+
+    def standing(self, likeness: Floats, words: Floats) -> Floats:
+        """Texts by candidates: a standard score among whole strangers' texts of that length."""
+        return self._standardised(likeness, words, self._summary.distance)[0]
+
+    def log10_lr(self, likeness: Floats, words: Floats) -> Floats:
+        """Texts by candidates: how much likelier the score is for the candidate than for a stranger."""
+        ratios = []
+        for distance in (self._summary.distance, 0):
+            standing, expected = self._standardised(likeness, words, distance)
+            ratios.append(LR_SLOPE * (standing - LR_MIDDLE * np.sqrt(expected)))
+        # That no impostor is near weakens evidence for a candidate, but is none against.
+        ratio: Floats = np.maximum(ratios[0], 0) + np.minimum(ratios[1], 0) * np.minimum(expected, 1)
+        return MOST_LOG10_LR * np.tanh(ratio / MOST_LOG10_LR)
+
+    def _standardised(self, likeness: Floats, words: Floats, distance: Floats | float) -> tuple[Floats, Floats]:
+        """The standing of each text, and that which the candidate's own are expected to have."""
+        mean, top, count, _ = self._summary
+        distinction = np.maximum(self.own - mean, 0)
+        school = SCHOOL_SHARE * distance * distinction
+        spread = BY_TOP * top + BY_FEWNESS / np.sqrt(np.maximum(count, 1))
+        spread = spread + distinction * (BY_DISTINCTION + BY_DISTANCE * distance)
+        scale = np.sqrt(spread**2 + BY_CHANCE / np.maximum(words / WINDOW_WORDS, 1)[:, None] ** CHANCE_POWER)
+        return (self.lead(likeness) - school) / scale, (distinction - school) / scale
+
+    def arrays(self) -> Arrays:
+        return {
+            "levels": self.levels,
+            "nearness": self.nearness,
+            "own": self.own,
+            "unit": self.unit,
+            "local": self.local,
+        }
+
+
+def strength(log10_lr: float) -> str:
+    """A likelihood ratio in words."""
+    degree = ("no", "weak", "moderate", "strong", "very strong")[
+        np.searchsorted([0.3, 1, 2, 3], abs(log10_lr), "right")
+    ]
+    return "no evidence either way" if degree == "no" else f"{degree} evidence {'for' if log10_lr > 0 else 'against'}"
+
+
+def cllr(own: Floats, strangers: Floats) -> float:
+    """The cost in bits of some log10 likelihood ratios: 0 is perfect, and 1 is that of always saying 'no evidence'."""
+    costs = [np.logaddexp(0, sign * np.log(10) * ratios).mean() for sign, ratios in ((-1, own), (1, strangers))]
+    return float(np.mean(costs) / np.log(2))
