@@ -9,13 +9,19 @@ from typing import Annotated, Any
 
 import typer
 
-from versestore.cli.options import Format, FormatOption, JobsOption, SchedulerOption, StoreArgument
+from versestore.cli.options import (
+    Format,
+    FormatOption,
+    JobsOption,
+    PlotOption,
+    SchedulerOption,
+    StoreArgument,
+    TableOption,
+)
 from versestore.cli.output import emit, emit_object
 from versestore.errors import VersestoreError
 
 Command = Callable[..., Any]
-Table = Annotated[str | None, typer.Option(metavar="NAME", help="Print this table in place of the main one.")]
-Plot = Annotated[Path | None, typer.Option(help="Draw the result into this .svg, .png or .pdf file.")]
 Save = Annotated[Path | None, typer.Option(help="Add this analysis to a .toml study file, for `experiment replay`.")]
 
 # These say where things lie or how to show them, and so are no part of a study.
@@ -24,7 +30,7 @@ _CIRCUMSTANCES = ("store", "sources", "paths", "lang", "out", "plot", "newick", 
 
 def workers(jobs: JobsOption = None, scheduler: SchedulerOption = None) -> None: ...
 def _store(store: StoreArgument) -> None: ...
-def _shown(table: Table = None, plot: Plot = None, format: FormatOption = Format.table) -> None: ...
+def _shown(table: TableOption = None, plot: PlotOption = None, format: FormatOption = Format.table) -> None: ...
 def _saving(save: Save = None) -> None: ...
 
 

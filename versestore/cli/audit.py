@@ -6,17 +6,28 @@ from typing import Annotated
 
 import typer
 
-from versestore.cli.corrections import LAYER_NAMES
-from versestore.cli.features import BornOption, FeaturesOption, MetreOption
-from versestore.cli.options import Format, FormatOption, SeedOption, StoreArgument, WhereOption
+from versestore.cli.help import add_group
+from versestore.cli.options import (
+    LAYER_NAMES,
+    BornOption,
+    FeaturesOption,
+    Format,
+    FormatOption,
+    IterationsOption,
+    MetreOption,
+    MinRhymesOption,
+    SampleLinesOption,
+    SeedOption,
+    StoreArgument,
+    WhereOption,
+)
 from versestore.cli.output import emit
 from versestore.errors import VersestoreError
 
 BELOW_THRESHOLD = 3
 
 app = typer.Typer()
-group = typer.Typer(help="Measure how accurate the annotation is.", no_args_is_help=True)
-app.add_typer(group, name="audit")
+group = add_group(app, "audit", "Measure how accurate the annotation is.")
 
 LayersOption = Annotated[list[str] | None, typer.Option(help=f"{LAYER_NAMES}. Repeat for several.")]
 OutOption = Annotated[
@@ -197,9 +208,9 @@ def cost(
     where: WhereOption = None,
     metre: MetreOption = None,
     born: BornOption = None,
-    sample_lines: Annotated[int, typer.Option(min=1, help="Lines in a sample.")] = 100,
-    min_rhymes: Annotated[int, typer.Option(min=0, help="Rhyme pairs that a sample needs.")] = 40,
-    iterations: Annotated[int, typer.Option(min=1, help="Random draws of authors and samples.")] = 30,
+    sample_lines: SampleLinesOption = 100,
+    min_rhymes: MinRhymesOption = 40,
+    iterations: IterationsOption = 30,
     repeats: Annotated[int, typer.Option(min=1, help="How many times to add errors afresh.")] = 3,
     seed: SeedOption = 0,
     format: FormatOption = Format.table,

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from versestore.cli.options import Format, FormatOption, JobsOption, StoreArgument, WhereOption
+from versestore.cli.options import (
+    DryRunOption,
+    Format,
+    FormatOption,
+    JobsOption,
+    LangOption,
+    PathsArgument,
+    StoreArgument,
+    WhereOption,
+)
 from versestore.cli.output import emit, emit_rows
 
 app = typer.Typer()
@@ -14,10 +23,8 @@ app = typer.Typer()
 @app.command()
 def ingest(
     store: StoreArgument,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives.")],
-    lang: Annotated[
-        str | None, typer.Option(help="Language code, for files that give none. By default it is recognised.")
-    ] = None,
+    paths: PathsArgument,
+    lang: LangOption = None,
     text_only: Annotated[bool, typer.Option("--text-only", help="Ignore the files' own annotation.")] = False,
     prose: Annotated[bool, typer.Option("--prose", help="Read paragraphs and sentences, not verse.")] = False,
     verbatim: Annotated[
@@ -32,7 +39,7 @@ def ingest(
     trust_lang: Annotated[
         bool, typer.Option("--trust-lang", help="Keep --lang though the text looks otherwise.")
     ] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show how each poem is read, and write nothing.")] = False,
+    dry_run: DryRunOption = False,
     set_aside: Annotated[
         bool, typer.Option("--set-aside", help="List the text that goes into no poem, with the reasons.")
     ] = False,

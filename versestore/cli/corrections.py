@@ -4,20 +4,18 @@ from typing import Annotated
 
 import typer
 
-from versestore.cli.options import Format, FormatOption, StoreArgument, WhereOption
+from versestore.cli.help import add_group
+from versestore.cli.options import LAYER_NAMES, Format, FormatOption, PoemArgument, StoreArgument, WhereOption
 from versestore.cli.output import emit
 
-LAYER_NAMES = "tokens, lemma, pos, xpos, sounds, stress, metre, beats, ending, rhyme, or any other layer"
-
 app = typer.Typer()
-group = typer.Typer(help="List and undo corrections.", no_args_is_help=True)
-app.add_typer(group, name="corrections")
+group = add_group(app, "corrections", "List and undo corrections.")
 
 
 @app.command()
 def correct(
     store: StoreArgument,
-    poem: Annotated[str, typer.Argument(help="The poem's source_id, poem_id or title.")],
+    poem: PoemArgument,
     line_no: Annotated[int, typer.Argument(metavar="LINE", help="The line's number in the poem.")],
     layer: Annotated[str, typer.Argument(help=f"{LAYER_NAMES}.")],
     value: Annotated[str, typer.Argument(help="The right value. For rhyme, the lines that it rhymes with, or none.")],

@@ -4,14 +4,12 @@ from typing import Annotated
 
 import typer
 
-from versestore.cli.options import Format, FormatOption, StoreArgument, assignments
+from versestore.cli.help import add_group
+from versestore.cli.options import DryRunOption, Format, FormatOption, RequiredWhereOption, StoreArgument, assignments
 from versestore.cli.output import emit
 
 app = typer.Typer()
-authors = typer.Typer(help="List authors, and merge the spellings of a name.", no_args_is_help=True)
-app.add_typer(authors, name="authors")
-
-Condition = Annotated[str, typer.Option("--where", metavar="PREDICATE", help="SQL condition on the columns of poems.")]
+authors = add_group(app, "authors", "List authors, and merge the spellings of a name.")
 
 
 @app.command()
@@ -25,7 +23,7 @@ def duplicates(store: StoreArgument, format: FormatOption = Format.table) -> Non
 @app.command()
 def edit(
     store: StoreArgument,
-    where: Condition,
+    where: RequiredWhereOption,
     values: Annotated[
         list[str],
         typer.Option("--set", metavar="FIELD=VALUE", help="author, born, title, work, year, is_duplicate or meta.KEY."),
@@ -41,9 +39,9 @@ def edit(
 @app.command()
 def remove(
     store: StoreArgument,
-    where: Condition,
+    where: RequiredWhereOption,
     force: Annotated[bool, typer.Option("--force", help="Remove corrected and audited poems too.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list the poems.")] = False,
+    dry_run: DryRunOption = False,
     format: FormatOption = Format.table,
 ) -> None:
     """Remove poems from a store."""

@@ -6,22 +6,28 @@ from typing import Annotated
 import typer
 
 from versestore.cli.analyses import analysis, workers
-from versestore.cli.features import BornOption, ByOption, FeaturesOption, MetreOption, SetOption
+from versestore.cli.help import add_group
 from versestore.cli.options import (
+    BornOption,
+    ByOption,
+    FeaturesOption,
     Format,
     FormatOption,
+    IterationsOption,
     JobsOption,
+    MetreOption,
+    ProtocolRhymesOption,
+    SampleLinesOption,
     SchedulerOption,
     SeedOption,
+    SetOption,
+    SizesOption,
     WhereOption,
 )
 from versestore.cli.output import emit, emit_object
 
 app = typer.Typer()
-group = typer.Typer(help="Run the published experiments on any corpus, and replay saved studies.", no_args_is_help=True)
-app.add_typer(group, name="experiment")
-
-Sizes = Annotated[str | None, typer.Option(metavar="LIST", help="Numbers of types: 150,250,500 or FIRST:LAST:STEP.")]
+group = add_group(app, "experiment", "Run the published experiments on any corpus, and replay saved studies.")
 
 
 def _sampling(
@@ -29,10 +35,8 @@ def _sampling(
     metre: MetreOption = None,
     born: BornOption = None,
     by: ByOption = None,
-    sample_lines: Annotated[int | None, typer.Option(min=1, help="Lines in a sample; 100 by default.")] = None,
-    min_rhymes: Annotated[
-        int | None, typer.Option(min=0, help="Rhyme pairs that a sample needs; 40 by default.")
-    ] = None,
+    sample_lines: SampleLinesOption = None,
+    min_rhymes: ProtocolRhymesOption = None,
     sample_set: SetOption = None,
 ) -> None: ...
 
@@ -40,7 +44,7 @@ def _sampling(
 def _draws(
     authors: Annotated[int, typer.Option(min=2, help="Authors in a draw.")] = 5,
     samples: Annotated[int, typer.Option(min=2, help="Samples of each author.")] = 10,
-    iterations: Annotated[int, typer.Option(min=1, help="Random draws.")] = 30,
+    iterations: IterationsOption = 30,
     seed: SeedOption = 0,
 ) -> None: ...
 
@@ -75,7 +79,7 @@ def importance(
 
 
 @book_protocol
-def sweep(features: FeaturesOption = "word,lemma,char2,char3,char4", sizes: Sizes = "50:2000:50") -> None:
+def sweep(features: FeaturesOption = "word,lemma,char2,char3,char4", sizes: SizesOption = "50:2000:50") -> None:
     """Cross-validate each family with each number of types. Tables: scores, best."""
 
 
@@ -84,18 +88,22 @@ def transfer(
     train: Annotated[str, typer.Option(metavar="PREDICATE", help="The poems to train on.")],
     test: Annotated[str, typer.Option(metavar="PREDICATE", help="The poems to test on.")],
     features: FeaturesOption = "lemma",
-    sizes: Sizes = "50:2000:50",
+    sizes: SizesOption = "50:2000:50",
 ) -> None:
     """Train on one selection and test on another, and the reverse. Tables: scores, best."""
 
 
 @book_protocol
-def compare(first: FeaturesOption = "lemma:500", second: FeaturesOption = "versification", sizes: Sizes = None) -> None:
+def compare(
+    first: FeaturesOption = "lemma:500", second: FeaturesOption = "versification", sizes: SizesOption = None
+) -> None:
     """Compare two lists of features, alone and joined, on the same draws. Tables: scores, tests, iterations."""
 
 
 @book_protocol
-def vote(first: FeaturesOption = "lemma:500", second: FeaturesOption = "versification", sizes: Sizes = None) -> None:
+def vote(
+    first: FeaturesOption = "lemma:500", second: FeaturesOption = "versification", sizes: SizesOption = None
+) -> None:
     """Let two models answer only where they agree. Tables: scores, tests, iterations."""
 
 

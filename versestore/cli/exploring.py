@@ -5,11 +5,9 @@ from typing import Annotated
 
 import typer
 
-from versestore.cli.analyses import Plot, analysis, savable
+from versestore.cli.analyses import analysis, savable
 from versestore.cli.attribution import (
     LENGTH_COLUMNS,
-    Features,
-    Lines,
     ModelFile,
     ModelName,
     Retag,
@@ -18,19 +16,25 @@ from versestore.cli.attribution import (
     drawn,
     emit_narrow,
 )
-from versestore.cli.experiments import Sizes
-from versestore.cli.features import ByOption, FeaturesOption, MetreOption, TokensOption
+from versestore.cli.help import add_group
 from versestore.cli.options import (
+    ByOption,
+    FeaturesOption,
+    FittedLinesOption,
     Format,
     FormatOption,
+    MetreOption,
+    ModelFeaturesOption,
+    PlotOption,
     SeedOption,
+    SizesOption,
     StoreArgument,
+    TokensOption,
     WhereOption,
 )
 
 app = typer.Typer()
-explore = typer.Typer(help="Draw how the candidates differ.", no_args_is_help=True)
-app.add_typer(explore, name="explore")
+explore = add_group(app, "explore", "Draw how the candidates differ.")
 
 
 @app.command()
@@ -45,7 +49,7 @@ def rolling(
     step: Annotated[int | None, typer.Option(help="Lines between windows. By default, a tenth of a window.")] = None,
     where: Which = None,
     retag: Retag = False,
-    plot: Plot = None,
+    plot: PlotOption = None,
     format: FormatOption = Format.table,
 ) -> object:
     """Attribute window after window along a long work."""
@@ -62,7 +66,7 @@ def rolling(
 
 
 def _texts(
-    where: WhereOption = None, metre: MetreOption = None, by: ByOption = None, sample_lines: Lines = None
+    where: WhereOption = None, metre: MetreOption = None, by: ByOption = None, sample_lines: FittedLinesOption = None
 ) -> None: ...
 
 
@@ -90,7 +94,7 @@ def dendrogram(features: FeaturesOption = "word:500") -> None:
 @analysis(explore, _texts, _words, _tree, rows=True)
 def consensus(
     features: FeaturesOption = "word",
-    sizes: Sizes = "100:1000:100",
+    sizes: SizesOption = "100:1000:100",
     strength: Annotated[float, typer.Option(min=0.5, max=1, help="The share of the trees that a branch needs.")] = 0.5,
 ) -> None:
     """Make a dendrogram for each number of words, and keep the branches that most have."""
@@ -121,10 +125,10 @@ def curve(
     ] = None,
     where: WhereOption = None,
     metre: MetreOption = None,
-    features: Features = None,
+    features: ModelFeaturesOption = None,
     model: ModelName = "ensemble",
     seed: SeedOption = 0,
-    plot: Plot = None,
+    plot: PlotOption = None,
     format: FormatOption = Format.table,
 ) -> object:
     """Measure accuracy against the length of the passage, for these candidates."""

@@ -6,15 +6,29 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from versestore.cli.options import Format, FormatOption, StoreArgument, WhereOption
+from versestore.cli.help import add_group
+from versestore.cli.options import (
+    BornOption,
+    ByOption,
+    FeaturesOption,
+    Format,
+    FormatOption,
+    MetreOption,
+    MinRhymesOption,
+    RequiredSetOption,
+    SampleLinesOption,
+    SetOption,
+    StoreArgument,
+    TokensOption,
+    WhereOption,
+)
 from versestore.cli.output import emit, emit_rows
 
 if TYPE_CHECKING:
     from versestore.stylometry.features.matrix import FeatureMatrix
 
 app = typer.Typer()
-group = typer.Typer(help="Cut samples, count features, and export matrices.", no_args_is_help=True)
-app.add_typer(group, name="features")
+group = add_group(app, "features", "Cut samples, count features, and export matrices.")
 
 
 class Weighting(StrEnum):
@@ -30,17 +44,6 @@ class Saved(StrEnum):
     family = "family"
 
 
-FeaturesOption = Annotated[
-    str, typer.Option(metavar="LIST", help="Families, each perhaps with how many types to keep.")
-]
-MetreOption = Annotated[str | None, typer.Option(help="Take only lines in this metre, such as I5f, T4, S11 or F.")]
-BornOption = Annotated[str | None, typer.Option(metavar="FROM-TO", help="The authors' years of birth: 1840-1855.")]
-SetOption = Annotated[str | None, typer.Option("--set", metavar="NAME", help="Use this saved sample set.")]
-ByOption = Annotated[
-    str | None,
-    typer.Option(metavar="KEY", help="Go by work, poem, speaker, a column of poems or a key of meta, or several."),
-]
-TokensOption = Annotated[int | None, typer.Option(min=1, help="Cut samples of this many tokens instead.")]
 WeightingOption = Annotated[Weighting, typer.Option(help="What a cell holds.")]
 
 
@@ -51,13 +54,13 @@ def samples(
     where: WhereOption = None,
     metre: MetreOption = None,
     born: BornOption = None,
-    sample_lines: Annotated[int | None, typer.Option(min=1, help="Lines in a sample; 100 by default.")] = None,
+    sample_lines: SampleLinesOption = None,
     sample_tokens: TokensOption = None,
     sample_poems: Annotated[int | None, typer.Option(min=1, help="Or samples of this many whole poems.")] = None,
     whole: Annotated[bool, typer.Option("--whole", help="Or one sample of all that each author has.")] = False,
     by: ByOption = None,
     step: Annotated[int | None, typer.Option(min=1, help="Make rolling windows that start this far apart.")] = None,
-    min_rhymes: Annotated[int, typer.Option(min=0, help="Leave out samples with fewer rhyme pairs.")] = 0,
+    min_rhymes: MinRhymesOption = 0,
     split_poems: Annotated[bool, typer.Option("--split-poems", help="Let a poem feed several samples.")] = False,
     by_work: Annotated[bool, typer.Option("--by-work", help="Never put two works into one sample.")] = False,
     duplicates: Annotated[bool, typer.Option("--duplicates", help="Keep reprints.")] = False,
@@ -104,7 +107,7 @@ def add(
 def matrix(
     store: StoreArgument,
     name: Annotated[str, typer.Argument(help="The matrix becomes the view matrix_NAME.")],
-    sample_set: Annotated[str, typer.Option("--set", metavar="NAME", help="The saved sample set.")],
+    sample_set: RequiredSetOption,
     features: FeaturesOption = "versification,lemma:500",
     weighting: WeightingOption = Weighting.relative,
     format: FormatOption = Format.table,

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+import typer
 from typer.core import TyperGroup
 
 JOBS = {
@@ -40,6 +41,13 @@ class Commands(TyperGroup):
 class CommandsByJob(Commands):
     def sections(self) -> Mapping[str, Mapping[str, Any]]:
         return by_job(self.commands)
+
+
+def add_group(app: typer.Typer, name: str, summary: str) -> typer.Typer:
+    """A command that has commands of its own."""
+    group = typer.Typer(cls=Commands, help=summary, no_args_is_help=True)
+    app.add_typer(group, name=name)
+    return group
 
 
 def _summary(command: Any) -> str:

@@ -1,8 +1,8 @@
-"""Arguments and options that several commands share."""
+"""Every argument and option that commands of several files share. One that only a file uses stands there."""
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,12 +13,71 @@ class Format(StrEnum):
     json = "json"
 
 
+def _sample_lines(default: str) -> Any:
+    return typer.Option(min=1, help=f"Lines in a sample. {default}")
+
+
+def _features(default: str = "") -> Any:
+    return typer.Option(metavar="LIST", help=f"Families, each perhaps with how many types to keep. {default}".strip())
+
+
+def _min_rhymes(default: str = "") -> Any:
+    return typer.Option(min=0, help=f"Rhyme pairs that a sample needs. {default}".strip())
+
+
+# What to read.
 StoreArgument = Annotated[Path, typer.Argument(metavar="STORE", help="The store's DuckDB file.")]
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
-WhereOption = Annotated[str | None, typer.Option(metavar="PREDICATE", help="SQL condition on the columns of poems.")]
+PathsArgument = Annotated[
+    list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives of poems.")
+]
+PoemArgument = Annotated[
+    str, typer.Argument(help="The poem's name, such as 'Cymbeline 3.2', or its source_id or poem_id.")
+]
+LangOption = Annotated[
+    str | None, typer.Option(help="Language code, for files that give none. By default it is recognised.")
+]
+
+# Which poems and lines to take.
+_WHERE = typer.Option(metavar="PREDICATE", help="SQL condition on the columns of poems.")
+WhereOption = Annotated[str | None, _WHERE]
+RequiredWhereOption = Annotated[str, _WHERE]
+MetreOption = Annotated[str | None, typer.Option(help="Take only lines in this metre, such as I5f, T4, S11 or F.")]
+BornOption = Annotated[str | None, typer.Option(metavar="FROM-TO", help="The authors' years of birth: 1840-1855.")]
+
+# How to cut and count them.
+ByOption = Annotated[
+    str | None,
+    typer.Option(metavar="KEY", help="Go by work, poem, speaker, a column of poems or a key of meta, or several."),
+]
+SampleLinesOption = Annotated[int | None, _sample_lines("By default 100.")]
+FittedLinesOption = Annotated[int | None, _sample_lines("By default up to 100, to suit the corpus.")]
+TokensOption = Annotated[int | None, typer.Option(min=1, help="Cut samples of this many tokens instead.")]
+MinRhymesOption = Annotated[int, _min_rhymes()]
+ProtocolRhymesOption = Annotated[int | None, _min_rhymes("By default 40 in the book's protocol, and else none.")]
+_SET = typer.Option("--set", metavar="NAME", help="Use this saved sample set.")
+SetOption = Annotated[str | None, _SET]
+RequiredSetOption = Annotated[str, _SET]
+FeaturesOption = Annotated[str, _features()]
+ModelFeaturesOption = Annotated[str | None, _features("Each model has its own default.")]
+SizesOption = Annotated[
+    str | None, typer.Option(metavar="LIST", help="Numbers of types: 150,250,500 or FIRST:LAST:STEP.")
+]
+
+# How to work.
+IterationsOption = Annotated[int, typer.Option(min=1, help="Random draws of authors and samples.")]
 SeedOption = Annotated[int, typer.Option(min=0, help="Seed of every random choice.")]
 JobsOption = Annotated[int | None, typer.Option(min=1, help="Processes to use. By default, one a core for large work.")]
 SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="List each poem that it concerns, and change nothing.")]
+
+# What to write.
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+TableOption = Annotated[str | None, typer.Option(metavar="NAME", help="Print this table in place of the main one.")]
+PlotOption = Annotated[Path | None, typer.Option(help="Draw the result into this .svg, .png or .pdf file.")]
+PageOutOption = Annotated[Path, typer.Option(metavar="FILE", help="The HTML page to write.")]
+ModelOutOption = Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")]
+
+LAYER_NAMES = "tokens, lemma, pos, xpos, sounds, stress, metre, beats, ending, rhyme, or any other layer"
 
 
 def assignments(words: list[str] | None) -> dict[str, str]:

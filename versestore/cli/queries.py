@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from versestore.cli.analyses import savable
-from versestore.cli.options import Format, FormatOption, StoreArgument, WhereOption
+from versestore.cli.options import Format, FormatOption, PageOutOption, PoemArgument, StoreArgument, WhereOption
 from versestore.cli.output import emit, emit_rows
 
 app = typer.Typer()
@@ -23,7 +23,7 @@ def info(store: StoreArgument, format: FormatOption = Format.table) -> None:
 @app.command()
 def show(
     store: StoreArgument,
-    poem: Annotated[str, typer.Argument(help="The poem's name, such as 'Cymbeline 3.2', or its source_id or poem_id.")],
+    poem: PoemArgument,
     format: FormatOption = Format.table,
 ) -> None:
     """Print a poem with its stress, metre and rhyme letters."""
@@ -36,7 +36,7 @@ def show(
 @savable("describe")
 def describe(
     store: StoreArgument,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The HTML page to write.")] = Path("corpus.html"),
+    out: PageOutOption = Path("corpus.html"),
     where: WhereOption = None,
     by: Annotated[
         str | None,

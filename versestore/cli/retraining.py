@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from versestore.cli.options import Format, FormatOption, WhereOption
+from versestore.cli.options import Format, FormatOption, ModelOutOption, WhereOption
 from versestore.cli.output import emit
 
 app = typer.Typer()
@@ -14,7 +14,7 @@ app = typer.Typer()
 @app.command()
 def retrain(
     sources: Annotated[list[Path], typer.Argument(metavar="SOURCE...", help="CoNLL-U files, and corrected stores.")],
-    out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
+    out: ModelOutOption,
     lang: Annotated[str | None, typer.Option(help="The language; by default that of the stores.")] = None,
     where: WhereOption = None,
     base: Annotated[
