@@ -1,8 +1,10 @@
 """What a newcomer meets: the help, the names of the API, and their types."""
 
+import ast
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import versestore
@@ -36,3 +38,17 @@ def test_a_type_checker_knows_the_names_and_their_parameters(tmp_path):
     options = ["--follow-imports=skip", "--config-file=", f"--cache-dir={tmp_path / 'cache'}"]
     done = subprocess.run([sys.executable, "-m", "mypy", *options, program, *sources], capture_output=True, text=True)
     assert re.findall(r"program\.py:(\d+): error", done.stdout) == ["2", "3"], done.stdout
+
+
+def test_no_option_is_written_out_twice():
+    calls = [
+        ast.unparse(node)
+        for path in (ROOT / "versestore" / "cli").glob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("typer.Option", "typer.Argument")
+    ]
+    assert [call for call, count in Counter(calls).items() if count > 1] == []
+
+
+def test_no_command_s_summary_is_cut_short(cli):
+    assert "..." not in cli("experiment", "--help").stdout.partition("Commands:")[2]

@@ -8,15 +8,24 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from versestore.cli.analyses import Plot, Table, savable
-from versestore.cli.features import MetreOption
+from versestore.cli.analyses import savable
 from versestore.cli.options import (
+    FittedLinesOption,
     Format,
     FormatOption,
     JobsOption,
+    LangOption,
+    MetreOption,
+    ModelFeaturesOption,
+    ModelOutOption,
+    PageOutOption,
+    PathsArgument,
+    PlotOption,
+    ProtocolRhymesOption,
     SchedulerOption,
     SeedOption,
     StoreArgument,
+    TableOption,
     WhereOption,
 )
 from versestore.cli.output import emit, emit_object
@@ -34,12 +43,7 @@ _MODELS = "ensemble, svm, delta, cosine-delta, a plugin's, or a path such as skl
 Sources = Annotated[list[Path], typer.Argument(metavar="STORE_OR_FILE...", help="A store, or text files.")]
 _MODEL_FILE = typer.Option("--model", metavar="MODEL", help="A file that train wrote.")
 ModelFile = Annotated[Path, _MODEL_FILE]
-Language = Annotated[str | None, typer.Option(help="The poems' language, where the files do not say.")]
 ModelName = Annotated[str, typer.Option("--model", metavar="NAME", help=_MODELS)]
-Features = Annotated[
-    str | None, typer.Option(metavar="LIST", help="Families, as in versification,lemma:500. Each model has a default.")
-]
-Lines = Annotated[int | None, typer.Option(min=1, help="Lines in a sample. By default up to 100, to suit the corpus.")]
 Which = Annotated[
     str | None,
     typer.Option("--where", metavar="PREDICATE", help="Judge these poems, in place of those with no author."),
@@ -55,7 +59,6 @@ Together = Annotated[
     str | None,
     typer.Option("--by", metavar="COLUMN", help="Judge the lines of each work, speaker or meta key's value together."),
 ]
-Report = Annotated[Path, typer.Option(help="The HTML file to write.")]
 Retag = Annotated[bool, typer.Option("--retag", help="Annotate the poems afresh from bare text, in memory.")]
 
 # What fits a terminal. CSV and JSON have every column.
@@ -97,15 +100,15 @@ def drawn(work: Callable[[], Outcome], plot: Path | None, inputs: Sequence[Path]
 @app.command()
 @savable("report")
 def run(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders of poems.")],
-    lang: Language = None,
+    paths: PathsArgument,
+    lang: LangOption = None,
     store: Annotated[Path | None, typer.Option(help="Keep the annotated poems in this store.")] = None,
-    out: Report = Path("report.html"),
+    out: PageOutOption = Path("report.html"),
     where: WhereOption = None,
     reference: Reference = None,
-    features: Features = None,
+    features: ModelFeaturesOption = None,
     model: ModelName = "ensemble",
-    sample_lines: Lines = None,
+    sample_lines: FittedLinesOption = None,
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     format: FormatOption = Format.table,
@@ -131,12 +134,12 @@ def run(
 @savable("report")
 def report(
     store: StoreArgument,
-    out: Report = Path("report.html"),
+    out: PageOutOption = Path("report.html"),
     where: WhereOption = None,
     reference: Reference = None,
-    features: Features = None,
+    features: ModelFeaturesOption = None,
     model: ModelName = "ensemble",
-    sample_lines: Lines = None,
+    sample_lines: FittedLinesOption = None,
     seed: SeedOption = 0,
     format: FormatOption = Format.table,
 ) -> object:
@@ -171,11 +174,9 @@ def evaluate(
     where: WhereOption = None,
     reference: Reference = None,
     metre: MetreOption = None,
-    sample_lines: Lines = None,
-    min_rhymes: Annotated[
-        int | None, typer.Option(min=0, help="Rhyme pairs that a sample needs: none, or 40 in the book's protocol.")
-    ] = None,
-    features: Features = None,
+    sample_lines: FittedLinesOption = None,
+    min_rhymes: ProtocolRhymesOption = None,
+    features: ModelFeaturesOption = None,
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help=f"{_MODELS} By default ensemble, or svm in the book's protocol.")
     ] = None,
@@ -186,8 +187,8 @@ def evaluate(
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
-    table: Table = None,
-    plot: Plot = None,
+    table: TableOption = None,
+    plot: PlotOption = None,
     format: FormatOption = Format.table,
 ) -> object:
     """Cross-validate a model. Tables: lengths, strangers, by_author, confusion, confounds."""
@@ -229,11 +230,11 @@ def evaluate(
 @savable("train")
 def train(
     store: StoreArgument,
-    out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
+    out: ModelOutOption,
     where: WhereOption = None,
     reference: Reference = None,
     metre: MetreOption = None,
-    features: Features = None,
+    features: ModelFeaturesOption = None,
     model: ModelName = "ensemble",
     sample_lines: Annotated[
         int | None, typer.Option(min=1, help="Lines in a training sample, for any model but the ensemble.")
@@ -329,7 +330,7 @@ def verify(
     known: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="In place of a model: a file or folder by the known hand.")
     ] = None,
-    lang: Language = None,
+    lang: LangOption = None,
     where: Which = None,
     by: Together = None,
     retag: Retag = False,

@@ -1,4 +1,4 @@
-"""Every argument and option that commands of several files share. One that only a file uses stands there."""
+"""The arguments and options that commands of several jobs share. One that a single job uses stands with it."""
 
 from enum import StrEnum
 from pathlib import Path
