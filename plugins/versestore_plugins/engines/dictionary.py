@@ -1,8 +1,43 @@
-"""simplemma's dictionaries, each loaded when its first word is looked up."""
+"""Dictionaries, each loaded when its first word is looked up: simplemma's, unless a language has its own."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Protocol
+
+from versestore.plugin import find_language
+
+
+class Entries(Protocol):
+    def get(self, form: str, /) -> str | None: ...
+
+    def __contains__(self, form: str, /) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Analyser:
+    """`RULES` of a language's `dictionary.py`: a dictionary that knows parts of speech. Words are in lower case."""
+
+    is_listed: Callable[[str], bool]
+    lemmas: Callable[[str], Mapping[str, str]]
+    """A word's lemma for each UPOS that it may have, the likeliest first. For one that is not listed, a guess."""
+
+    def __contains__(self, form: str, /) -> bool:
+        return self.get(form) is not None
+
+    def get(self, form: str, /) -> str | None:
+        """The likeliest lemma of a listed word: of a name if it has a capital, else of a common word."""
+        word = form.lower()
+        lemmas = self.lemmas(word) if self.is_listed(word) else {}
+        if word != form:
+            return lemmas["PROPN"].capitalize() if "PROPN" in lemmas else None
+        return next((lemma for tag, lemma in lemmas.items() if tag != "PROPN"), None)
+
+
+@cache
+def analyser(lang: str) -> Analyser | None:
+    found: Analyser | None = find_language(lang).rules("dictionary")
+    return found
 
 
 @cache
@@ -20,9 +55,9 @@ def languages() -> frozenset[str]:
     return SUPPORTED_LANGUAGES
 
 
-def entries(lang: str) -> Mapping[str, str]:
+def entries(lang: str) -> Entries:
     """The lemma of each form that is listed with this very case."""
-    found: Mapping[str, str] = _factory().get_dictionary(lang) if lang in languages() else {}
+    found: Entries = analyser(lang) or (_factory().get_dictionary(lang) if lang in languages() else {})
     return found
 
 

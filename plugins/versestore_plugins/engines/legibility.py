@@ -26,7 +26,7 @@ _COMMON_SHARES = np.array([0.05, 0.14])
 
 def _known(forms: Forms, lang: str) -> tuple[Flags, Floats]:
     """Which words are known, and the shares of them in nonsense and in sense."""
-    if lang in dictionary.languages():
+    if dictionary.analyser(lang) or lang in dictionary.languages():
         return is_listed(forms, lang), respeller(lang).listed_share - _SHORTFALLS
     common = find_language(lang).common_words
     return np.array([not common or word_key(form) in common for form in forms.types], bool), _COMMON_SHARES

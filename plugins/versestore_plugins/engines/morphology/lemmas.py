@@ -82,6 +82,8 @@ class Lemmatiser:
 
     def regular(self, word: Word, tag: str) -> str:
         """The lemma in lower case, without the exceptions."""
+        if (analyser := dictionary.analyser(self.lang)) and (found := analyser.lemmas(word.modern).get(tag)):
+            return found
         form, entry = word.modern, self.entry(word, tag)
         trust = None
         if entry:

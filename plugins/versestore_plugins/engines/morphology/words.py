@@ -98,6 +98,10 @@ def read(spelling: str, lang: str) -> tuple[Word, bytes]:
     listing = _kind(word, lemma) + _kind(word, capitalised)
     best = (lemma or capitalised or "").lower()
     inflection = _inflection(word, best)
+    if (analyser := dictionary.analyser(lang)) and len(word) <= LONGEST_WORD:
+        tags = list(analyser.lemmas(word))
+        inflection = f"{tags[:1]} {inflection}"
+        listing += f"{tags[:1]} {sorted(tags[1:])}" * bool(best)
     traits = (
         *(word, best or word, listing, inflection, clitic, word[-2:], word[-3:]),
         *(word[-1:], word[-4:], word[-5:], word[:2], word[:4], f"{best[-4:]} {listing}", f"{listing} {word[-2:]}"),
