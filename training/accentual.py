@@ -18,6 +18,7 @@ from bare_text import parser, pronounced, read_lines, recipe, save
 from versestore.plugin import find_language, poem_offsets
 from versestore_plugins.engines.accentual import cues
 from versestore_plugins.engines.accentual.context import per_line, weigh
+from versestore_plugins.engines.accentual.free_stress import Stresses
 from versestore_plugins.engines.accentual.model import Evidence, Model
 from versestore_plugins.engines.accentual.readings import Group, Readings, groups
 from versestore_plugins.engines.accentual.scansion import scan
@@ -111,8 +112,12 @@ def learn_word_stress(model: Model, inventory: Inventory, parts: list[pa.Table],
         usable = (is_regular[scansion.family] & (scansion.chance > 0.5))[line] & (np.diff(source, prepend=-1) != 0)
         # An iambic line's first foot, and one after a pause, may well be inverted.
         opens = verse.starts_line[source] | (verse.pause_before[source] > 0) & ~scansion.strong
-        usable &= ~(is_iambic[scansion.family][line] & (opens | np.roll(opens, 1)))
-        examples.append((table.slots(cues.word_cues(verse))[:, source[usable]], scansion.strong[usable]))
+        labels = scansion.strong
+        if free := model.prosody.free_stress:
+            labels = Stresses(verse, tendency, free).settled(source, labels, labels - 0.5) > 0
+        else:
+            usable &= ~(is_iambic[scansion.family][line] & (opens | np.roll(opens, 1)))
+        examples.append((table.slots(cues.word_cues(verse))[:, source[usable]], labels[usable]))
     model.weights["word"] = table.regress(examples, epochs)
 
 

@@ -33,6 +33,7 @@ from versestore_plugins.engines.rhyme.likeness import (
     same,
 )
 from versestore_plugins.engines.rhyme.scheme import Candidates, Network, run
+from versestore_plugins.engines.rhyme.stress import as_scanned
 
 MOST_LINES = 500_000
 ROUNDS = 6
@@ -185,7 +186,7 @@ def main() -> None:
     def read(store: Path, lang: str | None = None) -> pa.Table:
         lang = lang or versestore.sql(store, "SELECT mode(lang) FROM poems")[0][0].as_py()
         lines = read_lines(lang, store, options.exclude, ["rhyme_group"] * recipe(lang).annotated)
-        return pronounced(lines.slice(0, MOST_LINES), lang)
+        return as_scanned(pronounced(lines.slice(0, MOST_LINES), lang), lang)
 
     lines = read(options.store, options.lang)
     general, networks = load(weights.GENERAL)["steps"], weights.networks()

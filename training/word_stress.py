@@ -19,7 +19,10 @@ from versestore_plugins.sounds.syllable_table import SyllableTable
 
 
 def count_votes(lines: pa.Table, words: WordTypes, phonemes: list[str], lang: str) -> np.ndarray:
-    """For each word type, how often its first syllable is strong and how often weak, in lines that are regular."""
+    """For each word type, how often its first syllable is strong and how often weak, in lines that are regular.
+
+    Two more columns count how often it ends such a line with the beat on its last syllable, and on the one before.
+    """
     table = SyllableTable(words.per_type(phonemes))
     lengths = np.diff(table.offsets)
     line = np.repeat(np.arange(len(lines)), lengths)
@@ -40,9 +43,12 @@ def count_votes(lines: pa.Table, words: WordTypes, phonemes: list[str], lang: st
         # An elision shifts every later syllable; a line that ends on a beat has not shifted.
         usable &= (lengths[line] - 1) % 2 == strong
     print(f"{1 - off_beat[is_regular].mean():.4f} of {is_regular.sum()} stresses in regular poems are on a beat")
-    votes = np.zeros((len(phonemes), 2))
+    votes = np.zeros((len(phonemes), 4))
     starts_weak = (position - table.place[stresses]) % 2 != strong
     np.add.at(votes, (words.ids[table.token[stresses]][usable], starts_weak[usable].astype(int)), 1)
+    if recipe(lang).ends_on_stress:
+        ends = usable & (table.token[stresses] == table.token[table.offsets[line + 1] - 1])
+        np.add.at(votes, (words.ids[table.token[stresses]][ends], 2 + ((lengths[line] - 1 - strong) % 2)[ends]), 1)
     return votes
 
 
@@ -55,9 +61,13 @@ def fit(found: word_stress.Candidates, votes: np.ndarray, penalty: float) -> np.
     # Metre cannot tell E-wig-keit's first syllable from its third. Where espeak's choice fits, only that counts.
     is_rival = (np.bincount(found.word, found.is_primary * (parity + 1))[found.word] == parity + 1) & ~found.is_primary
     group = found.word * 3 + np.where(is_rival, 2, parity)
-    total = np.maximum(votes.sum(1, keepdims=True), 1)
+    total = np.maximum(votes[:, :2].sum(1, keepdims=True), 1)
     # Frequent words count for more, but not in proportion.
-    target = np.pad(votes / total * np.minimum(total, 400) ** 0.6, [(0, 0), (0, 1)]).ravel()
+    shares = votes / total * np.minimum(total, 400) ** 0.6
+    # At the end of a line the very syllable is known, and then espeak's choice has no privilege.
+    exact = np.pad(shares[:, 2:], [(0, 0), (0, 1)])[found.word, np.minimum(found.size - 1 - found.place, 2)]
+    group = np.where(np.bincount(found.word, exact)[found.word] > 0, found.word * 3 + parity, group)
+    target = np.pad(shares[:, :2], [(0, 0), (0, 1)]).ravel()
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(np.clip(matrix @ weights + word_stress.TRUST_IN_ESPEAK * found.is_primary, -60, 60))
@@ -65,6 +75,9 @@ def fit(found: word_stress.Candidates, votes: np.ndarray, penalty: float) -> np.
         by_word = by_parity.reshape(-1, 3).sum(1)
         value = -(target * np.log(by_parity / by_word.repeat(3))).sum() + penalty * weights @ weights
         slope = odds * ((target.reshape(-1, 3).sum(1) / by_word)[found.word] - (target / by_parity)[group])
+        chance = odds / by_word[found.word]
+        value -= exact @ np.log(chance)
+        slope += chance * np.bincount(found.word, exact)[found.word] - exact
         return value, matrix.T @ slope + 2 * penalty * weights
 
     weights = np.zeros(word_stress.TABLE_SIZE)
@@ -75,7 +88,7 @@ def fit(found: word_stress.Candidates, votes: np.ndarray, penalty: float) -> np.
 
 
 def agreement(found: word_stress.Candidates, weights: np.ndarray, votes: np.ndarray, lang: str) -> float:
-    best = word_stress.strongest(found, weights, pronunciation(lang).word_stress)
+    best, votes = word_stress.strongest(found, weights, pronunciation(lang).word_stress), votes[:, :2]
     return float(
         (votes / np.maximum(votes.sum(1, keepdims=True), 1))[found.word[best], found.place[best] % 2].sum()
         / max(votes.any(1).sum(), 1)
@@ -97,7 +110,7 @@ def train(lines: pa.Table, lang: str) -> np.ndarray:
     by_type = count_votes(
         lines, words, [spoken[number[key]] if key in number else others.get(key, "") for key in keys], lang
     )
-    votes = np.zeros((len(vocabulary) + 1, 2))
+    votes = np.zeros((len(vocabulary) + 1, 4))
     np.add.at(votes, rows, by_type)
     voted = np.flatnonzero(votes[:-1].any(1))
     votes, found = votes[voted], word_stress.candidates([spoken[row] for row in voted])
@@ -105,7 +118,7 @@ def train(lines: pa.Table, lang: str) -> np.ndarray:
     starts_stressed = found.is_primary[found.place == 0] & (np.bincount(found.word) > 2)
     for row in np.flatnonzero(starts_stressed & (votes[:, 1] > 0)):
         if training.keeps_first_stress(vocabulary[voted[row]], frequency):
-            votes[row] = votes[row].sum(), 0
+            votes[row, :2] = votes[row, :2].sum(), 0
 
     held_out = np.array([digest(vocabulary[row]) % 10 == 0 for row in voted])
     held_out = (held_out & votes.any(1))[:, None]

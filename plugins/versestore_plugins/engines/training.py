@@ -30,6 +30,8 @@ class Training:
     """The share of a poem's word stresses that must alternate, for it to teach `word_stress`."""
     stress_penalty: float = 1.0
     elides_freely: bool = False
+    ends_on_stress: bool = False
+    """Whether a line's last beat is always a word's main stress."""
     treebanks: tuple[str, ...] = ()
     """Names of CoNLL-U files, whose conventions are followed."""
     further_treebanks: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ import numpy as np
 
 from versestore.plugin import Language
 from versestore_plugins.engines.accentual import cues
+from versestore_plugins.engines.accentual.free_stress import Stresses
 from versestore_plugins.engines.accentual.prosody import Prosody
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Flags, Floats, Ints
@@ -63,7 +64,9 @@ class Model:
         return np.where(verse.fixed, np.where(verse.table.stress == 1, FIXED_ODDS, -FIXED_ODDS), tendency)
 
     def evidence(self, verse: Verse, tendency: Floats) -> Evidence:
-        lean = first_lean(verse, tendency) + self._sum("beat", cues.beat_cues(verse, tendency)) * ~verse.fixed
+        free = self.prosody.free_stress
+        lean = Stresses(verse, tendency, free).lean() if free else first_lean(verse, tendency)
+        lean = lean + self._sum("beat", cues.beat_cues(verse, tendency)) * ~verse.fixed
         licences = self.prosody.all_licences
         optional, number = verse.licensed(licences)
         odds, *facts = (

@@ -91,6 +91,22 @@ DELIVERIES = {
 
 
 @dataclass(frozen=True)
+class FreeStress:
+    """For a language with one stress to a word, which may fall anywhere, so that the metre has to settle it."""
+
+    clitics: frozenset[str]
+    """The words that a beat does not stress."""
+    enclitics: frozenset[str]
+    """Those of them that may follow a line's last beat."""
+    light: frozenset[str]
+    """The longer words that are stressed only on a beat."""
+    drawing: Mapping[str, frozenset[str]]
+    """For some clitics, the words whose stress they take if the metre asks for it."""
+    shown: str = ""
+    """A pattern of the words whose spelling does show their stress."""
+
+
+@dataclass(frozen=True)
 class Prosody:
     """`RULES` of a language's `accentual.py`: its habits of scansion."""
 
@@ -105,6 +121,7 @@ class Prosody:
     """Its kinds of passage, if they are not `metres.MODES`."""
     beats_follow_inversion: bool = False
     """Whether `beats` shows an inverted foot as it is read, or as the metre has it."""
+    free_stress: FreeStress | None = None
     heavy_compounds: bool = False
     """Whether a word such as `aufstehen` keeps its first stress, although verse puts the beat on the second."""
     delivery: Delivery | None = None

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.plugin import Context, Tagger, VersestoreError, find_language, languages_with
+from versestore_plugins.engines.accentual.free_stress import Stresses, restressed
 from versestore_plugins.engines.accentual.given import fitted_readings
 from versestore_plugins.engines.accentual.model import Model
 from versestore_plugins.engines.accentual.prosody import DELIVERIES, Delivery, Prosody
@@ -18,10 +19,12 @@ from versestore_plugins.engines.accentual.scansion import Scansion, scan, stress
 from versestore_plugins.engines.accentual.templates import LONGEST, Inventory
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Floats, owners
+from versestore_plugins.engines.batch import forms_of
+from versestore_plugins.engines.espeak.rules import pronunciation
 from versestore_plugins.engines.legibility import tempered
 from versestore_plugins.engines.morphology.linear import Linear
 from versestore_plugins.engines.speech import on_speech
-from versestore_plugins.sounds.syllable_table import digit_strings
+from versestore_plugins.sounds.syllable_table import SyllableTable, digit_strings
 
 
 @cache
@@ -68,6 +71,10 @@ class AccentualTagger(Tagger):
         tagged = Linear().tag(lines, Context(context.lang)) if delivery and delivery.classes else None
         tags = None if tagged is None else pc.list_flatten(tagged["upos"]).combine_chunks()
         odds = stress_odds(verse, own, evidence.tendency, delivery, tags)
+        if prosody.free_stress and len(odds):
+            odds = Stresses(verse, evidence.tendency, prosody.free_stress).settled(own.source, own.read, odds)
+            forms, rules = forms_of(lines), pronunciation(context.lang).word_stress
+            verse.table = SyllableTable(restressed(verse.table, forms, own.source[odds > 0], rules))
         unscanned = np.diff(own.offsets) == 0
         stress = pc.if_else(unscanned, None, digit_strings(odds > 0, own.offsets))
         columns = _metre_and_syllables(verse, own, inventory, prosody)

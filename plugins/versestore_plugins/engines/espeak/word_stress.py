@@ -61,6 +61,8 @@ class WordStress:
     """What a schwa stands for once it is stressed, from the word, the syllable's place and the phonemes after it."""
     reduces: Callable[[list[str], int, bool], bool] = lambda phonemes, at, is_earlier: False
     """Whether the phoneme `at` becomes a schwa when it loses the stress to a later or an earlier syllable."""
+    restressed: Callable[[str, int], str | None] = lambda spelling, place: None
+    """The word's phonemes with the stress on that syllable, where its spelling settles them."""
 
 
 def candidates(words: Sequence[str]) -> Candidates:
@@ -117,6 +119,8 @@ def is_open(following: list[str]) -> bool:
 
 def move_stress(spelling: str, phonemes: str, place: int, rules: WordStress) -> str:
     """Put the main stress on the syllable at `place`, from 0, and let the vowels follow."""
+    if respoken := rules.restressed(spelling, place):
+        return respoken
     items = phonemes.split()
     nuclei = [at for at, item in enumerate(items) if is_nucleus(item)]
     for other, at in enumerate(nuclei):

@@ -13,6 +13,7 @@ from versestore_plugins.engines.rhyme.layout import Layout
 from versestore_plugins.engines.rhyme.learning import learn, self_labelled
 from versestore_plugins.engines.rhyme.likeness import likeness, with_sufficient_rhymes
 from versestore_plugins.engines.rhyme.scheme import beliefs
+from versestore_plugins.engines.rhyme.stress import as_scanned
 from versestore_plugins.engines.rhyme.weights import likeness_weights, networks
 
 # The general table has more to learn than a language's own, so fewer rhymes already improve it.
@@ -25,7 +26,7 @@ def learn_rhymes(lines: pa.Table, context: Context) -> bytes:
     least = _LEAST_PAIRS_FOR_OWN if find_language(context.lang).model("rhyme") else _LEAST_PAIRS_FOR_GENERAL
     if lines.num_rows < least:
         return b""
-    lines = lines.slice(0, _MOST_LINES)
+    lines = as_scanned(lines.slice(0, _MOST_LINES), context.lang)
     endings, layout, shipped = Endings(lines), Layout(lines), likeness_weights(context.lang)
     cells, truth, weight = self_labelled(endings, layout, likeness(endings, layout, shipped), networks())
     if (pairs := float(truth.sum())) < least:
@@ -35,6 +36,7 @@ def learn_rhymes(lines: pa.Table, context: Context) -> bytes:
 
 
 def tag_rhymes(lines: pa.Table, context: Context) -> pa.Table:
+    lines = as_scanned(lines, context.lang)
     endings, layout, language = Endings(lines), Layout(lines), find_language(context.lang)
     scores = likeness(endings, layout, likeness_weights(context.lang, context.state))
     if language.initial_stress:
