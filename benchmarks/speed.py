@@ -20,7 +20,7 @@ from varying import write_varied_copies
 import versestore
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
-CORPORA = {"de": "dlk", "cs": "ccv", "es": "sonetos", "en": "english-verse.jsonl"}
+CORPORA = {"de": "dlk", "cs": "ccv", "es": "sonetos", "en": "english-verse.jsonl", "ru": "russian-verse.jsonl"}
 # The baseline is linear in the lines, so it is timed on an even sample of them and scaled.
 BASELINE_LINES = 200_000
 POEM = "Der Abend legt sich auf das Feld,\nUnd leiser wird die laute Welt.\n"
@@ -98,7 +98,7 @@ class Benchmarks:
         report("Samples of 100 lines, with their versification and lemma matrix", self.matrices(store))
 
     def languages(self) -> None:
-        for lang in ("cs", "es", "en"):
+        for lang in ("cs", "es", "en", "ru"):
             self.annotate(lang)
 
     def czech(self) -> None:

@@ -63,6 +63,8 @@ def test_what_cannot_be_had_is_refused(mirror, tmp_path, monkeypatch, name, caus
         ("sonetos", ["GarcilasoDeLaVega/GarcilasoDeLaVega_01.xml"], ["GarcilasoDeLaVega/licencia.txt"]),
         ("english-verse", ["english_raw/byron.txt"], ["english_raw/1415.authors"]),
         ("eltec-cze", ["level1/CS0025_1855_Nemcova_Babicka.xml"], ["Bounced/CS0007_1857ProkopJeden.xml", "driver.tei"]),
+        ("rusdracor", ["tei/griboyedov-gore-ot-uma.xml"], ["corpus.xml", "css/tei.css"]),
+        ("ud-ru-poetry", ["ru_poetry-ud-dev.conllu"], ["eval.log", "stats.xml"]),
         ("ud-cs-poetry", ["cs_poetry-ud-test.conllu"], ["not-to-release/source/0067-0001.conllu", "stats.xml"]),
     ],
 )

@@ -16,7 +16,7 @@ _TAGS = {
 
 def metre_words(code: str) -> str:
     """`I5` is "iambic pentameter", and `I5f` the same "with a feminine ending"."""
-    found = re.fullmatch(r"(?:(An|[ITDAS])([1-9]\d?)|(F|hexameter|pentameter))([mfd]?)", code)
+    found = re.fullmatch(r"(?:(An|Dk|[ITDAS])([1-9]\d?)|(F|hexameter|pentameter))([mfd]?)", code)
     if not found:
         return code
     foot, count, other, ending = found.groups()
@@ -24,6 +24,8 @@ def metre_words(code: str) -> str:
         name = _METRES[other]
     elif foot == "S":
         name = f"{count}-syllable verse"
+    elif foot == "Dk":
+        name = f"{count}-beat dolnik"
     else:
         name = f"{_FEET[foot]} {_LENGTHS[int(count) - 1] if int(count) <= len(_LENGTHS) else f'verse of {count} feet'}"
     return f"{name} with a {_ENDINGS[ending]} ending" if ending else name

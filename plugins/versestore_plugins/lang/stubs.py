@@ -23,7 +23,6 @@ STUBS = [
     _stub("hr", "croatian", "cp1250", **_SLAVIC),
     _stub("bs", "bosnian", "cp1250", **_SLAVIC),
     _stub("sr", "serbian", "cp1251", **_CYRILLIC),
-    _stub("ru", "russian rus", "cp1251", **_CYRILLIC),
     _stub("uk", "ukrainian ukr", "cp1251", **_CYRILLIC),
     _stub("be", "belarusian", "cp1251", **_CYRILLIC),
     _stub("bg", "bulgarian", "cp1251", **_CYRILLIC),

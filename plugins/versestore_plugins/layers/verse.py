@@ -43,11 +43,11 @@ METRE = Metre(
     "line",
     {
         "metre": Column(
-            "I, T, D, A or An with the number of feet; S with the number of syllables; hexameter; pentameter; "
-            "F for accentual or free verse",
-            pattern=r"(An|[ITDAS])[1-9]\d?|F|hexameter|pentameter",
+            "I, T, D, A or An with the number of feet; Dk (dolnik) with the number of beats; S with the number of "
+            "syllables; hexameter; pentameter; F for accentual or free verse",
+            pattern=r"(An|Dk|[ITDAS])[1-9]\d?|F|hexameter|pentameter",
             strict=False,
-            hint="I, T, D, A or An with the feet (I5), S with the syllables (S11), hexameter, pentameter or F",
+            hint="I, T, D, A, An or Dk with the feet (I5), S with the syllables (S11), hexameter, pentameter or F",
         ),
         "beats": Column(
             "1 for each strong position of the metre, 0 for each weak one",

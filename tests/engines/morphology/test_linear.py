@@ -60,8 +60,8 @@ def test_a_very_long_token_is_its_own_lemma(tag):
 
 
 def test_other_languages_get_lemmata_where_simplemma_has_them(tag):
-    assert [LINEAR.layers(lang) for lang in ("de", "ru", "ja")] == [("pos", "lemma"), ("lemma",), ()]
-    assert [token["lemmas"] for token in tag(LINEAR, "ru", "Кошки спали.")[0]] == ["кошка", "спать", "."]
+    assert [LINEAR.layers(lang) for lang in ("de", "uk", "ja")] == [("pos", "lemma"), ("lemma",), ()]
+    assert [token["lemmas"] for token in tag(LINEAR, "uk", "Кішки спали.")[0]] == ["кішка", "спати", "."]
 
 
 @given(st.dictionaries(st.integers(0, 9_000) | st.integers(0, 2**32 - 2), st.integers(-127, 127), max_size=40))

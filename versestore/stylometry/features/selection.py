@@ -62,11 +62,11 @@ def metre_condition(metre: str | None) -> str:
         return "true"
     conditions = []
     for entry in metre.split(","):
-        match = re.fullmatch(r"(?:(an|[itdas])([0-9]*)|(f|hexameter|pentameter))([mfd]?)", entry.strip().lower())
+        match = re.fullmatch(r"(?:(an|dk|[itdas])([0-9]*)|(f|hexameter|pentameter))([mfd]?)", entry.strip().lower())
         if not match:
             raise VersestoreError(
-                f"Cannot read the metre {entry.strip()!r}. Write I, T, D, A, An or S with its length, or F, hexameter "
-                "or pentameter, and perhaps the ending m, f or d: I5f, T4, S11."
+                f"Cannot read the metre {entry.strip()!r}. Write I, T, D, A, An, Dk or S with its length, or F, "
+                "hexameter or pentameter, and perhaps the ending m, f or d: I5f, T4, S11."
             )
         foot, length, whole, ending = match.groups()
         pattern = foot.capitalize() + (length or "[0-9]*") if foot else "F" if whole == "f" else whole
