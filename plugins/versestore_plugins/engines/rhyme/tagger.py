@@ -26,7 +26,7 @@ def learn_rhymes(lines: pa.Table, context: Context) -> bytes:
     least = _LEAST_PAIRS_FOR_OWN if find_language(context.lang).model("rhyme") else _LEAST_PAIRS_FOR_GENERAL
     if lines.num_rows < least:
         return b""
-    lines = as_scanned(lines.slice(0, _MOST_LINES), context.lang)
+    lines = lines.slice(0, _MOST_LINES)
     endings, layout, shipped = Endings(lines), Layout(lines), likeness_weights(context.lang)
     cells, truth, weight = self_labelled(endings, layout, likeness(endings, layout, shipped), networks())
     if (pairs := float(truth.sum())) < least:

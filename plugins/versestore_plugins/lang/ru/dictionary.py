@@ -3,18 +3,19 @@
 import re
 from collections import Counter
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from versestore.plugin import UPOS
 from versestore_plugins.engines.dictionary import Analyser
 
-# The tags that a class of the dictionary may have in a treebank, the usual one first.
+# The first of these grammemes that a word has gives its tag.
 _TAGS = {
+    **dict.fromkeys(("Name", "Surn", "Patr", "Geox", "Orgn", "Trad"), "PROPN"),
+    "Apro": "DET",
     **dict.fromkeys(("VERB", "INFN", "GRND", "PRTF", "PRTS"), "VERB"),
     **{"NOUN": "NOUN", "ADJF": "ADJ", "ADJS": "ADJ", "COMP": "ADJ", "ADVB": "ADV", "PRED": "ADV", "NUMR": "NUM"},
     **{"NPRO": "PRON", "PREP": "ADP", "CONJ": "SCONJ", "PRCL": "PART", "INTJ": "INTJ"},
 }
-_NAMES = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 _RUSSIAN = re.compile("[а-яё]+(?:-[а-яё]+)*")
 _MONOSYLLABLE = re.compile("[^аеиоуыэюя]*е[^аеиоуыэюя]*")
 _RARE_SPELLING = 0.25
@@ -30,43 +31,56 @@ def _analyser() -> Any:
     return MorphAnalyzer(result_type=None)
 
 
+class _Kind(NamedTuple):
+    """What matters here of a set of grammemes."""
+
+    tag: str
+    is_superlative: bool
+    may_be_adverb: bool
+
+
 @cache
-def _tag(grammemes: Any) -> str:
-    if not _NAMES.isdisjoint(grammemes.grammemes):
-        return "PROPN"
-    return "DET" if "Apro" in grammemes else _TAGS.get(grammemes.POS, "X")
+def _kind(grammemes: frozenset[str]) -> _Kind:
+    tag = next((tag for name, tag in _TAGS.items() if name in grammemes), "X")
+    return _Kind(tag, "Supr" in grammemes, "COMP" in grammemes or {"ADJS", "neut"} <= grammemes)
 
 
-def _lemma(word: str, tag: str, grammemes: Any, normal: str) -> str:
+def _lemma(word: str, kind: _Kind, normal: str) -> str:
     """As the treebanks have it: without ё, and with волненье apart from волнение."""
-    if normal.endswith("ие") and tag == "NOUN" and _SOFT_NOUN.search(word):
-        return normal[:-2].replace("ё", "е") + "ье"
-    if "Supr" in grammemes and word[:3] == normal[:3]:
-        return re.sub("ш[а-я]{2,3}$", "ший", word)
-    return word if tag == "ADP" else normal.replace("ё", "е")
+    if kind.tag == "NOUN" and normal.endswith("ие") and _SOFT_NOUN.search(word):
+        normal = normal[:-2] + "ье"
+    elif kind.is_superlative and word[:3] == normal[:3]:
+        normal = re.sub("ш[а-я]{2,3}$", "ший", word)
+    return (word if kind.tag == "ADP" else normal).replace("ё", "е")
 
 
 @lru_cache(maxsize=200_000)
 def _analysed(word: str) -> tuple[dict[str, str], tuple[str, ...]]:
     """The word's lemmata, and its spellings with ё or without, the likeliest first."""
-    lemmas: dict[str, str] = {}
-    spellings: Counter[str] = Counter()
     if not _RUSSIAN.fullmatch(word):
         return dict.fromkeys(("X", *UPOS), word), (word,)
+    lemmas: dict[str, str] = {}
     parses = _analyser().parse(word)
-    # The dictionary's chances are those of a tag, so нёбо would be as likely as небо.
-    plain = {grammemes for spelling, grammemes, *_ in parses if spelling == word}
-    for spelling, grammemes, normal, chance, _ in parses:
-        if (tag := _tag(grammemes)) not in lemmas:
-            lemmas[tag] = _lemma(word, tag, grammemes, normal)
-        if "COMP" in grammemes or {"ADJS", "neut"} in grammemes:
+    for _, tag, normal, _, _ in parses:
+        if (kind := _kind(tag.grammemes)).tag not in lemmas:
+            lemmas[kind.tag] = _lemma(word, kind, normal)
+        if kind.may_be_adverb:
             lemmas.setdefault("ADV", normal[:-2].replace("ё", "е") + "о")
-        if spelling == word or grammemes not in plain:
-            spellings[spelling] += round(chance * (100 if tag == "PROPN" else 1000))
-    least = max(spellings.values()) * (1 if _MONOSYLLABLE.fullmatch(word) else _RARE_SPELLING)
-    return lemmas, tuple(full for full, chance in spellings.most_common() if chance >= least)
+    return lemmas, _likely_spellings(word, parses) if any(parse[0] != word for parse in parses) else (word,)
 
 
+def _likely_spellings(word: str, parses: list[Any]) -> tuple[str, ...]:
+    # The dictionary's chances are those of a tag, so нёбо would be as likely as небо.
+    plain = {tag for spelling, tag, *_ in parses if spelling == word}
+    chances: Counter[str] = Counter()
+    for spelling, tag, _, chance, _ in parses:
+        if spelling == word or tag not in plain:
+            chances[spelling] += round(chance * (100 if _kind(tag.grammemes).tag == "PROPN" else 1000))
+    least = max(chances.values()) * (1 if _MONOSYLLABLE.fullmatch(word) else _RARE_SPELLING)
+    return tuple(spelling for spelling, chance in chances.most_common() if chance >= least)
+
+
+@lru_cache(maxsize=200_000)
 def is_listed(word: str) -> bool:
     return bool(_RUSSIAN.fullmatch(word) and _analyser().word_is_known(word))
 
