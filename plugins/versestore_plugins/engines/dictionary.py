@@ -3,13 +3,16 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Protocol
+from typing import Any, Protocol, overload
 
 from versestore.plugin import find_language
 
 
 class Entries(Protocol):
+    @overload
     def get(self, form: str, /) -> str | None: ...
+    @overload
+    def get(self, form: str, default: str, /) -> str: ...
 
     def __contains__(self, form: str, /) -> bool: ...
 
@@ -25,13 +28,13 @@ class Analyser:
     def __contains__(self, form: str, /) -> bool:
         return self.get(form) is not None
 
-    def get(self, form: str, /) -> str | None:
+    def get(self, form: str, default: str | None = None, /) -> Any:
         """The likeliest lemma of a listed word: of a name if it has a capital, else of a common word."""
         word = form.lower()
         lemmas = self.lemmas(word) if self.is_listed(word) else {}
         if word != form:
-            return lemmas["PROPN"].capitalize() if "PROPN" in lemmas else None
-        return next((lemma for tag, lemma in lemmas.items() if tag != "PROPN"), None)
+            return lemmas["PROPN"].capitalize() if "PROPN" in lemmas else default
+        return next((lemma for tag, lemma in lemmas.items() if tag != "PROPN"), default)
 
 
 @cache

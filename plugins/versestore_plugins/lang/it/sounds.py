@@ -72,7 +72,7 @@ def _in_full(word: str) -> str:
     if _TRUNCATED.search(word):
         endings = [word + ending for ending in ("oe" if word[-1] in "mn" else "eo")]
         return next(filter(entries.__contains__, endings), endings[0])
-    if found and word not in entries and (entries.get(found[1]) or "").endswith(("are", "ere", "ire")):
+    if found and word not in entries and entries.get(found[1], "").endswith(("are", "ere", "ire")):
         return f"{found[1]} {found[2]}"
     return word
 
