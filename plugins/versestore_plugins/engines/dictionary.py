@@ -60,7 +60,9 @@ def languages() -> frozenset[str]:
 
 def entries(lang: str) -> Entries:
     """The lemma of each form that is listed with this very case."""
-    found: Entries = analyser(lang) or (_factory().get_dictionary(lang) if lang in languages() else {})
+    if own := analyser(lang):
+        return own
+    found: Mapping[str, str] = _factory().get_dictionary(lang) if lang in languages() else {}
     return found
 
 
