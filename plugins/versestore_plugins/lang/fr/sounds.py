@@ -44,6 +44,7 @@ _SPELLING = Rewrites(
     ("gênt", "geant"),
     ("ênt", "ant"),
     ("ients$", "iants"),
+    ("oues$", "oue"),
     ("gni[st]$", "gny"),
     ("e(?<=[^qg][ui]e)(?=r(?:a|i[eo]|ez|on|ie)|mant)", ""),
     (f"e(?<=[{_C}]e)(?=[{_C}]es?$)", "è"),

@@ -12,23 +12,23 @@ ARTICLES = "il lo la i gli li le"
 PREPOSITIONS = """di de a ad da in con per tra fra del dello della dei de' degli delle dell' degl' al allo alla ai a'
     agli alle all' agl' dal dallo dalla dai da' dagli dalle dall' nel nello nella nei ne' negli nelle nell' negl'
     col colla coi co' coll' sul sulla sui sulle sull' pei tra' 'l"""
-PRONOUNS = "mi ti si ci vi ne mel tel sel sen ten nol"
-CONJUNCTIONS = "e ed et o od né ned sed ched ché ma"
-HARDLY_EVER = "ve che se non i' e' un'"
+PRONOUNS = "mi ti si ci vi ne mel tel sel sen ten nol ve i' e'"
+CONJUNCTIONS = "e ed et o od né ned sed ched ché ma che se"
+WEAK = " ".join([ARTICLES, PREPOSITIONS, PRONOUNS, CONJUNCTIONS, "non un'"])
 
 
 class Light(NamedTuple):
     """Words whose accent depends on those around it."""
 
     words: str
-    room: int
-    """The least distance, in syllables, between the accents on either side."""
+    leans: bool = True
+    """Whether it loses its accent to a full word after it, where just one syllable parts it from an accent each way."""
+    follows: bool = False
+    """Whether it keeps it all the same after a full word, as in diss'io."""
     after_accent: bool = True
     """Whether it may follow an accent directly."""
     opens: bool = True
     """Whether it may be the line's first syllable."""
-    late: bool = True
-    """Whether it may be the eighth when the sixth has an accent."""
 
 
 ADVERBS = "già ben pur or hor poi mai qui là qua lì men mal fuor ciò sù giù no"
@@ -36,25 +36,26 @@ VERBS = "va far fé fe' vien può dir so vo vo' par vuol vuo' puoi sta dà fai s
 POSSESSIVES = "mio mia miei mie tuo tua tuoi tue suo sua suoi sue"
 # The heaviest first: each kind takes the room that those before it have left.
 LIGHT = (
-    Light(f"{ADVERBS} {VERBS} quel quei qual quai tai due tre", 4),
-    Light("come era eran", 4),
-    Light("sanza senza ogne ogni sotto contra sovra sopra verso dopo dietro tal fa far", 4, late=False),
-    Light("noi voi ei", 4, opens=False),
-    Light("sì più piú", 4, late=False),
-    Light("io ïo tu", 4, after_accent=False, opens=False),
-    Light("è fu son se' sei sia fia fui fu' fur hai uno", 4, after_accent=False, opens=False, late=False),
-    Light("ha à ho ò han un una cui el", 5, after_accent=False, opens=False),
-    Light(f"{POSSESSIVES} lor su gran buon bel chi", 5, after_accent=False, opens=False),
-    Light(HARDLY_EVER, 7, after_accent=False, opens=False),
+    Light(f"{ADVERBS} {VERBS} quel quei qual quai tai due tre", leans=False),
+    Light("come era eran", leans=False),
+    Light("sanza senza ogne ogni sotto contra sovra sopra verso dopo dietro tal fa far"),
+    Light("noi voi ei", leans=False, opens=False),
+    Light("sì più piú"),
+    Light("io ïo tu", follows=True, after_accent=False, opens=False),
+    Light("è fu son se' sei sia fia fui fu' fur hai uno", follows=True, after_accent=False, opens=False),
+    Light("ha à ho ò han un una cui el", after_accent=False, opens=False),
+    Light(f"{POSSESSIVES} lor su gran buon bel chi", follows=True, after_accent=False, opens=False),
 )
-LEANING = "sì più piú tal tai qual quai quel due tre un una come sanza senza ogne ogni sotto contra sovra sopra verso"
+LEANING = (
+    "già sì più piú tal tai qual quai quel due tre un una come sanza senza ogne ogni sotto contra sovra sopra verso"
+)
 """Light words that lean on the word after them."""
 ELIDED = "[^aeiouàèéìòù]'$"
 
 
 def find_weak(words: Wording) -> tuple[Flags, Flags]:
-    weak = words.among(ARTICLES, PREPOSITIONS, PRONOUNS, CONJUNCTIONS, HARDLY_EVER)
-    return weak, words.among(*(kind.words for kind in LIGHT[:-1])) | words.matching(ELIDED)
+    weak = words.among(WEAK)
+    return weak, words.among(*(kind.words for kind in LIGHT)) | words.matching(ELIDED)
 
 
 def _gaps(stressed: Flags, place: Ints) -> tuple[Ints, Ints]:
@@ -81,6 +82,9 @@ class _Syllables:
         self.before_pause = vowels.before_pause[word] & self.ends_word & (self.place > 0)
         self.is_elided = vowels.matching(ELIDED)[word] & self.is_open & ~vowels.weak[word]
         self.after_long_word = self.after(~vowels.weak[word] & ~self.is_short)
+        is_clitic = self._words.among(WEAK) | self._words.matching("^[^aeiou]*'[^aeiou]?$")
+        self.before_clitic = shifted(is_clitic, 1)[self._token]
+        self.after_full_word = ~shifted(is_clitic, -1)[self._token] & (self.place > 0)
         last = is_anchor & vowels.ends_line[word]
         self.in_hendecasyllable = np.isin(line, line[last & (self.place == 9)])
 
@@ -101,7 +105,7 @@ def _any(flags: list[Flags]) -> Flags:
 def _light_words(syllables: _Syllables) -> list[Flags]:
     """The syllables of each kind in LIGHT. A word before a pause is not light, and some count as the heaviest."""
     among = syllables.among
-    kinds = [among(kind.words) & ~(syllables.before_pause & (kind.words != HARDLY_EVER)) for kind in LIGHT]
+    kinds = [among(kind.words) & ~syllables.before_pause for kind in LIGHT]
     # As in com'io, il duca mio and l'uno.
     heavier = syllables.after(syllables.is_elided) | (among(POSSESSIVES) & syllables.after_long_word)
     kinds[0] |= (heavier | among("un uno una", after="l'", before="di de de' d' del")) & _any(kinds)
@@ -125,7 +129,7 @@ def _main_accents(syllables: _Syllables, stressed: Flags, kinds: list[Flags]) ->
     sixth, fourth = (syllables.in_hendecasyllable & (syllables.place == place) for place in (5, 3))
     for needed, other in ((sixth, -2), (fourth, 2)):
         is_bare = ~shifted(stressed, other) & ~(shifted(stressed, 1) & shifted(_any(kinds), other))
-        stressed = stressed | (needed & is_bare & _any(kinds[:-1]) & ~shifted(stressed, -1))
+        stressed = stressed | (needed & is_bare & _any(kinds) & ~shifted(stressed, -1))
     # They also hold their own on the sixth before an accent, and on the fourth after a word's last.
     stands = _any(kinds[:-2]) & ~syllables.among(LEANING)
     stressed |= stands & sixth & shifted(stressed, 1) & ~shifted(stressed, -1)
@@ -139,9 +143,11 @@ def spoken_accents(vowels: Vowels, carriers: Ints, stressed: Flags) -> Flags:
     kinds, place = _light_words(syllables), syllables.place
     stressed = _main_accents(syllables, _firm_accents(syllables, stressed, _any(kinds)), kinds)
     for kind, members in zip(LIGHT, kinds, strict=True):
+        stands = syllables.before_clitic | (not kind.leans) | (syllables.after_full_word & kind.follows & (place != 7))
+        stands &= ~syllables.among("su chi")
         for turn in (place % 2 == 1, (place % 2 == 0) & (place > 0)):
             before, after = _gaps(stressed, place)
-            fits = (after > 1) & (before + after >= kind.room) & ((before > 1) | kind.after_accent)
-            stressed |= members & turn & fits & ((place != 7) | (before > 2) | kind.late)
+            fits = np.where(before > 1, (before + after > 4) | stands, (after > 2) & kind.after_accent)
+            stressed |= members & turn & fits & (after > 1)
     opens = _any([members for kind, members in zip(LIGHT, kinds, strict=True) if kind.opens])
     return np.asarray(stressed | (opens & (place == 0) & ~shifted(stressed, 1)))

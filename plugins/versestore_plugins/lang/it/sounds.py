@@ -21,7 +21,7 @@ _CONSONANT = "[^aeiouɛɔˈ ]+"
 _IMPOSSIBLE = re.compile(
     rf"ˈ{_VOWEL} $"  # A last vowel has a written accent if it is stressed.
     rf"|ˈ.* {_VOWEL} (?![pbtdkɡ] [rw] ){_CONSONANT} {_CONSONANT} .*{_VOWEL}"  # A closed syllable draws the stress.
-    rf"|ˈ.*(?: {_CONSONANT} {_VOWEL}){{2}} [^nmts] {_VOWEL} $"  # Only verbs have three syllables after it.
+    rf"|ˈ.*(?:(?: {_CONSONANT})+(?: {_VOWEL})+){{3}} $(?<!n [oe] )(?<![mts] i )"  # Only verbs have three syllables after it.
     rf"|ˈ[iu] {_VOWEL} (?!(?:n |n o |[ms] i )?$)"  # Before a vowel, i and u are stressed only in an ending.
 )
 
@@ -39,6 +39,7 @@ _SPELLING = Rewrites(
     ("^'(?=[^aeiouàèéìòù])", "i"),
     ("([aeiou])'$", lambda found: "àèìòù"["aeiou".index(found[1])]),
     ("'", ""),
+    ("va(?<=[aei]va)(?=mo$|te$)", "và"),
     ("[äëïöüâêîôû]", lambda found: "aeiouaeiou"["äëïöüâêîôû".index(found[0])]),
     ("[áíú]", lambda found: "àìù"["áíú".index(found[0])]),
 )
@@ -72,8 +73,10 @@ def _in_full(word: str) -> str:
     if _TRUNCATED.search(word):
         endings = [word + ending for ending in ("oe" if word[-1] in "mn" else "eo")]
         return next(filter(entries.__contains__, endings), endings[0])
-    if found and word not in entries and entries.get(found[1], "").endswith(("are", "ere", "ire")):
-        return f"{found[1]} {found[2]}"
+    if found and (verb := entries.get(found[1], "")).endswith(("are", "ere", "ire")):
+        # Amati and amavi are forms of the verb alone.
+        is_joined = word not in entries or (entries[word] == verb and found[2] not in ("ti", "vi", "si"))
+        return f"{found[1]} {found[2]}" if is_joined else word
     return word
 
 
