@@ -97,6 +97,17 @@ def test_the_disputed_play_has_no_author_and_each_scene_its_own_id(fetch, read):
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "path", "work", "lang"),
+    [("french-verse", "json/POE.json", "work", "fr"), ("italian-verse", "json/poet_a.json", "collection", "it")],
+)
+def test_the_postdata_corpora_keep_their_stanzas(fetch, read, name, path, work, lang):
+    text = [[{"verse": "la  luna", "metre": "3"}, {"verse": "la mer"}], [], [{"verse": "la rosa"}]]
+    poems = [{"author": "Poet A", work: "Book", "title": "I", "text": stanzas} for stanzas in (text, [])]
+    (poem,) = read(fetch(name, {path: json.dumps(poems), "html/POE_1-1.json": "{}"}), lang=None)
+    assert (poem.lang, poem.author, poem.work, poem.text) == (lang, "Poet A", "Book", "la luna\nla mer\n\nla rosa")
+
+
 def test_the_english_poems_are_mended(fetch, read):
     lines = [
         "The heron,—and the wither’d reed".encode("mac_roman"),

@@ -21,7 +21,7 @@ _CONSONANT = "[^aeiouɛɔˈ ]+"
 _IMPOSSIBLE = re.compile(
     rf"ˈ{_VOWEL} $"  # A last vowel has a written accent if it is stressed.
     rf"|ˈ.* {_VOWEL} (?![pbtdkɡ] [rw] ){_CONSONANT} {_CONSONANT} .*{_VOWEL}"  # A closed syllable draws the stress.
-    rf"|ˈ.*(?:(?: {_CONSONANT})+(?: {_VOWEL})+){{3}} $(?<!n [oe] )(?<![mts] i )"  # Only verbs have three syllables after it.
+    rf"|ˈ.*(?:(?: {_CONSONANT})+(?: {_VOWEL})+){{3}} $(?<!n [oe] )(?<![mts] i )"  # Only verbs end in three weak ones.
     rf"|ˈ[iu] {_VOWEL} (?!(?:n |n o |[ms] i )?$)"  # Before a vowel, i and u are stressed only in an ending.
 )
 
