@@ -22,6 +22,13 @@ def stressed_at(stresses: Ints, *positions: int) -> Flags:
     return np.asarray(stresses & mask == mask)
 
 
+def hendecasyllable_beats(length: Ints, stresses: Ints) -> Ints:
+    """The hendecasyllable's sixth, or its fourth with the seventh or eighth."""
+    sapphic = stressed_at(stresses, 4) & ~stressed_at(stresses, 6)
+    dactylic = sapphic & stressed_at(stresses, 7) & ~stressed_at(stresses, 8)
+    return np.where(length == 11, np.select([dactylic, sapphic], [1 << 3 | 1 << 6, 1 << 3 | 1 << 7], 1 << 5), 0)
+
+
 @dataclass(frozen=True)
 class Metres:
     """A metre's number is its length, or from FIRST_COMPOUND on its place among `hemistichs`.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from versestore_plugins.engines.arrays import Floats, Ints
-from versestore_plugins.engines.syllabic.metres import Metres, stressed_at
+from versestore_plugins.engines.syllabic.metres import Metres, hendecasyllable_beats, stressed_at
 from versestore_plugins.engines.syllabic.rules import Syllabics
 from versestore_plugins.engines.syllabic.vowels import Phonology
 from versestore_plugins.lang.es.weak_words import find_weak
@@ -26,19 +26,12 @@ def _rhythm(length: Ints, stresses: Ints) -> Floats:
     return np.where(length == 11, _RHYTHMS[stresses & 1023], 0)
 
 
-def _inner_beats(length: Ints, stresses: Ints) -> Ints:
-    """The hendecasyllable's sixth, or its fourth with the seventh or eighth."""
-    sapphic = stressed_at(stresses, 4) & ~stressed_at(stresses, 6)
-    dactylic = sapphic & stressed_at(stresses, 7) & ~stressed_at(stresses, 8)
-    return np.where(length == 11, np.select([dactylic, sapphic], [1 << 3 | 1 << 6, 1 << 3 | 1 << 7], 1 << 5), 0)
-
-
 RULES = Syllabics(
     Phonology(find_weak),
     Metres(
         common={11: 30, 8: 25, 7: 12, 6: 4, 5: 3, 9: 3, 4: 2, 10: 2, 12: 1, (7, 7): 8},
         hemistichs=((5, 5), (6, 6), (7, 5), (7, 7), (8, 8), (9, 9)),
         rhythm=_rhythm,
-        inner_beats=_inner_beats,
+        inner_beats=hendecasyllable_beats,
     ),
 )

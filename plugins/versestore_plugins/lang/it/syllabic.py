@@ -3,7 +3,7 @@
 import numpy as np
 
 from versestore_plugins.engines.arrays import Floats, Ints
-from versestore_plugins.engines.syllabic.metres import Metres, stressed_at
+from versestore_plugins.engines.syllabic.metres import Metres, hendecasyllable_beats, stressed_at
 from versestore_plugins.engines.syllabic.rules import Syllabics
 from versestore_plugins.engines.syllabic.vowels import ACROSS, HIATUS, RISING, Phonology, Vowels
 from versestore_plugins.lang.it.accents import find_weak, spoken_accents
@@ -51,20 +51,13 @@ def _rhythm(length: Ints, stresses: Ints) -> Floats:
     return np.where(length == 11, _RHYTHMS[stresses & 1023], 0)
 
 
-def _inner_beats(length: Ints, stresses: Ints) -> Ints:
-    """The hendecasyllable's sixth (a maiore), or its fourth with the seventh or eighth (a minore)."""
-    a_minore = stressed_at(stresses, 4) & ~stressed_at(stresses, 6)
-    dactylic = a_minore & stressed_at(stresses, 7) & ~stressed_at(stresses, 8)
-    return np.where(length == 11, np.select([dactylic, a_minore], [1 << 3 | 1 << 6, 1 << 3 | 1 << 7], 1 << 5), 0)
-
-
 RULES = Syllabics(
     Phonology(find_weak, vowels=("a", "eɛ", "ijɪ", "oɔ", "uwʊ"), firm_between_vowels=True),
     Metres(
         common={11: 70, 7: 14, 8: 6, 5: 2, 6: 1.5, 9: 1.5, 10: 1, 4: 1, 12: 0.2, 13: 0.1},
         hemistichs=((5, 5), (6, 6), (7, 7), (8, 8)),
         rhythm=_rhythm,
-        inner_beats=_inner_beats,
+        inner_beats=hendecasyllable_beats,
         doubtful_places=0b1010101010,
     ),
     odds=_odds,
