@@ -75,7 +75,7 @@ def _in_full(word: str) -> str:
         return next(filter(entries.__contains__, endings), endings[0])
     if found and (verb := entries.get(found[1], "")).endswith(("are", "ere", "ire")):
         # Amati and amavi are forms of the verb alone.
-        is_joined = word not in entries or (entries[word] == verb and found[2] not in ("ti", "vi", "si"))
+        is_joined = word not in entries or (entries.get(word) == verb and found[2] not in ("ti", "vi", "si"))
         return f"{found[1]} {found[2]}" if is_joined else word
     return word
 
