@@ -18,6 +18,8 @@ FEWEST_STRANGERS = 2
 # How far one stranger's mean may lie from the cohort's: by the lead of its top quarter, by how few it has, and by how
 # far the candidate stands out. Length does not shrink this.
 BY_TOP, BY_FEWNESS, BY_DISTINCTION, BY_DISTANCE = 0.33, 1.06, 0.054, 0.1
+# It is never much less than the cohort's own deviation, and a small cohort understates that.
+OWN_DEVIATION = 0.8
 # How far a window may lie from its hand's mean, and how fast more of them make up for that.
 BY_CHANCE, CHANCE_POWER = 1.2, 1.25
 # Where no impostor is near, a stranger of the candidate's own school comes nearly all the way to the candidate.
@@ -34,6 +36,7 @@ MOST_LOG10_LR = 4
 class _Summary(NamedTuple):
     mean: Floats
     top: Floats
+    deviation: Floats
     size: Floats
     distance: Floats
 
@@ -65,7 +68,7 @@ class Cohort:
             falling = -np.sort(-levels[known]) if known.any() else np.zeros(1)
             near = -np.sort(-nearness[known])[:NEAREST].mean() if known.sum() > FEWEST_FOR_NEARNESS else NEAR
             top = falling[: max(round(len(falling) / 4), 1)].mean() - falling.mean()
-            rows.append((max(falling.mean(), floor), top, known.sum(), np.clip(1 - near / NEAR, 0, 1)))
+            rows.append((max(falling.mean(), floor), top, falling.std(), known.sum(), np.clip(1 - near / NEAR, 0, 1)))
         return _Summary(*np.array(rows).T)
 
     @property
@@ -104,11 +107,12 @@ class Cohort:
 
     def _standardised(self, likeness: Floats, words: Floats, distance: Floats | float) -> tuple[Floats, Floats]:
         """The standing of each text, and that which the candidate's own are expected to have."""
-        mean, top, count, _ = self._summary
+        mean, top, deviation, size, _ = self._summary
         distinction = np.maximum(self.own - mean, 0)
         school = SCHOOL_SHARE * distance * distinction
-        spread = BY_TOP * top + BY_FEWNESS / np.sqrt(np.maximum(count, 1))
-        spread = spread + distinction * (BY_DISTINCTION + BY_DISTANCE * distance)
+        size = np.maximum(size, 1)
+        spread = BY_TOP * top + BY_FEWNESS / np.sqrt(size) + distinction * (BY_DISTINCTION + BY_DISTANCE * distance)
+        spread = np.maximum(spread, deviation * (OWN_DEVIATION + 2 / size))
         scale = np.sqrt(spread**2 + BY_CHANCE / np.maximum(words / WINDOW_WORDS, 1)[:, None] ** CHANCE_POWER)
         return (self.lead(likeness) - school) / scale, (distinction - school) / scale
 
