@@ -192,9 +192,10 @@ def test_verdicts_go_by_speaker(model, verse, make_store):
 def test_the_best_guess_follows_the_author_and_not_the_edition(poems, verse, make_store):
     known = [{**poem, "text": older(poem["text"])} for poem in poems("A")] + poems("BC")
     store = make_store(*known, *({"id": hand, "text": older(verse(hand, 50, 24))} for hand in "ABCXYZ"))
-    rows = by_id(versestore.attribute(store, versestore.train(store)))
+    rows = by_id(versestore.attribute(store, model := versestore.train(store)))
     assert [rows[hand]["author"] for hand in "ABC"] == ["Poet A", "Poet B", "Poet C"]
     assert "attributed" not in {rows[hand]["verdict"] for hand in "XYZ"}
+    assert "punctuation" not in versestore.explain(store, model, "B")["view"].to_pylist()
     assert re.fullmatch("differs in .*punctuation, capitals from Poet B; Poet C", rows["B"]["edition"])
 
 

@@ -25,8 +25,8 @@ def test_the_books_protocol_gives_a_median(store):
     assert found.summary["median"] > 0.9 and len(found.summary["accuracies"]) == 30
 
 
-def test_the_open_set_test_leaves_the_author_out(store):
-    found = versestore.evaluate(store, sample_lines=12, open_set=True, **QUICK).summary
+def test_the_open_set_test_leaves_the_author_out(poems, tokenised):
+    found = versestore.evaluate(tokenised(poems("ABCDEFGHIJKL")), sample_lines=12, open_set=True, **QUICK).summary
     assert found["outsiders_attributed"] <= 0.1 < 0.4 <= found["share_attributed"]
 
 

@@ -33,7 +33,7 @@ _MEANINGS = {
 _ADVICE = {
     "metre": "A fairer test keeps to one metre, with `evaluate --metre`.",
     "corpus": "The model may have learned the habits of the sources, and not of the poets.",
-    "edition": "These scores may be flattered. A disputed text is compared across editions by its wording alone.",
+    "edition": "These scores may be flattered. Across editions, the default model leaves out what the editors decided.",
 }
 # A confound separates the candidates if it gets this far from chance towards no errors.
 SEPARATING = 0.5

@@ -55,6 +55,8 @@ class Corpus:
     poems: list[Poem]
     reading: Reading
     notes: list[str]
+    usual_features: bool
+    """False if the user named the features."""
 
     def sample_size(self) -> int:
         """The longest usual size of which most authors have enough samples."""
@@ -94,7 +96,7 @@ def read_corpus(store: Store, request: Request) -> Corpus:
     for note in notes:
         log.warning("%s", note)
     texts = Texts.of(store, rows, counts.matrix, reading.lang)
-    return Corpus(lines, texts, references, authors, poems, reading, notes)
+    return Corpus(lines, texts, references, authors, poems, reading, notes, request.features is None)
 
 
 def _references(store: Store, request: Request, candidates: list[Poem]) -> Population | None:

@@ -12,7 +12,7 @@ from scipy import sparse
 from versestore.errors import VersestoreError
 from versestore.stylometry.attribution.disputed import Batch, SourceLike, judge_poems, opening
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS
-from versestore.stylometry.attribution.engine.emphasis import VIEWS, WORDING
+from versestore.stylometry.attribution.engine.emphasis import UNMARKED, VIEWS, WORDING
 from versestore.stylometry.attribution.model import Model, ModelLike, load_model
 from versestore.stylometry.attribution.strangers.wording import word_columns, word_features
 from versestore.stylometry.features.arrays import Floats, Integers
@@ -56,8 +56,8 @@ def explain(
 ) -> pa.Table:
     """For each disputed poem, or just `poem`, each view's `top` features for the best guess, and those most against.
 
-    `weight` is the feature's part in the lead over the runner-up or, for one candidate, over other hands. Across
-    editions only the wording is listed, as only it was compared. `rate`, `rate_for` and `rate_against` are how often
+    `weight` is the feature's part in the lead over the runner-up or, for one candidate, over other hands. What a
+    difference of editions kept out of the verdict is not listed. `rate`, `rate_for` and `rate_against` are how often
     it occurs in 100 lines of the poem and of the two authors. `line_nos` are the lines that show it, and `example`
     is the line `example_no`.
     """
@@ -79,7 +79,8 @@ def evidence_rows(batch: Batch, model: Model, top: int) -> Iterator[dict[str, An
     texts, line_nos, names = batch.texts, batch.texts.lines["line_no"].to_numpy(), [*model.authors, OTHER_HANDS]
     for number, (poem, span) in enumerate(zip(batch.poems, batch.spans, strict=True)):
         best, rival, *_ = *np.argsort(-batch.judgements.probabilities[ALL_VIEWS][number], kind="stable"), -1
-        by_families = model.judge.chooser and not batch.judgements.editions[number, [best, rival]].any()
+        unread = batch.judgements.unread(number, [best, rival]) if UNMARKED in model.judge.calibrations else []
+        by_families = model.judge.chooser and len(unread) < len(VIEWS)
         weigh = _by_families if by_families else _by_wording
         if not len(span) or not (by_families or model.judge.verifier):
             continue
@@ -90,6 +91,7 @@ def evidence_rows(batch: Batch, model: Model, top: int) -> Iterator[dict[str, An
         chosen = [
             entry
             for view in (*VIEWS, WORDING)
+            if view not in unread
             for sign, most in ((1, top), (-1, max(1, top // 3)))
             for entry in _weightiest(sign * weights * (views == view), families, features["feature"], rates[0], most)
         ]
@@ -117,7 +119,7 @@ def _by_families(batch: Batch, number: int, model: Model, best: int, rival: int)
     weights = model.judge.chooser.scorer.contributions(text, calibration.mix, best, rival)
     rates = np.vstack([text.data * 100 / len(span), model.rates[[best, rival]][:, text.indices].toarray()], dtype=float)
     return _Weighed(
-        *(model.reading.features.take(text.indices), np.array(columns.views)[columns.family[text.indices]]),
+        *(model.reading.features.take(text.indices), np.array(VIEWS)[columns.view[text.indices]]),
         *(weights * calibration.sharpness(text.sum(axis=1)), rates, batch.texts.counts[span][:, text.indices]),
     )
 

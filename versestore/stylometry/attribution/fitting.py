@@ -14,8 +14,7 @@ from versestore.stylometry.attribution.editions import Editions
 from versestore.stylometry.attribution.engine.calibration import Calibration
 from versestore.stylometry.attribution.engine.choice import ChoiceLearner, MakeLearner
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS
-from versestore.stylometry.attribution.engine.emphasis import WORDING
-from versestore.stylometry.attribution.engine.ensemble import EnsembleScorer
+from versestore.stylometry.attribution.engine.emphasis import UNMARKED, WORDING
 from versestore.stylometry.attribution.engine.profiles import PIECE_LINES, pieces
 from versestore.stylometry.attribution.judge import Judge, Readings, alone
 from versestore.stylometry.attribution.strangers.cohort import Cohort
@@ -28,7 +27,7 @@ PASSAGES = {8: 400, 14: 1000, 25: 500, 50: 240, 100: 120, 200: 60}
 """The lengths of the passages that calibration is fitted to, and how many of each it takes."""
 MOST_OTHER_PASSAGES = 1000
 # The usual weight of the wording's score among the ensemble's.
-USUAL_WORDING = 0.4
+USUAL_WORDING = 0.6
 # One Gram matrix and one set of trials to a thread. Sums then come out the same on any number of cores.
 THREADS = 2
 
@@ -53,6 +52,7 @@ class Fit:
     """For each passage."""
     poems: int
     """How many were tested."""
+    usual_features: bool
 
     @property
     def test(self) -> Integers:
@@ -72,7 +72,10 @@ class Fit:
         used = np.concatenate([test.calibrates for test in self.tests]) & (self.test != without)
         read, usual = self.readings.take(used), judge.chooser.scorer.panels
         panels = {view: np.r_[panel, 0] for view, panel in usual.items()} | {WORDING: np.r_[0 * usual[ALL_VIEWS], 1]}
-        panels[ALL_VIEWS][-1] = USUAL_WORDING * isinstance(judge.chooser.scorer, EnsembleScorer)
+        if UNMARKED in panels and self.usual_features:
+            panels[ALL_VIEWS][-1] = panels[UNMARKED][-1] = USUAL_WORDING
+        else:  # the guess is to show what the chosen features or classifier do alone
+            panels.pop(UNMARKED, None)
         scores = read.with_wording(self.cohort)
         calibrations = {
             view: Calibration.fit(scores, read.lengths, self.author[used], panel, self.poems)
@@ -114,9 +117,8 @@ def fit_judge(
         judge = Judge(choosing.result(), {}, verifier.verifier(), Editions.of(texts.printing, lines.author))
         tested = np.any([test.trial.hidden for test in tests if not test.trial.outsiders], axis=0)
         author = lines.author[[span[0] for test in tests for span in test.spans]]
-        fit = Fit(
-            judge, choice, verifier, tests, readings, author, len(np.unique(pieces(lines.poem, PIECE_LINES)[tested]))
-        )
+        poems = len(np.unique(pieces(lines.poem, PIECE_LINES)[tested]))
+        fit = Fit(judge, choice, verifier, tests, readings, author, poems, corpus.usual_features)
         return replace(fit, judge=fit.calibrated())
 
 

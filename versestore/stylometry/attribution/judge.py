@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, ndtri
 
-from versestore.stylometry.attribution.editions import Editions
+from versestore.stylometry.attribution.editions import ASPECTS, Editions
 from versestore.stylometry.attribution.engine.calibration import Calibration
 from versestore.stylometry.attribution.engine.choice import Chooser, Scores
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Arrays, prefixed, under
-from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, WORDING
+from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, UNMARKED, VIEWS, WORDING
 from versestore.stylometry.attribution.reading import Texts
 from versestore.stylometry.attribution.strangers.cohort import Cohort
 from versestore.stylometry.attribution.strangers.mixing import Part, disagreeing_parts
@@ -39,8 +39,9 @@ AGAINST = -1.3
 FEWEST_KNOWN_WORDS = 600
 # A text with a smaller share of known words is in another language or alphabet.
 LEAST_FAMILIAR = 0.25
-# An edition is another one if it is this much further from the text than the nearest candidate's.
-OTHER_EDITION = 2
+# An edition is another one if it is this much further from the text than the nearest candidate's: in all, and in
+# spelling. Across another edition punctuation is left out, and across another spelling all but the wording.
+OTHER_EDITION, OTHER_SPELLING = 2.5, 1.5
 # Sharing an edition with the text is some evidence, but never more than this.
 SAME_EDITION_ODDS = 3
 
@@ -87,6 +88,13 @@ class Judgements:
     bars: Floats | None = None
     log10_lr: Floats | None = None
     doubts: dict[int, Doubt] = field(default_factory=dict)
+
+    def unread(self, number: int, candidates: list[int]) -> list[str]:
+        """The views that a difference of editions keeps out of the comparison of these candidates on a text."""
+        apart = self.editions[number, candidates]
+        if not apart.any():
+            return []
+        return list(VIEWS) if (apart[:, ASPECTS.index("spelling")] > OTHER_SPELLING).any() else [PUNCTUATION]
 
     @property
     def best(self) -> Integers:
@@ -141,7 +149,7 @@ class Judge:
         probabilities = {ALL_VIEWS: np.full(read.present.shape, 0.5)} | {
             view: replace(own, mix=own.mix[:size]).probabilities(*read)
             for view, own in self.calibrations.items()
-            if view != WORDING
+            if view not in (WORDING, UNMARKED)
         }
         return Judgements(probabilities, [TRAIN_AGAIN] * counts.shape[0], np.zeros((*read.present.shape, 0)))
 
@@ -164,8 +172,10 @@ class Judge:
         other = read.present & (distances - distances.min(axis=1, keepdims=True) > OTHER_EDITION)
         nearest = read.editions[np.arange(len(other)), distances.argmin(axis=1), None]
         editions = (read.editions - nearest) * other[:, :, None]
-        if self.chooser:
-            probabilities[ALL_VIEWS] = _across_editions(probabilities[ALL_VIEWS], probabilities[WORDING], other)
+        if UNMARKED in probabilities:
+            respelt = editions[:, :, ASPECTS.index("spelling")] > OTHER_SPELLING
+            spelt_alike = _across_editions(probabilities[ALL_VIEWS], probabilities.pop(UNMARKED), other)
+            probabilities[ALL_VIEWS] = _across_editions(spelt_alike, probabilities[WORDING], respelt)
         if not self.verifier.cohort.tested:
             probabilities.setdefault(ALL_VIEWS, np.full_like(read.likeness, 0.5))
             return Judgements(probabilities, np.where(lines < FEWEST_LINES, TOO_SHORT, UNCERTAIN).tolist(), editions)
@@ -222,10 +232,10 @@ def bars(present: Mask, words: Floats, printed_like: Floats | None = None) -> Fl
     return needed
 
 
-def _across_editions(by_all: Floats, by_wording: Floats, other: Mask) -> Floats:
-    """Wording alone divides the probability between editions, and all the evidence within the text's own."""
-    shares = by_wording * np.where(other, 1, SAME_EDITION_ODDS)
+def _across_editions(full: Floats, safe: Floats, other: Mask) -> Floats:
+    """The safe evidence alone divides the probability between editions, and the full within the text's own."""
+    shares = safe * np.where(other, 1, SAME_EDITION_ODDS)
     shares /= shares.sum(axis=1, keepdims=True)
-    within = by_all * ~other
+    within = full * ~other
     within *= (shares * ~other).sum(axis=1, keepdims=True) / np.maximum(within.sum(axis=1, keepdims=True), 1e-300)
     return np.where(other, shares, within)

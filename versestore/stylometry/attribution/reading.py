@@ -17,7 +17,7 @@ from versestore.store import Store
 from versestore.store.results import among
 from versestore.stylometry.attribution.editions import Printing
 from versestore.stylometry.attribution.engine.data import Columns
-from versestore.stylometry.attribution.engine.emphasis import Emphasis, emphasis_of
+from versestore.stylometry.attribution.engine.emphasis import MARK, Emphasis, emphasis_of
 from versestore.stylometry.attribution.strangers.wording import Wording, Words
 from versestore.stylometry.features.annotation import check_layers
 from versestore.stylometry.features.arrays import Integers
@@ -110,7 +110,10 @@ class Reading:
     def columns(self) -> Columns:
         tops = {record.name: record.top for record in self.families}
         layout = Layout.of(self.features, list(tops))
-        return Columns(layout.families, layout.family, layout.part, [own.emphasis for own in self.families], tops)
+        emphases = [own.emphasis for own in self.families]
+        marked = np.array([own.has_marks for own in emphases], bool)[layout.family]
+        marked &= pc.match_substring_regex(self.features["feature"], MARK).to_numpy()
+        return Columns(layout.families, layout.family, layout.part, emphases, tops, marked)
 
     def take(self, columns: Integers) -> Self:
         return replace(self, features=self.features.take(columns))

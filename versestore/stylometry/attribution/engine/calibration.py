@@ -13,7 +13,7 @@ from versestore.stylometry.features.arrays import Floats, Integers, Mask
 LEAST_WEIGHT = 1e-4
 PRIOR_STRENGTH = 0.5
 # Held-out poems of the same book favour scores that follow its subject, so the usual mix always has a say.
-LEANING = 0.1
+LEANING = 2
 
 
 @dataclass(frozen=True)

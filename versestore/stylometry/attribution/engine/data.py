@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from versestore.stylometry.attribution.engine.emphasis import VIEWS, Emphasis
-from versestore.stylometry.features.arrays import Floats, Integers, row_of_entries
+from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, VIEWS, Emphasis
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, row_of_entries
 from versestore.stylometry.features.weighting import Layout, Tops
 
 Arrays = dict[str, NDArray[Any]]
@@ -25,21 +25,29 @@ class Columns(Layout):
     emphases: Sequence[Emphasis]
     """One for each family."""
     tops: Tops
+    marked: Mask
+    """For each column, whether it is one with punctuation in a family of another view."""
 
     def __len__(self) -> int:
         return len(self.family)
 
     @property
-    def views(self) -> list[str]:
-        """The view of each family."""
-        return [own.view for own in self.emphases]
+    def view(self) -> Integers:
+        """For each column, its view's place in `VIEWS`."""
+        own = np.array([VIEWS.index(emphasis.view) for emphasis in self.emphases], int)[self.family]
+        return np.where(self.marked, VIEWS.index(PUNCTUATION), own)
+
+    @property
+    def block(self) -> Integers:
+        """A number for each column's family, or for its part with marks, which is scaled by itself."""
+        return self.family + self.marked * len(self.families)
 
     def take(self, columns: Integers) -> Self:
-        return replace(self, family=self.family[columns], part=self.part[columns])
+        return replace(self, family=self.family[columns], part=self.part[columns], marked=self.marked[columns])
 
     def by_view(self) -> dict[str, Integers]:
         """The columns of each view that has any."""
-        found = {view: np.flatnonzero(np.array([own == view for own in self.views])[self.family]) for view in VIEWS}
+        found = {view: np.flatnonzero(self.view == number) for number, view in enumerate(VIEWS)}
         return {view: columns for view, columns in found.items() if len(columns)}
 
     def vocabulary(self, totals: Floats, most: int | None = None) -> Integers:

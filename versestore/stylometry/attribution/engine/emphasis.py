@@ -6,6 +6,9 @@ from typing import NamedTuple
 VIEWS = VERSIFICATION, VOCABULARY, PUNCTUATION = "versification", "vocabulary", "punctuation"
 WORDING = "wording"
 """What is read of every text beside the families: the words under one spelling, and their order."""
+UNMARKED = "unmarked"
+"""All the evidence but punctuation and capitals."""
+MARK = r"[,;:.!?…/()]|(^|[ _])-|-([ _]|$)"
 _VERSE_LAYERS = {"sounds", "stress", "metre", "syllables", "rhyme"}
 
 
@@ -15,17 +18,19 @@ class Emphasis(NamedTuple):
     """The family's share of the ridge's kernel."""
     profile: float
     """The weight of each of its features in a profile: low where they repeat each other, as n-grams do."""
+    has_marks: bool = False
+    """Whether some of its features have punctuation. Those belong to that view."""
 
 
 # Rounded from weights fitted to Czech, German and Spanish poets together.
 _KNOWN = {
     "word_pieces": Emphasis(VOCABULARY, 20, 0.1),
     "lemma": Emphasis(VOCABULARY, 11, 1),
-    "delexicalised": Emphasis(VOCABULARY, 8, 0.1),
+    "delexicalised": Emphasis(VOCABULARY, 8, 0.1, has_marks=True),
     "word": Emphasis(VOCABULARY, 3, 0.4),
     "word_contexts": Emphasis(VOCABULARY, 3.5, 0.3),
-    "word_joints": Emphasis(VOCABULARY, 3, 0.15),
-    "token_pairs": Emphasis(VOCABULARY, 3, 0.4),
+    "word_joints": Emphasis(VOCABULARY, 3, 0.15, has_marks=True),
+    "token_pairs": Emphasis(VOCABULARY, 3, 0.4, has_marks=True),
     "line_frames": Emphasis(VOCABULARY, 3, 0.05),
     "line_shapes": Emphasis(PUNCTUATION, 13, 0.05),
     "line_joins": Emphasis(PUNCTUATION, 7, 0.3),
@@ -42,7 +47,7 @@ _KNOWN = {
     "rhyme_stress": Emphasis(VERSIFICATION, 1.5, 0.05),
     "rhyme_scheme": Emphasis(VERSIFICATION, 1.5, 0.15),
     "rhythm_deviations": Emphasis(VERSIFICATION, 2, 0.05),
-    "pauses": Emphasis(VERSIFICATION, 1.5, 0.1),
+    "pauses": Emphasis(VERSIFICATION, 1.5, 0.1, has_marks=True),
     "line_forms": Emphasis(VERSIFICATION, 1, 0.02),
     "rhythm_ngrams": Emphasis(VERSIFICATION, 1, 0.02),
     "rhythm_types": Emphasis(VERSIFICATION, 1, 0.1),

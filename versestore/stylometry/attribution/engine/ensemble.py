@@ -16,7 +16,7 @@ from versestore.stylometry.attribution.engine.data import (
     thinned_roots,
     unpack_coarse,
 )
-from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, VERSIFICATION, VOCABULARY
+from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, UNMARKED, VERSIFICATION, VOCABULARY
 from versestore.stylometry.attribution.engine.profiles import Profiles
 from versestore.stylometry.attribution.engine.ridge import INTERCEPT, Ridge, gram_matrix
 from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, row_of_entries, with_values
@@ -28,11 +28,19 @@ WINDOW_LINES = 14
 MOST_WINDOWS = 3200
 IDF_POWER = 0.8
 PENALTY = 0.1
+MARKED_SHARE = 0.35
 # Or an author of one short poem, who cannot be tested, would win by scarcity alone.
 MOST_SCARCITY = 1.5
-# The mix that suits most corpora: of the ridge on all views, of each view's own ridge and profile, and of scarcity.
-USUAL_TOGETHER, USUAL_SCARCITY = 11, 1
-USUAL_MIX = {VERSIFICATION: (0.7, 3), VOCABULARY: (3.5, 1.9), PUNCTUATION: (1.5, 3)}
+# The mixes that suit texts from other books: of the ridge on all views, of each view's own ridge and profile, and of
+# scarcity. Beside the other views, profiles of metre and marks mostly follow the book.
+USUAL_SCARCITY = 0.8
+USUAL_MIXES = {
+    ALL_VIEWS: (10, {VERSIFICATION: (0.8, 0.5), VOCABULARY: (1, 1.1), PUNCTUATION: (0.8, 1)}),
+    UNMARKED: (0, {VERSIFICATION: (3, 1), VOCABULARY: (6.5, 1)}),
+    VERSIFICATION: (0, {VERSIFICATION: (1.5, 3)}),
+    VOCABULARY: (0, {VOCABULARY: (4.5, 1.2)}),
+    PUNCTUATION: (0, {PUNCTUATION: (2, 2)}),
+}
 _SAVED = ("idf", "intercepts", "window", "usual", "scarcity")
 
 
@@ -57,10 +65,8 @@ def weighted(
 
 
 def _view_numbers(columns: Columns) -> Integers:
-    numbers = np.zeros(len(columns), np.int32)
-    for number, own in enumerate(columns.by_view().values()):
-        numbers[own] = number
-    return numbers
+    """Counting only the views that it has."""
+    return np.unique(columns.view, return_inverse=True)[1]
 
 
 @dataclass(frozen=True)
@@ -84,13 +90,15 @@ class EnsembleScorer:
     @property
     def panels(self) -> dict[str, Floats]:
         views = list(self.columns.by_view())
-        usual = np.r_[USUAL_TOGETHER, np.array([USUAL_MIX[view] for view in views]).T.ravel(), USUAL_SCARCITY]
-        owners = np.array([ALL_VIEWS, *views, *views, ""])
-        return {ALL_VIEWS: usual, **{view: usual * np.isin(owners, (view, "")) for view in views}}
+        return {
+            name: np.r_[together, np.array([mix.get(view, (0, 0)) for view in views]).T.ravel(), USUAL_SCARCITY]
+            for name, (together, mix) in USUAL_MIXES.items()
+            if name in (ALL_VIEWS, UNMARKED, *views)
+        }
 
     def scores(self, counts: sparse.csr_array) -> Floats:
         views, view = self.intercepts.shape[1] - 1, _view_numbers(self.columns)
-        rows, sizes = weighted(counts, self.idf, self.columns.family, self.window)
+        rows, sizes = weighted(counts, self.idf, self.columns.block, self.window)
         ridges = grouped_product(rows, view, views, self.weights)
         together, alone = np.split(ridges, 2, axis=2)
         rates = grouped_product(self.profiles.damped(counts), view, views, self.profiles.weights)
@@ -107,7 +115,7 @@ class EnsembleScorer:
         by_ridge = mix[0] * (ridges[:, author] - ridges[:, rival])
         by_ridge += mix[1 + view] * (ridges[:, authors + author] - ridges[:, authors + rival])
         by_rate = mix[1 + views + view] * (rates[:, author] - rates[:, rival])
-        row, size = weighted(text, self.idf, self.columns.family, self.window)
+        row, size = weighted(text, self.idf, self.columns.block, self.window)
         # What every text has as much of is no evidence.
         unusual = np.maximum(1 - self.usual[text.indices] / np.maximum(row.data, 1e-9), 0)
         result: Floats = unusual * (np.sqrt(size) * row.data * by_ridge + self.profiles.damped(text).data * by_rate)
@@ -140,18 +148,20 @@ class EnsembleLearner:
         self._scarcity = np.minimum(np.log(np.median(sizes) / sizes), MOST_SCARCITY, dtype=np.float32)
         self._usual = np.zeros(len(columns), np.float32)
         views = columns.by_view()
-        emphases = np.array([own.ridge for own in columns.emphases], np.float32)
-        total = emphases[np.unique(columns.family)].sum()
+        marked = np.array([own.has_marks * MARKED_SHARE for own in columns.emphases], np.float32)
+        emphases = np.tile([own.ridge for own in columns.emphases], 2).astype(np.float32) * np.r_[1 - marked, marked]
+        blocks = columns.block
+        total = emphases[np.unique(blocks)].sum()
         together = np.zeros((len(spans),) * 2, np.float32)
         author = lines.author[self._first]
         targets = (np.eye(lines.authors) - 1 / lines.authors)[author]
         penalties = PENALTY * np.bincount(author)[author] / (len(author) / lines.authors)  # so authors weigh the same
         self._views = []
         for own in views.values():
-            share = emphases[np.unique(columns.family[own])].sum() / total
-            block = weighted(counts[:, own], self._idf[own], columns.family[own])[0].T.tocsr()
+            share = emphases[np.unique(blocks[own])].sum() / total
+            block = weighted(counts[:, own], self._idf[own], blocks[own])[0].T.tocsr()
             self._usual[own] = block.mean(axis=1)
-            scales = np.sqrt(emphases[columns.family[own]] / (share * total))
+            scales = np.sqrt(emphases[blocks[own]] / (share * total))
             block.data *= np.repeat(scales, np.diff(block.indptr))
             gram = gram_matrix(block.T)
             together += share * gram

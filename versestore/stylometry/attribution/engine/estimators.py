@@ -141,7 +141,8 @@ class ViewEnsemble(_Classifier):
         if len(named) != X.shape[1]:
             raise ValueError(f"There are {len(named)} families for {X.shape[1]} columns. Give one for each.")
         names, family = np.unique(named, return_inverse=True)
-        columns = Columns(list(names), family, family, [emphasis_of(name) for name in names], dict.fromkeys(names))
+        emphases = [emphasis_of(name) for name in names]
+        columns = Columns(list(names), family, family, emphases, dict.fromkeys(names), np.zeros(len(family), bool))
         rows = np.arange(len(author))
         group = rows if groups is None else np.unique(groups, return_inverse=True)[1]
         folds = assign_folds(author, group, np.random.default_rng(self.random_state or 0))
