@@ -25,7 +25,20 @@ Command = Callable[..., Any]
 Save = Annotated[Path | None, typer.Option(help="Add this analysis to a .toml study file, for `experiment replay`.")]
 
 # These say where things lie or how to show them, and so are no part of a study.
-_CIRCUMSTANCES = ("store", "sources", "paths", "lang", "out", "plot", "newick", "table", "format", "jobs", "scheduler")
+_CIRCUMSTANCES = (
+    "store",
+    "sources",
+    "paths",
+    "lang",
+    "prose",
+    "out",
+    "plot",
+    "newick",
+    "table",
+    "format",
+    "jobs",
+    "scheduler",
+)
 
 
 def workers(jobs: JobsOption = None, scheduler: SchedulerOption = None) -> None: ...

@@ -12,6 +12,7 @@ from versestore.cli.options import (
     JobsOption,
     LangOption,
     PathsArgument,
+    ProseOption,
     StoreArgument,
     WhereOption,
 )
@@ -26,7 +27,7 @@ def ingest(
     paths: PathsArgument,
     lang: LangOption = None,
     text_only: Annotated[bool, typer.Option("--text-only", help="Ignore the files' own annotation.")] = False,
-    prose: Annotated[bool, typer.Option("--prose", help="Read paragraphs and sentences, not verse.")] = False,
+    prose: ProseOption = False,
     verbatim: Annotated[
         bool, typer.Option("--verbatim", help="Keep every line as it stands, and take a text file as one poem.")
     ] = False,

@@ -86,3 +86,6 @@ def assignments(words: list[str] | None) -> dict[str, str]:
         if "=" not in word:
             raise typer.BadParameter(f"write {word!r} as NAME=VALUE")
     return dict(word.split("=", 1) for word in words or ())
+
+
+ProseOption = Annotated[bool, typer.Option("--prose", help="Read paragraphs and sentences, not verse.")]

@@ -2,90 +2,85 @@
 
 import platform
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Sequence
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
-import jinja2
-import numpy as np
 from markupsafe import Markup
 
 from versestore import __version__
 from versestore.audit.report import audit_report
+from versestore.pages.rendering import environment, in_order
 from versestore.plots import drawing, svg_text
-from versestore.report.study import MOST_EXPLAINED, Study
+from versestore.report.features import feature_words, stress_marks
+from versestore.report.study import Settings, Study
 from versestore.store import Store
 from versestore.store.results import among, read_lines
 from versestore.stylometry.attribution import judge
 from versestore.stylometry.attribution.corpus import Corpus
-from versestore.stylometry.attribution.engine.emphasis import VIEWS
+from versestore.stylometry.attribution.engine.emphasis import VIEWS, WORDING
 from versestore.stylometry.attribution.rolling import WINDOW_LINES
-from versestore.stylometry.experiments import charts
+from versestore.stylometry.attribution.strangers.wording import WINDOW_WORDS
+from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.features.cutting import FEWEST_LINES
 from versestore.stylometry.features.families import find_family
 from versestore.stylometry.folds import FOLDS
+from versestore.stylometry.shares import wilson
 
-MOST_AUTHORS_DRAWN = 25
-MOST_LINES_PRINTED = 60
-MOST_CONFUSIONS = 8
+NOT_JUDGED = "not judged"
+MOST_LINES_SCANNED, MOST_TEXTS_SCANNED = 60, 200
+MOST_TEXTS_ON_PAPER = 30
+# In inches. Lettering drawn at this width can still be read on a phone.
+PHONE_WIDTH = 4.1
 _LIBRARIES = ("duckdb", "numpy", "scipy", "scikit-learn")
 
+Row = dict[str, Any]
 
-def render(store: Store, study: Study, corpus: Corpus, where: str | None) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"percent": _percent, "probability": _probability, "rate": _rate, "number": "{:,}".format}
-    summary, verdicts = study.validation.summary, _poems(store, study)
-    attributed = Counter(row["author"] for row in verdicts if row["verdict"] == judge.ATTRIBUTED)
-    sure = [row for row in verdicts if row["probability"] >= judge.SURE]
-    leaning = Counter(row["author"] for row in sure if row["verdict"] == judge.UNCERTAIN)
-    mistakes = [row for row in summary["confusion"] if row["author"] != row["predicted"]]
+
+def render(store: Store, study: Study, corpus: Corpus, settings: Settings, empty: Sequence[str]) -> str:
+    """`empty` names the texts that had nothing to store."""
+    templates = environment("versestore.report")
+    templates.filters |= {"probability": _probability, "rate": _rate, "odds": _odds, "signed": _signed}
+    templates.filters |= {"feature": feature_words, "stresses": stress_marks}
+    reading, scores = corpus.reading, study.validation.summary
+    authors, texts = in_order(store, corpus.authors, reading.lang), _texts(store, study, settings.by, empty)
     notes = [f"This file could not be read: {problem}" for problem in study.unread]
-    return environment.get_template("report.html").render(
+    attributed = Counter(text["author"] for text in texts if text["verdict"] == judge.ATTRIBUTED)
+    uncertain = [text for text in texts if text["verdict"] == judge.UNCERTAIN]
+    templates.globals |= {
+        "lang": reading.lang,
+        "line": "sentence" if reading.kind == "prose" else "line",
+        "alone": len(authors) == 1,
+        "limits": {
+            **{"sure": judge.SURE, "strangers": judge.STRANGERS, "against": judge.AGAINST, "lines": FEWEST_LINES},
+            **{"folds": FOLDS, "window": WINDOW_LINES, "words": WINDOW_WORDS, "paper": MOST_TEXTS_ON_PAPER},
+        },
+    }
+    return templates.get_template("report.html").render(
         study=study,
         corpus=corpus,
-        where=where,
-        scores=summary,
-        poems=verdicts,
-        tally=Counter(row["verdict"] for row in verdicts),
-        attributed=attributed.most_common(),
-        leaning=leaning,
-        notes=list(dict.fromkeys([*notes, *summary["notes"], *(study.model.notes if study.model else [])])),
-        views=[view for view in VIEWS if view in summary],
-        families={own.name: find_family(store, own.name).description for own in corpus.reading.families},
-        poem_counts=Counter(poem.author for poem in corpus.poems),
-        mistakes=sorted(mistakes, key=lambda row: -row["passages"])[:MOST_CONFUSIONS],
-        plots=_plots(study, corpus),
+        settings=settings,
+        scores=scores,
+        authors=authors,
+        texts=texts,
+        tally=Counter(text["verdict"] for text in texts),
+        attributed=sorted(attributed.items(), key=lambda item: (-item[1], authors.index(item[0]))),
+        leaning=Counter(text["author"] for text in uncertain if text["probability"] >= judge.SURE),
+        editions=Counter(text["edition"] for text in texts if text["edition"] and text["verdict"] != NOT_JUDGED),
+        notes=list(dict.fromkeys([*notes, *scores["notes"], *(study.model.notes if study.model else [])])),
+        strangers=[_with_interval(row) for row in scores["strangers"]],
+        impostors=in_order(store, study.model.impostors, reading.lang) if study.model else [],
+        candidates=_candidates(authors, scores, corpus),
+        views=[view for view in (*VIEWS, WORDING) if view in scores],
+        families={own.name: find_family(store, own.name).description for own in reading.families},
+        plots=_plots(study, len(authors)),
         audits=audit_report(store).to_pylist(),
         coverage=_coverage(store, corpus),
         versions={"versestore": __version__, "Python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
-        limits={
-            "sure": judge.SURE,
-            "outsiders": judge.STRANGERS,
-            "lines": FEWEST_LINES,
-            "folds": FOLDS,
-            "window": WINDOW_LINES,
-            "explained": MOST_EXPLAINED,
-        },
     )
 
 
-def _percent(share: float | None) -> str:
-    """Never 100% or 0% by rounding alone."""
-    if share is None:
-        return "–"
-    return ">99%" if 0.995 <= share < 1 else "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
-
-
-def _probability(value: float | None) -> str:
-    if value is None:
-        return "–"
+def _probability(value: float) -> str:
     return ">0.99" if value >= 0.995 else "<0.01" if value <= 0.005 else f"{value:.2f}"
 
 
@@ -93,54 +88,73 @@ def _rate(value: float) -> str:
     return f"{value:.0f}" if value >= 10 else f"{value:.1f}" if value >= 0.1 else f"{value:g}"
 
 
-def _poems(store: Store, study: Study) -> list[dict[str, Any]]:
-    """Each verdict, with its evidence and, for a short poem, its text."""
-    evidence, texts = defaultdict(list), defaultdict(list)
+def _signed(value: float) -> str:
+    return f"{value:.2f}".replace("-", "−")
+
+
+def _odds(log10_lr: float) -> str:
+    """To two figures: 2.5 is "320 to 1"."""
+    times = f"{float(f'{10 ** abs(log10_lr):.2g}'):,g}"
+    return f"{times} to 1" if log10_lr >= 0 else f"1 to {times}"
+
+
+def _with_interval(row: Row) -> Row:
+    share = row["strangers_attributed"]
+    return row | {"passed": round(share * row["passages"]), "high": wilson(share, row["passages"])[1]}
+
+
+def _texts(store: Store, study: Study, by: str | None, empty: Sequence[str]) -> list[Row]:
+    """Each verdict, with its evidence and, for a short poem, its scansion."""
+    evidence, scansion = defaultdict(list), defaultdict(list)
     for row in study.evidence.to_pylist():
-        evidence[row["poem_id"]].append(row)
-    poems: list[dict[str, Any]] = study.verdicts.to_pylist()
-    short = [poem["poem_id"] for poem in poems if poem["poem_id"] in evidence and poem["lines"] <= MOST_LINES_PRINTED]
-    for line in read_lines(store, short, ["stress", "metre"]).to_pylist():
-        texts[line["poem_id"]].append(line)
-    titles = Counter(poem["title"] for poem in poems)
-    for poem in poems:
-        # A scene called "1.1" is better known by an id such as "The Tempest 1.1".
-        clear = poem["title"] and titles[poem["title"]] == 1 and any(map(str.isalpha, poem["title"]))
-        poem["name"] = poem["title"] if clear else poem["source_id"]
-        poem |= {"evidence": evidence[poem["poem_id"]], "text": texts[poem["poem_id"]]}
-    return poems
+        evidence[row["name"]].append(row)
+    texts: list[Row] = study.verdicts.to_pylist()
+    short = [text["poem_id"] for text in texts if text["lines"] <= MOST_LINES_SCANNED]
+    if by is None and len(short) <= MOST_TEXTS_SCANNED:
+        for line in read_lines(store, short, ["stress", "metre"]).to_pylist():
+            scansion[line["poem_id"]].append(line)
+    blank = dict.fromkeys(study.verdicts.column_names)
+    texts += [blank | {"name": name, "lines": 0, "note": "It has no text."} for name in empty]
+    for number, text in enumerate(texts, 1):
+        # A text in foreign words is the only one that is ruled out with no likelihood ratio.
+        foreign = text["verdict"] == judge.NONE_OF_THESE and text["log10_lr"] is None
+        if text["author"] is None or foreign:
+            text |= blank | {name: text[name] for name in ("name", "source_id", "title", "lines", "note")}
+            text["verdict"] = NOT_JUDGED
+        # That command needs a model file, and the page has the plot itself.
+        text["note"] = (text["note"] or "").partition(" `versestore rolling`")[0]
+        text |= {"number": number, "evidence": evidence[text["name"]], "scansion": scansion[text["poem_id"]]}
+    return texts
 
 
-def _svg(draw: Callable[[Any], None], size: tuple[float, float]) -> Markup:
-    with drawing(*size) as figure:
-        draw(figure)
+def _candidates(authors: list[str], scores: Row, corpus: Corpus) -> list[Row]:
+    rows, sizes = {row["author"]: row for row in scores["by_author"]}, Counter(poem.author for poem in corpus.poems)
+    mistakes = sorted(scores["confusion"], key=lambda row: row["passages"])
+    commonest = {row["author"]: row for row in mistakes if row["author"] != row["predicted"]}
+    return [rows[author] | {"texts": sizes[author], "mistake": commonest.get(author)} for author in authors]
+
+
+def _svg(outcome: Outcome, width: float, height: float) -> Markup:
+    with drawing(width, height) as figure:
+        outcome.draw(figure)
     return Markup(svg_text(figure))
 
 
-def _plots(study: Study, corpus: Corpus) -> dict[str, Markup]:
-    authors, plots = corpus.authors, {"curve": _svg(study.validation.draw, study.validation.size)}
-    if study.rolling:
-        plots["rolling"] = _svg(study.rolling.draw, study.rolling.size)
-    if 2 < len(authors) <= MOST_AUTHORS_DRAWN:
-        counts = np.zeros((len(authors),) * 2)
-        for row in study.validation.tables["confusion"].to_pylist():
-            counts[authors.index(row["author"]), authors.index(row["predicted"])] = row["passages"]
-
-        def draw(figure: Any) -> None:
-            axes = figure.subplots()
-            charts.shares(axes, counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), authors, authors)
-            axes.set(xlabel="attributed to", ylabel="written by")
-
-        plots["confusion"] = _svg(draw, (3 + 0.32 * len(authors), 1.8 + 0.25 * len(authors)))
+def _plots(study: Study, candidates: int) -> dict[str, Markup]:
+    plots = {"curve": _svg(study.validation, PHONE_WIDTH, 3.3)} if candidates > 1 else {}
+    # One candidate and no stranger leave nothing to draw.
+    if (rolled := study.rolling) and (candidates > 1 or not rolled.table["log10_lr"].null_count):
+        plots["rolling"] = _svg(rolled, *rolled.size)
+        plots["narrow_rolling"] = _svg(rolled, PHONE_WIDTH, rolled.size[1] + 0.15 * min(candidates, 7))
     return plots
 
 
-def _coverage(store: Store, corpus: Corpus) -> dict[str, Any] | None:
+def _coverage(store: Store, corpus: Corpus) -> Row | None:
     """What the store's annotation found in the candidates' lines, unless the model read another."""
-    if corpus.reading.retagged or corpus.reading.kind == "prose":
+    if corpus.reading.retagged or "metre" not in corpus.reading.taggers:
         return None
     poems = among(poem.poem_id for poem in corpus.poems)
-    found: dict[str, Any] = store.query(f"""
+    found: Row = store.query(f"""
         SELECT avg((coalesce(metre, 'F') != 'F')::INTEGER) AS metrical, mode(metre ORDER BY metre) AS metre,
                avg((rhyme_group IS NOT NULL)::INTEGER) AS rhymed, avg(confidence) AS confidence
         FROM lines WHERE {poems}

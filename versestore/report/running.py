@@ -11,7 +11,7 @@ from versestore.corpus.intake.ingest import ingest
 from versestore.errors import VersestoreError
 from versestore.files import Input, PathLike, check_output, one_or_many, replacing
 from versestore.report.page import render
-from versestore.report.study import Study, study
+from versestore.report.study import Settings, Study, study
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
 
@@ -24,8 +24,10 @@ def run(
     store: StoreLike | None = None,
     out: PathLike = "report.html",
     *,
+    prose: bool = False,
     where: str | None = None,
     reference: str | None = None,
+    by: str | None = None,
     features: str | None = None,
     model: Any = DEFAULT_MODEL,
     sample_lines: int | None = None,
@@ -34,7 +36,8 @@ def run(
 ) -> Study:
     """Ingest and annotate files, cross-validate, attribute the poems that have no author, and write a report to `out`.
 
-    The annotated poems are kept in `store`, if one is given. The other arguments are those of `make_report`.
+    The annotated poems are kept in `store`, if one is given. `prose` reads sentences, as `ingest` does. The other
+    arguments are those of `make_report`.
     """
     files: list[Input] = one_or_many(paths)
     target = check_output(out, files)
@@ -43,9 +46,12 @@ def run(
     Method.named(model, seed)  # a mistyped name is refused before the long work
     with Store() as scratch:
         kept = scratch if store is None else store
-        unread = [f"{file}: {cause}" for file, cause in ingest(kept, files, lang, jobs=jobs).problems.items()]
+        read = ingest(kept, files, lang, prose=prose, jobs=jobs)
+        unread = [f"{file}: {cause}" for file, cause in read.problems.items()]
         annotate(kept, jobs=jobs)
-        return _report(kept, target, where, reference, features, model, sample_lines, seed, unread)
+        return _report(
+            kept, target, Settings(where, reference, by, features, model, sample_lines, seed), unread, read.empty
+        )
 
 
 def make_report(
@@ -54,6 +60,7 @@ def make_report(
     *,
     where: str | None = None,
     reference: str | None = None,
+    by: str | None = None,
     features: str | None = None,
     model: Any = DEFAULT_MODEL,
     sample_lines: int | None = None,
@@ -61,29 +68,21 @@ def make_report(
 ) -> Study:
     """Cross-validate on an annotated store, attribute its poems that have no author, and write one HTML file.
 
-    `where` chooses the candidates' poems. `reference`, `features` and `model` are as for `train`. `sample_lines`
-    is the length that validation reports on: by default that of the disputed poems, or as much as the corpus allows,
-    up to 100.
+    `where` chooses the candidates' poems. `reference`, `features` and `model` are as for `train`, and `by` as
+    for `attribute`. `sample_lines` is the length that validation reports on: by default that of the disputed poems,
+    or as much as the corpus allows, up to 100.
     """
-    return _report(store, out, where, reference, features, model, sample_lines, seed, [])
+    return _report(store, out, Settings(where, reference, by, features, model, sample_lines, seed))
 
 
 def _report(
-    store: StoreLike,
-    out: PathLike,
-    where: str | None,
-    reference: str | None,
-    features: str | None,
-    model: Any,
-    sample_lines: int | None,
-    seed: int,
-    unread: Sequence[str],
+    store: StoreLike, out: PathLike, settings: Settings, unread: Sequence[str] = (), empty: Sequence[str] = ()
 ) -> Study:
     with open_store(store) as opened:
         target = opened.output_path(out)
-        found, corpus = study(opened, where, reference, features, model, sample_lines, seed)
+        found, corpus = study(opened, settings)
         found = replace(found, report=target, unread=unread)
-        page = render(opened, found, corpus, where)
+        page = render(opened, found, corpus, settings, empty)
     with replacing(target) as scratch:
         scratch.write_text(page, encoding="utf-8")
     log.info("The report is in %s.", target)

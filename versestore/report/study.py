@@ -1,26 +1,28 @@
 """Does all the work that a report presents."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from versestore.notebook import page
 from versestore.store import Store
+from versestore.store.columns import poem_column
 from versestore.stylometry.attribution.corpus import Corpus, Request, read_corpus
-from versestore.stylometry.attribution.disputed import Disputed, find_disputed, judge_poems
+from versestore.stylometry.attribution.disputed import Batch, Disputed, find_disputed, judge_poems
 from versestore.stylometry.attribution.evidence import EVIDENCE_SCHEMA, evidence_rows
 from versestore.stylometry.attribution.methods import Method
 from versestore.stylometry.attribution.model import Model
+from versestore.stylometry.attribution.reading import Texts
 from versestore.stylometry.attribution.rolling import (
     MOST_WORK_LINES,
     MOST_WORKS_DRAWN,
     WINDOW_LINES,
+    Course,
     by_work,
     roll,
     rolling_outcome,
@@ -32,11 +34,24 @@ from versestore.stylometry.attribution.verdicts import VERDICT_SCHEMA, verdict_t
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.features.cutting import FEWEST_LINES
 
-MOST_EXPLAINED = 100
 FEATURES_A_VIEW = 4
 FEWEST_WINDOWS_LONG = 3
+# A plot can show no more.
+MOST_WINDOWS, LEAST_STEP = 150, 20
 
 log = logging.getLogger(__name__)
+
+
+class Settings(NamedTuple):
+    """As `make_report` takes them."""
+
+    where: str | None
+    reference: str | None
+    by: str | None
+    features: str | None
+    model: Any
+    sample_lines: int | None
+    seed: int
 
 
 @dataclass(frozen=True)
@@ -46,7 +61,7 @@ class Study:
     verdicts: pa.Table
     """As from `attribute`."""
     evidence: pa.Table
-    """As from `explain`, for the first 100 poems."""
+    """As from `explain`, for every text."""
     validation: Outcome
     """As from `evaluate`."""
     model: Model | None
@@ -62,42 +77,41 @@ class Study:
         return page(self.verdicts, *self.unread, *([f"The report is in {self.report}."] if self.report else []))
 
 
-def study(
-    store: Store,
-    where: str | None,
-    reference: str | None,
-    features: str | None,
-    model: Any,
-    sample_lines: int | None,
-    seed: int,
-) -> tuple[Study, Corpus]:
+def study(store: Store, settings: Settings) -> tuple[Study, Corpus]:
+    where, reference, by, features, model, sample_lines, seed = settings
     method = Method.named(model, seed)
+    if by is not None:
+        poem_column(store, by, ("speaker",))  # a mistyped name is refused before the long work
     any_disputed = bool(store.value(f"SELECT count(*) FROM poems WHERE {DISPUTED}"))
     corpus = read_corpus(
         store, Request(where, None, features, method.features, seed, portable=any_disputed, reference=reference)
     )
-    disputed = find_disputed(store, corpus.reading, DISPUTED)
+    disputed = find_disputed(store, corpus.reading, DISPUTED, by)
     size, reason = (sample_lines, "as asked") if sample_lines else _sample_size(corpus, disputed)
     log.info("Sample size: %d lines, %s.", size, reason)
     fit = fit_corpus(corpus, method, size, seed, [size])
-    validation = validate(store, corpus, method, fit, size, seed)
-    found = validation.figures
-    log.info(
-        "Cross-validation: %.0f%% of %d passages by %d authors are attributed rightly.",
-        *(100 * found["accuracy"], found["passages"], found["authors"]),
-    )
-    result = Study(VERDICT_SCHEMA.empty_table(), EVIDENCE_SCHEMA.empty_table(), validation, None, None, reason)
+    validation = validate(store, corpus, method, fit, size, seed, by=by)
+    _log(validation)
     if not disputed:
         log.info("Every poem has an author, so there is nothing to attribute.")
-        return result, corpus
-
+        return Study(
+            VERDICT_SCHEMA.empty_table(), EVIDENCE_SCHEMA.empty_table(), validation, None, None, reason
+        ), corpus
     trained = model_of(store, corpus, method, fit, seed)
-    explained = list(judge_poems(store, disputed[:MOST_EXPLAINED], trained, retag=False))
-    evidence = [row for batch in explained for row in evidence_rows(batch, trained, FEATURES_A_VIEW)]
-    rest = judge_poems(store, disputed[MOST_EXPLAINED:], trained, retag=False)
-    verdicts = verdict_table(store, disputed, trained, chain(explained, rest))
-    result = replace(result, verdicts=verdicts, evidence=pa.Table.from_pylist(evidence, EVIDENCE_SCHEMA), model=trained)
-    return replace(result, rolling=_rolling(store, disputed, trained)), corpus
+    verdicts, evidence, rolled = _judge(store, disputed, trained)
+    return Study(verdicts, evidence, validation, trained, rolled, reason), corpus
+
+
+def _log(validation: Outcome) -> None:
+    found = validation.summary
+    if found["authors"] > 1:
+        log.info(
+            "Cross-validation: the best guess is right for %.0f%% of %d passages by %d authors.",
+            *(100 * found["accuracy"], found["passages"], found["authors"]),
+        )
+    if own := [row for row in found["strangers"] if row["disputed"]]:
+        shares = ", ".join(f"{row['strangers_attributed']:.1%} at {row['lines']:,} lines" for row in own)
+        log.info("Strangers' passages that pass for a candidate's: %s.", shares)
 
 
 def _sample_size(corpus: Corpus, disputed: list[Disputed]) -> tuple[int, str]:
@@ -107,12 +121,37 @@ def _sample_size(corpus: Corpus, disputed: list[Disputed]) -> tuple[int, str]:
     return corpus.sample_size(), "the longest usual size of which the candidates have enough samples"
 
 
-def _rolling(store: Store, disputed: list[Disputed], model: Model) -> Outcome | None:
-    works = by_work(disputed)
+def _judge(store: Store, disputed: list[Disputed], model: Model) -> tuple[pa.Table, pa.Table, Outcome | None]:
+    """The verdicts, the evidence and the course of the long works, from one count of the texts."""
+    works, evidence = _long_works(store, model), []
+    courses: dict[str, Course | None] = {}
+
+    def roll_work(name: str, texts: Texts) -> None:
+        step = np.clip(sum(poem.lines for poem in works[name]) // MOST_WINDOWS, LEAST_STEP, WINDOW_LINES)
+        courses[name] = roll(name, works[name], texts, model, WINDOW_LINES, int(step))
+
+    def batches() -> Iterator[Batch]:
+        for batch in judge_poems(store, disputed, model, retag=False):
+            evidence.append(pa.Table.from_pylist(list(evidence_rows(batch, model, FEATURES_A_VIEW)), EVIDENCE_SCHEMA))
+            counted = {poem_id for text in batch.poems for poem_id in text.poem_ids}
+            for name, poems in works.items():
+                if name not in courses and counted.issuperset(poem.poem_id for poem in poems):
+                    roll_work(name, batch.texts)
+            yield batch
+
+    verdicts = verdict_table(store, disputed, model, batches())
+    for name in works.keys() - courses:  # those that fell into several batches
+        roll_work(name, model.reading.count(store, [poem.poem_id for poem in works[name]]))
+    rolled = list(filter(None, map(courses.get, works)))
+    return (
+        verdicts,
+        pa.concat_tables([EVIDENCE_SCHEMA.empty_table(), *evidence]),
+        rolling_outcome(rolled) if rolled else None,
+    )
+
+
+def _long_works(store: Store, model: Model) -> dict[str, list[Disputed]]:
+    works = by_work(find_disputed(store, model.reading, DISPUTED))
     sizes = {name: sum(poem.lines for poem in poems) for name, poems in works.items()}
     long = [name for name, size in sizes.items() if FEWEST_WINDOWS_LONG * WINDOW_LINES <= size <= MOST_WORK_LINES]
-    tables = [
-        roll(store, name, works[name], model, WINDOW_LINES, max(WINDOW_LINES // 10, sizes[name] // 500))
-        for name in sorted(long, key=lambda name: -sizes[name])[:MOST_WORKS_DRAWN]
-    ]
-    return rolling_outcome(list(filter(None, tables))) if any(tables) else None
+    return {name: works[name] for name in sorted(long, key=lambda name: -sizes[name])[:MOST_WORKS_DRAWN]}

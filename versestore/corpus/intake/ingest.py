@@ -219,6 +219,7 @@ def _listed(layers: frozenset[str]) -> str | None:
 def _record(outcome: Ingested, result: FileResult, changes: Sequence[Change], planner: Planner) -> None:
     name = planner.places[result.file.origin].name
     outcome.add_aside(name, result.aside)
+    outcome.empty += result.empty
     for change in changes:
         first_line, layers = change.entry.opening.partition("\n")[0], _listed(change.entry.layers)
         outcome.add(change.action, name, result.reader, change.new, first_line, layers)

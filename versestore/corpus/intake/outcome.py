@@ -21,6 +21,8 @@ class Ingested:
 
     problems: dict[str, str] = field(default_factory=dict)
     """The cause for each file that could not be read. None of its poems went in."""
+    empty: list[str] = field(default_factory=list)
+    """The poems with no author that were left out for having no text."""
     _rows: list[tuple[str, str, str | None, Record, str | None, str | None]] = field(default_factory=list, repr=False)
     _aside: list[tuple[str, str, int, str]] = field(default_factory=list, repr=False)
 

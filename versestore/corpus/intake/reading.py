@@ -53,6 +53,7 @@ class FileResult:
     descriptions: Sequence[Description] | None = None
     notes: list[str] = field(default_factory=list)
     aside: list[tuple[str, str]] = field(default_factory=list)
+    empty: list[str] = field(default_factory=list)
     problem: str | None = None
 
 
@@ -104,6 +105,8 @@ def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, sett
                 if read := checked(poem, settings.text_only):
                     read[0].lang = read[0].lang and settings.languages.code(read[0].lang)
                     rows.add(*read)
+                elif poem.author is None:
+                    result.empty.append(str(poem.id or poem.title or f"{result.file.path.name}, poem {number}"))
             except VersestoreError as error:
                 raise VersestoreError(f"{poem_name(poem, number)}: {error}") from None
         if isinstance(found, PoemGroup) or rows.count >= PART_LINES:

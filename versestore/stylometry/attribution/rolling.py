@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from versestore.errors import VersestoreError
-from versestore.store import Store
 from versestore.stylometry.attribution.disputed import Disputed, SourceLike, judge_spans, opening
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS
 from versestore.stylometry.attribution.figures import PROBABILITY_OF, rolling_bands
 from versestore.stylometry.attribution.model import Model, ModelLike, load_model
+from versestore.stylometry.attribution.reading import Texts
 from versestore.stylometry.attribution.verdicts import DECIMALS
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.features.cutting import FEWEST_LINES, windows
@@ -21,6 +22,13 @@ WINDOW_LINES = 100
 WINDOWS_AT_ONCE = 250
 MOST_WORK_LINES = 150_000
 MOST_WORKS_DRAWN = 8
+
+
+class Course(NamedTuple):
+    """One work, rolled."""
+
+    windows: pa.Table
+    scenes: pa.Table
 
 
 def rolling(
@@ -37,7 +45,7 @@ def rolling(
 
     A work's poems or scenes follow each other as they were ingested; a poem with no work stands alone. Windows start
     `step` lines apart, by default a tenth of `window`. A row of the table has the window's place, the poem at
-    its middle, its verdict, and a column `p: AUTHOR` for each candidate.
+    its middle, its verdict, and a column `p: AUTHOR` for each candidate. The table `scenes` has each poem's place.
     """
     if window < FEWEST_LINES or (step is not None and step < 1):
         raise VersestoreError(f"A window needs {FEWEST_LINES} lines or more, and a step of 1 or more.")
@@ -50,17 +58,26 @@ def rolling(
                     f"There is no work {work!r} that the model can judge. Works: {listed(works, 20)}."
                 )
             works = {work: works[work]}
-        tables = [roll(store, name, own, loaded, window, step, retag) for name, own in works.items()]
-    if not any(tables):
+        courses = []
+        for name, own in works.items():
+            if (size := sum(poem.lines for poem in own)) > MOST_WORK_LINES:
+                raise VersestoreError(
+                    f"{name} has {size:,} lines, and the limit is {MOST_WORK_LINES:,}. Divide it with --where."
+                )
+            if size >= window:
+                texts = loaded.reading.count(store, [poem.poem_id for poem in own], retag=retag)
+                courses.append(roll(name, own, texts, loaded, window, step or max(window // 10, 1)))
+    if not any(courses):
         raise VersestoreError(f"No disputed work has the {window} lines of a window. Choose a smaller --window.")
-    return rolling_outcome(list(filter(None, tables)))
+    return rolling_outcome(list(filter(None, courses)))
 
 
-def rolling_outcome(works: list[pa.Table]) -> Outcome:
+def rolling_outcome(courses: list[Course]) -> Outcome:
     """The windows of some works, with a plot of the longest."""
-    drawn = sorted(works, key=lambda windows: -len(windows))[:MOST_WORKS_DRAWN]
-    draw = partial(rolling_bands, pa.concat_tables(drawn))
-    return Outcome({"windows": pa.concat_tables(works)}, draw, (9, 0.7 + 2.3 * len(drawn)))
+    drawn = sorted(courses, key=lambda course: -len(course.windows))[:MOST_WORKS_DRAWN]
+    draw = partial(rolling_bands, *map(pa.concat_tables, zip(*drawn, strict=True)))
+    tables = dict(zip(Course._fields, map(pa.concat_tables, zip(*courses, strict=True)), strict=True))
+    return Outcome(tables, draw, (9, 0.7 + 2.6 * len(drawn)))
 
 
 def by_work(poems: list[Disputed]) -> dict[str, list[Disputed]]:
@@ -71,21 +88,13 @@ def by_work(poems: list[Disputed]) -> dict[str, list[Disputed]]:
     return dict(works)
 
 
-def roll(
-    store: Store, work: str, poems: list[Disputed], model: Model, window: int, step: int | None, retag: bool = False
-) -> pa.Table | None:
-    """The windows of one work, or None if it is shorter than one."""
-    size = sum(poem.lines for poem in poems)
-    if size > MOST_WORK_LINES:
-        raise VersestoreError(
-            f"{work} has {size:,} lines, and the limit is {MOST_WORK_LINES:,}. Divide it with --where."
-        )
-    if size < window:
+def roll(work: str, poems: list[Disputed], texts: Texts, model: Model, window: int, step: int) -> Course | None:
+    """None if the work is shorter than a window. `texts` may hold other poems too."""
+    by_id = {poem.poem_id: poem for poem in poems}
+    rows = np.flatnonzero(np.isin(texts.poem_id, list(by_id)))
+    if len(rows) < window:
         return None
-    texts = model.reading.count(store, [poem.poem_id for poem in poems], retag=retag)
-    if len(texts.poem_id) < window:
-        return None
-    spans = windows(np.arange(len(texts.poem_id)), window, step or max(window // 10, 1))
+    spans = windows(rows, window, step)
     parts = [
         judge_spans(model, texts, spans[start : start + WINDOWS_AT_ONCE])[1]
         for start in range(0, len(spans), WINDOWS_AT_ONCE)
@@ -96,10 +105,9 @@ def roll(
         for part in parts
         for number, best in enumerate(part.best)
     ]
-    first = np.array([span[0] for span in spans])
-    by_id = {poem.poem_id: poem for poem in poems}
-    middles = [by_id[poem_id] for poem_id in texts.poem_id[first + window // 2].tolist()]
-    return pa.table(
+    first = np.searchsorted(rows, [span[0] for span in spans])
+    middles = [by_id[poem_id] for poem_id in texts.poem_id[rows[first + window // 2]].tolist()]
+    table = pa.table(
         {
             "work": [work] * len(spans),
             "first_line": first + 1,
@@ -114,3 +122,6 @@ def roll(
             **{PROBABILITY_OF + name: probabilities[:, n].round(DECIMALS) for n, name in enumerate(model.authors)},
         }
     )
+    ids, starts, sizes = np.unique(texts.poem_id[rows], return_index=True, return_counts=True)
+    scenes = {"work": [work] * len(ids), "name": [by_id[poem_id].name for poem_id in ids.tolist()]}
+    return Course(table, pa.table({**scenes, "first_line": starts + 1, "last_line": starts + sizes}))

@@ -114,6 +114,7 @@ def validate(
     *,
     lengths: Sequence[int] = LENGTHS,
     min_rhymes: int = 0,
+    by: str | None = None,
 ) -> Outcome:
     """Sum up what a fitted judge made of its held-out passages. `size` is the length of the main figures."""
     rhymes = tally(store, corpus.texts.lines, "rhyme_pairs") if min_rhymes else np.zeros(len(corpus.lines))
@@ -129,7 +130,7 @@ def validate(
     if not any(spans for _, spans in main):
         needs = f" and {min_rhymes} rhyme pairs" if min_rhymes else ""
         raise VersestoreError(f"No held-out passage has {size} lines{needs}. Choose a smaller --sample-lines.")
-    disputed = [own.lines for own in find_disputed(store, corpus.reading, DISPUTED) if not own.obstacle]
+    disputed = [own.lines for own in find_disputed(store, corpus.reading, DISPUTED, by) if not own.obstacle]
     strangers = _strangers(corpus, fit, {size, *lengths}, [own for own in disputed if own >= FEWEST_LINES])
     confounded = confounds(store, corpus, main) if len(corpus.authors) > 1 else []
     open_set = any(test.trial.outsiders for test in fit.tests)
