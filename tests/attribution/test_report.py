@@ -1,27 +1,197 @@
 import csv
 import json
+import re
 import shutil
 import string
-from itertools import product
 
+import numpy as np
 import pytest
 from lxml import etree
+from scipy import sparse
 
 import versestore
 from versestore import VersestoreError
+from versestore.plots import drawing
+from versestore.report.features import feature_words
+from versestore.stylometry.features.arrays import product
 
 MARKUP = "<b>$x^{</b> & </svg></script>"
+LONG_NAMES = {"A": "Wolkensteinhausenbergeraa", "B": "Wolkensteinhausenbergerbb", "C": "Čech", "D": "Vrchlický"}
 
 
-@pytest.fixture
-def visit(visit):
-    """Also fail if a report logs anything, or is wider than its window."""
-    pages = []
-    yield lambda path: pages.append(visit(path)) or pages[-1]
-    for page, width in product(pages, (1200, 380)):
-        assert not page.console_messages()
-        page.set_viewport_size({"width": width, "height": 800})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+def cells(page, table):
+    """The rows that are shown, by their headings."""
+    heads = page.locator(f"{table} thead th").all_text_contents()
+    rows = page.locator(f"{table} tbody tr:visible").evaluate_all(
+        "rows => rows.map(r => [...r.cells].map(c => c.textContent))"
+    )
+    return [dict(zip(heads, row, strict=True)) for row in rows]
+
+
+def words_of(report, part):
+    return " ".join(etree.parse(report, etree.HTMLParser()).xpath(f"string(//*[@id='{part}'])").split())
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory, poems, verse):
+    """Long names, a play of 15 short scenes, two sonnets, and texts that cannot be judged."""
+    rows = [{**poem, "author": LONG_NAMES[poem["author"][-1]]} for poem in poems("ABCD")]
+    rows += [
+        {"work": "Play", "title": f"Act II, Scene {n + 1}", "text": verse("AB"[n // 8], 100 + n, 24)} for n in range(15)
+    ]
+    rows += [{"title": "Sonnet", "text": verse(hand, 200, 14)} for hand in "CZ"]
+    rows += [
+        {"title": "Blank", "text": ""},
+        {
+            "title": "Abend",
+            "text": "Der Abend kommt, die Glocke schweigt,\nund über uns der Nebel steigt.",
+            "lang": "de",
+        },
+        {"title": "Greek", "text": "\n".join(f"λόγος {'αβγδεζηθικλμ'[line:]} φως νερό" for line in range(12))},
+    ]
+    folder = tmp_path_factory.mktemp("report")
+    (folder / "poems.jsonl").write_text("\n".join(json.dumps({"lang": "en", **row}) for row in rows), encoding="utf-8")
+    return versestore.run(folder / "poems.jsonl", store=folder / "poems.duckdb", out=folder / "report.html", jobs=1)
+
+
+def test_nothing_is_cut_off_on_a_phone_or_on_paper(study, visit, overflowing):
+    page = visit(study.report)
+    assert overflowing(page, "phone") == []
+    assert all(own.is_visible() for own in page.locator("#verdicts tbody tr >> nth=0").locator("td").all())
+    sizes = page.locator("svg:visible text").evaluate_all(
+        "all => all.map(x => parseFloat(getComputedStyle(x).fontSize) * x.ownerSVGElement.getScreenCTM().a)"
+    )
+    assert min(sizes) >= 9
+    assert overflowing(page, "A4") == []
+    assert not page.console_messages()
+
+
+def test_false_verdicts_are_stated_at_the_disputed_texts_own_length(study):
+    trust = words_of(study.report, "trust")
+    own = [row for row in study.validation.summary["strangers"] if row["disputed"]]
+    assert [row["lines"] for row in own] == [12, 24]
+    assert "At 12 lines" in trust and "at 24," in trust and "can be false" in trust
+    assert all(f"({row['strangers_attributed']:.1%})" in trust for row in own)
+    assert "100%." not in trust and "always" not in trust
+
+
+def test_the_figures_that_decide_a_verdict_are_shown(study, visit):
+    rows = [row for row in cells(visit(study.report), "#verdicts") if row["Probability"] > "0.90"]
+    passes = {(row["Verdict"], float(row["Standing"].replace("−", "-")) >= float(row["Bar"])) for row in rows}
+    assert ("attributed", True) in passes and ("attributed", False) not in passes
+    assert all(row["Runner-up"] not in ("", row["Likeliest author"]) for row in rows)
+
+
+def test_labels_are_distinct_and_have_their_titles(study, visit):
+    page = visit(study.report)
+    names = [row["Text"] for row in cells(page, "#verdicts")]
+    assert len(set(names)) == len(names) == 20 and sum("Sonnet" in name for name in names) == 2
+    labels = page.locator("#rolling svg:visible text").all_text_contents()
+    assert {LONG_NAMES["A"], LONG_NAMES["B"]} < set(labels)
+    assert len({label for label in labels if "Scene" in label}) == 15
+
+
+def test_texts_that_were_not_judged_are_named(study, visit):
+    page = visit(study.report)
+    rows = [row for row in cells(page, "#verdicts") if row["Verdict"] == "not judged"]
+    assert sorted(row["Text"].split()[0] for row in rows) == ["Abend", "Blank", "Greek"]
+    assert not any(row["Likeliest author"] or row["Probability"] for row in rows)
+    assert "3 texts were not judged" in page.inner_text(".lead")
+
+
+def test_a_quoted_line_has_its_own_number(study):
+    quoted = 0
+    for text in etree.parse(study.report, etree.HTMLParser()).xpath("//details[div[@class='scansion']]"):
+        lines = {row[0].text: row[1].text for row in text.xpath("div[@class='scansion']/div")}
+        for cell in text.xpath(".//td[i]"):
+            assert lines[re.match(r"line (\d+)", cell[1].text)[1]] == cell[0].text
+            quoted += 1
+    assert quoted > 50
+
+
+def test_scenes_are_marked_at_their_own_edges(study):
+    with drawing(*study.rolling.size) as figure:
+        study.rolling.draw(figure)
+    edges = [segment[0, 0] for segment in figure.axes[0].collections[-1].get_segments()]
+    assert edges == [24 * scene + 0.5 for scene in range(1, 15)]
+
+
+def test_names_are_sorted_as_words_and_codes_are_spelt_out(study, visit):
+    page = visit(study.report)
+    assert [row["Author"] for row in cells(page, "#candidates")] == [LONG_NAMES[hand] for hand in "CDAB"]
+    shown = " ".join(page.locator("#evidence, #annotation").all_text_contents())
+    assert not re.findall(r"\b(?:[ITDA]\d[mfd]?|NOUN|ADP|[CS]CONJ|POS_\w+)\b|beat -\d", shown)
+
+
+@pytest.mark.parametrize(
+    ("family", "feature", "words"),
+    [
+        ("line_forms", "I5f after T4", "iambic pentameter with a feminine ending after trochaic tetrameter"),
+        ("line_frames", "| SCONJ PRON", "subordinating conjunction + pronoun opening a line"),
+        ("delexicalised", "a POS_NOUN ,", "“a” + noun + “,”"),
+        ("rhythm_deviations", "unstressed beat -4", "unstressed beat on the 4th syllable from the end"),
+        ("pauses", "; after -1", "“;” before the last syllable"),
+        ("word_pieces", "ing_", "a word ending “ing”"),
+        ("word_rhythms", "0 10 |", "words stressed × + /× ending a line"),
+        ("line_joins", "∅ | (capital)", "a line ending with no mark, the next opening with a capital"),
+        ("rhyme_pos", "f NOUN ~ VERB", "feminine rhyme of noun and verb"),
+        ("pauses", "a store's own", "a store's own"),
+        ("unknown_family", "I5f", "I5f"),
+    ],
+)
+def test_features_are_put_in_plain_words(family, feature, words):
+    assert feature_words(family, feature) == words
+
+
+def test_hundreds_of_poems_can_be_searched_and_each_has_its_evidence(visit, poems, verse, tokenised, tmp_path):
+    disputed = [{"title": f"Song {n}", "text": verse("AB"[n % 2], 100 + n)} for n in range(1, 131)]
+    page = visit(
+        versestore.make_report(tokenised([*poems("AB"), *disputed]), tmp_path / "r.html", features="word").report
+    )
+    page.select_option("#verdict select[aria-label='Likeliest author']", "Poet B")
+    page.click("#verdicts th >> text=Text")
+    page.click("#verdicts th >> text=Text")
+    assert [row["Text"] for row in cells(page, "#verdicts")[:2]] == ["Song 129", "Song 127"]
+    page.fill("#verdict input[type=search]", "song 125")
+    (row,) = cells(page, "#verdicts")
+    assert row["Runner-up"] == "Poet A"
+    page.click("#verdicts a:visible")
+    page.wait_for_selector("#text-125 table")
+
+
+def test_one_candidate_has_a_likelihood_ratio_and_no_accuracy(study, tmp_path, caplog):
+    caplog.set_level("INFO")
+    store, author = study.report.with_name("poems.duckdb"), LONG_NAMES["A"]
+    found = versestore.make_report(store, tmp_path / "r.html", where=f"author = '{author}'", by="work")
+    assert f"Did {author} write" in found.report.read_text(encoding="utf-8")
+    shown = words_of(found.report, "verdict") + words_of(found.report, "validation") + caplog.text
+    assert "likelihood ratio" in words_of(found.report, "rolling") and "for another hand" in shown
+    assert not re.findall("(?i)best guess|chance|often taken|circumstance|runner-up|probability", shown)
+    assert {"Play": 360}.items() <= {row["name"]: row["lines"] for row in found.verdicts.to_pylist()}.items()
+    assert "at 360," in words_of(found.report, "trust")
+
+
+@pytest.mark.parametrize("hands", ["A", "AB"])
+def test_run_takes_prose_and_says_when_nothing_stands_for_a_stranger(hands, verse, command, tmp_path):
+    for name, hand, number in [*((f"Hand {h}/{n}", h, n) for h in hands for n in range(3)), ("unknown/tale", "A", 9)]:
+        (tmp_path / "novels" / name).parent.mkdir(parents=True, exist_ok=True)
+        sentences = [line.rstrip(",. ") + "." for line in verse(hand, number, 60).split("\n")]
+        (tmp_path / "novels" / f"{name}.txt").write_text(" ".join(sentences), encoding="utf-8")
+    out = tmp_path / "r.html"
+    (row,) = json.loads(
+        command("run", tmp_path / "novels", "--prose", "--lang", "en", "--out", out, "--format", "json")
+    )
+    assert (row["author"], row["verdict"], row["lines"]) == ("Hand A", "uncertain", 60)
+    assert "Nothing here can stand for a stranger" in words_of(out, "trust")
+    assert "Sentences" in words_of(out, "verdicts") and "Standing" not in words_of(out, "verdicts")
+
+
+def test_a_narrowed_product_is_the_plain_one():
+    dice = np.random.default_rng(0)
+    for density in (0, 0.3):
+        left = sparse.random_array((4, 30), density=density, rng=dice, format="csr")
+        right = sparse.random_array((30, 2**20), density=1e-5, rng=dice, format="csr")
+        assert (product(left, right) != left @ right).nnz == 0
 
 
 def test_run_attributes_the_examples(examples, cli, tmp_path):
@@ -54,13 +224,13 @@ def test_a_report_with_two_authors(visit, poems, verse, make_store, tmp_path):
         "Annotation quality",
         "Methods",
     ]
-    assert f"{MARKUP} is attributed to Poet A" in page.inner_text(".lead")
+    assert re.match(rf"{re.escape(MARKUP)} .* Poet A", page.inner_text(".lead"))
     assert f"The seed was 0. Versions: versestore {versestore.__version__}" in page.inner_text("#methods")
     assert page.locator("b").count() == 0
 
-    assert not page.is_visible("#poem-18 table")
+    assert not page.is_visible("#text-2 table")
     page.click("#verdicts a >> nth=1")
-    page.wait_for_selector("#poem-18 table")
+    page.wait_for_selector("#text-2 table")
     with page.expect_download() as download:
         page.click("[data-file='rolling.svg']")
     saved = etree.parse(download.value.path()).getroot()

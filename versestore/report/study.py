@@ -117,7 +117,7 @@ def _log(validation: Outcome) -> None:
 def _sample_size(corpus: Corpus, disputed: list[Disputed]) -> tuple[int, str]:
     lengths = [poem.lines for poem in disputed if not poem.obstacle and poem.lines >= FEWEST_LINES]
     if lengths and np.median(lengths) < corpus.sample_size():
-        return int(np.median(lengths)), "the middle length of the disputed poems"
+        return int(np.quantile(lengths, 0.5, method="nearest")), "the middle length of the disputed texts"
     return corpus.sample_size(), "the longest usual size of which the candidates have enough samples"
 
 

@@ -1,5 +1,6 @@
 """The plots of attribution. Each draws on a matplotlib figure."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,8 @@ def length_curve(lengths: pa.Table, chance: float, figure: Any) -> None:
             axes.plot(values["lines"], values[view], ".--", color=colour, label=f"{view} alone")
     axes.axhline(chance, color=COLOURS[-1], linestyle=":", label="chance")
     axes.set(xscale="log", xlabel="lines in the passage", ylabel="share with the right best guess", ylim=(0, 1.03))
-    axes.set_xticks(values["lines"], values["lines"])
+    ticks = [own for own, longer in pairwise([*values["lines"], np.inf]) if longer > 1.25 * own]
+    axes.set_xticks(ticks, ticks)
     axes.minorticks_off()
     axes.grid(axis="y")
     figure.legend(loc="outside lower center", ncols=2)

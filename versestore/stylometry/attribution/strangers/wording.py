@@ -15,7 +15,7 @@ from scipy import sparse
 
 from versestore.plugin import find_language
 from versestore.stylometry.attribution.engine.data import scatter
-from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, product
 
 # Each family's share of the likeness between two texts.
 EMPHASES = {"word": 8, "stem": 5, "pieces": 18, "pairs": 3, "endings": 5, "frames": 2, "rhythm": 1, "edges": 5}
@@ -148,7 +148,7 @@ class Wording:
         """Rows by all hashed features."""
         used = np.flatnonzero(self.words.sum(axis=0))
         # Each row's sums go by its own words in the order of their keys, so no row depends on the others.
-        by_word = self.words[:, used].sorted_indices() @ word_features([self.keys[number] for number in used])
+        by_word = product(self.words[:, used].sorted_indices(), word_features([self.keys[number] for number in used]))
         return sparse.hstack([by_word, self.patterns[:, _WORD_WIDTH:]], format="csr")
 
 
