@@ -16,6 +16,7 @@ from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, UNMAR
 from versestore.stylometry.attribution.reading import Texts
 from versestore.stylometry.attribution.strangers.cohort import Cohort
 from versestore.stylometry.attribution.strangers.mixing import Part, disagreeing_parts
+from versestore.stylometry.attribution.strangers.order import is_composed
 from versestore.stylometry.attribution.strangers.verifier import Verifier, Windows
 from versestore.stylometry.attribution.strangers.wording import WINDOW_WORDS, word_columns
 from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, rows_by
@@ -28,13 +29,15 @@ FOREIGN, DISORDERED = "foreign", "disordered"
 SURE = 0.9
 """The probability that the verdict "attributed" needs."""
 STRANGERS = 0.016
-"""The share of strangers' short poems that the bars let through, over all the candidates together."""
+"""The share of strangers' short texts that the bars let through, over all the candidates together."""
 # A long text can spare the margin, and an error there costs more.
-LONG_SHARE, LONG_WORDS = 0.4, 1500
+LONG_STRANGERS = 0.0064
+SHORT_AND_LONG = 200, 1500
+"""In words."""
 # Of that share, this much is divided evenly, and the rest by whose punctuation the text has.
 EVEN_SHARE = 0.25
-AGAINST = -1.3
-"""The log10 likelihood ratio below which a candidate is ruled out."""
+AGAINST, LONG_AGAINST = -1.3, -0.9
+"""The log10 likelihood ratio below which a candidate is ruled out, for a short text and a long one."""
 # A candidate with fewer words can be neither shown to be the author nor ruled out.
 FEWEST_KNOWN_WORDS = 600
 # A text with a smaller share of known words is in another language or alphabet.
@@ -87,6 +90,7 @@ class Judgements:
     """A standard score among strangers. None if nothing could stand for one."""
     bars: Floats | None = None
     log10_lr: Floats | None = None
+    ruled_out: Mask | None = None
     doubts: dict[int, Doubt] = field(default_factory=dict)
 
     def unread(self, number: int, candidates: list[int]) -> list[str]:
@@ -124,7 +128,7 @@ class Judge:
         """Judge each span of lines alone. `counts` has a row for each."""
         if self.verifier is None or self.editions is None:
             return self._guess(counts)
-        windows = Windows.of(self.verifier.contrast, texts.wording, spans)
+        windows, scale = Windows.of(self.verifier.contrast, texts.wording, spans), self.verifier.contrast.scale
         likeness, words = windows.means()
         scores = self.chooser.read(counts) if self.chooser else alone(words)
         readings = Readings(*scores, likeness, words, self.editions.distances(texts.printing, spans))
@@ -139,7 +143,7 @@ class Judge:
                 judged.verdicts[number], doubts[number] = NONE_OF_THESE, Doubt(FOREIGN)
             elif judged.standing is not None and (parts := self._parts(windows, own)):
                 judged.verdicts[number], doubts[number] = MIXED, Doubt(MIXED, parts)
-            elif judged.verdicts[number] == ATTRIBUTED and not self.verifier.is_composed(texts.words, span):
+            elif judged.verdicts[number] == ATTRIBUTED and not is_composed(texts.words, span, scale):
                 judged.verdicts[number], doubts[number] = UNCERTAIN, Doubt(DISORDERED)
         return judged
 
@@ -185,13 +189,15 @@ class Judge:
         best = np.arange(len(chosen)), chosen.argmax(axis=1)
         needed = bars(read.present, read.words, probabilities.get(PUNCTUATION))
         passes = (standing > needed) & ~self.little_known
-        ruled_out = ~read.present | ((ratios < AGAINST) & ~self.little_known)
+        ruled_out = ~read.present | (
+            (ratios < np.interp(read.words, SHORT_AND_LONG, (AGAINST, LONG_AGAINST))[:, None]) & ~self.little_known
+        )
         verdicts = np.select(
             [lines < FEWEST_LINES, passes[best] & (chosen[best] >= SURE), ruled_out.all(axis=1)],
             [TOO_SHORT, ATTRIBUTED, NONE_OF_THESE],
             UNCERTAIN,
         )
-        return Judgements(probabilities, verdicts.tolist(), editions, standing, needed, ratios)
+        return Judgements(probabilities, verdicts.tolist(), editions, standing, needed, ratios, ruled_out)
 
     def arrays(self) -> Arrays:
         arrays: Arrays = {}
@@ -226,9 +232,7 @@ def bars(present: Mask, words: Floats, printed_like: Floats | None = None) -> Fl
     shares = present / present.sum(axis=1, keepdims=True)
     if printed_like is not None:
         shares = EVEN_SHARE * shares + (1 - EVEN_SHARE) * printed_like
-    needed: Floats = -ndtri(
-        STRANGERS * shares * np.interp(words, [2 * WINDOW_WORDS, LONG_WORDS], [1, LONG_SHARE])[:, None]
-    )
+    needed: Floats = -ndtri(shares * np.interp(words, SHORT_AND_LONG, (STRANGERS, LONG_STRANGERS))[:, None])
     return needed
 
 

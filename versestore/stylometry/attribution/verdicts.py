@@ -17,7 +17,6 @@ from versestore.stylometry.attribution.editions import ASPECTS
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS
 from versestore.stylometry.attribution.engine.emphasis import VIEWS, WORDING
 from versestore.stylometry.attribution.judge import (
-    AGAINST,
     ATTRIBUTED,
     DISORDERED,
     FOREIGN,
@@ -69,7 +68,7 @@ KNOWN_HAND = "the known hand"
 NAMED_SHARE = 0.2
 _DOUBTS = {
     FOREIGN: "Most of its words are foreign to the model, so it may be in another language.",
-    DISORDERED: "Its words follow each other as if at random, so their likeness to an author's shows nothing.",
+    DISORDERED: "Its order of words cannot be told from a random one, so it is not attributed on its vocabulary.",
 }
 _OUTDATED = "This model is from an older versestore, and cannot test for strangers. Train it again for a verdict."
 
@@ -143,6 +142,7 @@ def _verdict(batch: Batch, number: int, authors: list[str], candidate: int | Non
         # The ratio was calibrated on composed texts that are long enough and by one hand.
         if row["verdict"] != TOO_SHORT and number not in judged.doubts:
             row |= {"log10_lr": round(ratio, 2), "strength": strength(ratio), "verification": 1 / (1 + 10**-ratio)}
+            row["ruled_out"] = judged.ruled_out is not None and judged.ruled_out[number, shown]
     for view in judged.probabilities.keys() - {ALL_VIEWS}:
         own = judged.probabilities[view][number]
         row |= {view: authors[own.argmax()], f"{view}_probability": own.max()}
@@ -220,15 +220,14 @@ def verify(
         rows = _rows(store, poems, loaded, judge_poems(store, poems, loaded, retag), tested)
     for row in rows:
         row["candidate"] = candidate or row.get("author")
-        row["result"] = _result(row, loaded)
+        row["result"] = _result(row)
     return pa.Table.from_pylist(rows, VERIFICATION_SCHEMA)
 
 
-def _result(row: dict[str, Any], model: Model) -> str:
+def _result(row: dict[str, Any]) -> str:
     verdict = row["verdict"]
     if verdict in (TOO_SHORT, MIXED, TRAIN_AGAIN):
         return str(verdict)
     if verdict == ATTRIBUTED:
         return "verified" if row["author"] == row["candidate"] else "rejected"
-    against = row.get("log10_lr", 0) < AGAINST and not model.judge.little_known[model.authors.index(row["candidate"])]
-    return "rejected" if verdict == NONE_OF_THESE or against else "undecided"
+    return "rejected" if verdict == NONE_OF_THESE or row.get("ruled_out") else "undecided"

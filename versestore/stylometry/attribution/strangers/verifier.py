@@ -12,7 +12,7 @@ from versestore.stylometry.attribution.strangers.cohort import Cohort
 from versestore.stylometry.attribution.strangers.contrast import Contrast, ContrastLearner
 from versestore.stylometry.attribution.strangers.impostors import Hands, find_twins
 from versestore.stylometry.attribution.strangers.population import Population
-from versestore.stylometry.attribution.strangers.wording import WINDOW_WORDS, Wording, Words, windows_of
+from versestore.stylometry.attribution.strangers.wording import WINDOW_WORDS, Wording, windows_of
 from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, fair_share, rows_by
 from versestore.stylometry.features.cutting import streams
 from versestore.stylometry.folds import FOLDS, Trial
@@ -21,9 +21,6 @@ IMPOSTOR_TRIALS, MOST_CANDIDATE_TRIALS = 3, 5
 # Bounds the memory that long novels take.
 MOST_CANDIDATE_WINDOWS = 9000
 USUAL_UNIT = 0.08
-SHUFFLES, SHUFFLED_WORDS = 40, 250
-# How many deviations a text's own order of words must lie above random ones.
-LEAST_ORDER = 2.8
 
 
 class Windows(NamedTuple):
@@ -57,16 +54,6 @@ class Verifier:
     cohort: Cohort
     words: sparse.csr_array
     """Hashed words: a row for each candidate, and one for all the impostors."""
-
-    def is_composed(self, words: Words, span: Integers) -> bool:
-        """Whether a text's words follow each other more as the language has them than at random.
-
-        Shuffled words, or one word over and over, keep an author's vocabulary, but are nobody's writing.
-        """
-        sizes = np.diff(np.searchsorted(words.line, np.c_[span, span + 1]), axis=1)[:, 0]
-        orders = Wording.of(shuffled := words.shuffled(span[np.cumsum(sizes) - sizes < SHUFFLED_WORDS], SHUFFLES))
-        own, *others = self.contrast.scale.commonness(add_up(orders.patterns, rows_by(shuffled.poem)))
-        return bool(own - np.mean(others) > LEAST_ORDER * np.std(others) + 1e-3 * own)
 
     def arrays(self) -> Arrays:
         return self.contrast.arrays() | prefixed("cohort", self.cohort.arrays()) | pack("words", self.words)

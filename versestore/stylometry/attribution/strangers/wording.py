@@ -64,20 +64,6 @@ class Words:
         line = np.repeat(np.arange(len(found), dtype=np.int32), list(map(len, found)))
         return cls(list(numbers), keys, word, line, poem)
 
-    def shuffled(self, span: Integers, times: int) -> Self:
-        """The lines of a span as they stand, then as many times again with their words in a random order."""
-        inside = slice(*np.searchsorted(self.line, [span[0], span[-1] + 1]))
-        chosen = np.isin(self.line[inside], span)
-        kept, word = np.unique(self.word[inside][chosen], return_inverse=True)
-        line, random = np.searchsorted(span, self.line[inside][chosen]), np.random.default_rng(0)
-        return type(self)(
-            [self.written[number] for number in kept],
-            [self.keys[number] for number in kept],
-            np.concatenate([word, *(random.permutation(word) for _ in range(times))]),
-            np.concatenate([line + turn * len(span) for turn in range(times + 1)]),
-            np.repeat(np.arange(times + 1), len(span)),
-        )
-
     def probe(self) -> list[str]:
         """The commonest words, for `fingerprint`."""
         return [self.written[number] for number in np.argsort(-np.bincount(self.word), kind="stable")[:PROBE_WORDS]]
