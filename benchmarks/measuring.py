@@ -2,18 +2,22 @@
 
 import json
 import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import psutil
 
-VOICES = {"cs": "cs", "de": "de", "en": "en-gb", "es": "es"}
+VOICES = {"en": "en-gb", "fr": "fr-fr"}
+
+
+class Failed(Exception):
+    """A command ended with an error."""
 
 
 @dataclass(frozen=True)
@@ -23,30 +27,27 @@ class Measure:
     """The peak of the resident memory of all its processes together."""
     main_seconds: float
     """The CPU time of the main process alone."""
+    output: bytes
 
 
-def command(*words: object, repeats: int = 1) -> Measure:
-    """Run versestore, and return the median run."""
-    return sorted((_run(words) for _ in range(repeats)), key=lambda run: run.seconds)[repeats // 2]
-
-
-def _run(words: tuple[object, ...]) -> Measure:
+def measure(line: Sequence[str], folder: Path) -> Measure:
+    """Run a command in a folder."""
     peak, main_seconds, began = 0, 0.0, time.perf_counter()
-    with tempfile.TemporaryFile() as messages:
-        line = [sys.executable, "-m", "versestore", *map(str, words)]
-        process = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=messages)
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
+        process = subprocess.Popen(line, stdout=output, stderr=messages, cwd=folder)
         while process.returncode is None:
             with suppress(subprocess.TimeoutExpired, psutil.Error):
                 parent = psutil.Process(process.pid)
                 peak = max(peak, sum(p.memory_info().rss for p in (parent, *parent.children(recursive=True))))
                 main_seconds = sum(parent.cpu_times()[:2])
                 # Looking costs CPU time, so long commands are looked at less often.
-                process.wait(0.01 if time.perf_counter() - began < 2 else 0.1)
+                process.wait(0.01 if time.perf_counter() - began < 0.5 else 0.1)
         seconds = time.perf_counter() - began
+        output.seek(0)
+        messages.seek(0)
         if process.returncode:
-            messages.seek(0)
-            sys.exit(f"versestore {words[0]} failed:\n{messages.read().decode()}")
-    return Measure(seconds, peak / 1e9, main_seconds)
+            raise Failed(f"FAILED: {' '.join(messages.read().decode().replace('|', ' ').split())[-160:]}")
+        return Measure(seconds, peak / 1e9, main_seconds, output.read())
 
 
 def phonemizer_seconds(lang: str, lines: list[str]) -> float:
@@ -57,7 +58,7 @@ def phonemizer_seconds(lang: str, lines: list[str]) -> float:
 
     EspeakWrapper.set_library(espeakng_loader.get_library_path())
     EspeakWrapper.set_data_path(espeakng_loader.get_data_path())
-    backend = EspeakBackend(VOICES[lang], with_stress=True, language_switch="remove-flags")
+    backend = EspeakBackend(VOICES.get(lang, lang), with_stress=True, language_switch="remove-flags")
     began = time.perf_counter()
     backend.phonemize(lines)
     return time.perf_counter() - began
@@ -77,9 +78,10 @@ def plain_loop_seconds(matrices: Iterable[np.ndarray]) -> float:
     return time.perf_counter() - began
 
 
-def json_load_seconds(files: Iterable[Path]) -> float:
+@cache
+def json_load_seconds(folder: Path) -> float:
     began = time.perf_counter()
-    for path in files:
+    for path in folder.glob("*.json"):
         with path.open(encoding="utf-8") as file:
             json.load(file)
     return time.perf_counter() - began
