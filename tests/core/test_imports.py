@@ -32,8 +32,8 @@ def imports():
     return {module: imported & set(paths) for module, imported in found.items()}
 
 
-def part(module):
-    return ".".join(module.split(".")[:2])
+def part(module, depth=2):
+    return ".".join(module.split(".")[:depth])
 
 
 def level(module):
@@ -49,11 +49,13 @@ def test_no_modules_import_each_other_in_a_circle(imports):
     TopologicalSorter(imports).prepare()
 
 
-def test_no_parts_of_the_core_import_each_other_in_a_circle(imports):
+@pytest.mark.parametrize("depth", [2, 3])
+def test_no_packages_import_each_other_in_a_circle(imports, depth):
     parts = TopologicalSorter()
     for module, others in imports.items():
-        if module.startswith("versestore."):
-            parts.add(part(module), *{part(other) for other in others} - {part(module)})
+        own = part(module, depth)
+        if own.count(".") == depth - 1:
+            parts.add(own, *{part(other, depth) for other in others} - {own})
     parts.prepare()
 
 

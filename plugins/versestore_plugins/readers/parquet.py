@@ -10,7 +10,8 @@ import pyarrow as pa
 from versestore.plugin import LAYERS, Poem, Source, VersestoreError, check_expansion
 from versestore_plugins.readers.alignment import join_stanzas
 from versestore_plugins.readers.fields import METADATA
-from versestore_plugins.readers.tables import Sheet, TableReader, cell_text
+from versestore_plugins.readers.tables import TableReader
+from versestore_plugins.sheets import Sheet, cell_text
 
 MOST_BATCH_ROWS = 10_000
 MOST_BATCH_BYTES = 1024**3

@@ -1,20 +1,18 @@
 """CSV, TSV and Excel files, with a row for each poem or each line, or with metadata for other files."""
 
 import csv
-import io
 import re
-import warnings
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice, pairwise
 from typing import Any
 
-from versestore.plugin import Description, Poem, Reader, Source, VersestoreError, open_archive, tidy
+from versestore.plugin import Description, Poem, Reader, Source, VersestoreError, tidy
 from versestore_plugins.readers.fields import METADATA, NAMES, plain_name
 from versestore_plugins.readers.sentences import split_prose
+from versestore_plugins.sheets import Sheet, visible_sheets
 
 Row = dict[str, str]
-Sheet = Iterator[list[str]]
 
 _EXTRA = "+"
 """Opens the name of a column that is no field of ours."""
@@ -112,29 +110,7 @@ class ExcelReader(TableReader):
     suffixes = (".xlsx", ".xlsm")
 
     def sheets(self, source: Source) -> Iterator[Sheet]:
-        import openpyxl
-
-        file = io.BytesIO(source.data())
-        with open_archive(file) as archive:
-            if "xl/workbook.xml" not in archive.namelist():
-                raise VersestoreError("it is not an Excel workbook")
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # some programs write wrong ones
-            rows = ([cell_text(value) for value in row] for row in sheet.iter_rows(values_only=True))
-            if sheet.sheet_state == "visible":
-                yield rows
-            else:
-                source.set_aside(" ".join(chain.from_iterable(rows)), "hidden sheet")
-
-
-def cell_text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, list):  # of lines, or of stanzas
-        return ("\n\n" if any(isinstance(item, list) for item in value) else "\n").join(map(cell_text, value))
-    return "" if value is None else str(value).replace("_x000D_", "\r")
+        return visible_sheets(source)
 
 
 def _header(top: list[list[str]]) -> tuple[int, dict[str, int]]:

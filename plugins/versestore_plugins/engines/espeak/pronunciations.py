@@ -9,7 +9,7 @@ from zipfile import is_zipfile
 
 from versestore.plugin import Source, VersestoreError, find_language, word_key
 from versestore_plugins.engines.espeak.notation import NotationError, entry_phonemes
-from versestore_plugins.readers.tables import ExcelReader
+from versestore_plugins.sheets import visible_sheets
 
 LARGEST_BYTES = 10_000_000
 _HEADINGS = {
@@ -39,7 +39,7 @@ def _rows(path: Path, lang: str) -> Iterator[tuple[int, list[str]]]:
     source = Source(path, lambda: path.open("rb"), code_page=lambda _: find_language(lang).code_page)
     try:
         if is_zipfile(path):
-            rows = list(next(ExcelReader().sheets(source), []))
+            rows = list(next(visible_sheets(source), []))
         else:
             rows = [_split(line) for line in source.text().splitlines()]
     except (VersestoreError, KeyError, OSError, SyntaxError, ValueError, csv.Error):

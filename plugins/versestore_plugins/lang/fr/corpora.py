@@ -2,6 +2,6 @@
 
 from functools import partial
 
-from versestore_plugins.readers.postdata import as_json_lines
+from versestore_plugins.lang.postdata import as_json_lines
 
 poems = partial(as_json_lines, lang="fr")
