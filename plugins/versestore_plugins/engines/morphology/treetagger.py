@@ -42,10 +42,7 @@ def _process(home: Path, parameters: str) -> Any:
         treetaggerwrapper.TAGGER_TIMEOUT = -1
         # Its language only matters to its tokeniser, which is not used, and it refuses most.
         options = {"TAGLANG": "en", "TAGOPT": "-token -lemma -sgml -quiet", "TAGABBREV": os.devnull}
-        wrapper = treetaggerwrapper.TreeTagger(TAGDIR=str(home), TAGPARFILE=parameters, **options)
-    wrapper._start_process()
-    wrapper.tagoutput = io.BufferedReader(wrapper.tagoutput)  # or it would read a byte at a time
-    return wrapper
+        return treetaggerwrapper.TreeTagger(TAGDIR=str(home), TAGPARFILE=parameters, **options)
 
 
 def _ask(tokens: list[str], settings: Mapping[str, Any]) -> list[list[str]]:
@@ -59,11 +56,16 @@ def _ask(tokens: list[str], settings: Mapping[str, Any]) -> list[list[str]]:
     timer = threading.Timer(settings["timeout"], give_up)
     timer.start()
     try:
+        if wrapper.tagpopen is None:
+            wrapper.tag_text([], tagonly=True)  # starts the binary
+            wrapper.tagoutput = io.BufferedReader(wrapper.tagoutput)  # or it would read a byte at a time
         rows = [row.split("\t") for row in wrapper.tag_text(tokens, tagonly=True)]
         if len(rows) != len(tokens) or any(len(row) != 3 for row in rows):
             raise VersestoreError("it did not give one tag and one lemma for each token")
     except Exception as error:
         _process.cache_clear()
+        if wrapper.tagpopen is None:
+            raise VersestoreError(f"Cannot start TreeTagger in {_home()}: {error}.") from error
         wrapper.tagpopen.kill()
         status = wrapper.tagpopen.wait()
         cause = str(error) if isinstance(error, VersestoreError) else f"it stopped with status {status}"
