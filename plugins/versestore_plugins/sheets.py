@@ -30,6 +30,7 @@ def visible_sheets(source: Source) -> Iterator[Sheet]:
 
 
 def cell_text(value: object) -> str:
+    """A data frame writes the integer 7 as 7.0 once its column has a gap."""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, list):  # of lines, or of stanzas

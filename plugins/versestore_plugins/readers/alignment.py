@@ -1,11 +1,8 @@
 """Fits a corpus's words to the text of their line, so that the tokens spell the line out."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
-
-from versestore.plugin import tidy_lines
 
 _PIECE = re.compile(r"\w+|([.\-])\1+|\S")
 
@@ -99,22 +96,6 @@ def _with_apostrophes(text: str, forms: list[str], slots: list[int]) -> tuple[li
 def upos_by_shape(form: str) -> str:
     """The part of speech of a token that its corpus did not tag."""
     return "NUM" if form.isdigit() else "X" if _letters(form) else "PUNCT"
-
-
-def tidy_stanzas(stanzas: list[list[Any]]) -> list[list[Any]]:
-    """Tidy the `text` of each line in place, and leave out the blank ones, which can hold no annotation."""
-    lines = [line for stanza in stanzas for line in stanza]
-    texts = [line.text for line in lines]
-    if (tidied := tidy_lines(texts)) is texts and all(texts):
-        return stanzas
-    for line, text in zip(lines, tidied, strict=True):
-        line.text = text
-    return [[line for line in stanza if line.text] for stanza in stanzas]
-
-
-def join_stanzas(stanzas: Iterable[Iterable[str]]) -> str:
-    """A poem's text from its lines."""
-    return "\n\n".join("\n".join(lines) for lines in stanzas)
 
 
 class TokenColumns:

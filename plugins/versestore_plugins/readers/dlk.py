@@ -9,10 +9,11 @@ from typing import Any
 from msgspec import Struct
 
 from versestore.plugin import Poem, Reader, Source
-from versestore_plugins.lang.de.tags import stts_to_upos
-from versestore_plugins.readers.alignment import align, join_stanzas, tidy_stanzas, upos_by_shape
+from versestore_plugins.lang.de.tags import STTS
+from versestore_plugins.readers.alignment import align, upos_by_shape
 from versestore_plugins.readers.metres import ending_of, metre_of
 from versestore_plugins.readers.parsing import parse_json
+from versestore_plugins.readers.stanzas import join_stanzas, tidy_stanzas
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d+|#x[\da-fA-F]+|[a-zA-Z]+);")
 _BEATS = str.maketrans("+-", "10")
@@ -98,8 +99,8 @@ def _tokens(line: _Line) -> tuple[Any, ...]:
         return forms, None, None
     if len(forms) != len(tags) or -1 in slots:
         xpos = [tags[slot] if slot >= 0 else None for slot in slots]
-        return forms, [stts_to_upos(t) if t else upos_by_shape(f) for f, t in zip(forms, xpos, strict=True)], xpos
-    return forms, list(map(stts_to_upos, tags)), tags
+        return forms, [STTS.upos(t) if t else upos_by_shape(f) for f, t in zip(forms, xpos, strict=True)], xpos
+    return forms, list(map(STTS.upos, tags)), tags
 
 
 @lru_cache(maxsize=50_000)

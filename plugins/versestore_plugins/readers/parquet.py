@@ -8,8 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from versestore.plugin import LAYERS, Poem, Source, VersestoreError, check_expansion
-from versestore_plugins.readers.alignment import join_stanzas
 from versestore_plugins.readers.fields import METADATA
+from versestore_plugins.readers.stanzas import join_stanzas
 from versestore_plugins.readers.tables import TableReader
 from versestore_plugins.sheets import Sheet, cell_text
 

@@ -11,6 +11,7 @@ from versestore.plugin import Poem, Reader, Source, VersestoreError, tidy
 from versestore_plugins.readers.fields import METADATA, NAMES, plain_name
 from versestore_plugins.readers.parsing import parse_json
 from versestore_plugins.readers.sentences import split_prose
+from versestore_plugins.sheets import cell_text
 
 Record = dict[str, Any]
 _Value = str | int | float | None
@@ -188,11 +189,6 @@ def _within(holder: Record, around: Record, source: Source, depth: int) -> Itera
         yield from found
 
 
-def _text(value: _Value) -> str | None:
-    """A data frame writes the integer 7 as 7.0 once its column has a gap."""
-    return None if value is None else str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
 def _lines(value: Any, speaker: str | None, source: Source) -> Iterator[tuple[str, str | None]]:
     """Each line with its speaker, from nested arrays and objects. An array within an array is a stanza."""
     if isinstance(value, dict):
@@ -244,15 +240,15 @@ def _poem(given: Record, source: Source) -> Poem:
         record.born = record.born or authors[0].get("born")
     return Poem(
         text,
-        id=_text(record.id),
+        id=cell_text(record.id) or None,
         lang=record.lang,
         author=" & ".join(str(x["name"]) for x in authors if x.get("name") is not None) or None,
-        born=_text(record.born),
-        title=_text(record.title),
-        work=_text(record.work),
-        year=_text(record.year),
+        born=cell_text(record.born) or None,
+        title=cell_text(record.title) or None,
+        work=cell_text(record.work) or None,
+        year=cell_text(record.year) or None,
         kind=kind,
-        corpus=_text(record.corpus),
+        corpus=cell_text(record.corpus) or None,
         duplicate=bool(record.duplicate),
         annotation=record.annotation or {},
         meta=meta,

@@ -10,9 +10,15 @@ from versestore.plugin import UPOS
 TAG_IDS = {tag: number for number, tag in enumerate(UPOS)}
 
 
-def tag_table(**tags: str) -> dict[str, str]:
+class TagTable(dict[str, str]):
     """The UPOS of each tag, from the tags of each UPOS with spaces between."""
-    return {tag: upos for upos, listed in tags.items() for tag in listed.split()}
+
+    def __init__(self, **tags: str) -> None:
+        super().__init__((tag, upos) for upos, listed in tags.items() for tag in listed.split())
+
+    def upos(self, tag: str, lemma: str = "") -> str:
+        """A verb's tag that is not listed goes by its first two letters."""
+        return self.get(tag) or (self.get(tag[:2], "X") if tag.startswith("V") else "X")
 
 
 @dataclass(frozen=True)

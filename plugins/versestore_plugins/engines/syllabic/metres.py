@@ -22,6 +22,12 @@ def stressed_at(stresses: Ints, *positions: int) -> Flags:
     return np.asarray(stresses & mask == mask)
 
 
+def hendecasyllable_rhythm(score: Callable[[Ints], Floats]) -> Callable[[Ints, Ints], Floats]:
+    """A `Metres.rhythm` in which only the hendecasyllable has rules. Every pattern of its stresses is scored once."""
+    scores = score(np.arange(1 << 10))
+    return lambda length, stresses: np.where(length == 11, scores[stresses & 1023], 0)
+
+
 def hendecasyllable_beats(length: Ints, stresses: Ints) -> Ints:
     """The hendecasyllable's sixth, or its fourth with the seventh or eighth."""
     sapphic = stressed_at(stresses, 4) & ~stressed_at(stresses, 6)

@@ -2,10 +2,10 @@
 
 import re
 
-from versestore_plugins.engines.morphology.tags import Tagset, tag_table
+from versestore_plugins.engines.morphology.tags import Tagset, TagTable
 
 # The Prague positional tags: the first letter is the word class, and the second a subclass that may override it.
-_PDT = tag_table(
+_PDT = TagTable(
     NOUN="N",
     ADJ="A Cr Cd Ch Cj Ck Cz AO Vs",
     PRON="P",

@@ -1,8 +1,8 @@
 """The Stuttgart-Tübingen tag set, and its Universal Dependencies parts of speech."""
 
-from versestore_plugins.engines.morphology.tags import Tagset, tag_table
+from versestore_plugins.engines.morphology.tags import Tagset, TagTable
 
-_STTS = tag_table(
+STTS = TagTable(
     NOUN="NN",
     PROPN="NE NNE",
     ADJ="ADJA ADJD",
@@ -21,8 +21,4 @@ _STTS = tag_table(
 )
 
 
-def stts_to_upos(tag: str, lemma: str = "") -> str:
-    return _STTS.get(tag, "X")
-
-
-RULES = Tagset(stts_to_upos)
+RULES = Tagset(STTS.upos)

@@ -2,10 +2,9 @@
 
 import re
 
-from versestore_plugins.engines.morphology.tags import Tagset, tag_table
+from versestore_plugins.engines.morphology.tags import Tagset, TagTable
 
-# Verbs go by their first two letters.
-_TAGS = tag_table(
+_TAGS = TagTable(
     NOUN="NN NNS",
     PROPN="NP NPS NNP NNPS",
     ADJ="JJ JJR JJS",
@@ -26,12 +25,12 @@ _TAGS = tag_table(
 
 
 def _upos(tag: str, lemma: str) -> str:
-    upos = _TAGS.get(tag[:2] if tag.startswith("V") else tag, "X")
+    upos = _TAGS.upos(tag)
     return "AUX" if upos == "VERB" and lemma == "be" else upos
 
 
 # The British National Corpus's C5, where PRP is a preposition.
-_C5 = tag_table(
+_C5 = TagTable(
     NOUN="NN0 NN1 NN2 ZZ0",
     PROPN="NP0",
     ADJ="AJ0 AJC AJS ORD",
@@ -52,7 +51,7 @@ _CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|ll|re|ve|m)|(?<=s)')$|^(?:i|you|he|she|
 
 
 def _c5_upos(tag: str, lemma: str) -> str:
-    return _C5.get(tag[:2] if tag.startswith("V") else tag[:3], "X")
+    return _C5.upos(tag[:3])  # NN1-VVB is one of two, the likelier first
 
 
 def _pieces(word: str) -> list[str]:

@@ -1,9 +1,8 @@
 """The tag set of TreeTagger's Spanish parameters."""
 
-from versestore_plugins.engines.morphology.tags import Tagset, tag_table
+from versestore_plugins.engines.morphology.tags import Tagset, TagTable
 
-# Verbs go by their first two letters.
-_TAGS = tag_table(
+_TAGS = TagTable(
     NOUN="NC NMEA NMON UMMX ALFS ALFP",
     PROPN="NP ACRNM",
     ADJ="ADJ ORD",
@@ -21,8 +20,4 @@ _TAGS = tag_table(
 )
 
 
-def _upos(tag: str, lemma: str) -> str:
-    return _TAGS.get(tag[:2] if tag.startswith("V") else tag, "X")
-
-
-RULES = Tagset(_upos)
+RULES = Tagset(_TAGS.upos)

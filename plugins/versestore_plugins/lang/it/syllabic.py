@@ -3,7 +3,12 @@
 import numpy as np
 
 from versestore_plugins.engines.arrays import Floats, Ints
-from versestore_plugins.engines.syllabic.metres import Metres, hendecasyllable_beats, stressed_at
+from versestore_plugins.engines.syllabic.metres import (
+    Metres,
+    hendecasyllable_beats,
+    hendecasyllable_rhythm,
+    stressed_at,
+)
 from versestore_plugins.engines.syllabic.rules import Syllabics
 from versestore_plugins.engines.syllabic.vowels import ACROSS, HIATUS, RISING, Phonology, Vowels
 from versestore_plugins.lang.it.accents import find_weak, spoken_accents
@@ -33,8 +38,7 @@ def _odds(vowels: Vowels) -> Floats:
     return np.select([holds for holds, _ in cases], [odds for _, odds in cases], 3.0)
 
 
-def _hendecasyllable_rhythms() -> Floats:
-    stresses = np.arange(1 << 10)
+def _rhythm(stresses: Ints) -> Floats:
     sixth, fourth = stressed_at(stresses, 6), stressed_at(stresses, 4)
     kinds = [sixth | stressed_at(stresses, 4, 8), stressed_at(stresses, 4, 7), fourth]
     score = np.select(kinds, [1.0, 0.3, -1.0], -4.0)
@@ -43,20 +47,12 @@ def _hendecasyllable_rhythms() -> Floats:
     return np.asarray(score - 0.7 * stressed_at(stresses, 7) * (sixth | ~fourth))
 
 
-_RHYTHMS = _hendecasyllable_rhythms()
-
-
-def _rhythm(length: Ints, stresses: Ints) -> Floats:
-    """Only the hendecasyllable has rules."""
-    return np.where(length == 11, _RHYTHMS[stresses & 1023], 0)
-
-
 RULES = Syllabics(
     Phonology(find_weak, vowels=("a", "eɛ", "ijɪ", "oɔ", "uwʊ"), firm_between_vowels=True),
     Metres(
         common={11: 70, 7: 14, 8: 6, 5: 2, 6: 1.5, 9: 1.5, 10: 1, 4: 1, 12: 0.2, 13: 0.1},
         hemistichs=((5, 5), (6, 6), (7, 7), (8, 8)),
-        rhythm=_rhythm,
+        rhythm=hendecasyllable_rhythm(_rhythm),
         inner_beats=hendecasyllable_beats,
         doubtful_places=0b1010101010,
     ),

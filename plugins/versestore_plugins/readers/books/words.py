@@ -5,6 +5,8 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from versestore_plugins.readers.numerals import numeral_value
+
 
 def _any_of(words: str) -> str:
     """A pattern for any of some patterns, in which `_` stands for a space."""
@@ -86,7 +88,6 @@ _ORDINALS = [
     )
 ]
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
-_ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _REST = r"(?:\s*[.:,—–-]+\s*(.*))?"
 _BARE = re.compile(rf"[(\[§—–-]? ?(\d{{1,4}}|{_ROMAN}|(?i:{_ROMAN})(?=\.$|$))(?: ?[.)\]—–-]?|(?:[.\]][ —–-]+|: )(.+))")
 _KIND_FIRST = re.compile(rf"({'|'.join(_KIND_OF)}) (?:the )?(\w+){_REST}", re.IGNORECASE)
@@ -130,11 +131,8 @@ def number_of(text: str) -> Number | None:
 
 
 def _value(word: str) -> int | None:
-    if word.isdecimal():
-        return int(word)
-    if re.fullmatch(_ROMAN, word.upper()):
-        values = [_ROMAN_VALUES[letter] for letter in word.upper()]
-        return sum(-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True))
+    if word.isdecimal() or re.fullmatch(_ROMAN, word.upper()):
+        return numeral_value(word)
     return next((value for value, words in enumerate(_ORDINALS, 1) if words.fullmatch(word)), None)
 
 

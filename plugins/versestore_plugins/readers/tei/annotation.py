@@ -48,7 +48,7 @@ def _exported(lines: list[Any], layers: list[str]) -> dict[str, list[Any]]:
             if values[name].count(None) == len(words) and name not in line.get(f"{OURS}blank", "").split():
                 values[name] = None
         try:
-            values["rhyme_group"] = json.loads(line.get("rhyme", "null"))  # where earlier releases put it
+            values["rhyme_group"] = json.loads(line.get("rhyme", "null"))  # an export of version 0.1.0 has it here
             for layer in filter(None, map(LAYERS.get, layers)):
                 for name, column in layer.columns.items():
                     if (value := line.get(OURS + name)) is not None and (column.type != "text" or layer.is_list(name)):

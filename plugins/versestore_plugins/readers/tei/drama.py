@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from versestore.plugin import Source, tidy
+from versestore_plugins.readers.numerals import numeral_value
 from versestore_plugins.readers.sentences import split_sentences
 from versestore_plugins.readers.tei.elements import DIVISIONS, XML, is_poem
 from versestore_plugins.readers.tei.wording import raw_text, text_of
@@ -21,7 +22,6 @@ _PARATEXT = re.compile(
 )
 _ENDS_SENTENCE = re.compile(r"""[.!?…]["'“”‘’«»‹›)\]]*$""")
 _QUOTED = ("q", "quote", "said", "seg", "s")
-_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 
 
 class Sentence(NamedTuple):
@@ -82,7 +82,7 @@ class Play:
             found = found[1:]
         own = re.fullmatch(r"(?:\d+\.)?(\d{1,3}|[IVXL]{1,7})(?-i:([a-h]?))\.?", division.get("n", ""), re.IGNORECASE)
         numeral = own[1].upper() if own else found[0] if found else None
-        self._last[within, level] = self._last[within, level] + 1 if numeral is None else _value(numeral)
+        self._last[within, level] = self._last[within, level] + 1 if numeral is None else numeral_value(numeral)
         return f"{self._last[within, level]}{own[2] if own else ''}"
 
     def scene_of(self, element: Any, body: Any) -> Any:
@@ -162,10 +162,3 @@ def _kind(division: Any) -> str:
 
 def _head(division: Any) -> str:
     return next(map(text_of, division.iterchildren("head")), "")
-
-
-def _value(numeral: str) -> int:
-    if numeral.isdigit():
-        return int(numeral)
-    values = [_ROMAN[letter] for letter in numeral]
-    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
