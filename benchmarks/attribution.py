@@ -1,138 +1,111 @@
-"""Score the attribution models on the three tasks, and print the tables of docs/attribution-method.md.
+"""Score attribution on a corpus: the best guess among all its poets, and verdicts with few candidates and strangers.
 
-python benchmarks/attribution.py DATA WORK [--only scores|open-set|ablation]
+python benchmarks/attribution.py STORE [--draws N] [--seed N]
 
-DATA holds attribution/cs, de and es. WORK gets the stores, which a second run reuses.
+STORE holds one language's corpus. The poets are those of the language's held_out.txt, who are in no population.
 """
 
 import argparse
-import json
 import logging
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+import random
+import re
+from collections import defaultdict
 
 import numpy as np
-from versestore.stylometry.attribution.engine.judge import ATTRIBUTED, NONE_OF_THESE, Judgements, fit_judge
-from versestore.stylometry.attribution.engine.verification import SURE
+import pandas as pd
 
 import versestore
-from versestore.stylometry.attribution.corpus import Request, read_corpus
-from versestore.stylometry.attribution.disputed import find_disputed, poem_spans
-from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Lines
-from versestore.stylometry.attribution.engine.emphasis import VIEWS
-from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
-from versestore.stylometry.attribution.methods import ENSEMBLE_FEATURES
-from versestore.stylometry.features.arrays import Integers, Mask, add_up
+from versestore.plugin import find_language
+from versestore.store import quote_text
+from versestore.stylometry.attribution.strangers.cohort import cllr
 
-LANGUAGES = ("cs", "de", "es")
-OUTSIDER_TRIALS = 10
-FEW_CANDIDATES = (2, 3, 5)
-DRAWS = 4
-# Families that can stand in for each other are taken out together.
-RELATED = (
-    ["word", "lemma", "token_pairs"],
-    ["word_pieces", "word_joints"],
-    ["delexicalised", "word_contexts", "line_frames"],
-    ["line_forms", "rhythm_deviations", "word_rhythms", "pauses"],
-    ["rhyme_scheme", "rhyme_length", "rhyme_pos", "rhyme_sounds"],
-    ["sounds"],
-)
+KNOWN_LINES, DISPUTED_POEMS, DISPUTED_LINES = 2500, 30, range(12, 41)
+CANDIDATES = (1, 2, 3, 5)
 
 
-class Task:
-    """A task's store and answers, with its counts read once."""
+def task(store: str, dice: random.Random) -> pd.DataFrame:
+    """Known poems, short disputed ones from other works where a poet has any, and those again as one long text."""
+    rows = versestore.sql(
+        store,
+        """SELECT lang, author, work, list(text ORDER BY line_no) AS lines FROM poems JOIN lines USING (poem_id)
+           WHERE kind = 'verse' AND author IS NOT NULL AND NOT is_duplicate GROUP BY poem_id, ALL ORDER BY poem_id""",
+    ).to_pylist()
+    lang, by_author, poems = rows[0]["lang"], defaultdict(list), []
+    patterns = (find_language(lang).folder / "held_out.txt").read_text(encoding="utf-8").splitlines()[1:]
+    for row in rows:
+        poet = next((pattern for pattern in patterns if re.search(pattern, row["author"])), None)
+        size = len(row["lines"]) if len(row["lines"]) in DISPUTED_LINES else 30
+        cut = [row["lines"][start : start + size] for start in range(0, len(row["lines"]), size)]
+        by_author[poet] += [(row["work"], lines) for lines in cut]
+    for poet, own in sorted((poet, own) for poet, own in by_author.items() if poet):
+        dice.shuffle(own)
+        works = list(dict.fromkeys(work for work, _ in own))
+        apart = set(works[: len(works) // 3 or len(works) - 1])
+        fit = [poem for poem in own if len(poem[1]) in DISPUTED_LINES and (poem[0] in apart or not apart)]
+        disputed = fit[: min(DISPUTED_POEMS, len(own) // 4)]
+        known = [poem for poem in own if poem not in disputed and poem[0] not in apart]
+        known = known[: np.searchsorted(np.cumsum([len(lines) for _, lines in known]), KNOWN_LINES)]
+        if disputed and known:
+            poems += [{"author": poet, "work": work, "text": "\n".join(lines)} for work, lines in known]
+            texts = ["\n".join(lines) for _, lines in disputed]
+            poems += [{"poet": poet, "length": "short", "text": text} for text in texts]
+            poems += [{"poet": poet, "length": "long", "text": "\n\n".join(texts)}]
+    return pd.DataFrame(poems).assign(lang=lang, id=lambda frame: frame.index.astype(str))
 
-    def __init__(self, folder: Path, store: Path) -> None:
-        self.store, self.answers = store, json.loads((folder / "answers.json").read_text(encoding="utf-8"))
-        versestore.ingest(store, [folder / "known.jsonl", folder / "unknown.jsonl"])
+
+def reprinted(text: str) -> str:
+    """As an editor with other habits would print it."""
+    text = text.lower().replace("v", "u").replace("j", "i")
+    return re.sub(r"[;:!]|\s*[–—]", ",", re.sub(r"(?m),$", "", text))
+
+
+def verdicts(poems: pd.DataFrame, candidates: list[list[str]]) -> pd.DataFrame:
+    """The rows of `attribute` for each set of candidates, with the truth beside them."""
+    with versestore.Store() as store:
+        versestore.ingest(store, poems[poems.author.isna() | poems.author.isin(np.concatenate(candidates))])
         versestore.annotate(store)
-        with versestore.open_store(store) as opened:
-            self.corpus = corpus = read_corpus(opened, Request(None, None, None, ENSEMBLE_FEATURES))
-            poems = find_disputed(opened, corpus.reading, "author IS NULL")
-            texts = corpus.reading.count(opened, [poem.poem_id for poem in poems])
-        spans = poem_spans(texts, poems)
-        self.counts, self.lines = add_up(texts.counts, spans), np.array([len(span) for span in spans])
-        self.totals = add_up(texts.totals, spans)
-        self.truth = np.array([corpus.authors.index(self.answers[poem.source_id]) for poem in poems])
-
-    def judge(self, authors: Integers | None = None, families: Mask | None = None) -> Judgements:
-        """Judge the unknown poems by a model of only these authors, or of only these families."""
-        lines, columns, counts = self.corpus.lines, self.corpus.reading.columns, self.counts
-        if authors is not None:
-            lines = lines.take(np.isin(lines.author, authors))
-        if families is not None:
-            own = np.flatnonzero(families[columns.family])
-            lines = Lines(lines.counts[:, own], lines.author, lines.poem, lines.group)
-            columns, counts = columns.take(own), counts[:, own]
-        judge = fit_judge(lines, columns, EnsembleLearner, 0, open_set=families is None)
-        return judge.judge(counts[:, judge.kept], self.lines, self.totals)
+        tables = []
+        for own in candidates:
+            model = versestore.train(store, where=f"author IN ({', '.join(map(quote_text, own))})", reference="false")
+            rows = versestore.attribute(store, model).to_pandas()
+            truth = poems.set_index("id").loc[rows.source_id, ["poet", "length"]].reset_index(drop=True)
+            tables.append(rows.join(truth).assign(own=truth.poet.isin(own), right=rows.author == truth.poet))
+    return pd.concat(tables, ignore_index=True)
 
 
-def scores(task: Task) -> dict[str, float]:
+def rates(rows: pd.DataFrame) -> dict[str, float]:
     found = {}
-    for model in ("delta", "cosine-delta", "svm", "ensemble"):
-        rows = versestore.attribute(task.store, versestore.train(task.store, model=model)).to_pydict()
-        truth = np.array([task.answers[name] for name in rows["source_id"]])
-        right = np.array(rows["author"]) == truth
-        found[f"Accuracy of `{model}`"] = right.mean()
-    probability, verdict = np.array(rows["probability"]), np.array(rows["verdict"])
-    return found | {
-        "Mean probability of its best guess": probability.mean(),
-        f"Share with a probability of {SURE} or more": (probability >= SURE).mean(),
-        "Accuracy among those": right[probability >= SURE].mean(),
-        "Share attributed": (verdict == ATTRIBUTED).mean(),
-        "Accuracy among the attributed": right[verdict == ATTRIBUTED].mean(),
-        "Share given to none of these authors": (verdict == NONE_OF_THESE).mean(),
-        **{f"Accuracy of its {view} view": (np.array(rows[view]) == truth).mean() for view in VIEWS},
-    }
-
-
-def open_set(task: Task) -> dict[str, float]:
-    random, everyone = np.random.default_rng(0), np.arange(len(task.corpus.authors))
-    left_out = np.array_split(random.permutation(everyone), OUTSIDER_TRIALS)
-    trials = {"All but one or two": [np.setdiff1d(everyone, authors) for authors in left_out]}
-    trials |= {str(size): [random.permutation(everyone)[:size] for _ in range(DRAWS)] for size in FEW_CANDIDATES}
-    found = {}
-    for name, draws in trials.items():
-        verdicts = np.concatenate([task.judge(authors).verdicts for authors in draws])
-        inside = np.concatenate([np.isin(task.truth, authors) for authors in draws])
-        found[f"{name}: attributed, author among them"] = (verdicts[inside] == ATTRIBUTED).mean()
-        found[f"{name}: attributed, author left out"] = (verdicts[~inside] == ATTRIBUTED).mean()
-        found[f"{name}: none of these, author left out"] = (verdicts[~inside] == NONE_OF_THESE).mean()
+    for length, own in rows.assign(attributed=rows.verdict == "attributed").groupby("length"):
+        found[f"{length} found"] = (own.attributed & own.right)[own.own].mean()
+        found[f"{length} wrong"] = (own.attributed & ~own.right)[own.own].mean()
+        found[f"{length} strangers"] = own.attributed[~own.own].mean()
+        if own.runner_up.isna().all():
+            found[f"{length} Cllr"] = cllr(
+                *(own.log10_lr[own.own == side].dropna().to_numpy() for side in (True, False))
+            )
     return found
 
 
-def ablation(task: Task) -> dict[str, float]:
-    names = np.array([family.name for family in task.corpus.reading.families])
-    views = np.array(task.corpus.reading.columns.views)
-    choices = {f"without {view}": views != view for view in VIEWS}
-    choices |= {f"without {', '.join(f'`{name}`' for name in group)}": ~np.isin(names, group) for group in RELATED}
-    choices |= {f"`{name}` alone": names == name for name in names}
-    return {
-        label: (task.judge(families=families).probabilities[ALL_VIEWS].argmax(axis=1) == task.truth).mean()
-        for label, families in choices.items()
-    }
-
-
-def print_table(title: str, columns: Sequence[dict[str, float]]) -> None:
-    rows: list[Iterable[str]] = [[title, *LANGUAGES], ["---"] * (len(LANGUAGES) + 1)]
-    rows += [[name, *(f"{column[name]:.3f}" for column in columns)] for name in columns[0]]
-    print("\n".join(f"| {' | '.join(row)} |" for row in rows), end="\n\n", flush=True)
-
-
 def main() -> None:
-    measures = {"scores": scores, "open-set": open_set, "ablation": ablation}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--only", choices=measures)
+    parser.add_argument("store")
+    parser.add_argument("--draws", type=int, default=6)
+    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     logging.getLogger("versestore").setLevel(logging.ERROR)
-    options.work.mkdir(parents=True, exist_ok=True)
-    tasks = [Task(options.data / "attribution" / lang, options.work / f"task-{lang}.duckdb") for lang in LANGUAGES]
-    for name, measure in measures.items():
-        if options.only in (None, name):
-            print_table(name, [measure(task) for task in tasks])
+    poems = task(options.store, dice := random.Random(options.seed))
+    poets = sorted(poems.author.dropna().unique())
+    short = verdicts(poems, [poets]).query("length == 'short'")
+    sure = short[short.probability >= 0.9]
+    print(f"{len(poets)} poets, {len(short)} poems: best guess right for {short.right.mean():.3f}; ", end="")
+    print(f"{len(sure) / len(short):.3f} have a probability of 0.9, and {sure.right.mean():.3f} of those are right")
+    table = {n: rates(verdicts(poems, [dice.sample(poets, n) for _ in range(options.draws)])) for n in CANDIDATES}
+    mixed = []
+    for own in (dice.sample(poets, 3) for _ in range(options.draws)):
+        shared = poems.author.isna() | (poems.author == own[0])
+        mixed.append(verdicts(poems.assign(text=poems.text.mask(shared, poems.text.map(reprinted))), [own]))
+    table["3, mixed editions"] = rates(pd.concat(mixed, ignore_index=True))
+    print(pd.DataFrame(table).T.round(3).to_string())
 
 
 if __name__ == "__main__":

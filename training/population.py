@@ -45,7 +45,7 @@ def main() -> None:
     depth = lines["line_no"].to_numpy() // (HAND_LINES // HAND_POEMS)
     own = [rows[np.argsort(depth[rows], kind="stable")[:HAND_LINES]] for rows in rows_by(hand)]
     rows = np.concatenate([np.sort(rows) for rows in own if len(rows) >= FEWEST_HAND_LINES])
-    words = Words.of(lines["text"].take(rows).to_pylist(), poem[rows], options.lang)
+    words = Words.of(lines["text"].take(rows), poem[rows], options.lang)
     population = Population.of(words, names, hand[rows])
     print(f"{len(population.names)} hands, {len(population.hand):,} windows")
     save(options, "population", population.to_bytes(words.probe(), options.lang))

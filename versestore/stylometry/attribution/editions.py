@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from versestore.plugin import word_key
 from versestore.stylometry.attribution.engine.data import Arrays, pack, unpack
 from versestore.stylometry.attribution.strangers.wording import Words, word_columns
 from versestore.stylometry.features.arrays import Floats, Integers, add_up, rows_by
@@ -52,14 +51,14 @@ class Printing(NamedTuple):
 
     @classmethod
     def of(cls, texts: pa.ChunkedArray, words: Words) -> Self:
-        patterns = [*(trait.pattern for trait in _TRAITS), r"[\pL\pM'’]+", "^."]
+        patterns = [*(trait.pattern for trait in _TRAITS), "^."]
         # Arrow looks for ^ again after each match.
         counts = [
             (pc.match_substring_regex if own[0] == "^" else pc.count_substring_regex)(texts, own) for own in patterns
         ]
+        counts.insert(-1, pc.add(pc.count_substring(texts, " "), 1))
         traits = np.column_stack([own.to_numpy() for own in counts]).astype(np.float32)
-        forms = [word_key(word) for word in words.written]
-        return cls(traits, words.tally(), word_columns(forms), word_columns(words.keys))
+        return cls(traits, words.tally(), word_columns(words.written), word_columns(words.keys))
 
 
 @dataclass(frozen=True)

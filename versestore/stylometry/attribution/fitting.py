@@ -65,7 +65,7 @@ class Fit:
         return self.judge.verifier.cohort
 
     def calibrated(self, without: int | None = None) -> Judge:
-        """The judge, calibrated on the passages of every test but one."""
+        """The judge, calibrated on the passages of every test or, in its main probability, of all but one."""
         judge = self.judge
         if judge.chooser is None:
             return judge
@@ -80,8 +80,9 @@ class Fit:
         calibrations = {
             view: Calibration.fit(scores, read.lengths, self.author[used], panel, self.poems)
             for view, panel in panels.items()
+            if without is None or view == ALL_VIEWS
         }
-        return replace(judge, calibrations=calibrations)
+        return replace(judge, calibrations=judge.calibrations | calibrations)
 
 
 def fit_judge(

@@ -73,7 +73,7 @@ def read_words(store: Store, rows: pa.Table, lang: str) -> tuple[pa.Table, Words
     poems = among(rows["poem_id"].unique().to_pylist())
     lines = store.query(f"SELECT poem_id, line_no, speaker, text FROM _lines WHERE {poems} ORDER BY poem_id, line_no")
     lines = lines.take(np.searchsorted(line_keys(lines), line_keys(rows)))
-    return lines, Words.of(lines["text"].to_pylist(), lines["poem_id"].to_numpy(), lang)
+    return lines, Words.of(lines["text"], lines["poem_id"].to_numpy(), lang)
 
 
 def count_unquoted(store: Store, lines: pa.Table, families: Sequence[Family]) -> Counts:

@@ -90,7 +90,7 @@ def choose_references(
         for row in chosen
         if (row["lang"], row["kind"]) == kind and row["author"] not in names and not row["is_duplicate"]
     ]
-    if reference and not poems:
+    if reference and reference.lower() != "false" and not poems:
         raise VersestoreError(f"No {' '.join(kind)} by another hand than the candidates' meets {reference!r}.")
     largest = dict(_sizes(poems).most_common(MOST_REFERENCES))
     quota = MOST_REFERENCE_LINES // (PROSE_WEIGHT if kind[1] == "prose" else 1)

@@ -7,13 +7,14 @@ import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
-from versestore.plugin import find_language
+from versestore.plugin import WordTypes, find_language
 from versestore.stylometry.attribution.engine.data import scatter
 from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, product
 
@@ -30,9 +31,8 @@ STEM_LETTERS = 4
 LONGEST_WORD = 40
 PROBE_WORDS = 1000
 
-_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u00ad])"
-_WORD = re.compile(rf"{_LETTER}+(?:['’‘ʼ`´]{_LETTER}+)*")
-_UNSPOKEN = re.compile(r"[\[\]⟨⟩|\u200b-\u200d\u2060]")
+# In turn: what an editor puts inside a word, the kinds of apostrophe, and all that parts two words.
+_TO_WORDS = ((r"[\[\]⟨⟩|\p{Cf}]", ""), (r"[’‘ʼ`´]", "'"), (r"(^|'*[^\pL\pM'])[^\pL\pM]*|'+$", " "))
 _VOWELS = re.compile("[aeiouyаеиоуыэюяіѣαεηιουω]+")
 
 
@@ -50,19 +50,18 @@ class Words:
     """For each line."""
 
     @classmethod
-    def of(cls, texts: Sequence[str], poem: Integers, lang: str) -> Self:
+    def of(cls, texts: Sequence[str] | pa.ChunkedArray, poem: Integers, lang: str) -> Self:
         """A refrain is one choice, not many, so a line that its poem has had already gets no words."""
-        lines = [
-            (own, *_WORD.findall(_UNSPOKEN.sub("", text).lower()))
-            for own, text in zip(poem.tolist(), texts, strict=True)
-        ]
-        firsts = {line: number for number, line in reversed(list(enumerate(lines)))}
-        found = [line[1:] if firsts[line] == number else () for number, line in enumerate(lines)]
-        numbers: dict[str, int] = {}
-        word = np.array([numbers.setdefault(own, len(numbers)) for own in chain.from_iterable(found)], np.int32)
-        keys = [key[:LONGEST_WORD] for key in find_language(lang).spelling_keys(list(numbers))]
-        line = np.repeat(np.arange(len(found), dtype=np.int32), list(map(len, found)))
-        return cls(list(numbers), keys, word, line, poem)
+        plain = pc.utf8_lower(pa.array(texts, pa.string()))
+        for pattern, replacement in _TO_WORDS:
+            plain = pc.replace_substring_regex(plain, pattern, replacement)
+        plain = pc.utf8_trim(plain, " ")
+        numbers = pc.index_in(plain, plain).to_numpy().astype(np.int64)
+        firsts = np.sort(np.unique(poem.astype(np.int64) << 32 | numbers, return_index=True)[1])
+        firsts = firsts[pc.binary_length(plain).to_numpy()[firsts] > 0]
+        words = WordTypes(pc.split_pattern(plain.take(firsts), " "))
+        keys = [key[:LONGEST_WORD] for key in find_language(lang).spelling_keys(words.types)]
+        return cls(words.types, keys, words.ids, np.repeat(firsts, np.diff(words.offsets)), poem)
 
     def probe(self) -> list[str]:
         """The commonest words, for `fingerprint`."""
