@@ -13,7 +13,7 @@ import versestore
 from versestore import VersestoreError
 from versestore.plots import drawing
 from versestore.report.features import feature_words
-from versestore.stylometry.features.arrays import product
+from versestore.stylometry.features.arrays import product, take_columns
 
 MARKUP = "<b>$x^{</b> & </svg></script>"
 LONG_NAMES = {"A": "Wolkensteinhausenbergeraa", "B": "Wolkensteinhausenbergerbb", "C": "Čech", "D": "Vrchlický"}
@@ -132,7 +132,7 @@ def test_names_are_sorted_as_words_and_codes_are_spelt_out(study, visit):
         ("rhythm_deviations", "unstressed beat -4", "unstressed beat on the 4th syllable from the end"),
         ("pauses", "; after -1", "“;” before the last syllable"),
         ("word_pieces", "ing_", "a word ending “ing”"),
-        ("word_rhythms", "0 10 |", "words stressed × + /× ending a line"),
+        ("word_rhythms", "0 10 |", "words stressed × then /× ending a line"),
         ("line_joins", "∅ | (capital)", "a line ending with no mark, the next opening with a capital"),
         ("rhyme_pos", "f NOUN ~ VERB", "feminine rhyme of noun and verb"),
         ("pauses", "a store's own", "a store's own"),
@@ -186,12 +186,14 @@ def test_run_takes_prose_and_says_when_nothing_stands_for_a_stranger(hands, vers
     assert "Sentences" in words_of(out, "verdicts") and "Standing" not in words_of(out, "verdicts")
 
 
-def test_a_narrowed_product_is_the_plain_one():
+def test_narrowing_a_wide_matrix_changes_no_result():
     dice = np.random.default_rng(0)
     for density in (0, 0.3):
         left = sparse.random_array((4, 30), density=density, rng=dice, format="csr")
         right = sparse.random_array((30, 2**20), density=1e-5, rng=dice, format="csr")
         assert (product(left, right) != left @ right).nnz == 0
+        columns = np.r_[dice.choice(right.indices, 50), 0, 2**20 - 1]
+        assert (take_columns(right, columns) != right[:, columns]).nnz == 0
 
 
 def test_run_attributes_the_examples(examples, cli, tmp_path):

@@ -134,7 +134,7 @@ _FAMILIES: dict[str, Callable[[str], str]] = {
     "capitals": _capital,
     "sounds": lambda sound: f"the sound [{sound}]",
     "line_forms": lambda feature: " after ".join(map(_form, feature.split(" after "))),
-    "word_rhythms": lambda feature: f"words stressed {_run(feature, stress_marks)}",
+    "word_rhythms": lambda feature: f"words stressed {_run(feature, stress_marks, ' then ')}",
     "rhythm_deviations": _deviation,
     "rhythm_types": _in_metre(lambda digits: f"the stresses {stress_marks(digits)}"),
     "rhythm_ngrams": _in_metre(_stress_run),

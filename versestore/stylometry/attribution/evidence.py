@@ -15,7 +15,7 @@ from versestore.stylometry.attribution.engine.data import ALL_VIEWS
 from versestore.stylometry.attribution.engine.emphasis import UNMARKED, VIEWS, WORDING
 from versestore.stylometry.attribution.model import Model, ModelLike, load_model
 from versestore.stylometry.attribution.strangers.wording import word_columns, word_features
-from versestore.stylometry.features.arrays import Floats, Integers
+from versestore.stylometry.features.arrays import Floats, Integers, take_columns
 
 EVIDENCE_SCHEMA = pa.schema(
     [
@@ -88,11 +88,13 @@ def evidence_rows(batch: Batch, model: Model, top: int) -> Iterator[dict[str, An
         # A regression may weigh a feature against its plain sense, to offset another. That would explain nothing.
         weights = weights * ((rates[1] - rates[2]) * weights > 0) * (rates[0] > rates[1:].mean(axis=0))
         families = features["family"].combine_chunks().dictionary_encode().indices.to_numpy()
+        # Where the evidence is against the only candidate, so are most of the features that explain it.
+        side = -1 if rival < 0 and batch.judgements.probabilities[ALL_VIEWS][number, best] < 0.5 else 1
         chosen = [
             entry
             for view in (*VIEWS, WORDING)
             if view not in unread
-            for sign, most in ((1, top), (-1, max(1, top // 3)))
+            for sign, most in ((side, top), (-side, max(1, top // 3)))
             for entry in _weightiest(sign * weights * (views == view), families, features["feature"], rates[0], most)
         ]
         for entry, shown in zip(chosen, lines[:, chosen].toarray().T, strict=True):
@@ -132,12 +134,14 @@ def _by_wording(batch: Batch, number: int, model: Model, best: int, rival: int) 
     keys, counts = [text.keys[key] for key in text.words.indices], text.features()
     row, columns = verifier.contrast.scale.rows(counts), verifier.contrast.scale.columns
     leads = verifier.contrast.weights[row.indices] / verifier.cohort.unit
-    shares = row.data * (leads[:, best] - (rival >= 0) * leads[:, rival]) / counts[:, columns[row.indices]].toarray()[0]
+    shares = row.data * (leads[:, best] - (rival >= 0) * leads[:, rival])
+    shares /= take_columns(counts, columns[row.indices]).toarray()[0]
     parts = word_features(keys)
     of_words = columns[row.indices] < parts.shape[1]
-    weights = text.words.data * (parts[:, columns[row.indices][of_words]] @ shares[of_words])
+    weights = text.words.data * (take_columns(parts, columns[row.indices][of_words]) @ shares[of_words])
     known = verifier.words[[best, rival]]
-    rates = (known @ word_columns(keys).T).toarray() / np.maximum(known.sum(axis=1), 1)[:, None] * text.sizes
+    uses = take_columns(known, word_columns(keys).indices).toarray()
+    rates = uses / np.maximum(known.sum(axis=1), 1)[:, None] * text.sizes
     written = {words.keys[word]: words.written[word] for word in words.word[np.isin(words.line, span)][::-1]}
     features = pa.table(
         {"family": ["word"] * len(keys), "feature": pa.array([written[key] for key in keys], pa.string())}

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import compress
 from typing import Any
 
@@ -168,11 +168,12 @@ def _strangers(corpus: Corpus, fit: Fit, lengths: set[int], disputed: list[int])
     own_lengths = set(np.quantile(disputed, [0, 0.5, 1], method="nearest").tolist()) if disputed else set()
     words, rows = corpus.texts.wording.sizes.mean(), []
     inside = np.array([len(span) * (not trial.outsiders) for trial, spans, _ in fit.tests for span in spans])
+    without = cache(fit.cohort.without)
     for length in sorted(lengths | own_lengths):
         passed: list[bool] = []
         ratios = []
         for hand, likeness, sizes in fit.verifier.stranger_texts(length * words):
-            cohort, present = fit.cohort.without(hand), ~np.isnan(likeness)
+            cohort, present = without(hand), ~np.isnan(likeness)
             passed += map(any, cohort.standing(likeness, sizes) > bars(present, sizes))
             ratios.append(cohort.log10_lr(likeness, sizes)[present])
         read, author = fit.readings.take(inside == length), fit.author[inside == length]

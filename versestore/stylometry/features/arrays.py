@@ -36,6 +36,14 @@ def product(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array
     return sparse.csr_array((found.data, columns[found.indices], found.indptr), (left.shape[0], right.shape[1]))
 
 
+def take_columns(matrix: sparse.csr_array, columns: Integers) -> sparse.csr_array:
+    """`matrix[:, columns]`, in a time that does not grow with its width."""
+    wanted, places = np.unique(columns, return_inverse=True)
+    found = np.searchsorted(wanted, matrix.indices)
+    found[np.r_[wanted, -1][found] != matrix.indices] = len(wanted)
+    return sparse.csr_array((matrix.data, found, matrix.indptr), (matrix.shape[0], len(wanted) + 1))[:, places]
+
+
 def rows_by(labels: Integers, size: int | None = None) -> list[Integers]:
     """The rows that have each label from 0 on, in order."""
     sizes = np.bincount(labels, minlength=size or 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -31,13 +32,18 @@ class Columns(Layout):
     def __len__(self) -> int:
         return len(self.family)
 
-    @property
+    @cached_property
     def view(self) -> Integers:
         """For each column, its view's place in `VIEWS`."""
         own = np.array([VIEWS.index(emphasis.view) for emphasis in self.emphases], int)[self.family]
         return np.where(self.marked, VIEWS.index(PUNCTUATION), own)
 
-    @property
+    @cached_property
+    def own_view(self) -> Integers:
+        """The same, counting only the views that it has."""
+        return np.unique(self.view, return_inverse=True)[1]
+
+    @cached_property
     def block(self) -> Integers:
         """A number for each column's family, or for its part with marks, which is scaled by itself."""
         return self.family + self.marked * len(self.families)

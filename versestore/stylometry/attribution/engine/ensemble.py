@@ -64,11 +64,6 @@ def weighted(
     return with_values(counts, roots * weights / np.maximum(lengths, np.float32(1e-9))[blocks]), 1 / shares
 
 
-def _view_numbers(columns: Columns) -> Integers:
-    """Counting only the views that it has."""
-    return np.unique(columns.view, return_inverse=True)[1]
-
-
 @dataclass(frozen=True)
 class EnsembleScorer:
     """Scores in this order: ridge on all views, ridge on each view, the profiles on each view, and scarcity."""
@@ -97,7 +92,7 @@ class EnsembleScorer:
         }
 
     def scores(self, counts: sparse.csr_array) -> Floats:
-        views, view = self.intercepts.shape[1] - 1, _view_numbers(self.columns)
+        views, view = self.intercepts.shape[1] - 1, self.columns.own_view
         rows, sizes = weighted(counts, self.idf, self.columns.block, self.window)
         ridges = grouped_product(rows, view, views, self.weights)
         together, alone = np.split(ridges, 2, axis=2)
@@ -110,7 +105,7 @@ class EnsembleScorer:
 
     def contributions(self, text: sparse.csr_array, mix: Floats, author: int, rival: int) -> Floats:
         authors, views = len(self.intercepts), self.intercepts.shape[1] - 1
-        view = _view_numbers(self.columns)[text.indices]
+        view = self.columns.own_view[text.indices]
         ridges, rates = self.weights[text.indices], self.profiles.weights[text.indices]
         by_ridge = mix[0] * (ridges[:, author] - ridges[:, rival])
         by_ridge += mix[1 + view] * (ridges[:, authors + author] - ridges[:, authors + rival])
