@@ -104,7 +104,8 @@ def overflowing():
         page.emulate_media(media="print" if medium == "A4" else "screen")
         page.set_viewport_size({"width": 672 if medium == "A4" else 390, "height": 800})
         return page.evaluate("""async () => {
-            document.querySelectorAll("details").forEach((part) => (part.open = true));
+            const unfold = (part) => new Promise((done) => Object.assign(part, { ontoggle: done, open: true }));
+            await Promise.all([...document.querySelectorAll("details:not([open])")].map(unfold));
             await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
             const clips = (x) => x.scrollWidth > x.clientWidth + 1 && getComputedStyle(x).overflowX != "visible";
             const sticksOut = (box) => box.right > innerWidth + 1 || box.left < -1;

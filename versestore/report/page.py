@@ -110,7 +110,7 @@ def _texts(store: Store, study: Study, by: str | None, empty: Sequence[str]) -> 
         evidence[row["name"]].append(row)
     texts: list[Row] = study.verdicts.to_pylist()
     short = [text["poem_id"] for text in texts if text["lines"] <= MOST_LINES_SCANNED]
-    if by is None and len(short) <= MOST_TEXTS_SCANNED:
+    if by is None and study.model and "stress" in study.model.reading.taggers and len(short) <= MOST_TEXTS_SCANNED:
         for line in read_lines(store, short, ["stress", "metre"]).to_pylist():
             scansion[line["poem_id"]].append(line)
     blank = dict.fromkeys(study.verdicts.column_names)

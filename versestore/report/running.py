@@ -14,6 +14,7 @@ from versestore.report.page import render
 from versestore.report.study import Settings, Study, study
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
+from versestore.stylometry.attribution.selection import IN_REFERENCE_FOLDER
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +49,10 @@ def run(
         kept = scratch if store is None else store
         read = ingest(kept, files, lang, prose=prose, jobs=jobs)
         unread = [f"{file}: {cause}" for file, cause in read.problems.items()]
-        annotate(kept, jobs=jobs)
+        candidates = scratch.value(f"SELECT count(DISTINCT author) FROM poems WHERE NOT {IN_REFERENCE_FOLDER}")
+        # One candidate is judged by wording alone, so only a kept store or a condition can need the layers.
+        if store is not None or candidates != 1 or where or reference:
+            annotate(kept, jobs=jobs)
         return _report(
             kept, target, Settings(where, reference, by, features, model, sample_lines, seed), unread, read.empty
         )

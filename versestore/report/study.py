@@ -110,7 +110,9 @@ def _log(validation: Outcome) -> None:
             *(100 * found["accuracy"], found["passages"], found["authors"]),
         )
     if own := [row for row in found["strangers"] if row["disputed"]]:
-        shares = ", ".join(f"{row['strangers_attributed']:.1%} at {row['lines']:,} lines" for row in own)
+        shares = "; ".join(
+            f"{row['strangers_attributed']:.1%} of {row['passages']:,} at {row['lines']:,} lines" for row in own
+        )
         log.info("Strangers' passages that pass for a candidate's: %s.", shares)
 
 
