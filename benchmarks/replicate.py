@@ -1,4 +1,4 @@
-"""Replay both publications on the public corpora, and print the tables of docs/replication.md.
+"""Replay both publications on the public corpora, and print the figures behind docs/scores.md.
 
 python benchmarks/replicate.py DATA WORK
 

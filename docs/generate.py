@@ -1,9 +1,11 @@
 """Writes the command, API and schema references from the code. Run `python docs/generate.py` after changing either."""
 
+import ast
 import inspect
 import re
 from collections.abc import Iterator
 from enum import StrEnum
+from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -68,12 +70,21 @@ def describe_module(module: ModuleType) -> Iterator[str]:
             yield f"### {name}\n\n```text\n{name}{signature(item)}\n```\n\n{inspect.cleandoc(item.__doc__)}\n"
         if inspect.isclass(item):
             members = {key: value for key, value in vars(item).items() if key[0] != "_"}
-            lines = [
+            lines = [f"- `{key}`: {cell(text)}" for key, text in described_fields(item) if key[0] != "_"]
+            lines += [
                 f"- `{key}{signature(value)}`: {cell(value.__doc__)}"
                 for key, value in members.items()
                 if (inspect.isfunction(value) or isinstance(value, property)) and value.__doc__
             ]
             yield from [*lines, ""] if lines else ()
+
+
+def described_fields(cls: type) -> Iterator[tuple[str, object]]:
+    """Python keeps no docstring for a field, so they are read from the source."""
+    for definition in ast.walk(ast.parse(inspect.getsource(cls))):
+        for field, after in pairwise(definition.body if isinstance(definition, ast.ClassDef) else ()):
+            if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr):
+                yield ast.unparse(field.target), ast.literal_eval(after.value)
 
 
 def signature(item: Any) -> str:

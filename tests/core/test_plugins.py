@@ -11,6 +11,25 @@ from pathlib import Path
 import versestore
 
 ROOT = Path(__file__).parents[2]
+EYE_RHYME = """
+from versestore.plugin import PoemTagger, hookimpl
+
+
+class EyeRhyme(PoemTagger):
+    name = "eye-rhyme"
+    requires = ("tokens",)
+    provides = ("rhyme",)
+
+    def tag_poem(self, lines, context):
+        words = [[form.lower() for form in line["forms"] if form.isalpha()] for line in lines]
+        ends = [line[-1][-3:] if line else None for line in words]
+        return [{"rhyme_group": ends.index(end) + 1 if end and ends.count(end) > 1 else None} for end in ends]
+
+
+@hookimpl
+def versestore_taggers():
+    return [EyeRhyme()]
+"""
 
 
 def installed(guide, folder):
@@ -24,8 +43,18 @@ def installed(guide, folder):
     return {**os.environ, "PYTHONPATH": str(site)}
 
 
+def with_module(name, code, folder):
+    """An environment in which this module is a plugin."""
+    info = folder / "site" / f"{name}-1.0.dist-info"
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text(f"Name: {name}\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text(f"[versestore]\n{name} = {name}\n")
+    (info.parent / f"{name}.py").write_text(code)
+    return {**os.environ, "PYTHONPATH": str(info.parent)}
+
+
 def test_the_guide_s_layer_works_in_every_command_and_then_without_its_plugin(cli, tmp_path):
-    guide, store = (ROOT / "docs" / "layers.md").read_text(encoding="utf-8"), tmp_path / "poems.duckdb"
+    guide, store = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8"), tmp_path / "poems.duckdb"
     env = installed(guide, tmp_path)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for command in re.findall(r"(?m)^versestore (.*)", guide):
@@ -41,8 +70,8 @@ def test_the_guide_s_layer_works_in_every_command_and_then_without_its_plugin(cl
     assert versestore.feature_matrix(store, "initials", versestore.Sampling(size=20)).to_numpy().any()
 
 
-def test_the_guide_s_plugin_installs_and_runs(cli, make_store, tmp_path):
-    env = installed((ROOT / "docs" / "plugins.md").read_text(encoding="utf-8"), tmp_path)
+def test_a_plugin_s_tagger_replaces_a_built_in_one(cli, make_store, tmp_path):
+    env = with_module("eye_rhyme", EYE_RHYME, tmp_path)
     store = make_store("I cannot move\nSo far away\nFrom those I love")
     cli("check-tagger", "eye-rhyme", env=env)
     cli("annotate", store, "--tagger", "eye-rhyme", env=env)
@@ -52,12 +81,7 @@ def test_the_guide_s_plugin_installs_and_runs(cli, make_store, tmp_path):
 
 
 def test_a_broken_plugin_is_reported_and_skipped(cli, make_store, tmp_path):
-    info = tmp_path / "site" / "broken-1.0.dist-info"
-    info.mkdir(parents=True)
-    (info / "METADATA").write_text("Name: broken\nVersion: 1.0\n")
-    (info / "entry_points.txt").write_text("[versestore]\nbroken = broken\n")
-    (info.parent / "broken.py").write_text("raise RuntimeError('out of order')")
-    env = {**os.environ, "PYTHONPATH": str(info.parent)}
+    env = with_module("broken", "raise RuntimeError('out of order')", tmp_path)
     rows = json.loads(cli("plugins", "--format", "json", env=env).stdout)
     assert [row["problem"] for row in rows if row["kind"] == "plugin"] == ["RuntimeError: out of order"]
     store = make_store("One line", annotate=False)

@@ -31,14 +31,11 @@ ANNOTATION = {
 EXPECTED = {
     "A poet's stress profile": ("Poet A", 10, 1.0, 4),
     "The commonest rhyme pairs": ("light ~ night", 1, 1),
-    "What a word rhymes with": ("light", 1),
     "Metres by decade": (1840, "I5", 4, 1.0),
-    "Feminine endings": ("Poet A", 0.0, 4),
     "Grammatical rhyme": ("Poet A", 0.5, 2),
     "Each poet's three favourite stanzas": ("Poet A", "ABAB", 1),
     "Iambic lines that open with a trochee": ("Poet A", "Dusk", 2, POEM.splitlines()[1], "1001010101"),
     "Run-on lines": ("Poet A", 0.25),
-    "Where words end in the line": ("Poet A", 4, 3),
     "A concordance": ("Poet A", "Dusk", 1, "night", POEM.splitlines()[0]),
 }
 

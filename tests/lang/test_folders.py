@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_the_guide_s_language_replaces_a_stub(cli, make_store, tmp_path):
-    site, guide = tmp_path / "site", (ROOT / "docs" / "languages.md").read_text(encoding="utf-8")
+    site, guide = tmp_path / "site", (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
     files = dict(re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", guide, re.DOTALL))
     files["verse_pt-1.dist-info/METADATA"] = "Name: verse_pt\nVersion: 1\n"
     files["verse_pt-1.dist-info/entry_points.txt"] = "[versestore]\nportuguese = verse_pt\n"
