@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from versestore.batches import cut
+from versestore.corpus.intake.descriptions import MetadataTables
 from versestore.corpus.intake.finding import Found, InputFile, find_files, shown
 from versestore.corpus.intake.frames import NAME, save_frame
 from versestore.corpus.intake.identity import Matcher, mark_replaced
@@ -18,7 +19,7 @@ from versestore.corpus.intake.languages import Languages
 from versestore.corpus.intake.layout import Place, place_files
 from versestore.corpus.intake.metadata import text_value
 from versestore.corpus.intake.outcome import Ingested
-from versestore.corpus.intake.planning import Change, MetadataTables, Overrides, Planner
+from versestore.corpus.intake.planning import Change, Overrides, Planner
 from versestore.corpus.intake.reading import FileResult, Settings, describe_files, read_files
 from versestore.corpus.intake.writing import Writer
 from versestore.errors import VersestoreError
