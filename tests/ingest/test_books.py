@@ -153,6 +153,22 @@ def test_broken_words_are_mended(book):
 
 
 @pytest.mark.parametrize(
+    ("elsewhere", "word"),
+    [
+        ("", "wellknown"),
+        ("It was well done, as is known.", "well-known"),
+        ("All was well: a well-made and well-kept mill.", "well-known"),
+        ("\n\n".join([PROSE] * 25), "well-known"),
+        ("\n\n".join([PROSE] * 25) + "\n\nThe prin-\nter.", "wellknown"),
+    ],
+    ids=["no evidence", "both halves", "like compounds", "no word is divided", "another is divided"],
+)
+def test_a_compound_keeps_its_hyphen_at_a_line_s_end_if_the_book_shows_it(book, elsewhere, word):
+    (prose,), _ = book(f"He was a well-\nknown man.\n\n{elsewhere}", prose=True)
+    assert prose.text.startswith(f"He was a {word} man.")
+
+
+@pytest.mark.parametrize(
     ("first", "second"),
     [("1", "2"), ("I.", "II."), ("Part the First", "Part the Second"), ("Erster Gesang", "Zweiter Gesang")],
 )

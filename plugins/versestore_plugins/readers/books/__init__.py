@@ -5,6 +5,7 @@ from versestore_plugins.readers.books.apparatus import mark_apparatus
 from versestore_plugins.readers.books.blocks import PROSE, Book
 from versestore_plugins.readers.books.clearing import clear_sections
 from versestore_plugins.readers.books.headings import mark_headings, set_headings_apart
+from versestore_plugins.readers.books.hyphens import Mender
 from versestore_plugins.readers.books.numbering import take_line_numbers
 from versestore_plugins.readers.books.plain import single_spaced
 from versestore_plugins.readers.books.poems import described, make_poems
@@ -12,7 +13,7 @@ from versestore_plugins.readers.books.prose import is_prose, prose_document
 from versestore_plugins.readers.books.sections import find_sections, without_matter
 from versestore_plugins.readers.books.speakers import is_play, mark_speakers
 from versestore_plugins.readers.books.speeches import mark_speeches
-from versestore_plugins.readers.books.wrapping import Mender, join_run_overs, mark_long_lines, mark_prose
+from versestore_plugins.readers.books.wrapping import join_run_overs, mark_long_lines, mark_prose
 from versestore_plugins.readers.sentences import split_prose
 
 

@@ -2,6 +2,7 @@
 
 from versestore.plugin import Poem
 from versestore_plugins.readers.books.blocks import HEADING, PROSE, RULE, VERSE, Block, Book
+from versestore_plugins.readers.books.hyphens import Mender
 from versestore_plugins.readers.books.poems import described, plain_italics
 from versestore_plugins.readers.books.words import (
     END,
@@ -14,7 +15,7 @@ from versestore_plugins.readers.books.words import (
     shape,
     starts_small,
 )
-from versestore_plugins.readers.books.wrapping import NARROWEST_PAGE, Mender
+from versestore_plugins.readers.books.wrapping import NARROWEST_PAGE
 from versestore_plugins.readers.sentences import split_prose
 
 MOST_VERSE_IN_PROSE = 0.03

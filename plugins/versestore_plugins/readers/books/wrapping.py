@@ -1,53 +1,17 @@
-"""Undoes what the width of the page did: tells wrapped prose from verse, and joins run-over lines and broken words."""
+"""Undoes what the width of the page did: tells wrapped prose from verse, and joins run-over lines."""
 
-import re
 from collections import Counter
-from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
 from versestore_plugins.readers.books.blocks import PROSE, VERSE, Block, Book, Line
-from versestore_plugins.readers.books.words import WORD, ends_sentence, starts_small
+from versestore_plugins.readers.books.hyphens import Mender, ends_in_hyphen
+from versestore_plugins.readers.books.words import ends_sentence, starts_small
 
 NARROWEST_PAGE = 56
 WIDEST_PAGE = 135
 # No line of verse is this long, while most paragraphs are.
 PARAGRAPH_CHARACTERS = 250
-
-_BROKEN = re.compile(r"([^\W\d_]+)([-‐¬\xad])$")
-
-
-class Mender:
-    """Joins two printed lines. The rest of the book tells whether a hyphen between them belongs to the word."""
-
-    def __init__(self, book: Book) -> None:
-        self._texts = [line.text for block in book.blocks for line in block.lines]
-        self._whole_words = book.underscores  # Project Gutenberg's proofreaders have mended the broken ones
-
-    @cached_property
-    def _words(self) -> Counter[str]:
-        return Counter(re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)*", " ".join(self._texts).lower()))
-
-    def join(self, before: str, after: str) -> str:
-        broken = _BROKEN.search(before[-40:]) if before[-1:] in "-‐¬\xad" else None
-        if not broken or not (rest := WORD.match(after)):
-            return f"{before} {after}"
-        a, b, words = broken[1].lower(), rest[0].lower(), self._words
-        if b in ("und", "oder", "and", "or") and not words[a + b]:
-            return f"{before} {after}"
-        compound = self._whole_words or after[0].isupper() or (min(words[a], words[b]) > 1 and min(len(a), len(b)) > 2)
-        seen = words[f"{a}-{b}"] - words[a + b]
-        return before + after if broken[2] in "-‐" and (seen > 0 or (compound and not seen)) else before[:-1] + after
-
-    def mended(self, lines: list[Line]) -> list[str]:
-        """Lines of prose, with those that end in half a word joined to the next."""
-        texts: list[str] = []
-        for line in lines:
-            if texts and texts[-1][-1] in "-‐¬\xad" and _BROKEN.search(texts[-1][-2:]) and len(texts[-1]) < 10_000:
-                texts[-1] = self.join(texts[-1], line.text)
-            else:
-                texts.append(" " * line.indent + line.text)
-        return texts
 
 
 def _room(line: Line, following: Line) -> int:
@@ -156,7 +120,7 @@ def join_run_overs(book: Book, mender: Mender) -> None:
         small = starts_small(line.text)
         if last.text[-1] == "\xad" or (line.text[0] == "[" and small and "]" not in line.text and step > 8):
             return True
-        if step > 1 and small and _BROKEN.search(last.text[-2:]) and len(line.text) < len(last.text) / 2:
+        if step > 1 and small and ends_in_hyphen(last.text) and len(line.text) < len(last.text) / 2:
             return True
         if steps[step]:
             if _room(last, line) > (least if small else max(width - 4, NARROWEST_PAGE)):
