@@ -38,6 +38,12 @@ def test_reprints_are_found_through_respelling_revision_and_cuts(make_store):
     assert versestore.duplicates(store)["original"].to_pylist() == ["p1"] * 3
 
 
+def test_a_russian_reprint_is_found_across_the_reform_of_1918(make_store):
+    old = "Въ лѣсу бѣлѣетъ первый снѣгъ,\nИ вѣтеръ спитъ въ сѣдыхъ вѣтвяхъ;\nМой синій домъ, мой тихій брегъ"
+    new = "В лесу белеет первый снег,\nИ ветер спит в седых ветвях;\nМой синий дом, мой тихий брег"
+    assert poems(make_store(old, new, lang="ru", annotate=False), "duplicate_of") == [(None,), (1,)]
+
+
 def test_the_copy_with_an_author_stands_for_the_group(make_store):
     store = make_store(POEM, by("Poet A", POEM), lang="de", annotate=False)
     assert poems(store, "duplicate_of") == [(2,), (None,)]

@@ -34,6 +34,8 @@ FOLDERS = {
         (FOLDERS, ["c"]),
         (FOLDERS, ["c/Poet A", "c/poet_b", "c/unknown", "c/Disputed poems", "c/Loose_six.txt"]),
         ({"c/known/Poet A/1.txt": "Poet A", "c/texts/en/author1/2.txt": "author1", "c/dubia/A/3.txt": None}, ["c"]),
+        ({f"c/{lang}/A/1.txt": "A" for lang in ("fr", "it", "Russian", "Polish poems", "стихи", "poésies")}, ["c"]),
+        ({f"c/{name}/1.txt": None for name in ("Auteur inconnu", "Ignoto", "Неизвестный автор", "спорные")}, ["c"]),
         ({"c/a/1.txt": "a", "c/b/1.txt": "b"}, ["c/a/1.txt", "c/b/1.txt"]),
         ({"Poet A/1.txt": "Poet A"}, ["Poet A/1.txt"]),
         ({"Poeta/Holy_Day.txt": "Poeta", "Poeta/Infant_Song.txt": "Poeta"}, ["Poeta"]),
@@ -47,6 +49,11 @@ FOLDERS = {
 )
 def test_authors_from_the_layout(authors, files, given):
     assert authors(files, given) == files
+
+
+@pytest.mark.parametrize("name", ["Auteur inconnu", "Autore ignoto", "Sconosciuto", "Автор неизвестен", "Аноним"])
+def test_a_word_for_no_author_makes_no_candidate(read, write, others, name):
+    assert read(write("c.jsonl", [{"author": name, "text": others[0]}]))[0].author is None
 
 
 def test_ids_titles_and_works(read, write, tmp_path, others):

@@ -54,6 +54,12 @@ def test_other_lines_stay_as_they_are(about, options):
     assert joined(Poem("\n".join(LINES), **about), **options).text.split("\n") == LINES
 
 
+def test_old_russian_vowels_count_as_syllables():
+    lines = ["Бѣлѣетъ снѣгъ, и вѣтеръ спитъ въ лѣсу,", "Гдѣ дѣти?", "Всѣ въ рѣкѣ, гдѣ нѣтъ сѣтей."]
+    lines += ["Пора домой, пока горит заря,", "Уже коня ведут на водопой,", "А мельник наш давно закрыл амбар."] * 2
+    assert joined(Poem("\n".join(lines), speakers=["A", "A", *"B" * 7])).shared == [False, True, *[False] * 6]
+
+
 def test_any_format_is_joined_and_says_so(read, write, caplog):
     (scene,) = read(write("a.jsonl", [{"work": "Mill", "title": "1.2", "text": "\n".join(LINES)}]))
     assert (scene.line_count, sum(scene.is_shared)) == (10, 2)

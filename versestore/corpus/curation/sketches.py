@@ -11,8 +11,8 @@ from versestore.plugin import poem_offsets
 
 # About half a line, so that a changed word spoils one of the line's two hashes.
 LETTERS_HASHED = 12
-# Letters that editions exchange, and the silent h that they add or drop.
-SPELLING = str.maketrans("yjvwcz", "iiuuks", "h")
+# Letters that editions exchange, and the silent ones that they add or drop.
+SPELLING = str.maketrans("yjvwczѣіѵѳ", "iiuuksеииф", "hъ")
 
 
 def _fold(character: str) -> int:

@@ -11,6 +11,7 @@ from pathlib import Path
 from versestore.corpus.intake.finding import Given, InputFile, shown
 from versestore.corpus.intake.metadata import known_author
 from versestore.plugin import tidy
+from versestore.registry import registry
 
 # Words that name a kind of folder or of text, and so no person.
 _GENERIC = re.compile(
@@ -19,11 +20,13 @@ _GENERIC = re.compile(
     r"|data(?:set)?|prose|known|train(?:ing)?|test(?:ing)?|primary|secondary|reference|set|new|old|my|the|all|misc"
     r"|txt|docx|xml|tei|plain|raw|clean|desktop|dropbox|onedrive|temp|tmp|archive|backup|project|folder|level|main|master"
     r"|html|epub|ebooks?|gutenberg|wikisource|antholog(?:y|ies)"
-    r"|básn[ěi]|texty|gedichte?|texte|poemas?|textos|sonetos?|czech|german|english|spanish|cs|de|en|es"
+    r"|básn[ěi]|texty|gedichte?|texte|poemas?|textos|sonetos?|po[eè]mes?|po[eé]si[ae]s?|textes|testi|sonetti"
+    r"|стихи|стихотворения|тексты|корпус"
 )
 _UNKNOWN = re.compile(
     r"unknowns?|disputed|anon(?:ym(?:ous|a)?)?|an[oó]nimos?|dubia|dubious|doubtful|questioned|unattributed|mystery"
-    r"|unbekannt|neznám[ýéá]|sporné|desconocidos?"
+    r"|unbekannt|neznám[ýéá]|sporné|desconocidos?|inconnue?s?|anonymes|douteux|ignot[oi]|anonimi|dubbie"
+    r"|неизвестн(?:ый|ые|ое)|спорн(?:ые|ое)|дубиа"
 )
 
 
@@ -122,7 +125,15 @@ def _is_generic(name: str) -> bool:
     words = _words(name)
     # `author1` and `author2` are two people.
     numbered = re.fullmatch(r"(?:author|candidate)[\W_]*\d+", name.lower())
-    return bool(words) and not numbered and all(_GENERIC.fullmatch(word.lower()) for word in words)
+    return (
+        bool(words) and not numbered and all(_GENERIC.fullmatch(word.lower()) or _is_language(word) for word in words)
+    )
+
+
+def _is_language(word: str) -> bool:
+    """Its English name, or its code if it has a folder: the many other codes could be an author's initials."""
+    languages = registry().items["language"].values()
+    return any(word.lower() in (*known.aliases[:1], known.package and known.name) for known in languages)
 
 
 def _is_unknown(name: str) -> bool:

@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
+from versestore.corpus.curation.sketches import SPELLING
+
 # The share of word pairs that an edited poem keeps.
 LEAST_LIKENESS = 0.4
 # A word pair found in more poems than this says nothing, and would make the search quadratic.
@@ -15,7 +17,6 @@ MOST_POEMS_A_PAIR = 30
 # Fewer shared pairs than this may be chance, or a stock phrase.
 FEWEST_HELD = 8
 
-_EXCHANGED = str.maketrans("yjvwczſ", "iiuukss", "h")
 New = TypeVar("New")
 Old = TypeVar("Old")
 
@@ -23,7 +24,7 @@ Old = TypeVar("Old")
 @lru_cache(100_000)
 def _plain(word: str) -> str:
     """A word without what editions spell differently."""
-    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold()))).translate(_EXCHANGED)
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold()))).translate(SPELLING)
     return re.sub(r"(\D)\1+", r"\1", letters).rstrip("e") or letters
 
 

@@ -12,9 +12,11 @@ from versestore.plugin import tidy
 _NO_VALUE = re.compile(r"[\W_]*|n\.a\.?|n/a|NA|NaN|null|NULL|#?N[./]A\.?")
 _NO_AUTHOR = re.compile(
     r"\W*(?:anon|anonym(?:e|ous|us|ní)?|an[oó]nim[oa]|unknown|unattributed|disputed|various|none|n\W*[an]|null|nan"
-    r"|unbekannt(?:er)?|verschiedene|diverse|neznám[ýá]|různí|desconocid[oa]|varios)"
-    r"(?: (?:aut(?:h?or(?:s|es|en)?|oři)|poets?|verfasser|dichter))?\W*"
-    r"|\W*aut(?:h?or) (?:unknown|neznámý|desconocido)\W*",
+    r"|unbekannt(?:er)?|verschiedene|diverse|neznám[ýá]|různí|desconocid[oa]|varios"
+    r"|inconnue?|divers|ignot[oa]|sconosciut[oa]|аноним|неизвест(?:ен|но|ный)|разные)"
+    r"(?: (?:aut(?:h?or(?:s|es|en)?|oři)|poets?|verfasser|dichter|автор|авторы))?\W*"
+    r"|\W*(?:auth?or|auteur|autore|автор) "
+    r"(?:unknown|neznámý|desconocido|inconnu|anonyme|ignoto|sconosciuto|anonimo|неизвестен)\W*",
     re.IGNORECASE,
 )
 

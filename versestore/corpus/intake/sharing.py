@@ -32,7 +32,7 @@ MOST_SPREAD = 0.13
 SHORT = 0.2
 SHARED = {"speech": 0.3, "stop": 0.1}
 
-_VOWELS = "aeiouyàáâãäåæèéêëěìíîïòóôõöøœùúûüůýαεηιουωάέήίόύώаеёиоуыэюяіїє"
+_VOWELS = "aeiouyàáâãäåæèéêëěìíîïòóôõöøœùúûüůýαεηιουωάέήίόύώаеёиоуыэюяіїєѣѵąęőű"
 _VOWEL, _CONSONANT, _END = f"[{_VOWELS}]", rf"[^\PL{_VOWELS}]", r"(?:\PL|$)"
 _CUES = (
     rf"{_VOWEL}{_CONSONANT}+e{_END}",
