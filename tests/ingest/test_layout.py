@@ -39,6 +39,8 @@ FOLDERS = {
         ({"c/a/1.txt": "a", "c/b/1.txt": "b"}, ["c/a/1.txt", "c/b/1.txt"]),
         ({"Poet A/1.txt": "Poet A"}, ["Poet A/1.txt"]),
         ({"Poeta/Holy_Day.txt": "Poeta", "Poeta/Infant_Song.txt": "Poeta"}, ["Poeta"]),
+        ({"Ann French/1.txt": "Ann French"}, ["Ann French"]),
+        ({"French Romantics/1.txt": None}, ["French Romantics"]),
         ({"Downloads/my_poem.txt": None}, ["Downloads/my_poem.txt"]),
         ({"New Poems/sonnet_01.txt": None, "New Poems/Sonnet_02.txt": None}, ["New Poems"]),
         ({"c/PoetA_One.txt": "PoetA", "c/PoetB_Two.txt": "PoetB", "c/Anonymous_Three.txt": None}, ["c"]),

@@ -20,7 +20,7 @@ _GENERIC = re.compile(
     r"|data(?:set)?|prose|known|train(?:ing)?|test(?:ing)?|primary|secondary|reference|set|new|old|my|the|all|misc"
     r"|txt|docx|xml|tei|plain|raw|clean|desktop|dropbox|onedrive|temp|tmp|archive|backup|project|folder|level|main|master"
     r"|html|epub|ebooks?|gutenberg|wikisource|antholog(?:y|ies)"
-    r"|básn[ěi]|texty|gedichte?|texte|poemas?|textos|sonetos?|po[eè]mes?|po[eé]si[ae]s?|textes|testi|sonetti"
+    r"|básn[ěi]|texty|gedichte?|texte|poemas?|textos|sonetos?|po[eè]mes?|po[eé]si[ae]s?|textes|sonetti"
     r"|стихи|стихотворения|тексты|корпус"
 )
 _UNKNOWN = re.compile(
@@ -125,9 +125,7 @@ def _is_generic(name: str) -> bool:
     words = _words(name)
     # `author1` and `author2` are two people.
     numbered = re.fullmatch(r"(?:author|candidate)[\W_]*\d+", name.lower())
-    return (
-        bool(words) and not numbered and all(_GENERIC.fullmatch(word.lower()) or _is_language(word) for word in words)
-    )
+    return bool(words) and not numbered and all(_GENERIC.fullmatch(x.lower()) or _is_language(x) for x in words)
 
 
 def _is_language(word: str) -> bool:
@@ -145,8 +143,10 @@ def _may_be_author(name: str) -> bool:
 
 
 def _looks_like_a_name(name: str) -> bool:
-    long_words = [word for word in _words(name) if len(word) > 2 and word.lower() != "author"]
-    return name[:1].isupper() and not re.search(r"\d", name) and not any(map(_is_generic, long_words))
+    long_words = [word for word in map(str.lower, _words(name)) if len(word) > 2 and word != "author"]
+    # After a forename, French or English is a surname.
+    generic = any(map(_GENERIC.fullmatch, long_words)) or any(map(_is_language, long_words[:1]))
+    return name[:1].isupper() and not re.search(r"\d", name) and not generic
 
 
 def _has_subfolders(folder: Path) -> bool:
