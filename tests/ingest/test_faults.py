@@ -16,7 +16,7 @@ BAD_FILES = {
     "typed.jsonl": ('{"text": 5}', "$.text"),
     "language.jsonl": ('{"text": "x", "lang": "Klingonese"}', "not a language"),
     "short.jsonl": ('{"text": "a\\nb", "annotation": {"stress": ["1"]}}', "1 values of stress for 2 lines"),
-    "digits.jsonl": ('{"text": "a", "annotation": {"stress": ["+"]}}', "annotation is faulty"),
+    "digits.jsonl": ('{"text": "a", "annotation": {"stress": ["+"]}}', "line 1 has '+', which is no valid stress"),
     "forms.jsonl": ('{"text": "a b", "annotation": {"forms": [["ab"]]}}', "do not spell out"),
     "numbers.jsonl": ('{"text": "a\\nb", "annotation": {"forms": [["a"], [1]]}}', "poem 1: its line 2 has forms of"),
     "tags.jsonl": ('{"text": "a", "annotation": {"upos": [["X"]]}}', "for 0 forms"),

@@ -1,4 +1,4 @@
-"""Checks the list columns of many poems at once: tokens, and what is given for each token or syllable."""
+"""Checks the annotation of many poems at once, and takes the checksums of its list columns."""
 
 import zlib
 from collections.abc import Mapping, Sequence
@@ -30,11 +30,12 @@ def to_arrow(name: str, values: Sequence[Any]) -> pa.ListArray:
         raise
 
 
-def check_lists(columns: dict[str, pa.ListArray], lines: pa.StringArray) -> None:
-    """Raise `FaultyLine` unless the columns fit the lines and each other."""
-    if "forms" in columns:
-        _check_forms(columns, lines)
-    for layer in {column_owners()[name].name: column_owners()[name] for name in columns}.values():
+def check_annotation(lists: dict[str, pa.ListArray], others: Mapping[str, pa.Array]) -> None:
+    """Raise `FaultyLine` unless the columns fit their declarations, the `text` among the others, and each other."""
+    if "forms" in lists:
+        _check_forms(lists, others["text"])
+    columns, owners = {**others, **lists}, column_owners()
+    for layer in dict.fromkeys(owners[name] for name in columns if name in owners):
         check_columns(layer, columns)
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from versestore.batches import LINE_SCHEMA
 from versestore.column_check import FaultyLine
-from versestore.corpus.intake.lists import check_lists, record_lists, to_arrow
+from versestore.corpus.intake.lists import check_annotation, record_lists, to_arrow
 from versestore.corpus.intake.poems import MARKS, Entry, poem_name
 from versestore.errors import VersestoreError
 from versestore.layers import LAYERS
@@ -51,15 +51,13 @@ class Rows:
             for name in self._columns
             if name not in list_types
         }
-        if not given and len(columns) == len(self._columns):
-            return pa.table(columns)
         if any(name not in list_types or len(column) != self.count for name, column in given.items()):
             raise VersestoreError("its reader gave columns that do not have a list for each line")
         starts = np.cumsum([0, *(entry.line_count for entry in self.entries)], dtype=np.int32)
         try:
             lists = {name: to_arrow(name, self._padded(name)) for name in self._columns if name in list_types}
             lists |= {name: column.cast(list_types[name]) for name, column in given.items()}
-            check_lists(lists, columns["text"])
+            check_annotation(lists, columns)
         except FaultyLine as error:
             at = int(np.searchsorted(starts, error.row, "right")) - 1
             poem = poem_name(self.entries[at], first_number + at)

@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Annotated, Any
 
 import msgspec
@@ -58,7 +57,7 @@ class Entry(msgspec.Struct, kw_only=True, gc=False):
 
 
 def checked(poem: Poem, text_only: bool) -> tuple[Entry, dict[str, Any]] | None:
-    """A poem's entry and its columns, or None if it has no text. Its list columns are left for `check_lists`."""
+    """A poem's entry and its columns, or None if it has no text. Their values are left for `check_annotation`."""
     lines, stanzas = split_lines(poem.text)
     if not lines:
         return None
@@ -158,19 +157,10 @@ def _checked_values(name: str, column: Column, given: Sequence[Any]) -> list[Any
         values: list[Any] = msgspec.convert(given, _VALUES[column.type])
     except msgspec.ValidationError as error:
         raise VersestoreError(f"its annotation of {name} is faulty: {error}") from None
-    if column.strict and (regex := column.regex):
-        for value in dict.fromkeys(values):
-            if value is not None and not _matches(regex, value):
-                raise VersestoreError(f"its annotation is faulty: {value!r} is no valid {name}")
     if column.notation == "group":
         sizes = Counter(values)
         values = [group if sizes[group] > 1 else None for group in values]
     return values
-
-
-@lru_cache(maxsize=50_000)
-def _matches(regex: str, value: str) -> bool:
-    return bool(re.fullmatch(regex, value))
 
 
 def poem_name(entry: Entry | Poem, number: int) -> str:
