@@ -40,13 +40,15 @@ class Outcome:
         return {**self.figures, **{name: table.to_pylist() for name, table in self.tables.items()}}
 
     def _repr_html_(self) -> str:
-        with drawing(*self.size) as figure:
-            self.draw(figure)
         numbers = {name: [value] for name, value in self.figures.items() if isinstance(value, int | float | str)}
-        return page(svg_text(figure), *([pa.table(numbers)] if numbers else []), self.table)
+        plots = [] if self.draw is no_plot else [svg_text(self._figure())]
+        return page(*plots, *([pa.table(numbers)] if numbers else []), self.table)
 
     def save_plot(self, path: PathLike) -> Path:
         """Write the plot as SVG, PNG or PDF."""
+        return save_plot(self._figure(), path)
+
+    def _figure(self) -> Any:
         with drawing(*self.size) as figure:
             self.draw(figure)
-        return save_plot(figure, path)
+        return figure
