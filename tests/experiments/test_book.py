@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from scipy.stats import wilcoxon
 from sklearn.svm import SVC
@@ -36,8 +37,13 @@ def test_the_whole_experiment_decides_as_svc_does(corpus):
 
 
 def test_folds_are_balanced_and_never_hold_the_tested_sample():
-    for tested, dropped in enumerate(folds.leave_one_out(4, 5, np.random.default_rng(0))):
-        assert tested in dropped and Draws(4, 5).labels[dropped].tolist() == [0, 1, 2, 3]
+    for tested, trained in enumerate(Draws(4, 5).balanced_folds(np.random.default_rng(0))):
+        assert tested not in trained and np.bincount(Draws(4, 5).labels[trained]).tolist() == [4] * 4
+
+
+def test_an_outcome_with_no_plot_shows_only_its_table_in_a_notebook():
+    page = versestore.Outcome({"rows": pa.table({"author": ["A"]})})._repr_html_()
+    assert "<table>" in page and "<img" not in page
 
 
 def test_normal_vectors_are_those_of_svc():

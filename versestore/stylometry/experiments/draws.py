@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from versestore.errors import VersestoreError
+from versestore.stylometry import folds
 from versestore.stylometry.features.arrays import Integers
 
 MOST_ITERATIONS = 10_000
@@ -52,3 +53,8 @@ class Draws:
             for selection in selections
         ]
         return Draw(authors, rows, random)
+
+    def balanced_folds(self, random: np.random.Generator) -> Integers:
+        """For each drawn sample, the ones to train on: all but itself and one of each other author's."""
+        dropped = folds.leave_one_out(self.authors, self.samples, random)
+        return np.array([np.delete(np.arange(len(dropped)), own) for own in dropped])

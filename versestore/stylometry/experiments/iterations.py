@@ -59,8 +59,11 @@ def leave_one_out(iteration: Iteration) -> Integers:
     """Each model's prediction for each sample. The models share the folds."""
     from versestore.stylometry import svm
 
-    labels = iteration.draws.labels
-    dropped = folds.leave_one_out(iteration.draws.authors, iteration.draws.samples, iteration.random)
+    draws, labels = iteration.draws, iteration.draws.labels
+    if iteration.classifier is None:
+        dropped = folds.leave_one_out(draws.authors, draws.samples, iteration.random)
+    else:
+        trained = draws.balanced_folds(iteration.random)
     predictions: dict[bytes, Any] = {}  # a sweep asks for more types than there are, again and again
     rows = []
     for model in iteration.models:
@@ -71,7 +74,7 @@ def leave_one_out(iteration: Iteration) -> Integers:
             if iteration.classifier is None:
                 predictions[key] = svm.leave_one_out(values @ values.T, labels, dropped)
             else:
-                fits = (_seeded(iteration).fit(np.delete(values, own, 0), np.delete(labels, own)) for own in dropped)
+                fits = (_seeded(iteration).fit(values[own], labels[own]) for own in trained)
                 predictions[key] = [fit.predict(values[[tested]])[0] for tested, fit in enumerate(fits)]
         rows.append(predictions[key])
     return np.array(rows)
