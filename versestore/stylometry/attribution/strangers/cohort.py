@@ -15,6 +15,7 @@ from versestore.stylometry.attribution.strangers.wording import WINDOW_WORDS
 from versestore.stylometry.features.arrays import Floats, Mask
 
 FEWEST_STRANGERS = 2
+USUAL_UNIT = 0.08
 # How far one stranger's mean may lie from the cohort's: by the lead of its top quarter, by how few it has, and by how
 # far the candidate stands out. Length does not shrink this.
 BY_TOP, BY_FEWNESS, BY_DISTINCTION, BY_DISTANCE = 0.33, 1.06, 0.054, 0.1
@@ -111,7 +112,9 @@ class Cohort:
         distinction = np.maximum(self.own - mean, 0)
         school = SCHOOL_SHARE * distance * distinction
         size = np.maximum(size, 1)
-        spread = BY_TOP * top + BY_FEWNESS / np.sqrt(size) + distinction * (BY_DISTINCTION + BY_DISTANCE * distance)
+        # A contrast fitted to long prose has noisier windows, but its strangers lie no further apart for that.
+        fewness = BY_FEWNESS * np.minimum(USUAL_UNIT / self.unit, 1) / np.sqrt(size)
+        spread = BY_TOP * top + fewness + distinction * (BY_DISTINCTION + BY_DISTANCE * distance)
         spread = np.maximum(spread, deviation * (OWN_DEVIATION + 2 / size))
         scale = np.sqrt(spread**2 + BY_CHANCE / np.maximum(words / WINDOW_WORDS, 1)[:, None] ** CHANCE_POWER)
         return (self.lead(likeness) - school) / scale, (distinction - school) / scale

@@ -12,9 +12,9 @@ FEWEST_PART_WINDOWS = 6
 LEAST_PART_SHARE = 0.15
 MOST_CUTS = 40
 # Many parts are tried, so each needs more than a whole text does.
-PART_STANDING, PART_AGAINST = 3.0, -1.0
+PART_STANDING, PART_AGAINST = 2.6, -0.4
 # How many deviations of chance two parts must lie apart, for one candidate.
-LEAST_DIFFERENCE = 6.0
+LEAST_DIFFERENCE = 5.0
 
 
 class Part(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from versestore.stylometry.attribution.engine.data import Arrays, pack, prefixed, under, unpack
-from versestore.stylometry.attribution.strangers.cohort import Cohort
+from versestore.stylometry.attribution.strangers.cohort import USUAL_UNIT, Cohort
 from versestore.stylometry.attribution.strangers.contrast import Contrast, ContrastLearner
 from versestore.stylometry.attribution.strangers.impostors import Hands, find_twins
 from versestore.stylometry.attribution.strangers.population import Population
@@ -20,7 +20,6 @@ from versestore.stylometry.folds import FOLDS, Trial
 IMPOSTOR_TRIALS, MOST_CANDIDATE_TRIALS = 3, 5
 # Bounds the memory that long novels take.
 MOST_CANDIDATE_WINDOWS = 9000
-USUAL_UNIT = 0.08
 
 
 class Windows(NamedTuple):
