@@ -20,6 +20,7 @@ from versestore.cli import (
     exploring,
     features,
     queries,
+    reports,
     retraining,
 )
 from versestore.cli.help import CommandsByJob
@@ -39,6 +40,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for module in (
+    reports,
     attribution,
     exploring,
     corpus,

@@ -1,11 +1,11 @@
 """What the commands that analyse a store share: groups of options, and saving to a study file."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -20,6 +20,11 @@ from versestore.cli.options import (
 )
 from versestore.cli.output import emit, emit_object
 from versestore.errors import VersestoreError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from versestore.stylometry.experiments.outcome import Outcome
 
 Command = Callable[..., Any]
 Save = Annotated[Path | None, typer.Option(help="Add this analysis to a .toml study file, for `experiment replay`.")]
@@ -110,6 +115,26 @@ def analysis(app: typer.Typer, *groups: Command, rows: bool = False) -> Callable
     return decorate
 
 
+def drawn(work: Callable[[], "Outcome"], plot: Path | None, inputs: Sequence[Path]) -> "Outcome":
+    """Refuse a bad path for the plot before the work, and save the plot after it."""
+    from versestore.files import check_output
+    from versestore.plots import check_plot_path
+
+    if plot:
+        check_plot_path(check_output(plot, inputs))
+    outcome = work()
+    if plot:
+        outcome.save_plot(plot)
+    return outcome
+
+
+def named_table(outcome: "Outcome", name: str | None) -> "pa.Table":
+    """By default, the main one."""
+    if name is not None and name not in outcome.tables:
+        raise VersestoreError(f"There is no table {name!r}. Tables: {', '.join(outcome.tables)}.")
+    return outcome.tables[name] if name else outcome.table
+
+
 def _run(kind: str, rows: bool, options: dict[str, Any]) -> Any:
     from versestore.files import replacing
     from versestore.plots import check_plot_path
@@ -120,15 +145,14 @@ def _run(kind: str, rows: bool, options: dict[str, Any]) -> Any:
     with open_store(options["store"]) as store:
         plot, newick = plot and check_plot_path(store.output_path(plot)), newick and store.output_path(newick)
         outcome = run_experiment(store, kind, _settings(options), jobs=jobs, scheduler=scheduler)
-    if table is not None and table not in outcome.tables:
-        raise VersestoreError(f"There is no table {table!r}. Tables: {', '.join(outcome.tables)}.")
+    shown = named_table(outcome, table)
     if plot:
         outcome.save_plot(plot)
     if newick:
         with replacing(newick) as scratch:
             scratch.write_text(outcome.figures["newick"] + "\n", encoding="utf-8")
     if table or rows:
-        emit(outcome.tables[table] if table else outcome.table, options["format"])
+        emit(shown, options["format"])
     else:
         emit_object(outcome.summary, outcome.table, options["format"])
     return outcome

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from versestore.cli.analyses import savable
+from versestore.cli.analyses import drawn, named_table, savable
 from versestore.cli.options import (
+    MODEL_FILE,
+    MODELS,
     FittedLinesOption,
     Format,
     FormatOption,
@@ -17,161 +18,27 @@ from versestore.cli.options import (
     LangOption,
     MetreOption,
     ModelFeaturesOption,
+    ModelFile,
+    ModelName,
     ModelOutOption,
-    PageOutOption,
-    PathsArgument,
     PlotOption,
-    ProseOption,
     ProtocolRhymesOption,
+    Reference,
+    Retag,
     SchedulerOption,
     SeedOption,
+    Sources,
     StoreArgument,
     TableOption,
+    Together,
     WhereOption,
+    Which,
 )
-from versestore.cli.output import emit, emit_object
-from versestore.errors import VersestoreError
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-    from versestore.report.study import Study
-    from versestore.stylometry.experiments.outcome import Outcome
+from versestore.cli.output import LENGTH_COLUMNS, VERDICT_COLUMNS, emit, emit_narrow, emit_object
 
 app = typer.Typer()
 
-_MODELS = "ensemble, svm, delta, cosine-delta, a plugin's, or a path such as sklearn.linear_model.LogisticRegression."
-Sources = Annotated[list[Path], typer.Argument(metavar="STORE_OR_FILE...", help="A store, or text files.")]
-_MODEL_FILE = typer.Option("--model", metavar="MODEL", help="A file that train wrote.")
-ModelFile = Annotated[Path, _MODEL_FILE]
-ModelName = Annotated[str, typer.Option("--model", metavar="NAME", help=_MODELS)]
-Which = Annotated[
-    str | None,
-    typer.Option("--where", metavar="PREDICATE", help="Judge these poems, in place of those with no author."),
-]
-Reference = Annotated[
-    str | None,
-    typer.Option(
-        metavar="PREDICATE",
-        help="Poems that stand for strangers. By default, a reference folder and any author who is no candidate.",
-    ),
-]
-Together = Annotated[
-    str | None,
-    typer.Option("--by", metavar="COLUMN", help="Judge the lines of each work, speaker or meta key's value together."),
-]
-Retag = Annotated[bool, typer.Option("--retag", help="Annotate the poems afresh from bare text, in memory.")]
-
-# What fits a terminal. CSV and JSON have every column.
-_VERDICT_COLUMNS = ["source_id", "lines", "author", "probability", "log10_lr", "verdict", "agree", "note"]
 _EVIDENCE_COLUMNS = ["source_id", "view", "family", "feature", "speaks_for", "weight", "example"]
-LENGTH_COLUMNS = [
-    "lines",
-    "passages",
-    "accuracy",
-    "low",
-    "high",
-    "versification",
-    "vocabulary",
-    "share_attributed",
-    "strangers_attributed",
-]
-
-
-def emit_narrow(table: pa.Table, columns: Sequence[str], format: Format) -> None:
-    if format == Format.table:
-        table = table.select([name for name in columns if name in table.column_names])
-        table = table.select([name for name in table.column_names if table[name].null_count < max(len(table), 1)])
-    emit(table, format)
-
-
-def drawn(work: Callable[[], Outcome], plot: Path | None, inputs: Sequence[Path]) -> Outcome:
-    """Refuse a bad path for the plot before the work, and save the plot after it."""
-    from versestore.files import check_output
-    from versestore.plots import check_plot_path
-
-    if plot:
-        check_plot_path(check_output(plot, inputs))
-    outcome = work()
-    if plot:
-        outcome.save_plot(plot)
-    return outcome
-
-
-@app.command()
-@savable("report")
-def run(
-    paths: PathsArgument,
-    lang: LangOption = None,
-    prose: ProseOption = False,
-    store: Annotated[Path | None, typer.Option(help="Keep the annotated poems in this store.")] = None,
-    out: PageOutOption = Path("report.html"),
-    where: WhereOption = None,
-    reference: Reference = None,
-    by: Together = None,
-    features: ModelFeaturesOption = None,
-    model: ModelName = "ensemble",
-    sample_lines: FittedLinesOption = None,
-    seed: SeedOption = 0,
-    jobs: JobsOption = None,
-    format: FormatOption = Format.table,
-) -> object:
-    """Ingest, annotate, cross-validate, attribute the poems with no author, and write a report."""
-    from versestore.report.running import run
-
-    result = run(
-        *(paths, lang, store, out),
-        prose=prose,
-        where=where,
-        reference=reference,
-        by=by,
-        features=features,
-        model=model,
-        sample_lines=sample_lines,
-        seed=seed,
-        jobs=jobs,
-    )
-    _emit_study(result, format)
-    return result
-
-
-@app.command()
-@savable("report")
-def report(
-    store: StoreArgument,
-    out: PageOutOption = Path("report.html"),
-    where: WhereOption = None,
-    reference: Reference = None,
-    by: Together = None,
-    features: ModelFeaturesOption = None,
-    model: ModelName = "ensemble",
-    sample_lines: FittedLinesOption = None,
-    seed: SeedOption = 0,
-    format: FormatOption = Format.table,
-) -> object:
-    """Write the report of run for a store that is annotated already."""
-    from versestore.report.running import make_report
-
-    result = make_report(
-        store,
-        out,
-        where=where,
-        reference=reference,
-        by=by,
-        features=features,
-        model=model,
-        sample_lines=sample_lines,
-        seed=seed,
-    )
-    _emit_study(result, format)
-    return result
-
-
-def _emit_study(study: Study, format: Format) -> None:
-    if study.verdicts.num_rows or format != Format.table:
-        emit_narrow(study.verdicts, _VERDICT_COLUMNS, format)
-    if study.unread:
-        raise VersestoreError(f"The report lacks {len(study.unread)} of the files, which could not be read.")
 
 
 @app.command()
@@ -185,7 +52,7 @@ def evaluate(
     min_rhymes: ProtocolRhymesOption = None,
     features: ModelFeaturesOption = None,
     model: Annotated[
-        str | None, typer.Option(metavar="NAME", help=f"{_MODELS} By default ensemble, or svm in the book's protocol.")
+        str | None, typer.Option(metavar="NAME", help=f"{MODELS} By default ensemble, or svm in the book's protocol.")
     ] = None,
     protocol: Annotated[str, typer.Option(help="works holds out whole works; book follows the publication.")] = "works",
     open_set: Annotated[bool, typer.Option("--open-set", help="Also test with the true author left out.")] = False,
@@ -223,9 +90,7 @@ def evaluate(
         [store],
     )
     if table is not None:
-        if table not in outcome.tables:
-            raise VersestoreError(f"There is no table {table!r}. Tables: {', '.join(outcome.tables)}.")
-        emit(outcome.tables[table], format)
+        emit(named_table(outcome, table), format)
     elif format == Format.table and protocol != "book":
         emit_narrow(outcome.table, [*LENGTH_COLUMNS, "outsiders_attributed"], format)
     else:
@@ -305,7 +170,7 @@ def attribute(
     from versestore.stylometry.attribution.verdicts import attribute
 
     verdicts = attribute(sources, model, where=where, by=by, retag=retag)
-    emit_narrow(verdicts, _VERDICT_COLUMNS, format)
+    emit_narrow(verdicts, VERDICT_COLUMNS, format)
     return verdicts
 
 
@@ -332,7 +197,7 @@ def explain(
 @savable("verify")
 def verify(
     sources: Sources,
-    model: Annotated[Path | None, _MODEL_FILE] = None,
+    model: Annotated[Path | None, MODEL_FILE] = None,
     candidate: Annotated[str | None, typer.Option(help="The author to test. By default, the likeliest.")] = None,
     known: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="In place of a model: a file or folder by the known hand.")

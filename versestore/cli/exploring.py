@@ -5,17 +5,7 @@ from typing import Annotated
 
 import typer
 
-from versestore.cli.analyses import analysis, savable
-from versestore.cli.attribution import (
-    LENGTH_COLUMNS,
-    ModelFile,
-    ModelName,
-    Retag,
-    Sources,
-    Which,
-    drawn,
-    emit_narrow,
-)
+from versestore.cli.analyses import analysis, drawn, savable
 from versestore.cli.help import add_group
 from versestore.cli.options import (
     ByOption,
@@ -25,13 +15,19 @@ from versestore.cli.options import (
     FormatOption,
     MetreOption,
     ModelFeaturesOption,
+    ModelFile,
+    ModelName,
     PlotOption,
+    Retag,
     SeedOption,
     SizesOption,
+    Sources,
     StoreArgument,
     TokensOption,
     WhereOption,
+    Which,
 )
+from versestore.cli.output import LENGTH_COLUMNS, emit_narrow
 
 app = typer.Typer()
 explore = add_group(app, "explore", "Draw how the candidates differ.")

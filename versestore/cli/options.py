@@ -89,3 +89,26 @@ def assignments(words: list[str] | None) -> dict[str, str]:
 
 
 ProseOption = Annotated[bool, typer.Option("--prose", help="Read paragraphs and sentences, not verse.")]
+
+# Models and what they judge.
+MODELS = "ensemble, svm, delta, cosine-delta, a plugin's, or a path such as sklearn.linear_model.LogisticRegression."
+Sources = Annotated[list[Path], typer.Argument(metavar="STORE_OR_FILE...", help="A store, or text files.")]
+MODEL_FILE = typer.Option("--model", metavar="MODEL", help="A file that train wrote.")
+ModelFile = Annotated[Path, MODEL_FILE]
+ModelName = Annotated[str, typer.Option("--model", metavar="NAME", help=MODELS)]
+Which = Annotated[
+    str | None,
+    typer.Option("--where", metavar="PREDICATE", help="Judge these poems, in place of those with no author."),
+]
+Reference = Annotated[
+    str | None,
+    typer.Option(
+        metavar="PREDICATE",
+        help="Poems that stand for strangers. By default, a reference folder and any author who is no candidate.",
+    ),
+]
+Together = Annotated[
+    str | None,
+    typer.Option("--by", metavar="COLUMN", help="Judge the lines of each work, speaker or meta key's value together."),
+]
+Retag = Annotated[bool, typer.Option("--retag", help="Annotate the poems afresh from bare text, in memory.")]

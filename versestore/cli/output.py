@@ -18,6 +18,19 @@ if TYPE_CHECKING:
 # Laying out boxes takes a millisecond a row, and nobody reads more rows than this as a picture.
 MOST_BOXED_ROWS = 200
 
+# What fits a terminal. CSV and JSON have every column.
+VERDICT_COLUMNS = ["source_id", "lines", "author", "probability", "log10_lr", "verdict", "agree", "note"]
+LENGTH_COLUMNS = [
+    "lines",
+    "passages",
+    "accuracy",
+    "low",
+    "high",
+    "versification",
+    "vocabulary",
+    "share_attributed",
+    "strangers_attributed",
+]
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -30,6 +43,13 @@ def emit(table: pa.Table, format: Format) -> None:
     """Print an Arrow table. As JSON, it is an array of row objects."""
     columns = (column.to_pylist(maps_as_pydicts="lossy") for column in table.columns)
     emit_rows(table.column_names, list(zip(*columns, strict=True)), format)
+
+
+def emit_narrow(table: pa.Table, columns: Sequence[str], format: Format) -> None:
+    if format == Format.table:
+        table = table.select([name for name in columns if name in table.column_names])
+        table = table.select([name for name in table.column_names if table[name].null_count < max(len(table), 1)])
+    emit(table, format)
 
 
 def emit_object(result: Mapping[str, Any], table: pa.Table, format: Format) -> None:
