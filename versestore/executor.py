@@ -4,6 +4,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from queue import LifoQueue
 from typing import Any, Self, TypeVar
 
@@ -34,6 +36,9 @@ class Executor:
         """Start a task. The returned function waits for its result, and may raise `WorkerLost`."""
         return lambda: function(task)
 
+    def warm_up(self, function: Callable[[None], object]) -> None:
+        """Start any local workers now, and have each load what it will need while this process does other things."""
+
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """The results in the order of the tasks, with only a few in memory at a time."""
         running: deque[Callable[[], Result]] = deque()
@@ -53,6 +58,22 @@ class _Processes(Executor):
         self._idle: LifoQueue[Worker] = LifoQueue()
         for worker in self._all:
             self._idle.put(worker)
+        self._users = 0
+        self._warm = False
+
+    def __enter__(self) -> Self:
+        self._users += 1
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._users -= 1
+        if not self._users:
+            self.close()
+
+    def warm_up(self, function: Callable[[None], object]) -> None:
+        for _ in range(0 if self._warm else self.workers):
+            self.submit(function, None)  # should it fail, so will the first real task, which reports it
+        self._warm = True
 
     def submit(
         self, function: Callable[[Task], Result], task: Task, timeout: float | None = None
@@ -110,6 +131,7 @@ class _Cluster(Executor):
 
 
 _thread = threading.local()
+_kept: ContextVar[Executor | None] = ContextVar("kept", default=None)
 
 
 def _in_own_process(work: tuple[Callable[[Task], Result], Task, float | None]) -> Result:
@@ -133,5 +155,23 @@ def open_executor(
 
         # Each worker holds its own dictionaries, and the single writer cannot keep up with many more.
         jobs = min(int(joblib.cpu_count()), 8)
-    workers = jobs or 1
+    workers, kept = jobs or 1, _kept.get()
+    if kept and kept.workers == workers:
+        return kept
     return _Processes(workers) if workers > 1 or isolated else Executor()
+
+
+@contextmanager
+def keeping_workers(jobs: int | None, warm_up: Callable[[None], object]) -> Iterator[None]:
+    """Start workers ahead of need. Within the block, `open_executor` lends these, so they start only once."""
+    with open_executor(jobs) as executor:
+        executor.warm_up(warm_up)
+        token = _kept.set(executor if executor.workers > 1 else None)
+        try:
+            yield
+        finally:
+            _kept.reset(token)
+
+
+def workers_are_kept() -> bool:
+    return _kept.get() is not None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from versestore.annotation.pipeline.annotate import annotate
+from versestore.annotation.pipeline.annotate import annotate, workers_for
 from versestore.corpus.intake.ingest import ingest
 from versestore.errors import VersestoreError
 from versestore.files import Input, PathLike, check_output, one_or_many, replacing
@@ -47,12 +47,13 @@ def run(
     Method.named(model, seed)  # a mistyped name is refused before the long work
     with Store() as scratch:
         kept = scratch if store is None else store
-        read = ingest(kept, files, lang, prose=prose, jobs=jobs)
+        with workers_for(files, jobs):
+            read = ingest(kept, files, lang, prose=prose, jobs=jobs)
+            candidates = scratch.value(f"SELECT count(DISTINCT author) FROM poems WHERE NOT {IN_REFERENCE_FOLDER}")
+            # One candidate is judged by wording alone, so only a kept store or a condition can need the layers.
+            if store is not None or candidates != 1 or where or reference:
+                annotate(kept, jobs=jobs)
         unread = [f"{file}: {cause}" for file, cause in read.problems.items()]
-        candidates = scratch.value(f"SELECT count(DISTINCT author) FROM poems WHERE NOT {IN_REFERENCE_FOLDER}")
-        # One candidate is judged by wording alone, so only a kept store or a condition can need the layers.
-        if store is not None or candidates != 1 or where or reference:
-            annotate(kept, jobs=jobs)
         return _report(
             kept, target, Settings(where, reference, by, features, model, sample_lines, seed), unread, read.empty
         )

@@ -1,11 +1,12 @@
 """Fills every layer that is missing or out of date."""
 
 import logging
+import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import cache, partial
-from itertools import takewhile
+from itertools import accumulate, chain, takewhile
 from pathlib import Path
 
 import pyarrow as pa
@@ -14,8 +15,8 @@ from versestore.annotation.pipeline.chain import build_chain
 from versestore.annotation.pipeline.choices import record_choices
 from versestore.annotation.pipeline.planning import Work, plan
 from versestore.annotation.pipeline.tagging import Batch, Tagging
-from versestore.annotation.pipeline.worker import Step
-from versestore.executor import open_executor
+from versestore.annotation.pipeline.worker import Step, warm_up
+from versestore.executor import keeping_workers, open_executor, workers_are_kept
 from versestore.files import PathLike
 from versestore.progress import progress
 from versestore.session import changing
@@ -25,6 +26,8 @@ from versestore.store.runs import choose_run
 
 # Below this, starting workers and loading the models in each costs more than it saves.
 LINES_WORTH_WORKERS = 25_000
+# The same for workers that start while the files are read, and about the bytes of that much plain verse.
+LINES_WORTH_KEPT_WORKERS, BYTES_WORTH_KEPT_WORKERS = 8_000, 400_000
 TIMEOUT = 30.0
 MOST_FAILURES_NAMED = 20
 
@@ -60,6 +63,14 @@ def annotate(
         return _complete(opened, "true", jobs, scheduler, timeout)
 
 
+def workers_for(inputs: Iterable[object], jobs: int | None) -> AbstractContextManager[None]:
+    """For a block that ingests and then annotates. If the files are large, its workers start while they are read."""
+    paths = (Path(os.path.expanduser(given)) for given in inputs if isinstance(given, str | os.PathLike))
+    files = chain.from_iterable(path.rglob("*") if os.path.isdir(path) else [path] for path in paths)
+    sizes = accumulate(os.path.getsize(file) for file in files if os.path.isfile(file))
+    return keeping_workers(jobs, warm_up) if any(size > BYTES_WORTH_KEPT_WORKERS for size in sizes) else nullcontext()
+
+
 def renew(store: Store, poem_ids: Iterable[int]) -> None:
     """Bring just these poems' layers up to date, as after a correction."""
     _complete(store, among(poem_ids), None, None, TIMEOUT)
@@ -83,10 +94,12 @@ def _complete(store: Store, poems: str, jobs: int | None, scheduler: str | None,
             line_counts[work.lang, step.tagger.name] += work.line_count
     if line_counts:
         tagged = among({poem_id for work in works if work.steps for poem_id in work.poem_ids})
-        large = max(line_counts.values()) >= LINES_WORTH_WORKERS
+        large = max(line_counts.values()) >= (LINES_WORTH_KEPT_WORKERS if workers_are_kept() else LINES_WORTH_WORKERS)
         isolated = any(step.tagger.isolated for work in works for step in work.steps)
         with ExitStack() as stack:
             executor = stack.enter_context(open_executor(jobs, scheduler, large=large, isolated=isolated))
+            if large:
+                executor.warm_up(warm_up)
             advance = stack.enter_context(progress("Annotating", line_counts.total()))
             tagging = Tagging(store, executor, timeout)
             while pending := [work for work in works if work.steps]:

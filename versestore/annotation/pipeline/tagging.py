@@ -43,13 +43,13 @@ class Tagging:
 
     def run(self, jobs: list[Batch], advance: Callable[[int], None]) -> None:
         """Tag the jobs' poems in batches, and commit each in order, so that any executor gives the same store."""
-        share = sum(job.line_count for job in jobs) // self.executor.workers + 1
+        # Every worker gets as many batches as the others, so that none is left to finish alone.
+        total, workers = sum(job.line_count for job in jobs), self.executor.workers
+        share = total // (workers * (total // (workers * BATCH_LINES) + 1)) + 1
         waiting = deque(
             Batch(job.steps, poems)
             for job in jobs
-            for poems in cut(
-                job.poems, min(share, ISOLATED_BATCH_LINES if job.steps[0].tagger.isolated else BATCH_LINES)
-            )
+            for poems in cut(job.poems, min(share, ISOLATED_BATCH_LINES) if job.steps[0].tagger.isolated else share)
         )
         running: deque[tuple[Batch, Callable[[], Tagged]]] = deque()
         losses = 0

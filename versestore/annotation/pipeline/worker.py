@@ -11,6 +11,7 @@ from versestore.batches import LINE_SCHEMA, pack, unpack
 from versestore.errors import VersestoreError
 from versestore.layers import LAYERS, Layer
 from versestore.plugin import Context, Tagger, poem_offsets
+from versestore.registry import registry
 
 KEYS = ["poem_id", "line_no"]
 
@@ -37,6 +38,12 @@ class Tagged:
     """The name, run and packed rows of each layer, in the order in which they were made."""
     failures: list[tuple[int, str, str]] = field(default_factory=list)
     """A poem, the tagger that failed on it, and why."""
+
+
+def warm_up(_: None) -> None:
+    """Load what every batch needs: the plugins, and pandas, which Arrow imports for its first array."""
+    registry()
+    pa.array([0])
 
 
 def tag_batch(task: tuple[tuple[Step, ...], bytes]) -> Tagged:
