@@ -8,9 +8,11 @@ import atexit
 import gc
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import traceback
@@ -22,7 +24,7 @@ from versestore.errors import VersestoreError
 
 # Workers share the cores between them, so none should start threads of its own.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_START = "import sys; sys.path[:] = sys.argv[1:]; from versestore.processes import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[2:]; from versestore.processes import serve; serve(sys.argv[1])"
 
 
 class WorkerLost(VersestoreError):
@@ -34,6 +36,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._scratch = ""
         self._lock = threading.Lock()
         self._stopped = False
 
@@ -75,22 +78,25 @@ class Worker:
             if self._stopped:
                 raise WorkerLost("was stopped")
             if self._process is None:
+                # It ends by being killed, so its temporary files, such as espeak's, go where we can delete them.
+                self._scratch = tempfile.mkdtemp(prefix="versestore-")
                 # In a session of its own, it does not get the terminal's Ctrl-C: the parent does, and stops it.
                 self._process = subprocess.Popen(
-                    [sys.executable, "-c", _START, *sys.path],
+                    [sys.executable, "-c", _START, self._scratch, *sys.path],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env=os.environ | _ONE_THREAD,
+                    env=os.environ | _ONE_THREAD | {"TMPDIR": self._scratch},
                     start_new_session=True,
                 )
             return self._process
 
     def _end(self) -> None:
         with self._lock:
-            process, self._process = self._process, None
+            process, scratch, self._process = self._process, self._scratch, None
         if process:
             with suppress(OSError), process:
                 _kill_with_children(process.pid)
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _send(message: bytes, pipe: IO[bytes]) -> None:
@@ -111,7 +117,7 @@ def collect_garbage_rarely() -> None:
     atexit.register(gc.freeze)
 
 
-def serve() -> None:
+def serve(scratch: str) -> None:
     """The child's main loop."""
     import cloudpickle
 
@@ -120,7 +126,7 @@ def serve() -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    threading.Thread(target=_follow, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_follow, args=(os.getppid(), scratch), daemon=True).start()
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # the parent has gone
         while True:
             request = pickle.load(requests)
@@ -134,10 +140,15 @@ def serve() -> None:
                 error.add_note(traceback.format_exc())
                 answer = True, error
             _send(cloudpickle.dumps(answer), answers)
-    _kill_with_children(os.getpid())
+    _leave(scratch)
 
 
-def _follow(parent: int) -> None:
+def _follow(parent: int, scratch: str) -> None:
     while os.getppid() == parent:
         time.sleep(0.2)
+    _leave(scratch)
+
+
+def _leave(scratch: str) -> None:
+    shutil.rmtree(scratch, ignore_errors=True)
     _kill_with_children(os.getpid())
