@@ -16,6 +16,7 @@ from versestore_plugins.engines.spelling import respeller
 from versestore_plugins.engines.tokens.marks import GAP
 
 _LOST = re.compile(f"{GAP}|\\w•|•\\w")
+_USUAL_LETTERS = {"LATIN": r"\p{Latin}", "CYRILLIC": "А-яЁё"}
 _DAMAGED_LINE = 0.5
 _BENEFIT_OF_DOUBT = 6
 """How many known words every poem starts with."""
@@ -39,7 +40,7 @@ def tempered(confidence: Floats, lines: pa.Table, lang: str) -> Floats:
     types = pa.array(forms.types, pa.string())
     letters = pc.utf8_length(pc.replace_substring_regex(types, r"\PL+", "")).to_numpy()
     damaged = forms.odd(_LOST.search)
-    usual = pc.match_substring_regex(types, r"^[\PL\p{Latin}]*$").to_numpy(zero_copy_only=False) & (script == "LATIN")
+    usual = np.asarray(pc.match_substring_regex(types, rf"^[\PL{_USUAL_LETTERS.get(script, '')}]*$"))
     damaged[~usual] |= np.array(
         [script_of(form) not in (script, "") for form in types.filter(~usual).to_pylist()], bool
     )

@@ -4,7 +4,7 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from functools import cache, partial
 from itertools import accumulate, chain, takewhile
 from pathlib import Path
@@ -65,10 +65,12 @@ def annotate(
 
 def workers_for(inputs: Iterable[object], jobs: int | None) -> AbstractContextManager[None]:
     """For a block that ingests and then annotates. If the files are large, its workers start while they are read."""
-    paths = (Path(os.path.expanduser(given)) for given in inputs if isinstance(given, str | os.PathLike))
-    files = chain.from_iterable(path.rglob("*") if os.path.isdir(path) else [path] for path in paths)
-    sizes = accumulate(os.path.getsize(file) for file in files if os.path.isfile(file))
-    return keeping_workers(jobs, warm_up) if any(size > BYTES_WORTH_KEPT_WORKERS for size in sizes) else nullcontext()
+    paths = (Path(given).expanduser() for given in inputs if isinstance(given, str | os.PathLike))
+    files = chain.from_iterable(path.rglob("*") if path.is_dir() else [path] for path in paths)
+    with suppress(OSError, RuntimeError):  # ingest will say what is wrong with a path
+        if any(size > BYTES_WORTH_KEPT_WORKERS for size in accumulate(file.stat().st_size for file in files)):
+            return keeping_workers(jobs, warm_up)
+    return nullcontext()
 
 
 def renew(store: Store, poem_ids: Iterable[int]) -> None:

@@ -1,5 +1,6 @@
 """Checks the shape of what a tagger returns, before any of it is stored."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -44,7 +45,9 @@ def _column(output: pa.Table, layer: Layer, field: pa.Field) -> pa.ChunkedArray 
 
 
 def _check_uniform(columns: pa.Table, keys: pa.Table, unit: str) -> None:
-    units = len(keys.group_by(keys.column_names).aggregate([]))
+    """The lines of a stanza or a poem stand together, so it is enough to compare neighbours."""
+    goes_on = np.all([np.diff(key) == 0 for key in keys.columns], axis=0)
     for name in columns.column_names:
-        if len(keys.append_column(name, columns[name]).group_by([*keys.column_names, name]).aggregate([])) > units:
+        numbers = columns[name].combine_chunks().dictionary_encode(null_encoding="encode").indices
+        if np.diff(numbers)[goes_on].any():
             raise VersestoreError(f"returned several values of {name} for one {unit}: give each of its lines the same")
