@@ -60,7 +60,9 @@ def couplets(store: Path) -> str:
 
 
 if __name__ == "__main__":
-    for path in map(Path, sys.argv[1:] or sys.exit(__doc__)):
+    if len(sys.argv) < 2 or sys.argv[1].startswith("-"):
+        sys.exit(__doc__)
+    for path in map(Path, sys.argv[1:]):
         if path.suffix == ".duckdb":
             print(path.name, couplets(path))
             continue

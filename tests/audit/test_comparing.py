@@ -19,7 +19,7 @@ def scores(*arguments, **options):
 
 
 def test_a_tagger_is_scored_against_the_corpus_without_its_corrections(store):
-    with pytest.raises(VersestoreError, match="No run"):
+    with pytest.raises(VersestoreError, match="No run or tagger 'corpus' has annotation to compare"):
         audit_compare(store)
     rows = read_run(store, [store.poem_id("orchard")], "stress")
     stress = rows["stress"].to_pylist()

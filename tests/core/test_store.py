@@ -94,6 +94,7 @@ def test_text_stays_text_in_every_format(cli, store):
 
 def test_mistakes_get_one_message(cli, store):
     assert "nonesuch" in cli("sql", store, "FROM nonesuch", status=1).stderr
+    assert "Error: absent.sql: No such file" in cli("features", "add", store, "absent.sql", status=1).stderr
     assert "no poem" in cli("show", store, "it's not here", status=1).stderr
     assert "as a condition on poems" in cli("remove", store, "--where", "1); DROP TABLE _poems; --", status=1).stderr
 

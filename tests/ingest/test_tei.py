@@ -132,6 +132,8 @@ def test_a_character_has_one_name(parse):
     cast = "<person xml:id='m'><persName>Miller</persName></person><person xml:id='w'><name>Wife</name></person>"
     (play,) = parse("tei", tei(body).replace("</teiHeader>", f"{cast}</teiHeader>"))
     assert play.speakers == ["Miller", "Miller", "Servant", "Servant", "Servant", "Miller & Wife"]
+    cast += "<personGrp xml:id='s'><name>Lords, Servants, and Soldiers</name></personGrp>"
+    assert parse("tei", tei(body).replace("</teiHeader>", f"{cast}</teiHeader>"))[0].speakers == play.speakers
 
 
 @pytest.mark.parametrize(

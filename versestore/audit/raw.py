@@ -39,9 +39,9 @@ def check_run(store: Store, fields: Iterable[Field], run: str | int) -> None:
     fields = list(fields)
     if fields and not any(run_names(store, results(field, run)) for field in fields):
         known = sorted({name for field in fields for name in run_names(store, _held(field))})
+        wanted = " or ".join(field.name for field in fields) if len(fields) <= 3 else "annotation to compare"
         raise VersestoreError(
-            f"No run or tagger {str(run)!r} has {' or '.join(field.name for field in fields)} in {store}. "
-            f"Those that do: {', '.join(known) or 'none'}."
+            f"No run or tagger {str(run)!r} has {wanted} in {store}. Those that do: {', '.join(known) or 'none'}."
         )
 
 

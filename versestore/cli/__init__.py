@@ -104,5 +104,6 @@ def main() -> None:
 
         if not isinstance(error, VersestoreError | OSError | duckdb.OperationalError | duckdb.FatalException):
             raise
-        log.error("Error: %s", error)
+        cause = f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else error
+        log.error("Error: %s", cause)
         sys.exit(1)

@@ -135,8 +135,9 @@ def _speakers(document: Any, body: Any) -> dict[Any, str | None]:
     names: dict[str, str] = {}
     for person in document.iter("person", "personGrp") if headings else ():
         name, key = next(map(text_of, person.iter("persName", "name")), ""), person.get(f"{XML}id")
-        # A cast list may describe a group, or give only a key.
-        if name and key and name != key and not name[0].islower():
+        # A cast list may describe a group, list all the extras for each, or give only a key.
+        is_list = person.tag == "personGrp" and "," in name
+        if name and key and name != key and not name[0].islower() and not is_list:
             names[key] = name
     called: dict[str, Counter[str]] = defaultdict(Counter)
     for speech, heading in headings.items():
