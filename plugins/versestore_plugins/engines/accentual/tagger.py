@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.plugin import Context, Tagger, VersestoreError, find_language, languages_with
+from versestore.plugin import Context, VersestoreError, find_language
 from versestore_plugins.engines.accentual.free_stress import Stresses, restressed
 from versestore_plugins.engines.accentual.given import fitted_readings
 from versestore_plugins.engines.accentual.model import Model
@@ -23,6 +23,7 @@ from versestore_plugins.engines.batch import forms_of
 from versestore_plugins.engines.espeak.rules import pronunciation
 from versestore_plugins.engines.legibility import tempered
 from versestore_plugins.engines.morphology.linear import Linear
+from versestore_plugins.engines.scanning import Scanner, endings, given_stress
 from versestore_plugins.engines.speech import on_speech
 from versestore_plugins.sounds.syllable_table import SyllableTable, digit_strings
 
@@ -36,21 +37,12 @@ def _load(lang: str, delivery_name: str) -> tuple[Model, Inventory, Delivery | N
     return model, Inventory(replace(prosody, departures=departures)), delivery
 
 
-class AccentualTagger(Tagger):
+class AccentualTagger(Scanner):
     """Scans verse that counts its stresses: stress, metre and syllables together, with the poem as context."""
 
     name = "accentual"
     version = "2"
-    requires = ("tokens", "sounds")
-    provides = ("stress", "metre", "syllables")
-    adapts_to = ("stress",)
-    priority = 10
-    isolated = False
     options = ("delivery",)
-
-    @property
-    def languages(self) -> tuple[str, ...]:  # type: ignore[override]
-        return languages_with(self.name)
 
     def configure(self, lang: str, options: Mapping[str, str]) -> dict[str, Any]:
         settings = super().configure(lang, options)
@@ -79,10 +71,8 @@ class AccentualTagger(Tagger):
         stress = pc.if_else(unscanned, None, digit_strings(odds > 0, own.offsets))
         columns = _metre_and_syllables(verse, own, inventory, prosody)
 
-        if "stress" in lines.column_names:
-            given = lines["stress"].combine_chunks().cast(pa.string())
-            usable = pc.match_substring_regex(given, "^[01]+$").fill_null(False)
-            differs = np.asarray(pc.and_(usable, pc.not_equal(given, stress).fill_null(True)))
+        if (given := given_stress(lines)) is not None:
+            differs = np.asarray(pc.and_(given.is_valid(), pc.not_equal(given, stress).fill_null(True)))
             if differs.any():
                 fitted = scan(verse, fitted_readings(verse, evidence, readings, own, given, differs), inventory)
                 adapted = _metre_and_syllables(verse, fitted, inventory, prosody)
@@ -113,7 +103,7 @@ def _metre_and_syllables(verse: Verse, scansion: Scansion, inventory: Inventory,
         {
             "metre": labels.take(pa.array(scansion.family * (LONGEST + 1) + scansion.feet, mask=silent)),
             "beats": pc.if_else(silent, None, digit_strings(beats, offsets)),
-            "ending": pa.array(["m", "f", "d"]).take(pa.array(np.minimum(after_last_beat, 2), mask=silent)),
+            "ending": endings(after_last_beat, silent),
             **verse.table.layer(counts),
         }
     )

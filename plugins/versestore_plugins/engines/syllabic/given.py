@@ -7,15 +7,6 @@ import pyarrow.compute as pc
 from versestore_plugins.engines.arrays import Ints, offsets_of
 
 
-def given_stress(lines: pa.Table) -> pa.Array | None:
-    """The batch's settled stress, with a null for each line that has none; None if no line has."""
-    if "stress" not in lines.column_names:
-        return None
-    stress = lines["stress"].combine_chunks().cast(pa.string())
-    stress = pc.if_else(pc.match_substring_regex(stress, "^[01]+$"), stress, None)
-    return stress if stress.null_count < len(stress) else None
-
-
 def fitted(sources: Ints, stressed: Ints, offsets: Ints, given: pa.Array) -> tuple[Ints, Ints]:
     """Drop or repeat items of `sources` until each line has as many as its given stress. Returns them, and offsets.
 

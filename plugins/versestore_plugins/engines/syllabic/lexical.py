@@ -6,7 +6,8 @@ import pyarrow.compute as pc
 
 from versestore.plugin import Context, Tagger
 from versestore_plugins.engines.espeak.tagger import is_spoken
-from versestore_plugins.engines.syllabic.given import fitted, given_stress
+from versestore_plugins.engines.scanning import given_stress
+from versestore_plugins.engines.syllabic.given import fitted
 from versestore_plugins.sounds.syllable_table import SyllableTable, digit_strings
 
 

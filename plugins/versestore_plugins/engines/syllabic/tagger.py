@@ -4,11 +4,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.plugin import Context, Tagger, find_language, languages_with, poem_offsets
+from versestore.plugin import Context, find_language, poem_offsets
 from versestore_plugins.engines.arrays import Flags, Ints, first_best, offsets_of, owners, ranges
 from versestore_plugins.engines.legibility import tempered
+from versestore_plugins.engines.scanning import Scanner, endings, given_stress
 from versestore_plugins.engines.speech import on_speech
-from versestore_plugins.engines.syllabic.given import fitted, given_stress
+from versestore_plugins.engines.syllabic.given import fitted
 from versestore_plugins.engines.syllabic.metres import Metres
 from versestore_plugins.engines.syllabic.readings import LONGEST
 from versestore_plugins.engines.syllabic.scansion import Given, Scansion, scan
@@ -16,20 +17,11 @@ from versestore_plugins.engines.syllabic.vowels import Vowels
 from versestore_plugins.sounds.syllable_table import digit_strings
 
 
-class SyllabicTagger(Tagger):
+class SyllabicTagger(Scanner):
     """Scans verse that counts its syllables: stress, metre and syllables together, with the poem as context."""
 
     name = "syllabic"
     version = "2"
-    requires = ("tokens", "sounds")
-    provides = ("stress", "metre", "syllables")
-    adapts_to = ("stress",)
-    priority = 10
-    isolated = False
-
-    @property
-    def languages(self) -> tuple[str, ...]:  # type: ignore[override]
-        return languages_with(self.name)
 
     @on_speech(line_numbers=True)
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
@@ -60,7 +52,7 @@ class SyllabicTagger(Tagger):
                 "stress": stress,
                 "confidence": pa.array(confidence, mask=silent),
                 **_metre(stress, scansion.metre, given, metres),
-                "ending": pa.array(["m", "f", "d"]).take(pa.array(np.minimum(tail, 2), mask=silent)),
+                "ending": endings(tail, silent),
                 **_syllables(vowels, carriers),
             }
         )
