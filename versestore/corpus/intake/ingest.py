@@ -14,24 +14,22 @@ from versestore.batches import cut
 from versestore.corpus.intake.descriptions import MetadataTables
 from versestore.corpus.intake.finding import Found, InputFile, find_files, shown
 from versestore.corpus.intake.frames import NAME, save_frame
-from versestore.corpus.intake.identity import Matcher, mark_replaced
+from versestore.corpus.intake.identity import Matcher
 from versestore.corpus.intake.languages import Languages
 from versestore.corpus.intake.layout import Place, place_files
 from versestore.corpus.intake.metadata import text_value
 from versestore.corpus.intake.outcome import Ingested
 from versestore.corpus.intake.planning import Change, Overrides, Planner
 from versestore.corpus.intake.reading import FileResult, Settings, describe_files, read_files
-from versestore.corpus.intake.writing import Writer
+from versestore.corpus.intake.target import Target
 from versestore.errors import VersestoreError
 from versestore.executor import open_executor
-from versestore.files import Frame, Input, check_output, one_or_many
+from versestore.files import Frame, Input, one_or_many
 from versestore.layers import LAYERS
 from versestore.processes import WorkerLost
 from versestore.progress import progress
 from versestore.registry import registry
-from versestore.session import changing
-from versestore.store import Store, StoreLike, open_store
-from versestore.store.corrections import warn_of_orphans
+from versestore.store import StoreLike
 
 TASK_BYTES = 12_000_000
 # Opening a file costs about as much as reading this many bytes of it.
@@ -85,12 +83,12 @@ def ingest(
         inputs: list[Input] = one_or_many(paths)
         given = [save_frame(x, spool / str(at)) if isinstance(x, Frame) else x for at, x in enumerate(inputs)]
         found = find_files(given, suffixes)
-        target = _Target(store, stack, dry_run)
+        target = Target(store, stack, dry_run)
         settings = Settings(readers, languages, spool, bool(reader), lang, text_only, prose, verbatim, encoding)
         return _take_in(found, settings, Overrides(trust_lang, author, text_value(corpus)), target, jobs)
 
 
-def _take_in(found: Found, settings: Settings, overrides: Overrides, target: "_Target", jobs: int | None) -> Ingested:
+def _take_in(found: Found, settings: Settings, overrides: Overrides, target: Target, jobs: int | None) -> Ingested:
     files = [file for given in found.given for file in given.files]
     described = describe_files(settings, files)
     tables = MetadataTables(described, settings.languages)
@@ -122,49 +120,6 @@ def _take_in(found: Found, settings: Settings, overrides: Overrides, target: "_T
         counts = ", ".join(f"{reason} {count:,}" for reason, count in words.most_common())
         log.info("Words set aside: %s. `--dry-run --set-aside` lists them.", counts)
     return outcome
-
-
-class _Target:
-    """The store. One that does not exist yet is made only when there is a poem to put into it."""
-
-    def __init__(self, store: StoreLike, stack: ExitStack, dry_run: bool) -> None:
-        self._store, self._stack, self._dry_run = store, stack, dry_run
-        self._path = store.path if isinstance(store, Store) else Path(store).expanduser()
-        self.opened: Store | None = None
-        self.has_poems = self._rewrote = False
-        self._writer: Writer | None = None
-        if isinstance(store, Store) or Path(store).expanduser().exists():
-            self.opened = stack.enter_context(open_store(store) if dry_run else changing(store))
-        else:
-            check_output(store)
-
-    def context(self) -> tuple[set[str], set[Path]]:
-        """The authors that the store knows, and the folders that are the user's own and so no author's."""
-        rows = self.opened.rows("SELECT author FROM _poems UNION SELECT author FROM poems") if self.opened else []
-        return {author for (author,) in rows}, {Path.home(), *([self._path.absolute().parent] if self._path else [])}
-
-    def write(self, changes: Sequence[Change]) -> None:
-        self.has_poems |= bool(changes)
-        if changes and not self._dry_run:
-            self.opened = self.opened or self._stack.enter_context(changing(self._store, create=True))
-            self._writer = self._writer or Writer(self.opened)
-            self._writer.add(changes)
-            self._rewrote |= any(change.old and change.new_lines for change in changes)
-
-    def release(self, parts: set[str]) -> set[str]:
-        """Delete the part files that no poem waits in, and return the rest."""
-        needed = {change.entry.part for change in self._writer.waiting} if self._writer else set()
-        for part in parts - needed:
-            Path(part).unlink()
-        return needed
-
-    def finish(self, table_origins: set[str], replaced: Sequence[int]) -> None:
-        if self._writer:
-            self._writer.flush()
-            mark_replaced(self._writer.store, replaced)
-            self._writer.store.protect(table_origins)
-            if self._rewrote:
-                warn_of_orphans(self._writer.store)
 
 
 def _check_encoding(encoding: str | None) -> None:
