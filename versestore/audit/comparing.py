@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from versestore.audit.agreement import finer_measures, finer_parts
 from versestore.audit.errors import Mistake, commonest
-from versestore.audit.frames import poems_where
 from versestore.audit.gold import find_poems, gold_values, read_gold
 from versestore.audit.raw import IN_USE, check_run, raw_lines, results, results_besides, run_names
 from versestore.errors import VersestoreError
@@ -19,6 +18,7 @@ from versestore.files import PathLike
 from versestore.registry import registry
 from versestore.store import Store, StoreLike, open_store, quote_text
 from versestore.store.fields import WORD, WORD_IN_SQL, Field, fields_named, fields_of
+from versestore.store.results import poems_where
 
 TABLES = ("scores", "disagreements", "errors")
 KINDS_LISTED = 20

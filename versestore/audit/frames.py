@@ -13,11 +13,6 @@ from versestore.store.fields import WORD_IN_SQL, Field
 from versestore.store.results import layers_of
 
 
-def poems_where(store: Store, where: str | None) -> str:
-    """A user's condition on the columns of `poems`, as one on `poem_id`."""
-    return "true" if where is None else f"poem_id IN (SELECT poem_id FROM poems WHERE {store.predicate(where)})"
-
-
 def build_frame(store: Store, field: Field, poems: str, reads: Sequence[str]) -> Frame:
     """The field's items in the poems that meet a condition: each word, line with a word, stanza or poem."""
     items = "1" if field.first_lines else f"regexp_matches(text, {WORD_IN_SQL})::INTEGER"

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from os import PathLike as AnyPath
 from pathlib import Path
 
 from versestore.audit.entries import lay_out
@@ -10,7 +9,7 @@ from versestore.audit.page import write_page
 from versestore.audit.records import Audit, read_audits
 from versestore.audit.sheets import read_sheet, write_csv, write_xlsx
 from versestore.errors import VersestoreError
-from versestore.files import PathLike, replacing
+from versestore.files import PathLike, one_or_many, replacing
 from versestore.store import Store
 
 SUFFIXES = (".csv", ".xlsx", ".html")
@@ -20,7 +19,8 @@ log = logging.getLogger(__name__)
 
 def check_handout(store: Store, out: PathLike | Sequence[PathLike], overwrite: bool) -> list[Path]:
     """The paths to write, unless one has no known format or holds a review that would be lost."""
-    paths = [store.output_path(path) for path in ([out] if isinstance(out, str | AnyPath) else out)]
+    given: list[PathLike] = one_or_many(out)
+    paths = list(map(store.output_path, given))
     for path in paths:
         if path.suffix.lower() not in SUFFIXES:
             raise VersestoreError(f"Cannot tell a format from the name {path}. End it in {', '.join(SUFFIXES)}.")

@@ -156,15 +156,14 @@ def audit_agreement(store: StoreLike, *, audits: Sequence[int] = (), items: bool
     with open_store(store) as opened:
         found = read_audits(opened, audits)
         if items:
-            return opened.query(
-                f"""
+            return opened.query(f"""
                 SELECT audit, item, layer, source_id, line_no, text, word, value, reviewer, verdict, correction, note
                 FROM audit_labels JOIN poems USING (poem_id)
                 WHERE list_contains({[audit.audit_id for audit in found]}, audit)
+                WINDOW same AS (PARTITION BY audit, item)
                 QUALIFY count(DISTINCT verdict) OVER same > 1 OR count(DISTINCT correction) OVER same > 1
                 ORDER BY audit, item, reviewer
-            """.replace("OVER same", "OVER (PARTITION BY audit, item)")
-            )
+            """)
     rows = [
         (audit.audit_id, audit.field.name, *names, len(pair), fmean(a == b for a, b in pair), kappa(pair))
         for audit in found

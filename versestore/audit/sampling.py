@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from versestore.annotation.corrections.log import NOW
-from versestore.audit.frames import build_frame, poems_where
+from versestore.audit.frames import build_frame
 from versestore.audit.handouts import check_handout, write_handouts
 from versestore.audit.intervals import size_for_margin
 from versestore.audit.raw import raw_values, results, run_names
@@ -22,6 +22,7 @@ from versestore.registry import registry
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.anchors import keep_texts
 from versestore.store.fields import Field, fields_named
+from versestore.store.results import poems_where
 
 DEFAULT_SIZE = 200
 LARGEST_SIZE = 50_000

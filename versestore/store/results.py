@@ -34,6 +34,11 @@ def among(poem_ids: Iterable[int]) -> str:
     return f"{span} AND poem_id IN (SELECT unnest('{ids.tolist()}'::INTEGER[]))"
 
 
+def poems_where(store: Store, where: str | None) -> str:
+    """A user's condition on the columns of `poems`, as one on `poem_id`."""
+    return "true" if where is None else f"poem_id IN (SELECT poem_id FROM poems WHERE {store.predicate(where)})"
+
+
 def read_lines(store: Store, poem_ids: Iterable[int], layers: Sequence[str] = ()) -> pa.Table:
     """These poems' lines in order, with the columns of these layers as the views show them."""
     chosen, declared = among(poem_ids), layers_of(store)

@@ -12,7 +12,7 @@ from typing import Any
 import pyarrow as pa
 
 from versestore.errors import VersestoreError
-from versestore.files import PathLike, replacing
+from versestore.files import PathLike, one_or_many, replacing
 from versestore.plots import drawing, save_plot, shorten
 from versestore.spreadsheet import inert
 from versestore.store import Store, StoreLike, open_store
@@ -45,7 +45,7 @@ def replay(
     folder = None if out is None else Path(out).expanduser()
     results = {}
     with ExitStack() as stack:
-        given = [stores] if isinstance(stores, str) or not isinstance(stores, Sequence) else stores
+        given: list[StoreLike] = one_or_many(stores)
         opened = [stack.enter_context(open_store(store)) for store in given]
         if folder:
             folder.mkdir(parents=True, exist_ok=True)

@@ -15,7 +15,7 @@ from versestore.store import Store, StoreLike, open_store
 from versestore.store.anchors import keep_texts
 from versestore.store.corrections import Placed, placed_corrections
 from versestore.store.fields import Field, Line, Span, Values, by_poem, field_named, token_spans
-from versestore.store.results import among, read_lines
+from versestore.store.results import among, poems_where, read_lines
 
 STATUSES = ("active", "superseded", "orphaned", "undone")
 
@@ -91,7 +91,7 @@ def list_corrections(store: StoreLike, *, status: str | None = None, where: str 
     if status not in (None, *STATUSES):
         raise VersestoreError(f"There is no status {status!r}. Choose from: {', '.join(STATUSES)}.")
     with open_store(store) as opened:
-        listed = listed_corrections(opened, f"poem_id IN (SELECT poem_id FROM poems WHERE {opened.predicate(where)})")
+        listed = listed_corrections(opened, poems_where(opened, where))
     return listed.filter(pc.field("status") == status) if status else listed
 
 

@@ -1,7 +1,6 @@
 """Retrains the built-in tagger of parts of speech and lemmata."""
 
 import logging
-import os
 import shlex
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -14,7 +13,7 @@ from versestore.annotation.retraining.conllu import read_conllu
 from versestore.annotation.retraining.examples import LABELS, accuracy, joined, labelled_words
 from versestore.annotation.retraining.stores import read_store
 from versestore.errors import VersestoreError
-from versestore.files import PathLike, check_output, is_database, replacing
+from versestore.files import PathLike, check_output, is_database, one_or_many, replacing
 from versestore.plugin import Context, Tagger
 from versestore.progress import progress
 from versestore.registry import registry
@@ -68,7 +67,7 @@ def retrain(
 
     Returns each layer's accuracy before and after, on the words trained on and on the CoNLL-U file `test`.
     """
-    given = [sources] if isinstance(sources, str | os.PathLike | Store) else list(sources)
+    given: list[PathLike | Store] = one_or_many(sources)
     if not given:
         raise VersestoreError("Give a CoNLL-U file or a store to learn from.")
     if base and from_scratch:

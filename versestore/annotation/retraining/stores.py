@@ -10,7 +10,7 @@ from versestore.layers import LAYERS
 from versestore.store import Store
 from versestore.store.corrections import placed_corrections
 from versestore.store.fields import token_spans
-from versestore.store.results import among
+from versestore.store.results import among, poems_where
 
 MOST_LINES = 100_000
 
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 def read_store(store: Store, lang: str, where: str | None, learners: list[str]) -> pa.Table:
     """The poems that have corrections or others' labels. What the `learners` themselves said is left out."""
-    poems = f"poem_id IN (SELECT poem_id FROM poems WHERE {store.predicate(where)})"
+    poems = poems_where(store, where)
     corrections = [
         correction
         for layer in LABELS
