@@ -30,6 +30,7 @@ from versestore.stylometry.shares import wilson
 NOT_JUDGED = "not judged"
 MOST_LINES_SCANNED, MOST_TEXTS_SCANNED = 60, 200
 MOST_TEXTS_ON_PAPER = 30
+FEW_HANDS = 8
 # In inches. Lettering drawn at this width can still be read on a phone.
 PHONE_WIDTH = 4.1
 _LIBRARIES = ("duckdb", "numpy", "scipy", "scikit-learn")
@@ -53,6 +54,7 @@ def render(store: Store, study: Study, corpus: Corpus, settings: Settings, empty
         "alone": len(authors) == 1,
         "limits": {
             **{"sure": judge.SURE, "strangers": judge.STRANGERS, "against": judge.AGAINST, "lines": FEWEST_LINES},
+            **{"long_strangers": judge.LONG_STRANGERS, "long_against": judge.LONG_AGAINST, "hands": FEW_HANDS},
             **{"folds": FOLDS, "window": WINDOW_LINES, "words": WINDOW_WORDS, "paper": MOST_TEXTS_ON_PAPER},
         },
     }

@@ -37,7 +37,7 @@ from versestore.stylometry.features.cutting import FEWEST_LINES
 FEATURES_A_VIEW = 4
 FEWEST_WINDOWS_LONG = 3
 # A plot can show no more.
-MOST_WINDOWS, LEAST_STEP = 150, 20
+MOST_WINDOWS, LEAST_STEP = 150, 25
 
 log = logging.getLogger(__name__)
 
@@ -148,7 +148,7 @@ def _judge(store: Store, disputed: list[Disputed], model: Model) -> tuple[pa.Tab
     return (
         verdicts,
         pa.concat_tables([EVIDENCE_SCHEMA.empty_table(), *evidence]),
-        rolling_outcome(rolled) if rolled else None,
+        rolling_outcome(rolled, model) if rolled else None,
     )
 
 

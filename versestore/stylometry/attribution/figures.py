@@ -28,7 +28,7 @@ def length_curve(lengths: pa.Table, chance: float, figure: Any) -> None:
         if view in values:
             axes.plot(values["lines"], values[view], ".--", color=colour, label=f"{view} alone")
     axes.axhline(chance, color=COLOURS[-1], linestyle=":", label="chance")
-    axes.set(xscale="log", xlabel="lines in the passage", ylabel="share with the right best guess", ylim=(0, 1.03))
+    axes.set(xscale="log", xlabel="length of the passage", ylabel="share with the right best guess", ylim=(0, 1.03))
     ticks = [own for own, longer in pairwise([*values["lines"], np.inf]) if longer > 1.25 * own]
     axes.set_xticks(ticks, ticks)
     axes.minorticks_off()
@@ -36,7 +36,7 @@ def length_curve(lengths: pa.Table, chance: float, figure: Any) -> None:
     figure.legend(loc="outside lower center", ncols=2)
 
 
-def rolling_bands(windows: pa.Table, scenes: pa.Table, figure: Any) -> None:
+def rolling_bands(windows: pa.Table, scenes: pa.Table, unit: str, figure: Any) -> None:
     """Along each work, the candidates' probabilities or one candidate's likelihood ratio, and what is attributed."""
     columns = [name for name in windows.column_names if name.startswith(PROBABILITY_OF)]
     named = sorted(sorted(columns, key=lambda name: -pc.sum(windows[name]).as_py())[:MOST_NAMED], key=columns.index)
@@ -57,7 +57,7 @@ def rolling_bands(windows: pa.Table, scenes: pa.Table, figure: Any) -> None:
         stretches = list(zip(edges[passed], np.diff(edges)[passed], strict=True))
         strip = {"transform": axes.get_xaxis_transform(), "color": "black", "linewidth": 0.3}
         keys.append(("attributed", axes.broken_barh(stretches, (0.012, 0.035), **strip)))
-        axes.set(xlim=places[[0, -1]], xlabel="line", title=title)
+        axes.set(xlim=places[[0, -1]], xlabel=unit, title=title)
         _mark_scenes(axes, scenes.filter(pc.equal(scenes["work"], work)), work, inches)
     names, handles = zip(*keys, strict=True)
     across = int(inches * LETTERS_AN_INCH / (max(map(len, names)) + 5))

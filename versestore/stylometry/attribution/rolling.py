@@ -69,13 +69,14 @@ def rolling(
                 courses.append(roll(name, own, texts, loaded, window, step or max(window // 10, 1)))
     if not any(courses):
         raise VersestoreError(f"No disputed work has the {window} lines of a window. Choose a smaller --window.")
-    return rolling_outcome(list(filter(None, courses)))
+    return rolling_outcome(list(filter(None, courses)), loaded)
 
 
-def rolling_outcome(courses: list[Course]) -> Outcome:
+def rolling_outcome(courses: list[Course], model: Model) -> Outcome:
     """The windows of some works, with a plot of the longest."""
     drawn = sorted(courses, key=lambda course: -len(course.windows))[:MOST_WORKS_DRAWN]
-    draw = partial(rolling_bands, *map(pa.concat_tables, zip(*drawn, strict=True)))
+    unit = "sentence" if model.reading.kind == "prose" else "line"
+    draw = partial(rolling_bands, *map(pa.concat_tables, zip(*drawn, strict=True)), unit)
     tables = dict(zip(Course._fields, map(pa.concat_tables, zip(*courses, strict=True)), strict=True))
     return Outcome(tables, draw, (9, 0.7 + 2.6 * len(drawn)))
 
