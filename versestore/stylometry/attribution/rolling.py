@@ -76,9 +76,13 @@ def rolling_outcome(courses: list[Course], model: Model) -> Outcome:
     """The windows of some works, with a plot of the longest."""
     drawn = sorted(courses, key=lambda course: -len(course.windows))[:MOST_WORKS_DRAWN]
     unit = "sentence" if model.reading.kind == "prose" else "line"
-    draw = partial(rolling_bands, *map(pa.concat_tables, zip(*drawn, strict=True)), unit)
-    tables = dict(zip(Course._fields, map(pa.concat_tables, zip(*courses, strict=True)), strict=True))
-    return Outcome(tables, draw, (9, 0.7 + 2.6 * len(drawn)))
+    shown = _joined(drawn)
+    draw = partial(rolling_bands, shown.windows, shown.scenes, unit)
+    return Outcome(_joined(courses)._asdict(), draw, (9, 0.7 + 2.6 * len(drawn)))
+
+
+def _joined(courses: list[Course]) -> Course:
+    return Course._make(map(pa.concat_tables, zip(*courses, strict=True)))
 
 
 def by_work(poems: list[Disputed]) -> dict[str, list[Disputed]]:
