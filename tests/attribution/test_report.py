@@ -171,6 +171,13 @@ def test_one_candidate_has_a_likelihood_ratio_and_no_accuracy(study, tmp_path, c
     assert "at 360," in words_of(found.report, "trust")
 
 
+def test_a_mixed_work_is_shown_with_the_place(store, tmp_path):
+    found = versestore.make_report(store, tmp_path / "r.html", by="work", features="word:50")
+    shown = words_of(found.report, "verdict")
+    assert "1 text is mixed" in shown and "Its parts disagree" in shown and "(like Poet D)" in shown
+    assert "versestore rolling" not in shown and found.rolling
+
+
 @pytest.mark.parametrize("hands", ["A", "AB"])
 def test_run_takes_prose_and_says_when_nothing_stands_for_a_stranger(hands, verse, command, tmp_path):
     for name, hand, number in [*((f"Hand {h}/{n}", h, n) for h in hands for n in range(3)), ("unknown/tale", "A", 9)]:
