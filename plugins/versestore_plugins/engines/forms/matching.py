@@ -1,7 +1,7 @@
 """Where the lines of a batch depart from a pattern, for many starting lines at once."""
 
 from fnmatch import fnmatchcase
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -87,21 +87,19 @@ class Verse(Layout):
         """For each poem, the share of its lines that have one of some metres."""
         return self.total(self.in_metre(choices)) / self.poem_size[self.poem_starts]
 
-    @cached_property
-    def _last_words(self) -> Ints:
-        """A number for each line's last word. All are found at once, since Arrow is slow to compile the pattern."""
+    def _last_words(self, rows: Ints) -> Ints:
         # A pattern that is anchored at the start is many times quicker.
-        found = pc.extract_regex(pc.utf8_reverse(self._text), r"^[^\pL\pM]*(?P<word>[\pL\pM]+)")
+        found = pc.extract_regex(pc.utf8_reverse(self._text.take(rows.ravel())), r"^[^\pL\pM]*(?P<word>[\pL\pM]+)")
         words = pc.utf8_lower(pc.struct_field(found, "word")).combine_chunks().dictionary_encode()
         numbers = words.indices.fill_null(-1).to_numpy()
-        return np.where(numbers < 0, -1 - np.arange(self.size), numbers)
+        return np.where(numbers < 0, -1 - np.arange(rows.size), numbers).reshape(rows.shape)
 
     def repeats(self, words: str, starts: Ints) -> Flags:
         """Whether the lines that should end in one word do, but for one in three."""
         lines = [line for line, letter in enumerate(words) if letter != "?"]
         letters = np.array([words[line] for line in lines])
         beyond = np.array(lines, np.int64)[:, None] > self.remaining[starts]
-        found = self._last_words[np.array(lines, np.int64)[:, None] * ~beyond + starts]
+        found = self._last_words(np.array(lines, np.int64)[:, None] * ~beyond + starts)
         earlier = np.tril(letters[:, None] == letters, -1)
         echoed = (((found[:, None] == found) | beyond[:, None]) & earlier[:, :, None]).any(axis=1).sum(axis=0)
         kept: Flags = echoed >= 0.66 * earlier.any(axis=1).sum()
