@@ -33,15 +33,16 @@ SHORT = 0.2
 SHARED = {"speech": 0.3, "stop": 0.1}
 
 _VOWELS = "aeiouyàáâãäåæèéêëěìíîïòóôõöøœùúûüůýαεηιουωάέήίόύώаеёиоуыэюяіїєѣѵąęőű"
-_VOWEL, _CONSONANT, _END = f"[{_VOWELS}]", rf"[^\PL{_VOWELS}]", r"(?:\PL|$)"
+# Arrow is slow to compile Unicode classes, so these read a text in which a full stop stands for every mark.
+_LETTER, _VOWEL, _CONSONANT, _END = "[^. ]", f"[{_VOWELS}]", f"[^. {_VOWELS}]", "(?:[. ]|$)"
 _CUES = (
     rf"{_VOWEL}{_CONSONANT}+e{_END}",
     rf"{_VOWEL}{_CONSONANT}+es{_END}",
     rf"{_VOWEL}{_CONSONANT}+ed{_END}",
     rf"{_CONSONANT}[lr]es?{_END}",
     rf"{_VOWEL}u{_VOWEL}",
-    rf"{_VOWEL}u{_VOWEL}\pL",
-    rf"{_VOWEL}\PL+h?{_VOWEL}",
+    rf"{_VOWEL}u{_VOWEL}{_LETTER}",
+    rf"{_VOWEL}[. ]+h?{_VOWEL}",
     rf"{_VOWEL}{_VOWEL}",
     rf"(?:^| )v{_CONSONANT}",
     rf"{_VOWEL}{_CONSONANT}+e{_CONSONANT}+{_VOWEL}",
@@ -99,9 +100,9 @@ def _verse_starts(scenes: Sequence[Poem], texts: Sequence[tuple[list[str], list[
 
 def _syllables(lines: list[str]) -> tuple[Floats, NDArray[np.bool_]]:
     """An estimate for each line, and whether it is long enough to be a whole verse."""
-    text = pc.utf8_lower(pa.array(lines, pa.string()))
+    text = pc.replace_substring_regex(pc.utf8_lower(pa.array(lines, pa.string())), r"[^\pL ]", ".")
     letters, vowels, *cues = (
-        np.asarray(pc.count_substring_regex(text, x), float) for x in (r"\pL", f"{_VOWEL}+", *_CUES)
+        np.asarray(pc.count_substring_regex(text, x), float) for x in (_LETTER, f"{_VOWEL}+", *_CUES)
     )
     full = letters > 0.75 * np.quantile(np.append(letters, 0), 0.75)
     if not full.any():
