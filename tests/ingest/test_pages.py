@@ -139,6 +139,13 @@ def test_an_epub(read, write):
     ]
 
 
+def test_an_epub_s_author_yields_to_its_folder(read, write, tmp_path):
+    write("case/Miller/book.epub", epub([BREAKS]))
+    write("case/Miller/loose.txt", "The rain has come\nThe day is done")
+    write("case/unknown/book.epub", epub(["<p>The wind is up<br/>The leaves are down</p>"]))
+    assert [poem.author for poem in read(tmp_path / "case")] == ["Miller", "Miller", None]
+
+
 def test_faulty_epubs_are_refused(parse, docx, monkeypatch):
     monkeypatch.setattr("versestore.plugin.source.ANY_EXPANSION_BYTES", 10_000)
     for cause, data in {

@@ -97,6 +97,8 @@ class Reader(ABC):
     """Whether a poem that names no author takes the name of the subfolder that it was found in."""
     bare: bool = False
     """Whether the format has no place for metadata, so that even the file's own name tells the author and title."""
+    yields_to_folders: bool = False
+    """Whether an author's folder, or `unknown`, overrules the author that a file names. It always does a bare one's."""
 
     def accepts(self, source: Source) -> bool:
         """Whether a file with one of the suffixes is in this format. Look at `source.head` only."""

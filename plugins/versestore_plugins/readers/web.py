@@ -94,6 +94,7 @@ class EpubReader(_PageReader):
 
     name = "epub"
     suffixes = (".epub",)
+    yields_to_folders = True
 
     def read(self, source: Source) -> Iterable[Poem]:
         pages = Pages(source.verbatim)
