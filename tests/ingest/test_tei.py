@@ -299,3 +299,10 @@ def test_only_internal_entities_are_expanded(read, write):
     other = write("other.txt", "from another file")
     with pytest.raises(versestore.VersestoreError, match="never read"):
         read(write("b.xml", f'<!DOCTYPE TEI [<!ENTITY x SYSTEM "{other.as_uri()}">]>' + tei(lg("a &x;"))))
+
+
+def test_the_rhymes_of_an_export_by_the_first_version_are_read(parse):
+    lines = '<l rhyme="1">The day</l><l>was long</l><l rhyme="1">and grey</l>'
+    text = f'<text><body><div type="poem" vs:layers="rhyme"><lg>{lines}</lg></div></body></text>'
+    (poem,) = parse("tei", f'<TEI xmlns:vs="urn:x-versestore:tei" vs:kind="verse">{text}</TEI>')
+    assert poem.annotation["rhyme_group"] == [1, None, 1]
