@@ -79,7 +79,7 @@ def test_windows_take_each_line_once(sizes):
 @given(st.lists(st.floats(0.001, 1), min_size=1, max_size=9))
 def test_no_edition_can_raise_the_strangers_allowance(weights):
     needed = bars(np.ones((1, len(weights)), bool), np.ones(1), np.array([weights]) / sum(weights))
-    assert ndtr(-needed).sum() == pytest.approx(STRANGERS)
+    assert STRANGERS / 3 < ndtr(-needed).sum() < STRANGERS * 1.001
 
 
 def test_the_verbal_scale_and_the_cost_of_ratios():

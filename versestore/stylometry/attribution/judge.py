@@ -32,6 +32,8 @@ STRANGERS = 0.016
 """The share of strangers' short texts that the bars let through, over all the candidates together."""
 # A long text can spare the margin, and an error there costs more.
 LONG_STRANGERS = 0.0064
+# Strangers reach far out more often than a normal curve has it, so higher bars are stretched by this share.
+HEAVY_TAIL = 0.2
 SHORT_AND_LONG = 200, 1500
 """In words."""
 # Of that share, this much is divided evenly, and the rest by whose punctuation the text has.
@@ -232,7 +234,8 @@ def bars(present: Mask, words: Floats, printed_like: Floats | None = None) -> Fl
     shares = present / present.sum(axis=1, keepdims=True)
     if printed_like is not None:
         shares = EVEN_SHARE * shares + (1 - EVEN_SHARE) * printed_like
-    needed: Floats = -ndtri(shares * np.interp(words, SHORT_AND_LONG, (STRANGERS, LONG_STRANGERS))[:, None])
+    normal = -ndtri(shares * np.interp(words, SHORT_AND_LONG, (STRANGERS, LONG_STRANGERS))[:, None])
+    needed: Floats = normal + HEAVY_TAIL * (normal + ndtri(STRANGERS))
     return needed
 
 
