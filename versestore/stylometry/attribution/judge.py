@@ -63,8 +63,8 @@ class Readings(NamedTuple):
     editions: Floats
     """Texts by candidates by aspects: how far apart the editions are."""
 
-    def take(self, rows: Mask) -> Self:
-        return self._make(own[rows] for own in self)
+    def take(self, rows: Mask) -> "Readings":
+        return Readings._make(own[rows] for own in self)
 
     def with_wording(self, cohort: Cohort) -> Floats:
         """The scores, with the wording's as the last. Like the others, it grows with the root of the length."""

@@ -34,7 +34,7 @@ MOST_SCARCITY = 1.5
 # The mixes that suit texts from other books: of the ridge on all views, of each view's own ridge and profile, and of
 # scarcity. Beside the other views, profiles of metre and marks mostly follow the book.
 USUAL_SCARCITY = 0.8
-USUAL_MIXES = {
+USUAL_MIXES: dict[str, tuple[float, dict[str, tuple[float, float]]]] = {
     ALL_VIEWS: (10, {VERSIFICATION: (0.8, 0.5), VOCABULARY: (1, 1.1), PUNCTUATION: (0.8, 1)}),
     UNMARKED: (0, {VERSIFICATION: (3, 1), VOCABULARY: (6.5, 1)}),
     VERSIFICATION: (0, {VERSIFICATION: (1.5, 3)}),

@@ -17,7 +17,7 @@ MOST_IMPOSTORS = 60
 NEARNESS_WORDS = 1000
 # A hand is taken for the candidate's if it scores this share of what their own works do, and no other comes this near
 # to it. Neighbours in a rare genre score high too, but there are then several.
-TWIN_SHARE, NEXT_SHARE, TWIN_DEVIATIONS = 0.7, 0.45, 6
+TWIN_SHARE, NEXT_SHARE, TWIN_DEVIATIONS = 0.85, 0.45, 7
 MOST_NAMESAKES = 4
 FEWEST_FOR_TWINS = 10
 
