@@ -156,7 +156,7 @@ def test_shuffled_or_repeated_words_are_never_attributed(model, verse, make_stor
     repeated = ["\n".join([f"{word} " * 6] * 20), "\n".join(f"{word} " * size for size in range(2, 22))]
     rows = versestore.attribute(make_store(*map(shuffled, range(100, 110)), *repeated), model).to_pylist()
     assert "attributed" not in {row["verdict"] for row in rows}
-    assert "from a random one" in rows[0]["note"] and rows[0]["log10_lr"] is None
+    assert "from a random one" in rows[0]["note"] and rows[0]["log10_lr"] == 0
 
 
 def test_little_known_candidates_leave_a_poem_uncertain_with_the_reason(poems, verse, tokenised):

@@ -112,3 +112,12 @@ def test_namesakes_in_two_folders_stay_apart(read, write, tmp_path):
     for folder, name in {"PoetaMayor": "Poeta", "PoetaMenor": "Poeta", "Vate_1": "Vate", "Vate_2": "Vate"}.items():
         write(f"c/{folder}/1.xml", tei.format(name))
     assert [poem.author for poem in read(tmp_path / "c")] == ["Poeta Mayor", "Poeta Menor", "Vate", "Vate"]
+
+
+@pytest.mark.parametrize(("folder", "author"), [("unknown", None), ("Disputed", None), ("various", "Miller")])
+def test_a_file_that_is_filed_as_disputed_is_never_a_known_text(read, write, tmp_path, folder, author):
+    header = "<teiHeader><fileDesc><titleStmt><author>Miller</author></titleStmt></fileDesc></teiHeader>"
+    body = "<text><body><lg><l>The wind is up</l><l>The leaves are down</l></lg></body></text>"
+    write(f"case/{folder}/play.xml", f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}{body}</TEI>')
+    write(f"case/{folder}/rows.jsonl", [{"author": "Miller", "text": "The rain has come\nThe day is done"}])
+    assert [poem.author for poem in read(tmp_path / "case")] == [author, author]

@@ -111,7 +111,8 @@ def _log(validation: Outcome) -> None:
         )
     if own := [row for row in found["strangers"] if row["disputed"]]:
         shares = "; ".join(
-            f"{row['strangers_attributed']:.1%} of {row['passages']:,} at {row['lines']:,} lines" for row in own
+            f"{row['strangers_attributed'] * row['passages']:.0f} of {row['passages']:,} at {row['lines']:,} lines"
+            for row in own
         )
         log.info("Strangers' passages that pass for a candidate's: %s.", shares)
 

@@ -161,8 +161,9 @@ def _read(settings: Settings, files: Sequence[InputFile], jobs: int | None) -> I
 def _as_filed(batch: list[FileResult], places: dict[str, Place], settings: Settings) -> list[FileResult]:
     yielding = {reader.name for reader in settings.readers if reader.bare or reader.yields_to_folders}
     for result in batch:
-        for entry in result.entries if result.reader in yielding else ():
-            if entry.author and places[result.file.origin].overrules(entry.author):
+        place = places[result.file.origin]
+        for entry in result.entries:
+            if entry.author and (place.disputed or (result.reader in yielding and place.overrules(entry.author))):
                 entry.author = None
     return batch
 

@@ -23,11 +23,11 @@ _GENERIC = re.compile(
     r"|básn[ěi]|texty|gedichte?|texte|poemas?|textos|sonetos?|po[eè]mes?|po[eé]si[ae]s?|textes|sonetti"
     r"|стихи|стихотворения|тексты|корпус"
 )
-_UNKNOWN = re.compile(
-    r"unknowns?|disputed|anon(?:ym(?:ous|a)?)?|an[oó]nimos?|dubia|dubious|doubtful|questioned|unattributed|mystery"
-    r"|unbekannt|neznám[ýéá]|sporné|desconocidos?|inconnue?s?|anonymes|douteux|ignot[oi]|anonimi|dubbie"
-    r"|неизвестн(?:ый|ые|ое)|спорн(?:ые|ое)|дубиа"
+_DISPUTED = re.compile(
+    r"unknowns?|disputed|dubia|dubious|doubtful|questioned|mystery|unbekannt|neznám[ýéá]|sporné|desconocidos?"
+    r"|inconnue?s?|douteux|ignot[oi]|dubbie|неизвестн(?:ый|ые|ое)|спорн(?:ые|ое)|дубиа"
 )
+_UNKNOWN = re.compile(rf"{_DISPUTED.pattern}|anon(?:ym(?:ous|a|es)?)?|an[oó]nim(?:os?|i)|unattributed")
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ class Place:
     """The author, or the lack of one, follows from the layout as a whole and not from one folder's name."""
     reference: bool = False
     """It lies in a folder called reference, whose texts stand for strangers."""
+    disputed: bool = False
+    """It lies in a folder for texts to attribute, so no author that it names may make it a known text."""
     filed: bool = False
     """It is one of the files that the user has put under this author, or under none."""
 
@@ -85,7 +87,9 @@ def place_files(
             between = [_name(Path(part)) for part in file.path.parent.parts[len(start.parts) :]]
             name = "/".join(file.path.parts[len((top or root).parts) :])
             place = _by_folders(Place(tidy(shown(name)), corpus), between)
-            place = replace(place, reference="reference" in map(str.lower, (_name(folder), *between[:1])))
+            outermost = [name.lower() for name in (_name(folder) * path.is_folder, *between[:1])]
+            disputed = any(map(_DISPUTED.fullmatch, outermost))
+            place = replace(place, reference="reference" in outermost, disputed=disputed)
             sure = place.sure and (root == folder or beside_authors(folder))
             places[file.origin] = replace(place, sure=sure, filed=sure or (place.sure and place.author is None))
     by_folder = defaultdict(list)

@@ -147,6 +147,11 @@ class Judge:
                 judged.verdicts[number], doubts[number] = MIXED, Doubt(MIXED, parts)
             elif judged.verdicts[number] == ATTRIBUTED and not is_composed(texts.words, span, scale):
                 judged.verdicts[number], doubts[number] = UNCERTAIN, Doubt(DISORDERED)
+        if judged.log10_lr is not None:
+            # The ratio was calibrated on composed texts by one hand, so no other text is evidence for anybody.
+            judged.log10_lr[list(doubts)] = np.minimum(judged.log10_lr[list(doubts)], 0)
+            if self.chooser is None:
+                judged.probabilities[ALL_VIEWS] = expit(judged.log10_lr * np.log(10))
         return judged
 
     def _guess(self, counts: sparse.csr_array) -> Judgements:

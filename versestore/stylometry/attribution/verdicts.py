@@ -139,8 +139,7 @@ def _verdict(batch: Batch, number: int, authors: list[str], candidate: int | Non
             "bar": round(judged.bars[number, shown], 2),
             "impostors": ndtr(standing),
         }
-        # The ratio was calibrated on composed texts that are long enough and by one hand.
-        if row["verdict"] != TOO_SHORT and number not in judged.doubts:
+        if row["verdict"] != TOO_SHORT and judged.doubts.get(number) != Doubt(FOREIGN):
             row |= {"log10_lr": round(ratio, 2), "strength": strength(ratio), "verification": 1 / (1 + 10**-ratio)}
             row["ruled_out"] = judged.ruled_out is not None and judged.ruled_out[number, shown]
     for view in judged.probabilities.keys() - {ALL_VIEWS}:

@@ -26,6 +26,8 @@ from versestore.stylometry.folds import FOLDS
 WINDOW_LINES = 14
 # Time grows with the cube of the number of windows, and memory with its square.
 MOST_WINDOWS = 3200
+# With more than this, overlap adds little.
+ENOUGH_WINDOWS = 1800
 IDF_POWER = 0.8
 PENALTY = 0.1
 MARKED_SHARE = 0.35
@@ -128,7 +130,7 @@ class EnsembleLearner:
     """Fits on short overlapping windows, none of which spans two folds."""
 
     def __init__(self, lines: Lines, folds: Integers, columns: Columns, window: int = WINDOW_LINES) -> None:
-        step = max(window // 2, 1, len(lines) // MOST_WINDOWS)
+        step = max(window // 2, 1, min(window, len(lines) // ENOUGH_WINDOWS), len(lines) // MOST_WINDOWS)
         spans = [
             span
             for stream in streams(lines.author * FOLDS + folds)
