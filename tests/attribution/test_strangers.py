@@ -99,6 +99,7 @@ def test_one_candidate_is_enough_and_references_stand_for_strangers(poems, verse
     model = versestore.train(store, reference="author != 'Poet A'")
     assert model.authors == ["Poet A"] and "Poet H" in model.summary["impostors"]
     assert versestore.train(store, where="author = 'Poet A'").impostors == model.impostors
+    assert versestore.train(store, reference="author IS DISTINCT FROM 'Poet A'").impostors == model.impostors
     rows = by_id(versestore.attribute(store, model))
     assert [name for name, row in rows.items() if row["verdict"] == "attributed"] == ["own"]
     assert rows["own"]["log10_lr"] > 1 > max(rows[hand]["log10_lr"] for hand in "UVWXYZ")

@@ -14,6 +14,7 @@ import versestore
 
 HERE = Path(__file__).parent
 VIEWS = ("poems", "lines", "tokens", "syllables", "sources", "corrections", "audit_labels", "samples", "matrix_words")
+VIEWS += ("stanzas", "poem_forms")
 
 
 def fill(store, folder):
@@ -22,7 +23,7 @@ def fill(store, folder):
     versestore.remove_poems(store, "author IS NOT NULL AND poem_id % 2 = 0")
     versestore.sql(store, "UPDATE _poems SET origin = '/examples/' || source_id", write=True)
     versestore.annotate(store)
-    versestore.edit_poems(store, "poem_id = 1", {"year": 1900})
+    versestore.edit_poems(store, "poem_id = 1", {"year": 1900, "meta.genre": "lyric"})
     versestore.merge_authors(store, "Hand Z", ["Hand C"])
     versestore.correct(store, 1, 1, "lemma", "corrected", token=2)
     sheet = folder / "sheet.csv"

@@ -76,9 +76,10 @@ def choose_references(
 ) -> tuple[list[Poem], pa.Table]:
     """Poems by other hands: those that meet `reference`, or else those of every author who is no candidate.
 
-    A work with no author counts as a hand of its own, if it was asked for.
+    In the reference folder, a work with no author counts as a hand of its own.
     """
-    chosen = select_poems(store, reference or f"author IS NOT NULL OR {IN_REFERENCE_FOLDER}").to_pylist()
+    # A disputed text must not stand for a stranger to itself.
+    chosen = select_poems(store, f"{store.predicate(reference)} AND NOT ({DISPUTED})").to_pylist()
     names, kind = {poem.author for poem in candidates}, (candidates[0].lang, candidates[0].kind)
     poems = [
         Poem(
