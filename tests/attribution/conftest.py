@@ -6,6 +6,7 @@ import pytest
 
 import versestore
 from versestore.cli import app
+from versestore.stylometry.attribution.strangers import impostors
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -22,7 +23,7 @@ WORDS = _TEXT.split()
 def write_verse(hand, number, lines=12):
     """Nonsense in which each hand has favourite words, and some words always have the same one after them."""
     taste, dice = random.Random(hand), random.Random(f"{hand} {number}")
-    weights = [taste.random() ** 3 for _ in WORDS]
+    weights = taste.sample([16] * 20 + [1] * (len(WORDS) - 20), len(WORDS))
 
     def half_line():
         first, second = dice.choices(range(len(WORDS)), weights, k=2)
@@ -37,6 +38,14 @@ def write_poems(hands, each=10, lines=12):
         for hand in hands
         for number in range(each)
     ]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def fewer_impostors():
+    """They are most of the work of so small a model. Commands that run in another process take them all."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(impostors, "MOST_IMPOSTORS", 20)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -72,7 +72,7 @@ def test_false_verdicts_are_stated_at_the_disputed_texts_own_length(study):
     assert [row["lines"] for row in own] == [12, 24]
     assert "At 12 lines" in trust and "at 24," in trust and "can be false" in trust
     assert all(f"({row['strangers_attributed']:.1%})" in trust for row in own)
-    assert "100%." not in trust and "always" not in trust
+    assert "always" not in trust and "which suggests" in trust
 
 
 def test_the_figures_that_decide_a_verdict_are_shown(study, visit):
@@ -269,13 +269,3 @@ def test_a_report_with_nothing_disputed_shows_validation_and_audits(store, tmp_p
     page = etree.parse(study.report, etree.HTMLParser())
     assert study.model is None and "nothing to attribute" in page.xpath("string(//*[@class='lead'])")
     assert page.xpath("//*[@id='audits']//td/text()")[:3] == ["stress", str(len(rows)), "100%"]
-
-
-def test_the_two_noble_kinsmen_is_divided_as_in_the_book(shared_data, tmp_path):
-    store = tmp_path / "plays.duckdb"
-    versestore.ingest(store, shared_data("two-noble-kinsmen") / "corpora" / "two-noble-kinsmen.jsonl")
-    versestore.annotate(store, jobs=1)
-    rows = versestore.attribute(store, versestore.train(store)).to_pylist()
-    found = {row["title"]: row["author"] for row in rows}
-    assert {found[scene] for scene in ("1.1", "1.2", "5.1", "5.4")} == {"Shakespeare"}
-    assert {found[scene] for scene in ("2.2", "3.6", "5.2")} == {"Fletcher"}

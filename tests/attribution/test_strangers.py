@@ -173,6 +173,15 @@ def test_one_text_by_each_author_gives_a_weakly_tested_guess(verse, tokenised):
     assert versestore.attribute(store, model)["author"].to_pylist() == ["B"]
 
 
+@pytest.mark.parametrize(("works", "verdict"), [(4, "none of these authors"), (1, "uncertain")])
+def test_a_candidate_who_is_known_from_one_work_is_not_ruled_out(works, verdict, poems, verse, bare):
+    known = [{**poem, "work": f"Book {number % works}"} for number, poem in enumerate(poems("A"))]
+    store = bare(*known, *poems("BCDEFGH"), {"text": verse("F", 50, 300)})
+    assert (
+        versestore.attribute(store, versestore.train(store, where="author = 'Poet A'"))["verdict"][0].as_py() == verdict
+    )
+
+
 def test_a_long_text_by_two_hands_is_mixed_with_the_place(store, model, verse, make_store):
     texts = [f"{verse('A', 60, 200)}\n{verse(other, 61, 200)}" for other in "BA"]
     mixed, whole = versestore.attribute(make_store(*texts), model).to_pylist()
@@ -203,5 +212,5 @@ def test_the_best_guess_follows_the_author_and_not_the_edition(poems, verse, mak
 def test_evaluate_states_false_verdicts_at_the_disputed_texts_lengths(store):
     rows = versestore.evaluate(store, features="word", sample_lines=12, lengths=()).summary["strangers"]
     assert {row["lines"] for row in rows if row["disputed"]} >= {12, 160}
-    assert all(row["strangers_attributed"] <= 0.03 and row["hands"] > 50 for row in rows)
+    assert all(row["strangers_attributed"] <= 0.03 and row["hands"] > 20 for row in rows)
     assert rows[0]["cllr"] < 0.5

@@ -71,3 +71,11 @@ def test_the_tutorial_prints_what_the_page_shows(cli, mirror, shared_data, tmp_p
         return
     for shown, printed in compared:
         assert plain(printed) == pytest.approx(plain(shown), abs=TOLERANCE), "run this test with VERSESTORE_REFRESH=1"
+
+
+def test_the_page_divides_the_play_as_the_book_does():
+    found = dict(
+        re.findall(r"(?m)^Two Noble Kinsmen (\S+) +\d+  (\w+) .* attributed ", PAGE.read_text(encoding="utf-8"))
+    )
+    assert {found[scene] for scene in ("1.1", "1.2", "1.3", "3.1", "5.1", "5.3", "5.4")} == {"Shakespeare"}
+    assert {found[scene] for scene in ("2.2", "3.6", "4.2", "5.2")} == {"Fletcher"}

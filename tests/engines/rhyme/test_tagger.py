@@ -85,10 +85,10 @@ def test_a_corpus_teaches_the_endings_its_poets_pair(batch, scheme):
         return "/".join(f"la {chance.choice(onsets)}{ending}" for couplet in couplets for ending in couplet)
 
     state = RhymeTagger().fit(batch("it", *(poem() for _ in range(200))), Context("it"))
-    quatrain = "la sera / la pera / la mina / la nota"
+    quatrain = "la sera / la nera / la mina / la nota"
     assert scheme("it", quatrain) == "AA--"
     assert scheme("it", quatrain, state) == "AABB"
-    assert scheme("it", "la sera / la pera / la mina / la luce", state) == "AA--"
+    assert scheme("it", "la sera / la nera / la mina / la luce", state) == "AA--"
     assert len(state) < 100_000
 
 

@@ -13,7 +13,7 @@ from versestore.stylometry.attribution.reading import FamilyRecord, Reading, Tex
 from versestore.stylometry.attribution.selection import DISPUTED, Poem, choose_poems, choose_references
 from versestore.stylometry.attribution.strangers.population import Population
 from versestore.stylometry.features.annotation import can_tag, check_layers, readers_of
-from versestore.stylometry.features.arrays import Integers, rows_by
+from versestore.stylometry.features.arrays import Integers, Mask, rows_by
 from versestore.stylometry.features.cutting import FEWEST_LINES, usual_size
 from versestore.stylometry.features.families import Choice, parse_features
 from versestore.stylometry.features.selection import line_keys, listed, select_lines
@@ -57,6 +57,12 @@ class Corpus:
     notes: list[str]
     usual_features: bool
     """False if the user named the features."""
+
+    @property
+    def one_work(self) -> Mask:
+        """The authors who have a single work, or a single text."""
+        single = work_groups([poem.author for poem in self.poems], [poem.work for poem in self.poems])[1]
+        return np.isin(self.authors, list(single))
 
     def sample_size(self) -> int:
         """The longest usual size of which most authors have enough samples."""
@@ -152,13 +158,14 @@ def _groups(poems: list[Poem], poem: Integers, notes: list[str]) -> Integers:
     lone = {author for author, count in Counter(authors).items() if count == 1}
     if single - lone:
         notes.append(
-            "These authors have one work only, so it is split by poem for testing, which flatters their scores: "
+            "These authors have one work only, so they cannot be ruled out. It is split by poem for testing, which "
+            "flatters their scores: "
             f"{listed(sorted(single - lone))}."
         )
     if lone:
         notes.append(
-            "These authors have one text only, so they are weakly tested, on parts of that text, which flatters "
-            f"their scores: {listed(sorted(lone))}."
+            "These authors have one text only, so they cannot be ruled out. They are weakly tested, on parts of that "
+            f"text, which flatters their scores: {listed(sorted(lone))}."
         )
     group = groups[poem] * FOLDS
     for own, rows in zip(poems, rows_by(poem, len(poems)), strict=True):

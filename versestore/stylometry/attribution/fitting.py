@@ -115,7 +115,9 @@ def fit_judge(
         advance(len(tests))
         choosing = pool.submit(lambda: choice.chooser() if choice else None)
         readings = Readings(*map(np.concatenate, zip(*pool.map(read, tests), strict=True)))
-        judge = Judge(choosing.result(), {}, verifier.verifier(), Editions.of(texts.printing, lines.author))
+        judge = Judge(
+            choosing.result(), {}, verifier.verifier(corpus.one_work), Editions.of(texts.printing, lines.author)
+        )
         tested = np.any([test.trial.hidden for test in tests if not test.trial.outsiders], axis=0)
         author = lines.author[[span[0] for test in tests for span in test.spans]]
         poems = len(np.unique(pieces(lines.poem, PIECE_LINES)[tested]))

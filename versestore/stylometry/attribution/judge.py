@@ -36,7 +36,7 @@ LONG_STRANGERS = 0.0064
 HEAVY_TAIL = 0.2
 SHORT_AND_LONG = 200, 1500
 """In words."""
-# Of that share, this much is divided evenly, and the rest by whose punctuation the text has.
+# Of the strangers' allowance, this much is divided evenly, and the rest by whose punctuation the text has.
 EVEN_SHARE = 0.25
 AGAINST, LONG_AGAINST = -1.3, -0.9
 """The log10 likelihood ratio below which a candidate is ruled out, for a short text and a long one."""

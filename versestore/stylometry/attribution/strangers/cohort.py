@@ -4,14 +4,13 @@ The constants were fitted to Czech, German, English and Spanish poets outside th
 near them, far from them, or very few.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from versestore.stylometry.attribution.engine.data import Arrays
-from versestore.stylometry.attribution.strangers.wording import WINDOW_WORDS
 from versestore.stylometry.features.arrays import Floats, Mask
 
 FEWEST_STRANGERS = 2
@@ -21,8 +20,9 @@ USUAL_UNIT = 0.08
 BY_TOP, BY_FEWNESS, BY_DISTINCTION, BY_DISTANCE = 0.33, 1.06, 0.054, 0.1
 # It is never much less than the cohort's own deviation, and a small cohort understates that.
 OWN_DEVIATION = 0.8
-# How far a window may lie from its hand's mean, and how fast more of them make up for that.
-BY_CHANCE, CHANCE_POWER = 1.2, 1.25
+# The variance of a text about its hand's mean, by its words. It falls slowly over the length of one long poem or scene,
+# whose windows share a subject.
+BY_CHANCE = {100: 1.2, 200: 0.5, 700: 0.2, 4000: 0.015, 100_000: 0.001}
 # Where no impostor is near, a stranger of the candidate's own school comes nearly all the way to the candidate.
 NEAR, NEAREST, FEWEST_FOR_NEARNESS, SCHOOL_SHARE = 0.2, 3, 10, 0.9
 # Where some hands are this much nearer than others, only they show what a stranger looks like.
@@ -32,6 +32,8 @@ REACH = 0.45
 LOCAL_CHANCE = 0.7
 LR_SLOPE, LR_MIDDLE = 0.95, 0.77
 MOST_LOG10_LR = 4
+# One work does not show how far its author's others lie from it. About one in five scores as a stranger's would.
+MOST_AGAINST_ONE_WORK = 0.7
 
 
 class _Summary(NamedTuple):
@@ -55,6 +57,8 @@ class Cohort:
     """For each candidate, that deviation in the contrast's own scores."""
     local: Mask
     """The hands that the user gave, as candidates or references."""
+    one_work: Mask
+    """The candidates who are known from a single work."""
 
     @cached_property
     def _summary(self) -> _Summary:
@@ -104,7 +108,9 @@ class Cohort:
             ratios.append(LR_SLOPE * (standing - LR_MIDDLE * np.sqrt(expected)))
         # That no impostor is near weakens evidence for a candidate, but is none against.
         ratio: Floats = np.maximum(ratios[0], 0) + np.minimum(ratios[1], 0) * np.minimum(expected, 1)
-        return MOST_LOG10_LR * np.tanh(ratio / MOST_LOG10_LR)
+        most = np.where(self.one_work & (ratio < 0), MOST_AGAINST_ONE_WORK, MOST_LOG10_LR)
+        bounded: Floats = most * np.tanh(ratio / most)
+        return bounded
 
     def _standardised(self, likeness: Floats, words: Floats, distance: Floats | float) -> tuple[Floats, Floats]:
         """The standing of each text, and that which the candidate's own are expected to have."""
@@ -116,17 +122,12 @@ class Cohort:
         fewness = BY_FEWNESS * np.minimum(USUAL_UNIT / self.unit, 1) / np.sqrt(size)
         spread = BY_TOP * top + fewness + distinction * (BY_DISTINCTION + BY_DISTANCE * distance)
         spread = np.maximum(spread, deviation * (OWN_DEVIATION + 2 / size))
-        scale = np.sqrt(spread**2 + BY_CHANCE / np.maximum(words / WINDOW_WORDS, 1)[:, None] ** CHANCE_POWER)
+        chance = np.exp(np.interp(np.log(np.maximum(words, 1)), *np.log(list(BY_CHANCE.items())).T))
+        scale = np.sqrt(spread**2 + chance[:, None])
         return (self.lead(likeness) - school) / scale, (distinction - school) / scale
 
     def arrays(self) -> Arrays:
-        return {
-            "levels": self.levels,
-            "nearness": self.nearness,
-            "own": self.own,
-            "unit": self.unit,
-            "local": self.local,
-        }
+        return {own.name: getattr(self, own.name) for own in fields(self)}
 
 
 def strength(log10_lr: float) -> str:

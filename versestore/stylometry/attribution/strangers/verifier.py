@@ -116,7 +116,7 @@ class VerifierLearner:
             self._own[rows] = contrast.scores(self._learner.windows[rows])[np.arange(len(rows)), self.hands.hand[rows]]
         return Windows.of(contrast, self._lines, spans).means()
 
-    def verifier(self) -> Verifier:
+    def verifier(self, one_work: Mask) -> Verifier:
         """Call it once the trials have been read, as they show how each candidate's own works score."""
         hand, size, known = self.hands.hand, self._size, ~np.isnan(self.strangers)
         hands = rows_by(hand)
@@ -132,7 +132,7 @@ class VerifierLearner:
         own = np.array([self._own[rows].mean() if len(rows) else 0 for rows in tested])
         impostors = np.setdiff1d(np.arange(size, len(hands)), list(self.twins))
         words = add_up(self.hands.words, [*np.arange(size)[:, None], impostors])
-        cohort = Cohort(levels / unit, self.hands.nearness, own / unit, unit, self.hands.local)
+        cohort = Cohort(levels / unit, self.hands.nearness, own / unit, unit, self.hands.local, one_work)
         return Verifier(self._contrast(self._barred), cohort, words)
 
     def stranger_texts(self, words: float) -> list[tuple[int, Floats, Floats]]:
