@@ -84,11 +84,11 @@ def test_a_corpus_teaches_the_endings_its_poets_pair(batch, scheme):
             couplets.insert(chance.randrange(11), ("ina", "ota"))
         return "/".join(f"la {chance.choice(onsets)}{ending}" for couplet in couplets for ending in couplet)
 
-    state = RhymeTagger().fit(batch("it", *(poem() for _ in range(200))), Context("it"))
+    state = RhymeTagger().fit(batch("sk", *(poem() for _ in range(200))), Context("sk"))
     quatrain = "la sera / la nera / la mina / la nota"
-    assert scheme("it", quatrain) == "AA--"
-    assert scheme("it", quatrain, state) == "AABB"
-    assert scheme("it", "la sera / la nera / la mina / la luce", state) == "AA--"
+    assert scheme("sk", quatrain) == "AA--"
+    assert scheme("sk", quatrain, state) == "AABB"
+    assert scheme("sk", "la sera / la nera / la mina / la luce", state) == "AA--"
     assert len(state) < 100_000
 
 
