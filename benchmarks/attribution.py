@@ -28,7 +28,8 @@ def task(store: str, dice: random.Random) -> pd.DataFrame:
     rows = versestore.sql(
         store,
         """SELECT lang, author, work, list(text ORDER BY line_no) AS lines FROM poems JOIN lines USING (poem_id)
-           WHERE kind = 'verse' AND author IS NOT NULL AND NOT is_duplicate GROUP BY poem_id, ALL ORDER BY poem_id""",
+           WHERE kind = 'verse' AND author IS NOT NULL AND NOT is_duplicate
+           GROUP BY poem_id, lang, author, work ORDER BY poem_id""",
     ).to_pylist()
     lang, by_author, poems = rows[0]["lang"], defaultdict(list), []
     patterns = (find_language(lang).folder / "held_out.txt").read_text(encoding="utf-8").splitlines()[1:]
