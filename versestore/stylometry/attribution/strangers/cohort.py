@@ -30,6 +30,9 @@ REACH = 0.45
 # The user's other hands are of the disputed text's world. If they score above the rest by more than chance, so will
 # any stranger from it.
 LOCAL_CHANCE = 0.7
+# If the nearest hands score further above the rest than is usual, the population ends short of the candidate's time or
+# genre, and a stranger from there will score higher still.
+USUAL_CLIMB, FURTHER_CLIMB = 0.9, 2.5
 LR_SLOPE, LR_MIDDLE = 0.95, 0.77
 MOST_LOG10_LR = 4
 # One work does not show how far its author's others lie from it. About one in five scores as a stranger's would.
@@ -42,6 +45,7 @@ class _Summary(NamedTuple):
     deviation: Floats
     size: Floats
     distance: Floats
+    climb: Floats
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,10 @@ class Cohort:
             falling = -np.sort(-levels[known]) if known.any() else np.zeros(1)
             near = -np.sort(-nearness[known])[:NEAREST].mean() if known.sum() > FEWEST_FOR_NEARNESS else NEAR
             top = falling[: max(round(len(falling) / 4), 1)].mean() - falling.mean()
-            rows.append((max(falling.mean(), floor), top, falling.std(), known.sum(), np.clip(1 - near / NEAR, 0, 1)))
+            mean, distance = max(falling.mean(), floor), np.clip(1 - near / NEAR, 0, 1)
+            nearest = levels[known][np.argsort(-nearness[known])[:NEAREST]]
+            climb = max(nearest.mean() - mean - USUAL_CLIMB, 0) if known.sum() > FEWEST_FOR_NEARNESS else 0
+            rows.append((mean, top, falling.std(), known.sum(), distance, climb))
         return _Summary(*np.array(rows).T)
 
     @property
@@ -98,13 +105,13 @@ class Cohort:
 
     def standing(self, likeness: Floats, words: Floats) -> Floats:
         """Texts by candidates: a standard score among whole strangers' texts of that length."""
-        return self._standardised(likeness, words, self._summary.distance)[0]
+        return self._standardised(likeness, words, wary=True)[0]
 
     def log10_lr(self, likeness: Floats, words: Floats) -> Floats:
         """Texts by candidates: how much likelier the score is for the candidate than for a stranger."""
         ratios = []
-        for distance in (self._summary.distance, 0):
-            standing, expected = self._standardised(likeness, words, distance)
+        for wary in (True, False):
+            standing, expected = self._standardised(likeness, words, wary)
             ratios.append(LR_SLOPE * (standing - LR_MIDDLE * np.sqrt(expected)))
         # That no impostor is near weakens evidence for a candidate, but is none against.
         ratio: Floats = np.maximum(ratios[0], 0) + np.minimum(ratios[1], 0) * np.minimum(expected, 1)
@@ -112,11 +119,12 @@ class Cohort:
         bounded: Floats = most * np.tanh(ratio / most)
         return bounded
 
-    def _standardised(self, likeness: Floats, words: Floats, distance: Floats | float) -> tuple[Floats, Floats]:
+    def _standardised(self, likeness: Floats, words: Floats, wary: bool) -> tuple[Floats, Floats]:
         """The standing of each text, and that which the candidate's own are expected to have."""
-        mean, top, deviation, size, _ = self._summary
+        mean, top, deviation, size, distance, climb = self._summary
         distinction = np.maximum(self.own - mean, 0)
-        school = SCHOOL_SHARE * distance * distinction
+        distance, climb = distance * wary, climb * wary
+        school = np.clip(FURTHER_CLIMB * climb, SCHOOL_SHARE * distance * distinction, SCHOOL_SHARE * distinction)
         size = np.maximum(size, 1)
         # A contrast fitted to long prose has noisier windows, but its strangers lie no further apart for that.
         fewness = BY_FEWNESS * np.minimum(USUAL_UNIT / self.unit, 1) / np.sqrt(size)
