@@ -14,7 +14,7 @@ import versestore
 from versestore import VersestoreError
 from versestore.plugin import find_language, languages_with
 from versestore.stylometry.attribution.judge import STRANGERS, bars
-from versestore.stylometry.attribution.strangers.cohort import cllr, strength
+from versestore.stylometry.attribution.strangers.cohort import Cohort, cllr, strength
 from versestore.stylometry.attribution.strangers.population import Population
 from versestore.stylometry.attribution.strangers.wording import Wording, Words, windows_of
 
@@ -80,6 +80,28 @@ def test_windows_take_each_line_once(sizes):
 def test_no_edition_can_raise_the_strangers_allowance(weights):
     needed = bars(np.ones((1, len(weights)), bool), np.ones(1), np.array([weights]) / sum(weights))
     assert STRANGERS / 3 < ndtr(-needed).sum() < STRANGERS * 1.001
+
+
+def cohort_of(own=3.0, nearest=0.5, nearness=0.3, local=0):
+    """One candidate and forty other hands, of which the first three are the nearest."""
+    levels = np.r_[np.nan, [nearest] * 3, np.linspace(-0.6, 0.6, 37)][:, None]
+    near = np.r_[1, [nearness] * 3, np.zeros(37)][:, None]
+    return Cohort(levels, near, np.array([own]), np.array([0.08]), np.arange(41) <= local, np.array([False]))
+
+
+@pytest.mark.parametrize(
+    "doubt",
+    [{"nearest": 2}, {"nearness": 0.02}, {"own": 0.2}, {"nearest": 0.9, "local": 3}],
+    ids=["the population ends", "nobody is near", "its own works do not stand out", "the user's authors score high"],
+)
+def test_a_long_text_stands_lower_where_strangers_are_badly_known(doubt):
+    text = np.array([[0.16]]), np.array([5000.0])
+    assert cohort_of(**doubt).standing(*text) < cohort_of().standing(*text) - 1
+
+
+def test_length_does_not_wash_out_a_strangers_likeness():
+    standings = cohort_of().standing(np.full((3, 1), 0.06), np.array([100, 10_000, 1e6]))
+    assert standings[0] < standings[1] <= standings[2] < 2
 
 
 def test_the_verbal_scale_and_the_cost_of_ratios():

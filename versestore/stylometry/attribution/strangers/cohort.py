@@ -33,6 +33,8 @@ LOCAL_CHANCE = 0.7
 # If the nearest hands score further above the rest than is usual, the population ends short of the candidate's time or
 # genre, and a stranger from there will score higher still.
 USUAL_CLIMB, FURTHER_CLIMB = 0.9, 2.5
+# If a candidate's own held-out works hardly stand out, the contrast may have learned the works' genres and not the hand.
+LEAST_DISTINCTION, BY_GENRE = 0.7, 3
 LR_SLOPE, LR_MIDDLE = 0.95, 0.77
 MOST_LOG10_LR = 4
 # One work does not show how far its author's others lie from it. About one in five scores as a stranger's would.
@@ -125,6 +127,7 @@ class Cohort:
         distinction = np.maximum(self.own - mean, 0)
         distance, climb = distance * wary, climb * wary
         school = np.clip(FURTHER_CLIMB * climb, SCHOOL_SHARE * distance * distinction, SCHOOL_SHARE * distinction)
+        school += wary * BY_GENRE * np.maximum(LEAST_DISTINCTION - distinction, 0)
         size = np.maximum(size, 1)
         # A contrast fitted to long prose has noisier windows, but its strangers lie no further apart for that.
         fewness = BY_FEWNESS * np.minimum(USUAL_UNIT / self.unit, 1) / np.sqrt(size)
@@ -132,7 +135,7 @@ class Cohort:
         spread = np.maximum(spread, deviation * (OWN_DEVIATION + 2 / size))
         chance = np.exp(np.interp(np.log(np.maximum(words, 1)), *np.log(list(BY_CHANCE.items())).T))
         scale = np.sqrt(spread**2 + chance[:, None])
-        return (self.lead(likeness) - school) / scale, (distinction - school) / scale
+        return (self.lead(likeness) - school) / scale, np.maximum(distinction - school, 0) / scale
 
     def arrays(self) -> Arrays:
         return {own.name: getattr(self, own.name) for own in fields(self)}
