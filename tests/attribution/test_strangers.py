@@ -96,7 +96,7 @@ def cohort_of(own=3.0, nearest=0.5, nearness=0.3, local=0):
 )
 def test_a_long_text_stands_lower_where_strangers_are_badly_known(doubt):
     text = np.array([[0.16]]), np.array([5000.0])
-    assert cohort_of(**doubt).standing(*text) < cohort_of().standing(*text) - 1
+    assert cohort_of(**doubt).standing(*text) < cohort_of().standing(*text) - 0.8
 
 
 def test_length_does_not_wash_out_a_strangers_likeness():

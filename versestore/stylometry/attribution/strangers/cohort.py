@@ -33,7 +33,7 @@ LOCAL_CHANCE = 0.7
 # If the nearest hands score further above the rest than is usual, the population ends short of the candidate's time or
 # genre, and a stranger from there will score higher still.
 USUAL_CLIMB, FURTHER_CLIMB = 0.9, 2.5
-# If a candidate's own held-out works hardly stand out, the contrast may have learned the works' genres and not the hand.
+# If a candidate's own held-out works hardly stand out, the contrast may have learned their genres and not the hand.
 LEAST_DISTINCTION, BY_GENRE = 0.7, 3
 LR_SLOPE, LR_MIDDLE = 0.95, 0.77
 MOST_LOG10_LR = 4
