@@ -21,7 +21,7 @@ from versestore.stylometry.attribution.strangers.cohort import Cohort
 from versestore.stylometry.attribution.strangers.population import Population
 from versestore.stylometry.attribution.strangers.verifier import VerifierLearner
 from versestore.stylometry.features.arrays import Integers, Mask
-from versestore.stylometry.folds import Trial, assign_folds, fold_trials, outsider_trials, trial_passages
+from versestore.stylometry.folds import Trial, fold_trials, outsider_trials, trial_passages
 
 PASSAGES = {8: 400, 14: 1000, 25: 500, 50: 240, 100: 120, 200: 60}
 """The lengths of the passages that calibration is fitted to, and how many of each it takes."""
@@ -86,14 +86,19 @@ class Fit:
 
 
 def fit_judge(
-    corpus: Corpus, make_learner: MakeLearner, seed: int, lengths: Sequence[int] = (), *, open_set: bool = False
+    corpus: Corpus,
+    folds: Integers,
+    make_learner: MakeLearner,
+    seed: int,
+    lengths: Sequence[int] = (),
+    *,
+    open_set: bool = False,
 ) -> Fit:
     """Fit on all the lines, and read passages that are held out in turn: the usual ones, and those of `lengths`.
 
     `open_set` also leaves out whole authors. Neither it nor `lengths` changes the judge.
     """
     lines, texts, reading = corpus.lines, corpus.texts, corpus.reading
-    folds = assign_folds(lines.author, lines.group, np.random.default_rng(seed))
     tests = _tests(corpus, folds, seed, dict.fromkeys(lengths, MOST_OTHER_PASSAGES) | PASSAGES, open_set)
 
     def verify() -> VerifierLearner:

@@ -76,13 +76,15 @@ def fit_corpus(
     if min([1 if sample_lines is None else sample_lines, *lengths]) < 1:
         raise VersestoreError("A sample must have 1 line or more.")
     lines = corpus.lines
-    trials = fold_trials(lines.author, assign_folds(lines.author, lines.group, np.random.default_rng(seed)))
+    folds = assign_folds(lines.author, lines.group, np.random.default_rng(seed))
+    trials = fold_trials(lines.author, folds)
     if not any(np.bincount(lines.author[trial.hidden]).max() >= FEWEST_LINES for trial in trials):
         raise VersestoreError(
             "No author has enough to hold some back for a test, so there is no telling how often a verdict would be "
             f"right. Add poems. A test needs {FEWEST_LINES} lines."
         )
-    return fit_judge(corpus, method.learner(sample_lines or corpus.sample_size()), seed, lengths, open_set=open_set)
+    learner = method.learner(sample_lines or corpus.sample_size())
+    return fit_judge(corpus, folds, learner, seed, lengths, open_set=open_set)
 
 
 def model_of(store: Store, corpus: Corpus, method: Method, fit: Fit, seed: int) -> Model:

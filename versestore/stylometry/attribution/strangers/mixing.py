@@ -28,10 +28,10 @@ class Part(NamedTuple):
 def disagreeing_parts(scores: Floats, words: Floats, cohort: Cohort) -> tuple[Part, Part] | None:
     """A part that is by one candidate and another that is not, from the scores of a text's windows."""
     least = max(FEWEST_PART_WINDOWS, LEAST_PART_SHARE * len(words))
-    cuts = np.unique(np.linspace(0, len(words), MOST_CUTS + 1).round().astype(int))
-    starts, stops = (cuts[own] for own in np.nonzero(cuts - cuts[:, None] >= least))
     if len(words) < 2 * least:
         return None
+    cuts = np.unique(np.linspace(0, len(words), MOST_CUTS + 1).round().astype(int))
+    starts, stops = (cuts[own] for own in np.nonzero(cuts - cuts[:, None] >= least))
     before = np.cumsum(np.pad(np.c_[scores * words[:, None], words], ((1, 0), (0, 0))), axis=0)
     sums = before[stops] - before[starts]
     sizes = np.maximum(sums[:, -1], 1)
