@@ -115,7 +115,7 @@ def rows_of(found):
             entry, own = checked(poem, text_only=False)
             rows.add(entry, own)
             columns.append(own)
-        rows.table(getattr(item, "lists", {}), 1)
+        rows.table(getattr(item, "lists", {}))
     return [(p, s - 1, line) for p, x in enumerate(columns) for s, line in zip(x["stanza_no"], x["text"], strict=True)]
 
 

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import PurePath
 from typing import IO
 
@@ -18,6 +19,7 @@ ANY_EXPANSION_BYTES = 100 * 1024**2
 
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
 _SAMPLE_BYTES = 4 * 1024**2
+_PIECE = 32_768
 _LINE_END = re.compile(r"\r{1,3}\n|\r")
 _UTF8_LETTERS = re.compile(rb"(?:[\xc3-\xc5][\x80-\xbf]|\xe2\x80[\x93-\xa6])(?=[a-z ])")
 
@@ -69,10 +71,14 @@ class Source:
             self.aside.append((reason, " ".join(text.split())))
 
     @cached_property
+    def _start(self) -> bytes:
+        with self.open() as file:
+            return file.read(_PIECE)
+
+    @cached_property
     def head(self) -> bytes:
         """The first bytes, for telling formats apart. They have no NULs, so ASCII words are found in UTF-16 too."""
-        with self.open() as file:
-            return file.read(32_768).replace(b"\0", b"")
+        return self._start.replace(b"\0", b"")
 
     def data(self) -> bytes:
         """The whole file."""
@@ -82,24 +88,27 @@ class Source:
     def text(self) -> str:
         """The whole file as text, with a line feed for any line ending."""
         data = self.data()
-        return "".join(self._decoded(io.BytesIO(data), data, io.TextIOWrapper.read))
+        return "".join(self._decoded(io.BytesIO(data), data))
 
     def lines(self) -> Iterator[str]:
         """The same a line at a time, for a file of any size."""
+        if len(self._start) < _PIECE:  # a corpus may be thousands of small files
+            return io.StringIO("".join(self._decoded(io.BytesIO(self._start), self._start)))
         with self.open() as file:
             sample = file.read(_SAMPLE_BYTES)
         if len(sample) == _SAMPLE_BYTES:  # end it between two characters
             sample = sample[: next((end for end in range(len(sample), 0, -4) if sample[end - 1] < 0x80), 0)]
-        return self._decoded(self.open(), sample, io.TextIOWrapper.readline)
+        return chain.from_iterable(map(io.StringIO, self._decoded(self.open(), sample)))
 
-    def _decoded(self, file: IO[bytes], sample: bytes, read: Callable[[io.TextIOWrapper], str]) -> Iterator[str]:
+    def _decoded(self, file: IO[bytes], sample: bytes) -> Iterator[str]:
+        """The text in pieces of whole lines."""
         with file, io.TextIOWrapper(file, self.encoding or self._encoding(sample), newline="\n") as text:
-            for piece in iter(lambda: read(text), ""):
+            for piece in iter(lambda: text.read(_PIECE) + text.readline(), ""):
                 if "\0" in piece:
                     raise VersestoreError("it is not text, or is UTF-16 with no byte order mark (--encoding utf-16-le)")
-                piece = piece.removeprefix("\ufeff")
+                piece = piece.removeprefix("\ufeff").replace("\n\ufeff", "\n")
                 # Text that went through Windows twice has two returns before each line feed.
-                yield from io.StringIO(_LINE_END.sub("\n", piece)) if "\r" in piece else [piece]
+                yield _LINE_END.sub("\n", piece) if "\r" in piece else piece
 
     def _encoding(self, sample: bytes) -> str:
         from charset_normalizer import from_bytes

@@ -15,7 +15,7 @@ from versestore.corpus.intake.descriptions import MetadataTables
 from versestore.corpus.intake.finding import Found, InputFile, find_files, shown
 from versestore.corpus.intake.frames import NAME, save_frame
 from versestore.corpus.intake.identity import Matcher
-from versestore.corpus.intake.languages import Languages
+from versestore.corpus.intake.languages import Languages, preload_identifier
 from versestore.corpus.intake.layout import Place, place_files
 from versestore.corpus.intake.metadata import text_value
 from versestore.corpus.intake.outcome import Ingested
@@ -35,7 +35,7 @@ TASK_BYTES = 12_000_000
 # Opening a file costs about as much as reading this many bytes of it.
 FILE_BYTES = 10_000
 # Poems too short to tell their language take that of the batch.
-BATCH_LINES = 60_000
+BATCH_LINES = 20_000
 # Workers go on reading while a write takes place.
 TASKS_AHEAD = 12
 MOST_FILES_NAMED = 5
@@ -83,6 +83,9 @@ def ingest(
         inputs: list[Input] = one_or_many(paths)
         given = [save_frame(x, spool / str(at)) if isinstance(x, Frame) else x for at, x in enumerate(inputs)]
         found = find_files(given, suffixes)
+        # The large annotated corpora are JSON, and are believed about their language.
+        if not trust_lang and any(file.path.suffix != ".json" for path in found.given for file in path.files):
+            preload_identifier()
         target = Target(store, stack, dry_run)
         settings = Settings(readers, languages, spool, bool(reader), lang, text_only, prose, verbatim, encoding)
         return _take_in(found, settings, Overrides(trust_lang, author, text_value(corpus)), target, jobs)

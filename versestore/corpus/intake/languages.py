@@ -1,7 +1,9 @@
 """Names languages, and recognises them."""
 
 import re
+import threading
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -17,10 +19,24 @@ LEAST_LETTERS = 20
 # A long text is judged piece by piece, so that a language counts by its share and not by its oddest words.
 PIECE_CHARACTERS = 500
 MOST_PIECES = 30
+# Nearly every poem is in the expected language, and this much of it shows that.
+GLANCE_CHARACTERS = 100
+
+_loading = threading.Lock()
+
+
+def preload_identifier() -> None:
+    """Start loading the model. That takes half a second, in which the caller can read files."""
+    ThreadPoolExecutor(1).submit(_identifier)
+
+
+def _identifier() -> Any:
+    with _loading:
+        return _load()
 
 
 @cache
-def _identifier() -> Any:
+def _load() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
@@ -67,13 +83,15 @@ class Languages:
         """The language of a text, if it is likely enough. Old spelling can pass for a dialect that no plugin knows."""
         return next((code for code, share in evidence.items() if share > least and code in self._by_code), None)
 
-    def contradiction(self, evidence: Evidence, claimed: str) -> str | None:
+    def contradiction(self, text: str, claimed: str) -> str | None:
         """The language that a text is in beyond doubt, if that is not the claimed one."""
-        best = self.clear(evidence, BEYOND_DOUBT)
+        if len(text) <= PIECE_CHARACTERS and self.clear(self.evidence(text[-GLANCE_CHARACTERS:])) == claimed:
+            return None
+        best = self.clear(self.evidence(text), BEYOND_DOUBT)
         return best if best and best != claimed and claimed in _identifier().labels else None
 
-    def recognise(self, evidence: Evidence, around: Sequence[str | None]) -> str | None:
+    def recognise(self, text: str, around: Sequence[str | None] = ()) -> str | None:
         """A poem's language: that of the texts around it unless its own words contradict, else its own if clear."""
         for code in filter(None, around):
-            return self.contradiction(evidence, code) or code
-        return self.clear(evidence)
+            return self.contradiction(text, code) or code
+        return self.clear(self.evidence(text))

@@ -1,9 +1,9 @@
 """Keeps the lines of poems that were read in Arrow files until they are written, so that memory stays bounded."""
 
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -26,24 +26,36 @@ class SpoolFull(VersestoreError):
 class Rows:
     """The columns of some poems, as Python lists."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_number: int = 1) -> None:
+        """`first_number` is the first poem's place in its file."""
+        self._first_number = first_number
         self.entries: list[Entry] = []
         self.count = 0
         self._columns: dict[str, list[Any]] = {}
 
     def add(self, entry: Entry, columns: Mapping[str, Sequence[Any]]) -> None:
+        self._extend([entry], columns, entry.line_count)
+
+    @classmethod
+    def joined(cls, several: Iterable[Self]) -> Self:
+        whole = cls()
+        for rows in several:
+            whole._extend(rows.entries, rows._columns, rows.count)
+        return whole
+
+    def _extend(self, entries: Sequence[Entry], columns: Mapping[str, Sequence[Any]], count: int) -> None:
         for name, values in columns.items():
             self._padded(name).extend(values)
-        self.entries.append(entry)
-        self.count += entry.line_count
+        self.entries += entries
+        self.count += count
 
     def _padded(self, name: str) -> list[Any]:
         column = self._columns.setdefault(name, [])
         column += [None] * (self.count - len(column))
         return column
 
-    def table(self, given: Mapping[str, pa.ListArray], first_number: int) -> pa.Table:
-        """The checked columns, with those `given` in bulk. `first_number` is the first poem's place in its file."""
+    def table(self, given: Mapping[str, pa.ListArray]) -> pa.Table:
+        """The checked columns, with those `given` in bulk."""
         types = pa.unify_schemas([LINE_SCHEMA, MARKS, *(layer.schema for layer in LAYERS.values())])
         list_types = {column.name: column.type for column in types if pa.types.is_list(column.type)}
         columns = {
@@ -60,7 +72,7 @@ class Rows:
             check_annotation(lists, columns)
         except FaultyLine as error:
             at = int(np.searchsorted(starts, error.row, "right")) - 1
-            poem = poem_name(self.entries[at], first_number + at)
+            poem = poem_name(self.entries[at], self._first_number + at)
             raise VersestoreError(f"{poem}: its line {error.row - starts[at] + 1} {error}") from None
         record_lists(lists, self.entries, starts)
         return pa.table(columns | lists)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from versestore.corpus.intake.descriptions import MetadataTables
 from versestore.corpus.intake.finding import shown
 from versestore.corpus.intake.identity import Holding, Matcher, Record
-from versestore.corpus.intake.languages import Evidence
 from versestore.corpus.intake.layout import Place, fuller_name
 from versestore.corpus.intake.metadata import known_author
 from versestore.corpus.intake.poems import Entry
@@ -63,6 +62,10 @@ def _is_renamed(old: Record, origin: str, place: Place) -> bool:
     return PurePath(old.origin).name != PurePath(origin).name or (place.sure and _is_refiled(old, origin))
 
 
+def _pooled(entries: Sequence[Entry]) -> str:
+    return "\n".join(entry.opening for entry in entries[:: max(1, len(entries) // POOLED_POEMS)])
+
+
 @dataclass
 class Planner:
     """Plans batch after batch. A plan depends only on the files and on what the store held before the ingest."""
@@ -90,7 +93,7 @@ class Planner:
 
     def _check_language(self, batch: Sequence[FileResult]) -> None:
         unnamed = [entry for result in batch for entry in result.entries if entry.lang is None]
-        pooled = self._pooled(unnamed)
+        pooled = _pooled(unnamed)
         if (
             self.settings.lang
             and not self.overrides.trust_lang
@@ -102,12 +105,8 @@ class Planner:
                 f"{self.settings.languages.name(actual)}. "
                 f"Give --lang {actual}, or add --trust-lang if {self.settings.lang} is right."
             )
-        if unnamed:
-            self._usual_lang = self.settings.languages.clear(pooled)
-
-    def _pooled(self, entries: Sequence[Entry]) -> Evidence:
-        sample = entries[:: max(1, len(entries) // POOLED_POEMS)]
-        return self.settings.languages.evidence("\n".join(entry.opening for entry in sample))
+        if not self.settings.lang and (evidence := self.settings.languages.evidence(pooled)):
+            self._usual_lang = self.settings.languages.clear(evidence)
 
     def _once(self, message: str) -> None:
         if message not in self._announced:
@@ -200,9 +199,9 @@ class Planner:
         ]
         if "" in langs:
             unnamed = [entry for entry in entries if entry.lang is None]
-            around = [languages.clear(self._pooled(unnamed)) if len(unnamed) > 1 else None, self._usual_lang]
+            around = [languages.recognise(_pooled(unnamed)) if len(unnamed) > 1 else None, self._usual_lang]
             for at, (entry, old) in enumerate(zip(entries, olds, strict=True)):
-                langs[at] = langs[at] or languages.recognise(languages.evidence(entry.opening), around) or ""
+                langs[at] = langs[at] or languages.recognise(entry.opening, around) or ""
                 langs[at] = langs[at] or (old.lang if old else "")
                 if not langs[at]:
                     which = f"poem {entry.id or at + 1}" if len(entries) > 1 else "its text"
@@ -213,7 +212,7 @@ class Planner:
             same = [entry for entry, lang in zip(entries, langs, strict=True) if lang == claimed]
             # A corpus that names its language and brings its own tokens is believed, which spares loading a model.
             doubted = [entry for entry in same[:5] if not (entry.lang and TOKENS in entry.layers)]
-            if doubted and (actual := languages.contradiction(self._pooled(doubted), claimed)):
+            if doubted and (actual := languages.contradiction(_pooled(doubted), claimed)):
                 result.notes.append(f"it is stored as {claimed}, but looks {languages.name(actual)}")
             if self.settings.lang and claimed != self.settings.lang:
                 self._once(

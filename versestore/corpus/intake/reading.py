@@ -75,6 +75,7 @@ def read_files(task: tuple[Settings, Sequence[InputFile]]) -> list[FileResult]:
     """Read some files."""
     settings, files = task
     parts, results = Parts(settings.spool), [FileResult(file) for file in files]
+    left: list[tuple[FileResult, Rows]] = []
     with _Opener(settings) as opener:
         # Millions of small lists with no cycles would set the collector off again and again.
         if gc.isenabled():
@@ -82,19 +83,35 @@ def read_files(task: tuple[Settings, Sequence[InputFile]]) -> list[FileResult]:
             opener.callback(gc.enable)
         for result in results:
             with _recording_faults(result):
-                _read(*opener.prepare(result), result, parts, settings)
+                left.append((result, _read(*opener.prepare(result), result, parts, settings)))
+        _add_together([(result, rows) for result, rows in left if rows.count], parts)
         parts.flush()
     return results
 
 
-def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, settings: Settings) -> None:
+def _add_together(left: Sequence[tuple[FileResult, Rows]], parts: Parts) -> None:
+    """Check many files' rows at once, which for small files is far quicker. After a fault, each has its own turn."""
+    if left:
+        try:
+            whole = Rows.joined(rows for _, rows in left)
+            table = whole.table({})
+        except Exception:
+            for result, rows in left:
+                with _recording_faults(result):
+                    parts.add(rows.entries, rows.table({}))
+        else:
+            parts.add(whole.entries, table)
+
+
+def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, settings: Settings) -> Rows:
+    """Read a file into `parts`, but for its last rows, which are returned."""
     rows, number = Rows(), 0
 
     def close(given: Mapping[str, pa.ListArray]) -> Rows:
         if rows.count:
-            parts.add(rows.entries, rows.table({} if settings.text_only else given, len(result.entries) + 1))
+            parts.add(rows.entries, rows.table({} if settings.text_only else given))
             result.entries += rows.entries
-        return Rows()
+        return Rows(len(result.entries) + 1)
 
     for found in with_shared_lines(reader.read(source), source):
         if isinstance(found, PoemGroup):
@@ -111,13 +128,14 @@ def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, sett
                 raise VersestoreError(f"{poem_name(poem, number)}: {error}") from None
         if isinstance(found, PoemGroup) or rows.count >= PART_LINES:
             rows = close(found.lists if isinstance(found, PoemGroup) else {})
-    close({})
+    result.entries += rows.entries
     if not result.entries:
         reasons = ", ".join(dict.fromkeys(reason for reason, _ in source.aside))
         hint = ". --verbatim takes every line for a verse" if reader.bare else ""
         raise VersestoreError("it holds no text" + (f" but what was set aside ({reasons}){hint}" if reasons else ""))
     if empty := number - len(result.entries):
         result.notes.append(f"poems with no text were left out: {empty}")
+    return rows
 
 
 class _Opener(ExitStack):

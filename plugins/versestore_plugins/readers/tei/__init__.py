@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
-from itertools import groupby
 from typing import Any
 
 from versestore.plugin import Poem, Reader, Source, VersestoreError
@@ -12,9 +11,9 @@ from versestore_plugins.readers.parsing import stream_xml, xml_chunks
 from versestore_plugins.readers.stanzas import join_stanzas
 from versestore_plugins.readers.tei.annotation import annotation_of
 from versestore_plugins.readers.tei.drama import Play
-from versestore_plugins.readers.tei.elements import OURS, XML, is_poem
+from versestore_plugins.readers.tei.elements import OURS, XML, is_poem, select
 from versestore_plugins.readers.tei.header import author_of, read_header
-from versestore_plugins.readers.tei.structure import Line, heading, poems_in, stanza_of, types_of
+from versestore_plugins.readers.tei.structure import Line, heading, poems_in, stanzas_of, types_of
 from versestore_plugins.readers.tei.wording import raw_text, settle_wording, text_of
 
 # A novel may quote songs, and stays a novel.
@@ -103,7 +102,7 @@ def _verse_and_prose(
         _name_scenes(abouts, about, play)
     marks_parts = exported or any(len(line.parts) > 1 for _, lines in poems for line in lines)
     for unit, lines in poems:
-        stanzas = [list(group) for _, group in groupby(lines, stanza_of)]
+        stanzas = stanzas_of(lines)
         yield replace(
             abouts[unit],
             text=join_stanzas([line.text for line in stanza] for stanza in stanzas),
@@ -151,7 +150,7 @@ def _language(element: Any) -> str | None:
 
 def _about(unit: Any, lines: list[Line], about: Poem, alone: bool) -> Poem:
     """A unit's metadata, with no text yet."""
-    named = next((x for path in ("docAuthor", "byline/*", "bibl/author") for x in unit.iterfind(path)), None)
+    named = next((x for path in ("docAuthor", "byline/*", "bibl/author") for x in select(unit, path)), None)
     author, born = (about.author, about.born) if named is None else author_of(named)
     title, own_id = heading(unit, alone), unit.get(f"{XML}id")
     first = lines[0].parts[0].getparent() if lines and unit.find("sp") is None else unit

@@ -9,8 +9,8 @@ from typing import Any
 from versestore.plugin import LAYERS, UPOS, VersestoreError
 from versestore_plugins.readers.alignment import TokenColumns
 from versestore_plugins.readers.metres import ending_of, metre_of
-from versestore_plugins.readers.tei.elements import OURS
-from versestore_plugins.readers.tei.structure import Line
+from versestore_plugins.readers.tei.elements import OURS, select
+from versestore_plugins.readers.tei.structure import Line, holders_of
 from versestore_plugins.readers.tei.wording import text_of
 
 # Each pair is a way to write a strong and a weak syllable.
@@ -25,6 +25,7 @@ _NOTATIONS = [
     ("/", "u-"),
 ]
 _UNRHYMED = ("-", "x", "X", "_", "0")
+_SEPARATORS = re.compile(r"[\s|/,.;]")
 _NO_SCHEME = ("unknown", "none", "free", "irregular", "blank", "unrhymed")
 
 
@@ -33,7 +34,8 @@ def annotation_of(stanzas: list[list[Line]], unit: Any) -> dict[str, list[Any]]:
     lines = [line for stanza in stanzas for line in stanza]
     if (layers := unit.get(f"{OURS}layers")) is not None:
         return _exported([line.parts[0] for line in lines], layers.split())
-    return _scansion(lines, _declared_symbols(unit)) | _rhyme(stanzas) | _tokens(lines)
+    tokens = {} if next(unit.iter("w"), None) is None else _tokens(lines)
+    return _scansion(lines, _declared_symbols(unit)) | _rhyme(stanzas) | tokens
 
 
 def _exported(lines: list[Any], layers: list[str]) -> dict[str, list[Any]]:
@@ -76,13 +78,17 @@ def _bits(pattern: str | None) -> str | None:
 
 
 def _own(line: Line, attribute: str, symbols: dict[int, str]) -> str | None:
-    patterns = [_bits(part.get(attribute, "").translate(symbols) or None) for part in line.parts]
-    return None if None in patterns else "".join(filter(None, patterns))
+    whole = ""
+    for part in line.parts:
+        if not (written := part.get(attribute)) or not (bits := _bits(written.translate(symbols))):
+            return None
+        whole += bits
+    return whole
 
 
 def _declared_symbols(unit: Any) -> dict[int, str]:
     """What the header defines by other symbols, such as I for an iamb."""
-    symbols = (x for holder in unit.iterancestors() for x in holder.iterfind("teiHeader/encodingDesc/metDecl/metSym"))
+    symbols = (x for holder in unit.iterancestors() for x in select(holder, "teiHeader/encodingDesc/metDecl/metSym"))
     return {
         ord(x.get("value")): text_of(x)
         for x in symbols
@@ -96,9 +102,8 @@ def _scansion(lines: list[Line], symbols: dict[int, str]) -> dict[str, list[Any]
     has_real = any(real)
     inherited: dict[Any, Any] = {}
     stress, beats = [], []
-    for line, spoken in zip(lines, real, strict=True):
+    for line, spoken, holder in zip(lines, real, holders_of(lines, lambda x: x.get("met")), strict=True):
         own = _own(line, "met", symbols)
-        holder = next((x for x in line.parts[0].iterancestors() if x.get("met")), None)
         if holder is not None and holder not in inherited:
             pattern = holder.get("met").translate(symbols)
             # A slash ends a line, unless it is the mark of a stress.
@@ -118,8 +123,7 @@ def _rhyme(stanzas: list[list[Line]]) -> dict[str, list[Any]]:
     """Letters hold within the element that has the scheme. Without one they hold throughout, unless stanzas restart."""
     lines = [line for stanza in stanzas for line in stanza]
     labels = [_own_label(line) for line in lines]
-    holders = [next((x for x in line.parts[0].iterancestors() if _scheme(x)), None) for line in lines]
-    in_schemes, scopes = _labels_from_schemes(holders)
+    in_schemes, scopes = _labels_from_schemes(holders_of(lines, _scheme))
     if not any(labels):
         labels = in_schemes
     elif not any(scopes):
@@ -159,7 +163,7 @@ def _own_label(line: Line) -> str | None:
 
 
 def _scheme(holder: Any) -> str:
-    scheme = re.sub(r"[\s|/,.;]", "", holder.get("rhyme", ""))
+    scheme = _SEPARATORS.sub("", holder.get("rhyme", ""))
     return "" if scheme.lower() in _NO_SCHEME else scheme
 
 

@@ -1,6 +1,7 @@
 """Names that the parts of the TEI reader share."""
 
 import re
+from functools import cache
 from typing import Any
 
 from versestore.plugin import TEI_NAMESPACE
@@ -11,6 +12,19 @@ OURS = f"{{{TEI_NAMESPACE}}}"
 DIVISIONS = ("div", *(f"div{level}" for level in range(8)))
 
 _POEM = re.compile(r"poema?|sonn?ett?o?|gedicht|báseň|ode|elegy|ballad|hymn|epigram|song|lied|romance")
+
+
+def select(element: Any, path: str) -> list[Any]:
+    """The elements at a path. Compiled, that is several times quicker than `findall`."""
+    found: list[Any] = _compiled(path)(element)
+    return found
+
+
+@cache
+def _compiled(path: str) -> Any:
+    from lxml import etree
+
+    return etree.XPath(path, regexp=False)
 
 
 def is_poem(element: Any) -> bool:

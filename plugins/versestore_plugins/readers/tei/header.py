@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from versestore.plugin import Poem, tidy
-from versestore_plugins.readers.tei.elements import OURS, XML
+from versestore_plugins.readers.tei.elements import OURS, XML, select
 
 FIRST_ETEXT_YEAR = 1971
 
@@ -23,7 +23,7 @@ def read_header(document: Any) -> Poem:
     language = _first(headers, "profileDesc/langUsage/language[@ident]")
     mine = [] if own is None else [own]
     title = _text(_first(mine, "fileDesc/titleStmt/title[@type='main']", "fileDesc/titleStmt/title"))
-    events = {x.get("type"): _date(x) for x in document.iterfind("standOff/listEvent/event[@type]")}
+    events = {x.get("type"): _date(x) for x in select(document, "standOff/listEvent/event[@type]")}
     return Poem(
         "",
         id=_text(_first(mine, "fileDesc/publicationStmt/idno[@type='source_id']")) or document.get(f"{XML}id"),
@@ -44,10 +44,10 @@ def _first_seen(headers: list[Any], events: dict[str, str | None]) -> str | None
     """The earliest staging or printing that the header knows of. The date of an e-text says nothing about the work."""
     dates = [(events.get(name), False) for name in ("premiere", "print")]
     for header in headers:
-        dates += ((_date(x), True) for x in header.iterfind("fileDesc/publicationStmt/date[@type='publication']"))
+        dates += ((_date(x), True) for x in select(header, "fileDesc/publicationStmt/date[@type='publication']"))
         dates += (
             (_date(x), any(map(_is_digital, x.iterancestors("bibl", "biblFull", "biblStruct"))))
-            for x in header.iterfind("fileDesc/sourceDesc//date")
+            for x in select(header, "fileDesc/sourceDesc//date")
             if next(x.iterancestors("author", "editor", "title", "note"), None) is None
         )
     years = [(int(found[0]), digital) for date, digital in dates if (found := re.search(r"\d{4}", date or ""))]
@@ -61,9 +61,9 @@ def _is_digital(description: Any) -> bool:
 
 def _classes(header: Any) -> dict[str, Any]:
     """The genre, keywords and the like."""
-    found = [("subtitle", _text(x)) for x in header.iterfind("fileDesc/titleStmt/title[@type='sub']")]
-    found += ((x.tag, x.get("key") or x.get("type") or _text(x)) for x in header.iterfind("profileDesc/textDesc/*"))
-    for element in header.iterfind("profileDesc/textClass//*"):
+    found = [("subtitle", _text(x)) for x in select(header, "fileDesc/titleStmt/title[@type='sub']")]
+    found += ((x.tag, x.get("key") or x.get("type") or _text(x)) for x in select(header, "profileDesc/textDesc/*"))
+    for element in select(header, "profileDesc/textClass//*"):
         if element.tag in ("classCode", "term") and (text := _text(element)) and text != "N.A.":
             scheme = re.split("[#/]", element.get("type") or element.get("scheme", ""))[-1]
             name = "genre" if "genre" in scheme.lower() or text in _GENRES else scheme
@@ -72,7 +72,7 @@ def _classes(header: Any) -> dict[str, Any]:
     for name, text in found:
         if text:
             classes.setdefault(name, {}).setdefault(text.lower(), text)
-    exported = {x.get("n"): _text(x) for x in header.iterfind("fileDesc/notesStmt/note[@type='meta'][@n]")}
+    exported = {x.get("n"): _text(x) for x in select(header, "fileDesc/notesStmt/note[@type='meta'][@n]")}
     return {name: list(texts.values()) for name, texts in classes.items()} | exported
 
 
@@ -104,7 +104,7 @@ def author_of(element: Any) -> tuple[str | None, str | None]:
 
 def _first(headers: list[Any], *paths: str) -> Any:
     """The first element that has something to say."""
-    found = (element for header in headers for path in paths for element in header.iterfind(path))
+    found = (element for header in headers for path in paths for element in select(header, path))
     return next((element for element in found if _date(element) or element.get("ident")), None)
 
 

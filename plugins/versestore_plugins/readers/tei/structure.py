@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from typing import Any
 
 from versestore.plugin import tidy
@@ -17,6 +18,7 @@ from versestore_plugins.readers.tei.wording import raw_text, text_of
 LEAST_CAPITALS = 0.85
 LONGEST_VERSE = 100
 
+_LINE_GROUPS = ("lg", "sp", "stanza", "p", *DIVISIONS)
 _STANZA = re.compile(
     r"stanza|strophe|estrofa|sloka|verse|para.*|couplet|distich|ter[cz]et+o?|triplet|quatrain|quartett?|cuarteto"
     r"|sestet|octave|octet|octava|refrain|chorus|envoi|envoy|estrambote|copla"
@@ -44,9 +46,10 @@ def poems_in(body: Any, play: Play) -> list[tuple[Any, list[Line]]]:
     pointed: dict[str, Line] = {}
     stands_alone = cache(_stands_alone)
     for element in body.iter("l"):
-        if next(element.iterancestors("l"), None) is not None or not (text := text_of(element)):
-            continue
         parent = element.getparent()
+        nested = parent not in units and next(element.iterancestors("l"), None) is not None
+        if nested or not (text := text_of(element)):
+            continue
         if parent not in units:
             scene = play.scene_of(element, body)
             units[parent] = _unit(element, body, stands_alone) if scene is None else scene
@@ -65,10 +68,10 @@ def poems_in(body: Any, play: Play) -> list[tuple[Any, list[Line]]]:
 
 def _continued(element: Any, lines: list[Line], pointed: dict[str, Line]) -> Line | None:
     """The line that a part belongs to: the one that a pointer names, else the one that was left open."""
-    if line := pointed.get(f"prev {element.get('prev', '').lstrip('#')}") or pointed.get(
-        f"next {element.get(XML + 'id')}"
-    ):
-        return line
+    if pointed:
+        own_id, before = element.get(f"{XML}id"), element.get("prev", "").lstrip("#")
+        if line := pointed.get(f"prev {before}") or pointed.get(f"next {own_id}"):
+            return line
     if lines and element.get("part") in ("M", "F") and lines[-1].parts[-1].get("part") in ("I", "M"):
         return lines[-1]
     return None
@@ -131,9 +134,20 @@ def _unit(line: Any, body: Any, stands_alone: Callable[[Any], bool]) -> Any:
     return next((x for x in divisions if not _STANZA.fullmatch(_type(x))), body)
 
 
-def stanza_of(line: Line) -> Any:
-    """Equal for neighbouring lines of one stanza or speech."""
-    return next(line.parts[0].iterancestors("lg", "sp", "stanza", "p", *DIVISIONS), None)
+def holders_of(lines: list[Line], holds: Callable[[Any], object]) -> list[Any]:
+    """For each line, the nearest element around it that passes a test, or None."""
+    parents = [line.parts[0].getparent() for line in lines]
+    nearest: dict[Any, Any] = {None: None}
+    for parent in parents:
+        if parent not in nearest:
+            nearest[parent] = next(filter(holds, chain([parent], parent.iterancestors())), None)
+    return [nearest[parent] for parent in parents]
+
+
+def stanzas_of(lines: list[Line]) -> list[list[Line]]:
+    """The lines by stanza or speech."""
+    held = zip(holders_of(lines, lambda element: element.tag in _LINE_GROUPS), lines, strict=True)
+    return [[line for _, line in group] for _, group in groupby(held, itemgetter(0))]
 
 
 def _only_group(parent: Any) -> bool:
