@@ -1,3 +1,5 @@
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -15,7 +17,8 @@ import versestore
 from versestore.stylometry import folds
 from versestore.stylometry.attribution.engine import ridge
 from versestore.stylometry.attribution.engine.calibration import Calibration
-from versestore.stylometry.attribution.engine.data import Lines, thinned_roots
+from versestore.stylometry.attribution.engine.data import Lines, thinned_roots, window_shares
+from versestore.stylometry.features import arrays
 from versestore.stylometry.features.arrays import fair_share
 
 ESTIMATORS = [versestore.BookSVM, versestore.BurrowsDelta, versestore.CosineDelta, versestore.ViewEnsemble]
@@ -48,7 +51,26 @@ def test_the_fair_share_is_the_highest_that_fits(sizes, total):
     assert cap >= max(sizes) or np.minimum(sizes, cap + 1).sum() > total
 
 
-def test_leaving_rows_out_in_closed_form_equals_fitting_without_them():
+@given(st.lists(st.tuples(st.integers(-1, 5), st.integers(0, 9))), st.integers(1, 9))
+def test_the_shortcuts_for_sparse_rows_change_no_result(places, slab):
+    rows, columns = np.array(places, int).reshape(-1, 2).T
+    dense = np.zeros((7, 10))
+    np.add.at(dense, (rows, columns), 1)
+    dense, matrix = dense[:6], arrays.occurrences(rows, columns, (6, 10))
+    assert (matrix.toarray() == dense).all()
+    assert (arrays.take_columns(matrix, np.array([9, 0, 9, 4])).toarray() == dense[:, [9, 0, 9, 4]]).all()
+    narrow, used = arrays.without_empty_columns(matrix)
+    assert (narrow.toarray() == dense[:, dense.any(axis=0)]).all()
+    both = arrays.stacked_rows([narrow, matrix], np.r_[np.flatnonzero(used), np.arange(10)[::-1]], 10)
+    assert (both.toarray() == np.vstack([dense, dense[:, ::-1]])).all()
+    with mock.patch.object(arrays, "SLAB_ENTRIES", slab):
+        scaled = arrays.revalued(matrix, lambda own: own.data * arrays.by_entry(own, own.sum(axis=1)))
+    assert (scaled.toarray() == dense * dense.sum(axis=1, keepdims=True)).all()
+
+
+def test_leaving_rows_out_in_closed_form_equals_fitting_without_them(monkeypatch):
+    monkeypatch.setattr(ridge, "DENSE_SHARE", 1 / 70)
+    monkeypatch.setattr(ridge, "SPARSE_BLOCK", 70)
     random = np.random.default_rng(0)
     rows = sparse.random_array((200, 900), density=0.012, rng=random, dtype=np.float32).tocsc()
     author, hidden = np.arange(200) % 4, random.random(200) < 0.3
@@ -65,8 +87,8 @@ def test_leaving_rows_out_in_closed_form_equals_fitting_without_them():
 def test_thinned_roots_are_near_the_mean_over_random_parts():
     counts = np.array([1, 2, 5, 30, 162], np.float32)
     drawn = np.sqrt(np.random.default_rng(0).binomial(counts.astype(int), 0.2, (20000, 5))).mean(axis=0)
-    assert np.allclose(thinned_roots(sparse.csr_array([counts]), 40)[0], drawn, rtol=0.08)
-    assert np.allclose(thinned_roots(sparse.csr_array([counts]), 500)[0], np.sqrt(counts))
+    assert np.allclose(thinned_roots(counts, window_shares(sparse.csr_array([counts]), 40)), drawn, rtol=0.08)
+    assert np.allclose(thinned_roots(counts, window_shares(sparse.csr_array([counts]), 500)), np.sqrt(counts))
 
 
 def test_calibration_finds_how_length_sharpens_a_score():

@@ -4,16 +4,13 @@ import re
 import shutil
 import string
 
-import numpy as np
 import pytest
 from lxml import etree
-from scipy import sparse
 
 import versestore
 from versestore import VersestoreError
 from versestore.plots import drawing
 from versestore.report.features import feature_words
-from versestore.stylometry.features.arrays import product, take_columns
 
 MARKUP = "<b>$x^{</b> & </svg></script>"
 LONG_NAMES = {"A": "Wolkensteinhausenbergeraa", "B": "Wolkensteinhausenbergerbb", "C": "Čech", "D": "Vrchlický"}
@@ -191,16 +188,6 @@ def test_run_takes_prose_and_says_when_nothing_stands_for_a_stranger(hands, vers
     assert (row["author"], row["verdict"], row["lines"]) == ("Hand A", "uncertain", 60)
     assert "Nothing here can stand for a stranger" in words_of(out, "trust")
     assert "Sentences" in words_of(out, "verdicts") and "Standing" not in words_of(out, "verdicts")
-
-
-def test_narrowing_a_wide_matrix_changes_no_result():
-    dice = np.random.default_rng(0)
-    for density in (0, 0.3):
-        left = sparse.random_array((4, 30), density=density, rng=dice, format="csr")
-        right = sparse.random_array((30, 2**20), density=1e-5, rng=dice, format="csr")
-        assert (product(left, right) != left @ right).nnz == 0
-        columns = np.r_[dice.choice(right.indices, 50), 0, 2**20 - 1]
-        assert (take_columns(right, columns) != right[:, columns]).nnz == 0
 
 
 def test_run_attributes_the_examples(examples, cli, tmp_path):

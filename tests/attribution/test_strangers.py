@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -31,6 +32,13 @@ def wording(lines, lang="en"):
     return Wording.of(Words.of(lines, np.zeros(len(lines), int), lang))
 
 
+def features(wording):
+    """Each row's hashes and counts, in the order in which they are summed."""
+    counts, hashes = wording.added(np.arange(len(wording.sizes))[:, None]).features()
+    rows = [slice(*ends) for ends in pairwise(counts.indptr)]
+    return [list(zip(hashes[counts.indices[row]], counts.data[row], strict=True)) for row in rows]
+
+
 def by_id(table):
     return {row["source_id"]: row for row in table.to_pylist()}
 
@@ -55,19 +63,18 @@ def test_a_population_comes_back_from_its_file(verse, tmp_path, monkeypatch):
     monkeypatch.setattr(type(find_language("en")), "model", lambda _, name: tmp_path / f"{name}.npz")
     read = Population.shipped.__wrapped__(Population, "en")
     assert (read.names, read.hand.tolist()) == (made.names, made.hand.tolist())
-    assert not (read.windows.features() != made.windows.features()).nnz
+    assert list(map(sorted, features(read.windows))) == list(map(sorted, features(made.windows)))
 
 
 def test_wording_is_the_same_in_another_edition(examples):
     lines = (examples / "unknown" / "the-ladder.txt").read_text(encoding="utf-8").split("\n")
-    assert not (wording(lines).features() != wording(list(map(older, lines))).features()).nnz
+    assert features(wording(lines)) == features(wording(list(map(older, lines))))
 
 
 @given(LINES, LINES)
 def test_a_poems_wording_does_not_depend_on_its_neighbour(first, second):
-    both = Wording.of(Words.of(first + second, np.repeat([1, 2], [len(first), len(second)]), "en")).features()
-    assert not (both[: len(first)] != wording(first).features()).nnz
-    assert not (both[len(first) :] != wording(second).features()).nnz
+    both = Wording.of(Words.of(first + second, np.repeat([1, 2], [len(first), len(second)]), "en"))
+    assert features(both) == features(wording(first)) + features(wording(second))
 
 
 @given(st.lists(st.integers(0, 300), min_size=1, max_size=60))

@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from versestore.stylometry.attribution.engine.data import Arrays, pack, unpack
-from versestore.stylometry.attribution.strangers.wording import Words, word_columns
-from versestore.stylometry.features.arrays import Floats, Integers, add_up, rows_by
+from versestore.stylometry.attribution.strangers.hashed import by_hash, word_hashes
+from versestore.stylometry.attribution.strangers.wording import Words
+from versestore.stylometry.features.arrays import Floats, Integers, add_up, rows_by, take_columns, without_empty_columns
 
 ASPECTS = ("spelling", "punctuation", "capitals", "lineation")
 
@@ -44,10 +45,10 @@ class Printing(NamedTuple):
     """Lines by `_TRAITS`, then the line's words and 1."""
     words: sparse.csr_array
     """Lines by the distinct written words."""
-    forms: sparse.csr_array
-    """Those words by their hashes."""
-    keys: sparse.csr_array
-    """Those words by the hashes of their keys."""
+    forms: Integers
+    """The hashes of those words."""
+    keys: Integers
+    """The hashes of their keys."""
 
     @classmethod
     def of(cls, texts: pa.ChunkedArray, words: Words) -> Self:
@@ -58,7 +59,7 @@ class Printing(NamedTuple):
         ]
         counts.insert(-1, pc.add(pc.count_substring(texts, " "), 1))
         traits = np.column_stack([own.to_numpy() for own in counts]).astype(np.float32)
-        return cls(traits, words.tally(), word_columns(words.written), word_columns(words.keys))
+        return cls(traits, words.tally(), word_hashes(words.written), word_hashes(words.keys))
 
 
 @dataclass(frozen=True)
@@ -76,20 +77,22 @@ class Editions:
         rows = np.arange(len(author))[known]
         own = [rows[places] for places in rows_by(author[rows], int(author.max()) + 1)]
         words = add_up(printing.words, own)
-        keys = words @ printing.keys
+        keys = by_hash(words, printing.keys)
         # Each token in turn is taken for a new one.
-        again = words.multiply((keys @ printing.keys.T) > 1)
+        again = words.multiply(take_columns(keys, printing.keys) > 1)
         novelty = ((again == 1).sum(axis=1) + 1) / (again.sum(axis=1) + 20)
-        return cls(add_up(printing.traits, own), words @ printing.forms, keys, novelty)
+        return cls(add_up(printing.traits, own), by_hash(words, printing.forms), keys, novelty)
 
     def distances(self, printing: Printing, spans: list[Integers]) -> Floats:
         """Texts by candidates by `ASPECTS`: the sum of the log ratios of their rates, beyond what chance explains."""
-        traits, words = add_up(printing.traits, spans)[:, None], add_up(printing.words, spans)
+        traits = add_up(printing.traits, spans)[:, None]
+        words, own = without_empty_columns(add_up(printing.words, spans))
         bases = [-1 if trait.of_lines else -2 for trait in _TRAITS]
         expected = traits[:, :, bases] * self.traits[:, :-2] / np.maximum(self.traits[:, bases], 1)
         ratios = np.abs(_sure_log_ratio(traits[:, :, :-2], expected))
-        used, spelt = (printing.keys @ self.keys.T).sign(), (printing.forms @ self.forms.T).sign()
-        known, novel = (words @ used).toarray(), (words @ (used - used.multiply(spelt))).toarray()
+        used = take_columns(self.keys, printing.keys[own]).T > 0
+        spelt = take_columns(self.forms, printing.forms[own]).T > 0
+        known, novel = (words @ used).toarray(), (words @ (used > spelt)).toarray()
         spelling = np.maximum(_sure_log_ratio(novel, known * self.novelty), 0)
         others = [ratios[:, :, [trait.aspect == aspect for trait in _TRAITS]].sum(axis=2) for aspect in ASPECTS[1:]]
         return np.stack([SPELLING_WEIGHT * spelling, *others], axis=2)

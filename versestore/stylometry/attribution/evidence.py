@@ -14,7 +14,8 @@ from versestore.stylometry.attribution.disputed import Batch, SourceLike, judge_
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS
 from versestore.stylometry.attribution.engine.emphasis import UNMARKED, VIEWS, WORDING
 from versestore.stylometry.attribution.model import Model, ModelLike, load_model
-from versestore.stylometry.attribution.strangers.wording import word_columns, word_features
+from versestore.stylometry.attribution.strangers.hashed import word_hashes
+from versestore.stylometry.attribution.strangers.wording import word_features
 from versestore.stylometry.features.arrays import Floats, Integers, take_columns
 
 EVIDENCE_SCHEMA = pa.schema(
@@ -130,24 +131,23 @@ def _by_wording(batch: Batch, number: int, model: Model, best: int, rival: int) 
     """Each word, with its stem and its pieces. What the order of the words gives has no name, and is not listed."""
     verifier, words, span = model.judge.verifier, batch.texts.words, batch.spans[number]
     assert verifier is not None
-    text, lines = batch.texts.wording.added([span]), batch.texts.wording.words[span]
-    keys, counts = [text.keys[key] for key in text.words.indices], text.features()
-    row, columns = verifier.contrast.scale.rows(counts), verifier.contrast.scale.columns
+    lines = batch.texts.wording.take(span)
+    text = lines.added([np.arange(len(span))])
+    keys, counts, found = text.keys, text.words.toarray()[0], text.features()
+    row = verifier.contrast.scale.rows(found)
     leads = verifier.contrast.weights[row.indices] / verifier.cohort.unit
-    shares = row.data * (leads[:, best] - (rival >= 0) * leads[:, rival])
-    shares /= take_columns(counts, columns[row.indices]).toarray()[0]
+    shares = np.zeros(len(found.hashes))
+    shares[found.counts.indices] = row.data * (leads[:, best] - (rival >= 0) * leads[:, rival]) / found.counts.data
     parts = word_features(keys)
-    of_words = columns[row.indices] < parts.shape[1]
-    weights = text.words.data * (take_columns(parts, columns[row.indices][of_words]) @ shares[of_words])
+    weights = counts * (parts.counts @ shares[: len(parts.hashes)])
     known = verifier.words[[best, rival]]
-    uses = take_columns(known, word_columns(keys).indices).toarray()
-    rates = uses / np.maximum(known.sum(axis=1), 1)[:, None] * text.sizes
+    rates = take_columns(known, word_hashes(keys)).toarray() / np.maximum(known.sum(axis=1), 1)[:, None] * text.sizes
     written = {words.keys[word]: words.written[word] for word in words.word[np.isin(words.line, span)][::-1]}
     features = pa.table(
         {"family": ["word"] * len(keys), "feature": pa.array([written[key] for key in keys], pa.string())}
     )
-    rates = np.vstack([text.words.data, rates], dtype=float) * 100 / len(span)
-    return _Weighed(features, np.full(len(keys), WORDING), weights, rates, lines[:, text.words.indices])
+    rates = np.vstack([counts, rates], dtype=float) * 100 / len(span)
+    return _Weighed(features, np.full(len(keys), WORDING), weights, rates, lines.words)
 
 
 def _weightiest(weights: Floats, families: Integers, names: pa.ChunkedArray, counts: Floats, most: int) -> list[int]:

@@ -15,11 +15,12 @@ from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Arrays, pre
 from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, UNMARKED, VIEWS, WORDING
 from versestore.stylometry.attribution.reading import Texts
 from versestore.stylometry.attribution.strangers.cohort import Cohort
+from versestore.stylometry.attribution.strangers.hashed import word_hashes
 from versestore.stylometry.attribution.strangers.mixing import Part, disagreeing_parts
 from versestore.stylometry.attribution.strangers.order import is_composed
 from versestore.stylometry.attribution.strangers.verifier import Verifier, Windows
-from versestore.stylometry.attribution.strangers.wording import WINDOW_WORDS, word_columns
-from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, rows_by
+from versestore.stylometry.attribution.strangers.wording import WINDOW_WORDS
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, rows_by, take_columns
 from versestore.stylometry.features.cutting import FEWEST_LINES
 
 ATTRIBUTED, UNCERTAIN, MIXED, NONE_OF_THESE = "attributed", "uncertain", "mixed", "none of these authors"
@@ -136,7 +137,7 @@ class Judge:
         readings = Readings(*scores, likeness, words, self.editions.distances(texts.printing, spans))
         sizes = texts.wording.sizes
         judged = self.weigh(readings, np.array([np.count_nonzero(sizes[span]) for span in spans]))
-        known = (word_columns(texts.wording.keys) @ self.verifier.words.T).sum(axis=1) > 0
+        known = take_columns(self.verifier.words, word_hashes(texts.wording.keys)).sum(axis=0) > 0
         familiar, doubts = add_up(texts.wording.words @ known, spans), judged.doubts
         for number, (span, own) in enumerate(zip(spans, rows_by(windows.text), strict=True)):
             if judged.verdicts[number] == TOO_SHORT:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import duckdb
 import numpy as np
@@ -15,7 +16,7 @@ from versestore.progress import progress
 from versestore.store import Store
 from versestore.store.engine import explained
 from versestore.store.families import with_part
-from versestore.stylometry.features.arrays import Integers
+from versestore.stylometry.features.arrays import Integers, occurrences, stacked_rows, without_empty_columns
 from versestore.stylometry.features.families import RHYME, Choice, Family, built_in, find_family
 from versestore.stylometry.features.ranges import PoemRange, in_threads, poem_ranges
 
@@ -26,6 +27,7 @@ _KEY = "part || chr(1) || feature"
 # Past this, what DuckDB and Arrow have cached is a large part of the peak, which comes when the blocks are merged.
 RANGES_WORTH_RELEASING = 40
 ITEMS_AT_ONCE = 100_000
+_ones = partial(occurrences, kind=np.int32)
 
 Families = Sequence[Choice | Family | str]
 Block = tuple[sparse.csr_array, pa.Array]
@@ -163,9 +165,8 @@ def _items(
         ).columns
     item_nos, items = _encode(found)
     counts = members @ _ones(poems.rows(poem_ids.to_numpy(), line_nos.to_numpy()), item_nos, (poems.size, len(items)))
-    used = np.zeros(len(items), bool)
-    used[counts.indices] = True
-    return _renumber(counts, np.cumsum(used) - 1, int(used.sum())), items.filter(used)
+    counts, used = without_empty_columns(counts)
+    return counts, items.filter(used)
 
 
 def _stack(blocks: list[Block], gather: sparse.csr_array) -> Block:
@@ -173,9 +174,7 @@ def _stack(blocks: list[Block], gather: sparse.csr_array) -> Block:
     if len(blocks) == 1:
         return gather @ blocks[0][0], blocks[0][1]
     numbers, items = _encode(pa.chunked_array([names for _, names in blocks], pa.string()))
-    columns = np.split(numbers, np.cumsum([len(names) for _, names in blocks], dtype=int))
-    aligned = [_renumber(counts, new, len(items)) for (counts, _), new in zip(blocks, columns, strict=False)]
-    return gather @ sparse.vstack([sparse.csr_array((0, len(items)), dtype=np.int32), *aligned], format="csr"), items
+    return gather @ stacked_rows([counts for counts, _ in blocks], numbers, len(items)), items
 
 
 def _to_features(db: duckdb.DuckDBPyConnection, family: Family, counts: sparse.csr_array, items: pa.Array) -> Block:
@@ -200,15 +199,3 @@ def _to_features(db: duckdb.DuckDBPyConnection, family: Family, counts: sparse.c
 def _encode(texts: pa.ChunkedArray) -> tuple[Integers, pa.Array]:
     encoded = texts.dictionary_encode().combine_chunks()
     return encoded.indices.to_numpy(), encoded.dictionary.cast(pa.string())
-
-
-def _ones(rows: Integers, columns: Integers, shape: tuple[int, int]) -> sparse.csr_array:
-    """A 1 at each place whose row is not -1. Repeats stay apart until a product adds them up, which saves a sort."""
-    starts = np.cumsum(np.bincount(rows + 1, minlength=shape[0] + 1), dtype=np.int32)
-    indices = columns.astype(np.int32, copy=False)[np.argsort(rows, kind="stable")[starts[0] :]]
-    return sparse.csr_array((np.ones(len(indices), np.int32), indices, starts - starts[0]), shape)
-
-
-def _renumber(counts: sparse.csr_array, columns: Integers, width: int) -> sparse.csr_array:
-    indices = columns.astype(np.int32)[counts.indices]
-    return sparse.csr_array((counts.data, indices, counts.indptr), (counts.shape[0], width))

@@ -35,7 +35,7 @@ class Chooser:
     profiles: Profiles
 
     def read(self, counts: sparse.csr_array) -> Scores:
-        lengths = np.maximum(self.profiles.known(counts).sum(axis=1), 1)
+        lengths = np.maximum(counts @ self.profiles.known, 1)
         return Scores(self.scorer.scores(counts), lengths, np.tile(self.profiles.present, (counts.shape[0], 1)))
 
 

@@ -41,12 +41,12 @@ class Columns(Layout):
     @cached_property
     def own_view(self) -> Integers:
         """The same, counting only the views that it has."""
-        return np.unique(self.view, return_inverse=True)[1]
+        return (np.cumsum(np.bincount(self.view) > 0, dtype=np.int32) - 1)[self.view]
 
     @cached_property
     def block(self) -> Integers:
         """A number for each column's family, or for its part with marks, which is scaled by itself."""
-        return self.family + self.marked * len(self.families)
+        return (self.family + self.marked * len(self.families)).astype(np.int32)
 
     def take(self, columns: Integers) -> Self:
         return replace(self, family=self.family[columns], part=self.part[columns], marked=self.marked[columns])
@@ -57,10 +57,10 @@ class Columns(Layout):
         return {view: columns for view, columns in found.items() if len(columns)}
 
     def vocabulary(self, totals: Floats, most: int | None = None) -> Integers:
-        """The columns to keep, in order."""
+        """The columns to keep. Each family's commonest come first, and so stay together in the processor's cache."""
         # Ties are scattered, or a cut among the rarest words would keep only the start of the alphabet.
         scattered = totals * (1 - 1e-18 * scatter(np.arange(len(totals))))
-        return np.sort(self.most_frequent(scattered, self.tops, most))
+        return self.most_frequent(scattered, self.tops, most)
 
 
 @dataclass(frozen=True)
@@ -90,14 +90,19 @@ def scatter(numbers: Integers) -> Integers:
     return hashes
 
 
-def thinned_roots(counts: sparse.csr_array, size: float | Floats) -> tuple[Floats, Floats]:
-    """The mean root of each count over random parts of its row that total `size`, and each row's share in such a part.
+def window_shares(counts: sparse.csr_array, size: float | Floats) -> Floats:
+    """The share of each row that a part of it which totals `size` has."""
+    shares: Floats = np.minimum(size / np.maximum(counts.sum(axis=1), 1), 1).astype(np.float32)
+    return shares
+
+
+def thinned_roots(counts: Floats, shares: Floats) -> Floats:
+    """The mean root of each count over random parts of its text that have these shares of the whole.
 
     Roots do not grow in step with a text, so a long one must be read as several of the size that a model learned from.
     """
-    shares = np.minimum(size / np.maximum(counts.sum(axis=1), 1), 1).astype(np.float32)
-    share = np.repeat(shares, np.diff(counts.indptr))
-    return counts.data * share / np.sqrt(np.maximum(1 + (counts.data - 1) * share, 1e-6)), shares
+    roots: Floats = counts * shares / np.sqrt(np.maximum(1 + (counts - 1) * shares, 1e-6))
+    return roots
 
 
 def pack(name: str, matrix: sparse.csr_array) -> Arrays:
@@ -142,7 +147,7 @@ def under(prefix: str, arrays: Arrays) -> Arrays:
 
 def grouped_product(matrix: sparse.csr_array, labels: Integers, size: int, weights: Floats) -> Floats:
     """`matrix @ weights`, summed apart for the columns of each label: rows by labels by the columns of `weights`."""
-    rows = row_of_entries(matrix) * np.int32(size) + labels.astype(np.int32)[matrix.indices]
+    rows = row_of_entries(matrix) * np.int32(size) + labels.take(matrix.indices)
     spread = sparse.coo_array((matrix.data, (rows, matrix.indices)), (matrix.shape[0] * size, matrix.shape[1]))
     product: Floats = (spread @ weights).reshape(matrix.shape[0], size, weights.shape[1])
     return product

@@ -15,11 +15,12 @@ from versestore.stylometry.attribution.engine.data import (
     pack_coarse,
     thinned_roots,
     unpack_coarse,
+    window_shares,
 )
 from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, UNMARKED, VERSIFICATION, VOCABULARY
 from versestore.stylometry.attribution.engine.profiles import Profiles
 from versestore.stylometry.attribution.engine.ridge import INTERCEPT, Ridge, gram_matrix
-from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, row_of_entries, with_values
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, by_entry, revalued
 from versestore.stylometry.features.cutting import streams, windows
 from versestore.stylometry.folds import FOLDS
 
@@ -53,17 +54,25 @@ def rarity(spread: Integers, windows: int) -> Floats:
 
 
 def weighted(
-    counts: sparse.csr_array, idf: Floats, family: Integers, size: float | Floats = np.inf
-) -> tuple[sparse.csr_array, Floats]:
+    counts: sparse.csr_array, idf: Floats, family: Integers, size: float | Floats = np.inf, scales: Floats | None = None
+) -> sparse.csr_array:
     """Roots of counts times idf, with each family scaled to length 1, as the mean over windows that total `size`.
 
-    Also gives the number of such windows in each row.
+    Each column is then multiplied by its entry in `scales`.
     """
-    roots, shares = thinned_roots(counts, size)
-    rows, weights = row_of_entries(counts), idf[counts.indices]
-    blocks = rows * np.int64(family.max() + 1) + family[counts.indices]
-    lengths = np.sqrt(np.bincount(blocks, counts.data * shares[rows] * weights * weights)).astype(np.float32)
-    return with_values(counts, roots * weights / np.maximum(lengths, np.float32(1e-9))[blocks]), 1 / shares
+    families = int(family.max(initial=0)) + 1
+    family = family.astype(np.int32, copy=False)
+
+    def values(rows: sparse.csr_array) -> Floats:
+        columns, shares = rows.indices.astype(np.intp), by_entry(rows, window_shares(rows, size))
+        weights, own = idf.take(columns), family.take(columns)
+        squares = rows.data * shares * weights * weights, own, rows.indptr
+        lengths = np.maximum(np.sqrt(sparse.csr_array(squares, (rows.shape[0], families)).toarray()), np.float32(1e-9))
+        weights /= lengths.take(by_entry(rows, np.arange(0, lengths.size, families)) + own)
+        weights *= thinned_roots(rows.data, shares)
+        return weights if scales is None else weights * scales.take(columns)
+
+    return revalued(counts, values)
 
 
 @dataclass(frozen=True)
@@ -95,14 +104,14 @@ class EnsembleScorer:
 
     def scores(self, counts: sparse.csr_array) -> Floats:
         views, view = self.intercepts.shape[1] - 1, self.columns.own_view
-        rows, sizes = weighted(counts, self.idf, self.columns.block, self.window)
-        ridges = grouped_product(rows, view, views, self.weights)
+        ridges = grouped_product(weighted(counts, self.idf, self.columns.block, self.window), view, views, self.weights)
         together, alone = np.split(ridges, 2, axis=2)
         rates = grouped_product(self.profiles.damped(counts), view, views, self.profiles.weights)
         scarcity = np.tile(self.scarcity, (len(rates), 1, 1))
         scores = np.concatenate([together.sum(axis=1, keepdims=True), alone, rates, scarcity], axis=1).swapaxes(1, 2)
         scores[:, :, : views + 1] += self.intercepts
-        scores[:, :, : views + 1] *= np.sqrt(sizes)[:, None, None]  # as the profiles' scores grow
+        # With the root of the length, as the profiles' scores grow.
+        scores[:, :, : views + 1] /= np.sqrt(window_shares(counts, self.window))[:, None, None]
         return scores
 
     def contributions(self, text: sparse.csr_array, mix: Floats, author: int, rival: int) -> Floats:
@@ -112,7 +121,7 @@ class EnsembleScorer:
         by_ridge = mix[0] * (ridges[:, author] - ridges[:, rival])
         by_ridge += mix[1 + view] * (ridges[:, authors + author] - ridges[:, authors + rival])
         by_rate = mix[1 + views + view] * (rates[:, author] - rates[:, rival])
-        row, size = weighted(text, self.idf, self.columns.block, self.window)
+        row, size = weighted(text, self.idf, self.columns.block, self.window), 1 / window_shares(text, self.window)
         # What every text has as much of is no evidence.
         unusual = np.maximum(1 - self.usual[text.indices] / np.maximum(row.data, 1e-9), 0)
         result: Floats = unusual * (np.sqrt(size) * row.data * by_ridge + self.profiles.damped(text).data * by_rate)
@@ -140,10 +149,11 @@ class EnsembleLearner:
         counts = add_up(lines.counts, spans)
         spread = np.bincount(counts.indices, minlength=len(columns))
         self._idf = rarity(spread, len(spans))
-        self._window = np.array(counts.sum() / len(spans))
+        self._window = np.array(counts.data.sum() / len(spans))
         sizes = np.bincount(lines.author)
         self._scarcity = np.minimum(np.log(np.median(sizes) / sizes), MOST_SCARCITY, dtype=np.float32)
-        self._usual = np.zeros(len(columns), np.float32)
+        rows = weighted(counts, self._idf, columns.block).T.tocsr()
+        self._usual = rows.sum(axis=1) / len(spans)
         views = columns.by_view()
         marked = np.array([own.has_marks * MARKED_SHARE for own in columns.emphases], np.float32)
         emphases = np.tile([own.ridge for own in columns.emphases], 2).astype(np.float32) * np.r_[1 - marked, marked]
@@ -156,24 +166,24 @@ class EnsembleLearner:
         self._views = []
         for own in views.values():
             share = emphases[np.unique(blocks[own])].sum() / total
-            block = weighted(counts[:, own], self._idf[own], blocks[own])[0].T.tocsr()
-            self._usual[own] = block.mean(axis=1)
+            block = rows[own]
             scales = np.sqrt(emphases[blocks[own]] / (share * total))
-            block.data *= np.repeat(scales, np.diff(block.indptr))
+            block.data *= by_entry(block, scales)
             gram = gram_matrix(block.T)
             together += share * gram
-            self._views.append((own, block, scales[:, None], share, Ridge(gram, targets, penalties)))
+            block.data *= by_entry(block, scales)  # now it turns the weights of windows into those of features
+            self._views.append((own, block, share, Ridge(gram, targets, penalties)))
         self._together = Ridge(together, targets, penalties)
 
     def scorer(self, hidden: Mask, profiles: Profiles) -> EnsembleScorer:
         duals = [self._together.dual(hidden[self._first])]
         weights = np.zeros((len(self._columns), 2 * duals[0].shape[1]), np.float32)
-        for own, block, scales, share, ridge in self._views:
+        for own, block, share, ridge in self._views:
             duals.append(ridge.dual(hidden[self._first]))
-            weights[own] = scales * (block @ np.hstack([share * duals[0], duals[-1]]))
+            weights[own] = block @ np.hstack([share * duals[0], duals[-1]])
         intercepts = INTERCEPT * np.stack([dual.sum(axis=0) for dual in duals], axis=1)
         # A feature that only hidden lines have must count for as little as a new word in a disputed poem.
-        idf = self._idf * (profiles.totals > 0)
+        idf = self._idf * profiles.known
         return EnsembleScorer(
             self._columns, profiles, idf, weights, intercepts, self._window, self._usual, self._scarcity
         )

@@ -13,8 +13,18 @@ from versestore.stylometry.attribution.engine.data import (
     pack,
     thinned_roots,
     unpack,
+    window_shares,
 )
-from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, rows_by, with_values
+from versestore.stylometry.features.arrays import (
+    Floats,
+    Integers,
+    Mask,
+    add_up,
+    by_entry,
+    revalued,
+    rows_by,
+    with_values,
+)
 
 # A word that a poem repeats is one choice, not many, so a profile counts the poems that have a feature.
 PIECE_LINES = 40
@@ -49,27 +59,34 @@ class Profiles:
         uses /= np.maximum(self.totals @ uses, 1e-9) / max(self.totals.sum(), 1)
         np.log(uses, out=uses)
         uses -= uses.mean(axis=1, keepdims=True)
-        uses *= (self._emphasis * (self.totals > 0))[:, None]
+        uses *= (self._emphasis * self.known)[:, None]
         weights = np.zeros(self.uses.shape[::-1], np.float32)
         weights[:, self.present] = uses
         return weights
 
-    def known(self, counts: sparse.csr_array) -> sparse.csr_array:
-        """Counts without the features that no author has."""
-        return with_values(counts, counts.data * (self.totals > 0)[counts.indices])
+    @cached_property
+    def known(self) -> Floats:
+        """1 for each feature that some author has."""
+        return (self.totals > 0).astype(np.float32)
 
     def damped(self, counts: sparse.csr_array) -> sparse.csr_array:
         """Roots of counts, scaled so that chance moves the score of a long text as far as that of a short one."""
-        roots, shares = thinned_roots(self.known(counts), self._size)
-        sizes = np.maximum(with_values(counts, roots).sum(axis=1), 1) * shares
-        return with_values(counts, roots / np.repeat(np.sqrt(sizes), np.diff(counts.indptr)))
+
+        def values(rows: sparse.csr_array) -> Floats:
+            rows = with_values(rows, rows.data * self.known.take(rows.indices))
+            shares = window_shares(rows, self._size)
+            roots = thinned_roots(rows.data, by_entry(rows, shares))
+            roots /= by_entry(rows, np.sqrt(np.maximum(with_values(rows, roots).sum(axis=1), 1) * shares))
+            return roots
+
+        return revalued(counts, values)
 
 
 class ProfileLearner:
     """Makes profiles from all of some lines, or from a part of them."""
 
     def __init__(self, lines: Lines, by_poem: sparse.csr_array, columns: Columns) -> None:
-        self._columns, self._size = columns, float(lines.counts.sum()) / len(lines) * PIECE_LINES
+        self._columns, self._size = columns, float(lines.counts.data.sum()) / len(lines) * PIECE_LINES
         self._first = np.flatnonzero(np.diff(pieces(lines.poem, PIECE_LINES), prepend=-1))
         self._author, self._authors, self._by_poem = lines.author[self._first], lines.authors, by_poem
 
@@ -81,7 +98,8 @@ class ProfileLearner:
 
 def presence(lines: Lines) -> sparse.csr_array:
     """Poems by features: 1 where the poem has the feature."""
-    return add_up(lines.counts, rows_by(pieces(lines.poem, PIECE_LINES))).sign()
+    counts = add_up(lines.counts, rows_by(pieces(lines.poem, PIECE_LINES)))
+    return with_values(counts, np.sign(counts.data))
 
 
 def pieces(poem: Integers, size: int) -> Integers:

@@ -7,22 +7,22 @@ from versestore.stylometry.features.arrays import Floats, Integers, Mask
 
 INTERCEPT = 0.1
 # A column that fills more than this share of the rows is multiplied faster as a dense one.
-DENSE_SHARE = 1 / 70
-DENSE_BLOCK = 4000
+DENSE_SHARE = 1 / 18
+DENSE_BLOCK, SPARSE_BLOCK = 4000, 500
 
 
 def gram_matrix(rows: sparse.csc_array) -> Floats:
     """The product of every row with every other. Only the lower triangle is complete."""
     common = np.diff(rows.indptr) > DENSE_SHARE * rows.shape[0]
-    rare = rows[:, ~common]
     gram: Floats = np.zeros((rows.shape[0],) * 2, np.float32)
-    left, right = rare.tocsr(), rare.T
-    for start in range(0, len(gram), 1000):
-        gram[start : start + 1000] = (left[start : start + 1000] @ right).toarray()
+    rare = rows[:, ~common].tocsr()
+    for start in range(0, len(gram), SPARSE_BLOCK):
+        own = slice(start, start + SPARSE_BLOCK)
+        gram[start:, own] = (rare[start:] @ rare[own].T).toarray()
     dense = np.flatnonzero(common)
     for start in range(0, len(dense), DENSE_BLOCK):
-        block = rows[:, dense[start : start + DENSE_BLOCK]].toarray(order="F")
-        linalg.blas.ssyrk(1, block, 1, gram.T, overwrite_c=True)
+        block = rows[:, dense[start : start + DENSE_BLOCK]].toarray()
+        gram += block @ block.T  # SciPy's own BLAS functions would keep the other thread waiting
     return gram
 
 

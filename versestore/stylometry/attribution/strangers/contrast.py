@@ -10,8 +10,9 @@ from scipy import sparse
 from versestore.stylometry.attribution.engine.data import Arrays, pack_coarse, unpack_coarse
 from versestore.stylometry.attribution.engine.ensemble import rarity, weighted
 from versestore.stylometry.attribution.engine.ridge import INTERCEPT, Ridge, gram_matrix
-from versestore.stylometry.attribution.strangers.wording import EMPHASES, FAMILY_BITS, WIDTH
-from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, with_values
+from versestore.stylometry.attribution.strangers.hashed import HASHES, Hashed
+from versestore.stylometry.attribution.strangers.wording import EMPHASES, FAMILY_BITS
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, by_entry, renumbered
 from versestore.stylometry.features.cutting import streams
 
 PENALTY = 0.5
@@ -39,28 +40,22 @@ class Scale:
 
     @cached_property
     def _places(self) -> Integers:
-        places = np.full(WIDTH, len(self.columns), np.int32)
+        places = np.full(HASHES, len(self.columns), np.int32)
         places[self.columns] = np.arange(len(self.columns))
         return places
 
-    def rows(self, counts: sparse.csr_array) -> sparse.csr_array:
-        """Unknown features count in a row's length, as those of a held-out window do, and are then dropped."""
-        places, family = self._places[counts.indices], counts.indices >> FAMILY_BITS
-        known = len(self.columns)
-        places = np.where(places < known, places, known + family)
-        families = np.r_[self.columns >> FAMILY_BITS, np.arange(len(EMPHASES))]
-        idf = np.r_[self.idf, np.full(len(EMPHASES) - 1, self.idf[-1])]
-        placed = sparse.csr_array((counts.data, places, counts.indptr), (counts.shape[0], len(idf)))
-        rows = weighted(placed, idf, families, self.window)[0]
-        rows.data *= _SHARES[family]
-        return rows[:, :known]
+    def rows(self, found: Hashed) -> sparse.csr_array:
+        """Unknown features count in a row's length, as those of a held-out window do, and then become zeros."""
+        places, family = self._places[found.hashes], found.hashes >> FAMILY_BITS
+        known = places < len(self.columns)
+        rows = weighted(found.counts, self.idf[places], family, self.window, _SHARES[family] * known)
+        return renumbered(rows, places * known, len(self.columns))
 
-    def commonness(self, counts: sparse.csr_array) -> Floats:
-        """For each row, the sum of how usual the order of its words is."""
-        usual = self.idf[-1] - self.idf[self._places[counts.indices]]
-        telling = _ORDER[counts.indices >> FAMILY_BITS] * (usual + np.minimum(usual, SEEN_AT_ALL))
-        sums: Floats = with_values(counts, counts.data * telling).sum(axis=1)
-        return sums
+    def commonness(self, hashes: Integers) -> Floats:
+        """How much each of these patterns shows that words are in a usual order."""
+        usual = self.idf[-1] - self.idf[self._places[hashes]]
+        telling: Floats = _ORDER[hashes >> FAMILY_BITS] * (usual + np.minimum(usual, SEEN_AT_ALL))
+        return telling
 
 
 @dataclass(frozen=True)
@@ -77,10 +72,10 @@ class Contrast:
         return scores
 
     def arrays(self) -> Arrays:
-        scale = {"gaps": np.diff(self.scale.columns, prepend=0).astype(np.int32), "idf": self.scale.idf}
-        return (
-            scale | {"window": np.array(self.scale.window), "intercepts": self.intercepts} | pack_coarse(self.weights)
-        )
+        scale, order = self.scale, np.argsort(self.scale.columns)
+        arrays = {"gaps": np.diff(scale.columns[order], prepend=0).astype(np.int32), "idf": scale.idf[np.r_[order, -1]]}
+        arrays |= {"window": np.array(scale.window), "intercepts": self.intercepts}
+        return arrays | pack_coarse(self.weights[order])
 
     @classmethod
     def restore(cls, arrays: Arrays) -> Self:
@@ -91,20 +86,21 @@ class Contrast:
 class ContrastLearner:
     """One ridge regression of each candidate against all other hands. Any windows can then be left out of it."""
 
-    def __init__(self, counts: sparse.csr_array, hand: Integers, part: Integers, candidates: int) -> None:
+    def __init__(self, found: Hashed, hand: Integers, part: Integers, candidates: int) -> None:
         """Hands from `candidates` on are impostors. Windows of one `part` are always left out together."""
-        own = hand < candidates
-        spread = np.bincount(counts.indices, minlength=WIDTH)
-        in_candidates = np.zeros(WIDTH, bool)
-        in_candidates[counts[own].indices] = True
+        counts, own = found.counts, hand < candidates
+        spread = np.bincount(counts.indices, minlength=len(found.hashes))
+        in_candidates = np.zeros(len(spread), bool)
+        in_candidates[counts.indices[by_entry(counts, own)]] = True
         columns = np.flatnonzero(in_candidates | (spread >= LEAST_SPREAD))
-        columns = np.sort(columns[np.argsort(-spread[columns], kind="stable")[: MOST_WEIGHTS // candidates]])
-        self.scale = Scale(columns, rarity(np.r_[spread[columns], 1], len(hand)), float(counts.sum()) / len(hand))
-        self.windows = self.scale.rows(counts)
+        columns = columns[np.argsort(found.hashes[columns] - spread[columns] * HASHES)[: MOST_WEIGHTS // candidates]]
+        idf = rarity(np.r_[spread[columns], 1], len(hand))
+        self.scale = Scale(found.hashes[columns], idf, float(counts.data.sum()) / len(hand))
+        self.windows = self.scale.rows(found)
         runs = [*_runs(part, own, MOST_CANDIDATE_ROWS), *_runs(part, ~own, MOST_IMPOSTOR_ROWS)]
         self._first, sizes = np.array([run[0] for run in runs]), np.array([len(run) for run in runs], np.float32)
         means = add_up(self.windows, runs)
-        means.data /= np.repeat(sizes, np.diff(means.indptr))
+        means.data /= by_entry(means, sizes)
         self._means = means.tocsc()
         targets = hand[self._first, None] == np.arange(candidates)
         self._ridge = Ridge(gram_matrix(self._means), targets, PENALTY / sizes)

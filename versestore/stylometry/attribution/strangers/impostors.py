@@ -10,8 +10,8 @@ from scipy import sparse
 
 from versestore.stylometry.attribution.strangers.contrast import ContrastLearner
 from versestore.stylometry.attribution.strangers.population import Population
-from versestore.stylometry.attribution.strangers.wording import word_columns
-from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, rows_by
+from versestore.stylometry.attribution.strangers.wording import Wording
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, without_empty_columns
 
 MOST_IMPOSTORS = 60
 NEARNESS_WORDS = 1000
@@ -29,8 +29,7 @@ class Hands:
     names: list[str]
     hand: Integers
     """For each window."""
-    counts: sparse.csr_array
-    """Windows by hashed features."""
+    windows: Wording
     words: sparse.csr_array
     """Hands by hashed words."""
     nearness: Floats
@@ -44,28 +43,28 @@ class Hands:
         groups = [group for group in (candidates, references, shipped) if group is not None and group.names]
         names = [name for group in groups for name in group.names]
         source = np.repeat(np.arange(3), [len(own.names) if own else 0 for own in (candidates, references, shipped)])
-        words = sparse.vstack([add_up(g.windows.words, rows_by(g.hand)) @ word_columns(g.windows.keys) for g in groups])
+        words = sparse.vstack([group.words_by_hand() for group in groups], format="csr")
         size = len(candidates.names)
-        nearness = _correlations(words.tocsr())[:, :size]
+        nearness = _correlations(words)[:, :size]
         ranks = (-nearness).argsort(axis=0).argsort(axis=0).min(axis=1)
         namesakes = _namesakes(names[:size], names) & (source == 2)
         order = [number for number in np.lexsort((ranks, source)) if not namesakes[number]]
         chosen = np.sort(order[: size + max(MOST_IMPOSTORS, int((source == 1).sum()))])
-        hands, counts, start = [], [], 0
+        hands, windows, start = [], [], 0
         for group in groups:
             own = np.isin(group.hand + start, chosen)
             hands.append(np.searchsorted(chosen, group.hand[own] + start))
-            counts.append(group.windows.take(own).features())
+            windows.append(group.windows.take(own))
             start += len(group.names)
         return cls(
-            *([names[number] for number in chosen], np.concatenate(hands), sparse.vstack(counts, format="csr")),
-            *(words.tocsr()[chosen], nearness[chosen], source[chosen] < 2),
+            *([names[number] for number in chosen], np.concatenate(hands), Wording.stacked(windows)),
+            *(words[chosen], nearness[chosen], source[chosen] < 2),
         )
 
 
 def _correlations(words: sparse.csr_array) -> Floats:
-    used, totals = np.unique(words.indices), words.sum(axis=0)
-    commonest = used[np.argsort(-totals[used], kind="stable")[:NEARNESS_WORDS]]
+    words = without_empty_columns(words)[0]
+    commonest = np.argsort(-words.sum(axis=0), kind="stable")[:NEARNESS_WORDS]
     rates = np.sqrt(words[:, commonest].toarray() / np.maximum(words.sum(axis=1), 1)[:, None])
     rates = (rates - rates.mean(axis=0)) / (rates.std(axis=0) + 1e-9)
     rates /= np.linalg.norm(rates, axis=1, keepdims=True) + 1e-9

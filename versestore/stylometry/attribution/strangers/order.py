@@ -3,8 +3,9 @@
 import numpy as np
 
 from versestore.stylometry.attribution.strangers.contrast import Scale
-from versestore.stylometry.attribution.strangers.wording import Wording, Words, hashes
-from versestore.stylometry.features.arrays import Floats, Integers, add_up, rows_by
+from versestore.stylometry.attribution.strangers.hashed import hashes
+from versestore.stylometry.attribution.strangers.wording import Words, patterns
+from versestore.stylometry.features.arrays import Floats, Integers
 
 SHUFFLES, SHUFFLED_WORDS = 40, 250
 # How many deviations a text's own order of words must lie above random ones.
@@ -16,7 +17,8 @@ def is_composed(words: Words, span: Integers, scale: Scale) -> bool:
     """Whether the words of some lines follow each other as the language has them, or rhyme, more than by chance."""
     sizes = np.searchsorted(words.line, span, "right") - np.searchsorted(words.line, span)
     orders = _shuffled(words, span[(sizes > 0) & (np.cumsum(sizes) - sizes < SHUFFLED_WORDS)])
-    usual = _above_chance(scale.commonness(add_up(Wording.of(orders).patterns, rows_by(orders.poem))))
+    lines, found = patterns(orders)
+    usual = _above_chance(np.bincount(orders.poem[lines], scale.commonness(found)))
     last = orders.word[np.diff(orders.line, append=-1) != 0].reshape(SHUFFLES + 1, -1)
     ends = hashes([key[-2:] for key in orders.keys])[last]
     rhymes = [
@@ -36,10 +38,11 @@ def _shuffled(words: Words, span: Integers) -> Words:
     inside = inside[np.isin(words.line[inside], span)]
     kept, word = np.unique(words.word[inside], return_inverse=True)
     line, random = np.searchsorted(span, words.line[inside]), np.random.default_rng(0)
+    orders = np.argsort(line + random.random((SHUFFLES, len(word))))
     return Words(
         [words.written[number] for number in kept],
         [words.keys[number] for number in kept],
-        np.concatenate([word, *(word[np.argsort(line + random.random(len(word)))] for _ in range(SHUFFLES))]),
-        np.concatenate([line + turn * len(span) for turn in range(SHUFFLES + 1)]),
+        np.append(word, word[orders]),
+        (line + len(span) * np.arange(SHUFFLES + 1)[:, None]).ravel(),
         np.repeat(np.arange(SHUFFLES + 1), len(span)),
     )

@@ -81,7 +81,7 @@ class VerifierLearner:
         self.hands = Hands.choose(Population(authors, author[self._first], lines.added(spans)), references, shipped)
         part = self.hands.hand * FOLDS
         part[: len(spans)] += folds[self._first]
-        self._learner = ContrastLearner(self.hands.counts, self.hands.hand, part, self._size)
+        self._learner = ContrastLearner(self.hands.windows.features(), self.hands.hand, part, self._size)
         self.twins = find_twins(self._learner, self.hands, part)
         self._barred = np.isin(self.hands.hand, list(self.twins))
         self._own = np.full(len(spans), np.nan)

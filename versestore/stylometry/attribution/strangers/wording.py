@@ -5,8 +5,9 @@ It needs no tagger, so a population's counts hold for any store, whatever annota
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -16,14 +17,20 @@ from scipy import sparse
 
 from versestore.plugin import WordTypes, find_language
 from versestore.stylometry.attribution.engine.data import scatter
-from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, product
+from versestore.stylometry.attribution.strangers.hashed import Hashed, hashes, letters_of
+from versestore.stylometry.features.arrays import (
+    Floats,
+    Integers,
+    Mask,
+    add_up,
+    occurrences,
+    stacked_rows,
+    without_empty_columns,
+)
 
 # Each family's share of the likeness between two texts.
 EMPHASES = {"word": 8, "stem": 5, "pieces": 18, "pairs": 3, "endings": 5, "frames": 2, "rhythm": 1, "edges": 5}
-FAMILY_BITS = 20
-WIDTH = len(EMPHASES) << FAMILY_BITS
-_WORD_WIDTH = list(EMPHASES).index("pairs") << FAMILY_BITS
-WORD_BITS = 22
+FAMILY_BITS = 20  # eight families of that many fill the range of `HASHES`
 WINDOW_WORDS = 100
 # Without a list of them, the short words stand for the function words.
 SHORT_WORD = 3
@@ -69,7 +76,31 @@ class Words:
 
     def tally(self) -> sparse.csr_array:
         """Lines by written words."""
-        return _tally(self.line, self.word, (len(self.poem), len(self.written)))
+        return occurrences(self.line, self.word, (len(self.poem), len(self.written)))
+
+
+def patterns(words: Words) -> tuple[Integers, Integers]:
+    """The line and the hash of each feature that the order of the words gives. It may run on over a line's end."""
+    keys, line = words.keys, words.line
+    word, ending = hashes(keys)[words.word], hashes([key[-2:] for key in keys])[words.word]
+    short = np.array([len(key) <= SHORT_WORD for key in keys], bool)[words.word]
+    syllables = np.array([len(_VOWELS.findall(key)) for key in keys], np.int64)[words.word]
+    first, last = np.diff(line, prepend=-1) > 0, np.diff(line, append=-1) != 0
+    runs = {
+        "pairs": (word, range(2, 3)),
+        "endings": (np.where(short, word, ~ending), range(2, 3)),
+        "frames": (np.where(short, word, 0), range(2, 4)),
+        "rhythm": (syllables, range(1, 4)),
+    }
+    entries = [
+        (line[starts], _in_family(family, mixed))
+        for family, (values, sizes) in runs.items()
+        for starts, mixed in _run_hashes(values, words.poem[line], sizes)
+    ]
+    edges = [(first, word), (first, syllables), (last, word), (last, syllables), (last, ending)]
+    entries += [(line[at], _single("edges", values[at] + kind * 100)) for kind, (at, values) in enumerate(edges)]
+    lines, found = map(np.concatenate, zip(*entries, strict=True))
+    return lines, found
 
 
 @dataclass(frozen=True)
@@ -79,44 +110,23 @@ class Wording:
     keys: list[str]
     words: sparse.csr_array
     """Rows by `keys`."""
-    patterns: sparse.csr_array
-    """Rows by hashed features: what the order of the words gives."""
+    patterns: Hashed
 
     @classmethod
     def of(cls, words: Words) -> Self:
-        """A row for each line. A pattern runs on over a line's end, unless the poem ends there."""
-        numbers = {key: number for number, key in enumerate(sorted(set(words.keys)))}
-        keys, line, poem = list(numbers), words.line, words.poem
-        key = np.array([numbers[own] for own in words.keys], np.int32)[words.word]
-        word, ending = hashes(keys)[key], hashes([own[-2:] for own in keys])[key]
-        short = np.array([len(own) <= SHORT_WORD for own in keys], bool)[key]
-        syllables = np.array([len(_VOWELS.findall(own)) for own in keys], np.int64)[key]
-        first, last = np.diff(line, prepend=-1) > 0, np.diff(line, append=-1) != 0
+        """A row for each line."""
+        keys, key = _distinct(words.keys)
+        counts = occurrences(words.line, key[words.word], (len(words.poem), len(keys)))
+        return cls(keys, counts, Hashed.of(*patterns(words), len(words.poem)))
 
-        def runs(family: str, values: Integers, *sizes: int) -> list[tuple[Integers, Integers]]:
-            found = []
-            for size in sizes:
-                lasts = poem[line[size - 1 :]]
-                starts = np.flatnonzero(poem[line[: len(lasts)]] == lasts)
-                found.append((line[starts], _columns(family, *(values[starts + step] for step in range(size)))))
-            return found
+    @classmethod
+    def stacked(cls, parts: Sequence[Self]) -> Self:
+        """The rows of them all."""
+        keys, key = _distinct([key for part in parts for key in part.keys])
+        words = stacked_rows([part.words for part in parts], key, len(keys))
+        return cls(keys, words, Hashed.stacked([part.patterns for part in parts]))
 
-        edges = [(first, word), (first, syllables), (last, word), (last, syllables), (last, ending)]
-        entries = [
-            *runs("pairs", word, 2),
-            *runs("endings", np.where(short, word, ~ending), 2),
-            *runs("frames", np.where(short, word, 0), 2, 3),
-            *runs("rhythm", syllables, 1, 2, 3),
-            *((line[at], _columns("edges", values[at] + kind * 100)) for kind, (at, values) in enumerate(edges)),
-        ]
-        rows, columns = map(np.concatenate, zip(*entries, strict=True))
-        shape = len(poem), len(keys)
-        return cls(keys, _tally(line, key, shape), _tally(rows, columns, (len(poem), WIDTH)))
-
-    def __len__(self) -> int:
-        return int(self.words.shape[0])
-
-    @property
+    @cached_property
     def sizes(self) -> Floats:
         """The number of words in each row."""
         sizes: Floats = self.words.sum(axis=1)
@@ -124,36 +134,42 @@ class Wording:
 
     def added(self, spans: Sequence[Integers]) -> Self:
         """A row for each span."""
-        return type(self)(self.keys, add_up(self.words, spans), add_up(self.patterns, spans))
+        return self._narrowed(add_up(self.words, spans), self.patterns.added(spans))
 
     def take(self, rows: Integers | Mask) -> Self:
-        return type(self)(self.keys, self.words[rows], self.patterns[rows])
+        return self._narrowed(self.words[rows], self.patterns.take(rows))
 
-    def features(self) -> sparse.csr_array:
-        """Rows by all hashed features."""
-        used = np.flatnonzero(self.words.sum(axis=0))
-        # Each row's sums go by its own words in the order of their keys, so no row depends on the others.
-        by_word = product(self.words[:, used].sorted_indices(), word_features([self.keys[number] for number in used]))
-        return sparse.hstack([by_word, self.patterns[:, _WORD_WIDTH:]], format="csr")
+    def _narrowed(self, words: sparse.csr_array, patterns: Hashed) -> Self:
+        words, used = without_empty_columns(words)
+        return type(self)([self.keys[number] for number in np.flatnonzero(used).tolist()], words, patterns)
+
+    def features(self) -> Hashed:
+        """Rows by all the features. A row's entries follow its own words, so no sum depends on the other rows."""
+        parts = word_features(self.keys)
+        counts = sparse.hstack([self.words @ parts.counts, self.patterns.counts], format="csr")
+        return Hashed(counts, np.r_[parts.hashes, self.patterns.hashes])
 
 
-def word_features(keys: Sequence[str]) -> sparse.csr_array:
-    """Keys by hashed features: the word, its stem, and each run of 2 to 5 letters."""
-    letters, owner = _letters([f" {key} " for key in keys])
+def _distinct(keys: list[str]) -> tuple[list[str], Integers]:
+    """Also gives the place of each key among them."""
+    encoded = pa.array(keys, pa.string()).dictionary_encode()
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+
+
+def word_features(keys: Sequence[str]) -> Hashed:
+    """Keys by features: the word, its stem, and each run of 2 to 5 letters."""
+    letters, owner = letters_of([f" {key} " for key in keys])
     own = np.arange(len(keys))
-    rows: list[Integers] = [own, own]
-    columns = [_columns("word", hashes(keys)), _columns("stem", hashes([key[:STEM_LETTERS] for key in keys]))]
-    for size in range(2, 6):
-        starts = np.flatnonzero(owner[: 1 - size] == owner[size - 1 :])
-        rows.append(owner[starts])
-        columns.append(_columns("pieces", *(letters[starts + step] for step in range(size))))
-    return _tally(np.concatenate(rows), np.concatenate(columns), (len(keys), _WORD_WIDTH))
+    entries = [(own, _single("word", hashes(keys))), (own, _single("stem", hashes([k[:STEM_LETTERS] for k in keys])))]
+    entries += [(owner[at], _in_family("pieces", mixed)) for at, mixed in _run_hashes(letters, owner, range(2, 6))]
+    rows, found = map(np.concatenate, zip(*entries, strict=True))
+    return Hashed.of(rows, found, len(keys))
 
 
 def fingerprint(words: Sequence[str], lang: str) -> str:
     """Changes with the language's keys for these words, or with the features, and counts are then out of date."""
-    lines = Words.of([" ".join(words)], np.zeros(1, int), lang)
-    return hashlib.sha256(np.sort(Wording.of(lines).features().indices).astype("<i4").tobytes()).hexdigest()[:16]
+    found = Wording.of(Words.of([" ".join(words)], np.zeros(1, int), lang)).features().hashes
+    return hashlib.sha256(np.sort(found).astype("<i4").tobytes()).hexdigest()[:16]
 
 
 def windows_of(span: Integers, sizes: Floats) -> list[Integers]:
@@ -166,30 +182,19 @@ def windows_of(span: Integers, sizes: Floats) -> list[Integers]:
     return [window for window in np.split(span, cuts) if len(window)]
 
 
-def word_columns(keys: Sequence[str]) -> sparse.csr_array:
-    """Keys by hashed words, so that counts under different vocabularies can be compared."""
-    return _tally(np.arange(len(keys)), hashes(keys) % 2**WORD_BITS, (len(keys), 2**WORD_BITS))
+def _run_hashes(values: Integers, owner: Integers, sizes: range) -> Iterator[tuple[Integers, Integers]]:
+    """For each size, where its runs of values with one owner start, and their hashes."""
+    mixed: Integers = np.zeros(len(values), np.int64)
+    for last in range(sizes.stop - 1):
+        mixed = scatter((mixed[: len(values[last:])] << 31) + values[last:] + 1)
+        if last + 1 in sizes:
+            starts = np.flatnonzero(owner[: len(mixed)] == owner[last:])
+            yield starts, mixed[starts]
 
 
-def _letters(texts: Sequence[str]) -> tuple[Integers, Integers]:
-    letters = np.frombuffer("".join(texts).encode("utf-32-le"), np.uint32).astype(np.int64)
-    return letters, np.repeat(np.arange(len(texts)), list(map(len, texts)))
+def _in_family(family: str, mixed: Integers) -> Integers:
+    return ((list(EMPHASES).index(family) << FAMILY_BITS) + (mixed & (2**FAMILY_BITS - 1))).astype(np.int32)
 
 
-def hashes(texts: Sequence[str]) -> Integers:
-    """A number for each text, the same on every machine."""
-    letters, owner = _letters(texts)
-    places = np.arange(len(owner)) - np.searchsorted(owner, owner)
-    return np.bincount(owner, scatter(letters + (places << 21)), len(texts)).astype(np.int64)
-
-
-def _columns(family: str, *values: Integers) -> Integers:
-    mixed: Integers = np.zeros(len(values[0]), np.int64)
-    for own in values:
-        mixed = scatter((mixed << 31) + own + 1)
-    columns: Integers = (list(EMPHASES).index(family) << FAMILY_BITS) + mixed % 2**FAMILY_BITS
-    return columns
-
-
-def _tally(rows: Integers, columns: Integers, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(rows), np.float32), (rows.astype(np.int32), columns.astype(np.int32))), shape)
+def _single(family: str, values: Integers) -> Integers:
+    return _in_family(family, scatter(values + 1))
