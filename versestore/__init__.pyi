@@ -33,6 +33,7 @@ from .queries import info as info
 from .queries import show as show
 from .queries import sql as sql
 from .registry import list_plugins as list_plugins
+from .report.describing.page import describe as describe
 from .report.running import make_report as make_report
 from .report.running import run as run
 from .report.study import Study as Study
@@ -67,6 +68,7 @@ from .stylometry.experiments.sweeps import sweep_types as sweep_types
 from .stylometry.experiments.sweeps import transfer as transfer
 from .stylometry.exploring.contrasts import pca as pca
 from .stylometry.exploring.contrasts import zeta as zeta
+from .stylometry.exploring.curve import accuracy_curve as accuracy_curve
 from .stylometry.exploring.trees import consensus_tree as consensus_tree
 from .stylometry.exploring.trees import dendrogram as dendrogram
 from .stylometry.features.catalogue import list_families as list_families
@@ -85,5 +87,3 @@ from .stylometry.features.saved import save_samples as save_samples
 from .stylometry.features.tracing import trace_feature as trace_feature
 
 __version__: str
-from .report.describing.page import describe as describe
-from .stylometry.exploring.curve import accuracy_curve as accuracy_curve

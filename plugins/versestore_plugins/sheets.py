@@ -33,6 +33,8 @@ def cell_text(value: object) -> str:
     """A data frame writes the integer 7 as 7.0 once its column has a gap."""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
+    if isinstance(value, bytes):  # some programs write Parquet's text with no mark that it is text
+        return value.decode()
     if isinstance(value, list):  # of lines, or of stanzas
         return ("\n\n" if any(isinstance(item, list) for item in value) else "\n").join(map(cell_text, value))
     return "" if value is None else str(value).replace("_x000D_", "\r")

@@ -99,6 +99,14 @@ def test_mistakes_get_one_message(cli, store):
     assert "as a condition on poems" in cli("remove", store, "--where", "1); DROP TABLE _poems; --", status=1).stderr
 
 
+def test_a_title_is_found_as_a_person_types_it(make_store):
+    poems = {"text": "One line", "title": "THE NURSE’S SONG."}, {"text": "Another", "title": "The Tiger"}
+    with versestore.open_store(make_store(*poems, annotate=False)) as store:
+        assert store.poem_id("The Nurse's Song") == 1
+        with pytest.raises(versestore.VersestoreError, match="Did you mean 'The Tiger'"):
+            store.poem_id("The Tyger")
+
+
 def test_a_plain_client_reads_every_view_and_its_comments(make_store):
     with duckdb.connect(make_store("One line of verse"), read_only=True) as db:
         assert db.sql("SELECT tags['storage_version'] FROM duckdb_databases() WHERE NOT internal").fetchall() == [

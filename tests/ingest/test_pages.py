@@ -74,6 +74,20 @@ def test_bold_lines_are_titles_unless_all_are_bold(parse):
     assert [x.text for x in parse("html", stanzas("<p>{}</p>", "<b>{}</b>", "<br>"))] == [TEXT]
 
 
+def test_bold_titles_as_word_processors_save_them(parse, docx):
+    def paragraph(text, style=""):
+        return f"<w:p><w:r><w:rPr>{style}</w:rPr><w:t>{text}</w:t></w:r></w:p>"
+
+    titles, verses = ("The weir", "Frost"), [*A, "", *B]
+    word = "".join(paragraph(title, "<w:b/>") + "".join(map(paragraph, verses)) for title in titles)
+    page = "".join(f'<p><span class="c1">{title}</span></p>{BREAKS}' for title in titles)
+    css = ".c0 {}\n.c1 {\n  font-weight: bold;\n}"
+    files = {"docx": docx(word), "html": f"<style>{css}</style>{page}", "epub": epub([page], css=css)}
+    for reader, file in files.items():
+        assert [(x.title, x.text) for x in parse(reader, file)] == [(title, TEXT) for title in titles], reader
+    assert [x.text for x in parse("docx", docx("".join(paragraph(x, "<w:b/>") for x in verses)))] == [TEXT]
+
+
 def test_a_page_s_declared_encoding_is_used_and_its_declared_language_is_not(read, write, verse):
     page = '<html lang="en"><meta charset="iso-8859-2"><p>' + verse["cs"].replace("\n", "<br>")
     assert [(x.lang, x.text) for x in read(write("a.htm", page.encode("latin2")), lang=None)] == [("cs", verse["cs"])]
@@ -111,7 +125,7 @@ def test_our_own_pages_and_a_saved_page_s_files_are_passed_over(read, write, tmp
     assert [poem.text for poem in read(tmp_path / "c")] == [TEXT]
 
 
-def epub(pages, spine=None, **others):
+def epub(pages, spine=None, css="", **others):
     items = "".join(f'<item id="p{n}" href="t/p%20{n}.xhtml"/>' for n in range(len(pages)))
     order = "".join(f'<itemref idref="p{n}"/>' for n in spine or range(len(pages)))
     about = """<dc:title>Rhymes</dc:title><dc:creator>Poet A</dc:creator><dc:date>2020-01-01</dc:date>
@@ -119,6 +133,7 @@ def epub(pages, spine=None, **others):
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("META-INF/container.xml", '<container><rootfile full-path="e/c.opf"/></container>')
         archive.writestr("e/c.opf", f'<package xmlns:dc="urn:dc">{about}{items}<spine>{order}</spine></package>')
+        archive.writestr("e/style.css", css)
         for number, page in enumerate(pages):
             archive.writestr(f"e/t/p {number}.xhtml", f'<?xml version="1.0"?><html><head><title/></head>{page}</html>')
         for name, content in others.items():

@@ -99,6 +99,12 @@ def test_our_own_exports_come_back(read, write, tmp_path, suffix):
     assert mill.stress == (record["annotation"]["stress"] if suffix == "parquet" else [None] * 4)
 
 
+def test_parquet_that_is_partitioned_or_holds_its_text_as_bytes(read, tmp_path, others):
+    table = pa.table({"text": [text.encode() for text in others[:2]], "author": ["Básník A", None]})
+    pq.write_to_dataset(table, tmp_path / "poems.parquet", partition_cols=["author"])
+    assert {x.text: x.author for x in read(tmp_path / "poems.parquet")} == {others[0]: "Básník A", others[1]: None}
+
+
 def test_a_parquet_file_that_expands_beyond_the_limit_is_refused(read, tmp_path, monkeypatch):
     monkeypatch.setattr("versestore.plugin.source.ANY_EXPANSION_BYTES", 100_000)
     pq.write_table(pa.table({"text": ["word " * 200] * 2000}), tmp_path / "a.parquet")

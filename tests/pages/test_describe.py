@@ -98,12 +98,19 @@ def test_ways_to_divide_a_corpus(store, tmp_path, by, where, names):
         ({"by": "colour"}, "Choose from"),
         ({"by": "born"}, "a value for born"),
         ({"where": "kind = 'prose'"}, "no verse"),
+        ({"out": "a.pdf"}, "end its name in .html"),
+        ({"where": "author = ‘Čech’"}, "plain single quotes"),
     ],
 )
 def test_refusals(store, tmp_path, options, message):
     with pytest.raises(versestore.VersestoreError, match=message):
-        versestore.describe(store, tmp_path / "a.html", **options)
+        versestore.describe(store, tmp_path / options.pop("out", "a.html"), **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_scene_s_form_counts_once_whoever_speaks_in_it(store, tmp_path):
+    versestore.describe(store, tmp_path / "a.html", by="speaker", where="work = 'Book 0'")
+    assert [row[:2] for row in cells(html.parse(tmp_path / "a.html"), "forms-shares")] == [["All", "1"]]
 
 
 def test_verse_with_no_annotation_says_what_to_do(make_store, cli, tmp_path):

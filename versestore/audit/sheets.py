@@ -113,6 +113,8 @@ def read_sheet(path: Path) -> tuple[list[Row], bool]:
     if path.stat().st_size > LARGEST_BYTES:
         raise VersestoreError(f"{path} is no audit sheet: it has more than {LARGEST_BYTES // 10**6} MB.")
     data = path.read_bytes()
+    if path.suffix.lower() == ".html":
+        raise VersestoreError(f"{path} is the review page. Press D on it to download the filled sheet, and give that.")
     if data.startswith(b"PK"):
         grids, unicode = _xlsx_grids(path, data), True
     elif readings := from_bytes(data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False):

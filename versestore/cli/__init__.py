@@ -1,4 +1,4 @@
-"""The command line: a thin shell over the Python API. Commands import their work when they run, to start quickly."""
+"""The command line: a thin shell over the Python API. It loads that only when a command runs, to start quickly."""
 
 import logging
 import os
@@ -34,6 +34,7 @@ app = typer.Typer(
     cls=CommandsByJob,
     help="Annotate verse, query it in SQL, and find out who wrote it.",
     epilog="To begin: versestore run FOLDER. Add --help to any command for its options.",
+    context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -1,9 +1,9 @@
 """What the commands that analyse a store share: groups of options, and saving to a study file."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -30,20 +30,9 @@ Command = Callable[..., Any]
 Save = Annotated[Path | None, typer.Option(help="Add this analysis to a .toml study file, for `experiment replay`.")]
 
 # These say where things lie or how to show them, and so are no part of a study.
-_CIRCUMSTANCES = (
-    "store",
-    "sources",
-    "paths",
-    "lang",
-    "prose",
-    "out",
-    "plot",
-    "newick",
-    "table",
-    "format",
-    "jobs",
-    "scheduler",
-)
+_INPUTS = ("store", "sources", "paths", "lang", "prose")
+_OUTPUTS = ("out", "plot", "newick")
+_CIRCUMSTANCES = (*_INPUTS, *_OUTPUTS, "table", "format", "jobs", "scheduler")
 
 
 def workers(jobs: JobsOption = None, scheduler: SchedulerOption = None) -> None: ...
@@ -52,12 +41,30 @@ def _shown(table: TableOption = None, plot: PlotOption = None, format: FormatOpt
 def _saving(save: Save = None) -> None: ...
 
 
-def _with_options(command: Command, *groups: Command) -> Command:
-    """Show typer the parameters of some functions as the command's own."""
-    signatures = (inspect.signature(group, eval_str=True) for group in groups)
-    parameters = [one.replace(kind=one.KEYWORD_ONLY) for own in signatures for one in own.parameters.values()]
-    vars(command)["__signature__"] = inspect.Signature(parameters)
-    command.__annotations__ = {one.name: one.annotation for one in parameters}
+def taking(*groups: Command) -> Callable[[Command], Command]:
+    """Give a command the parameters of other functions, which it gets as `**options`.
+
+    In the help, they stand before its own keyword-only ones.
+    """
+
+    def decorate(command: Command) -> Command:
+        own = _parameters(command)
+        first = [one for one in own if one.kind == one.POSITIONAL_OR_KEYWORD]
+        last = [one for one in own if one.kind == one.KEYWORD_ONLY]
+        return _declared(command, [*first, *_parameters(*groups), *last])
+
+    return decorate
+
+
+def _parameters(*functions: Command) -> list[Parameter]:
+    return [one for function in functions for one in signature(function, eval_str=True).parameters.values()]
+
+
+def _declared(command: Command, parameters: list[Parameter]) -> Command:
+    """Show typer these parameters as the command's own."""
+    named = [one.replace(kind=one.KEYWORD_ONLY) for one in parameters]
+    vars(command)["__signature__"] = Signature(named)
+    command.__annotations__ = {one.name: one.annotation for one in named}
     return command
 
 
@@ -82,7 +89,7 @@ def savable(kind: str) -> Callable[[Command], Command]:
             from versestore.studies.records import record_of
 
             target = check_study_path(save)
-            if target.resolve() in [options[name].resolve() for name in ("out", "plot", "newick") if options.get(name)]:
+            if target.resolve() in [options[name].resolve() for name in _OUTPUTS if options.get(name)]:
                 raise VersestoreError(f"{target} cannot be both the study and another output. Choose another name.")
             table = as_outcome(command(**options)).table
             paths = [path.expanduser() for path in options.get("sources") or [options["store"]] if path]
@@ -92,7 +99,7 @@ def savable(kind: str) -> Callable[[Command], Command]:
             name = model_name(options["out"]) if kind == "train" else None
             save_experiment(target, kind, _settings(options), name=name, record=record)
 
-        return _with_options(saving, command, _saving)
+        return _declared(saving, _parameters(command, _saving))
 
     return decorate
 
@@ -110,7 +117,7 @@ def analysis(app: typer.Typer, *groups: Command, rows: bool = False) -> Callable
         def command(**options: Any) -> Any:
             return _run(kind, rows, options)
 
-        app.command(kind)(savable(kind)(_with_options(command, _store, declaration, *groups, _shown)))
+        app.command(kind)(savable(kind)(_declared(command, _parameters(_store, declaration, *groups, _shown))))
 
     return decorate
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import versestore
 from versestore.cli.options import Format, FormatOption, JobsOption, SchedulerOption, StoreArgument, assignments
 from versestore.cli.output import emit
 
@@ -33,10 +34,8 @@ def annotate(
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds that a worker may take for 1,000 lines.")] = 30,
     format: FormatOption = Format.table,
 ) -> None:
-    """Fill every layer that is missing or out of date."""
-    from versestore.annotation.pipeline.annotate import annotate
-
-    done = annotate(
+    """Work out the stress, metre, rhyme and grammar of whatever lacks them or has changed."""
+    done = versestore.annotate(
         store,
         taggers=tagger or (),
         settings=assignments(settings),
@@ -58,9 +57,7 @@ def annotate(
 @app.command()
 def plugins(format: FormatOption = Format.table) -> None:
     """List what is installed, and why anything is unavailable."""
-    from versestore.registry import list_plugins
-
-    emit(list_plugins(), format)
+    emit(versestore.list_plugins(), format)
 
 
 @app.command()
@@ -71,9 +68,7 @@ def check_tagger(
     format: FormatOption = Format.table,
 ) -> None:
     """Check that a tagger plugin keeps its contract."""
-    from versestore.annotation.pipeline.conformance import check_tagger
-
-    checks = check_tagger(name, lang, assignments(options))
+    checks = versestore.check_tagger(name, lang, assignments(options))
     emit(checks, format)
     if not all(checks["passed"].to_pylist()):
         raise typer.Exit(1)

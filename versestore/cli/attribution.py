@@ -1,20 +1,18 @@
 """Commands that train, test and apply attribution models."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from versestore.cli.analyses import drawn, named_table, savable
+import versestore
+from versestore.cli.analyses import drawn, named_table, savable, taking, workers
 from versestore.cli.options import (
     MODEL_FILE,
     MODELS,
     FittedLinesOption,
     Format,
     FormatOption,
-    JobsOption,
     LangOption,
     MetreOption,
     ModelFeaturesOption,
@@ -25,7 +23,6 @@ from versestore.cli.options import (
     ProtocolRhymesOption,
     Reference,
     Retag,
-    SchedulerOption,
     SeedOption,
     Sources,
     StoreArgument,
@@ -34,65 +31,52 @@ from versestore.cli.options import (
     WhereOption,
     Which,
 )
-from versestore.cli.output import LENGTH_COLUMNS, VERDICT_COLUMNS, emit, emit_narrow, emit_object
+from versestore.cli.output import LENGTH_COLUMNS, VERDICT_COLUMNS, emit, emit_object
 
 app = typer.Typer()
 
 _EVIDENCE_COLUMNS = ["source_id", "view", "family", "feature", "speaks_for", "weight", "example"]
 
 
-@app.command()
-@savable("evaluate")
-def evaluate(
-    store: StoreArgument,
+def _candidates(
     where: WhereOption = None,
     reference: Reference = None,
     metre: MetreOption = None,
+    features: ModelFeaturesOption = None,
+    retag: Retag = False,
+    seed: SeedOption = 0,
+) -> None: ...
+
+
+def _testing(
     sample_lines: FittedLinesOption = None,
     min_rhymes: ProtocolRhymesOption = None,
-    features: ModelFeaturesOption = None,
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help=f"{MODELS} By default ensemble, or svm in the book's protocol.")
     ] = None,
     protocol: Annotated[str, typer.Option(help="works holds out whole works; book follows the publication.")] = "works",
     open_set: Annotated[bool, typer.Option("--open-set", help="Also test with the true author left out.")] = False,
     shuffle: Annotated[bool, typer.Option("--shuffle", help="Shuffle the authors, which should give chance.")] = False,
-    retag: Retag = False,
-    seed: SeedOption = 0,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
+) -> None: ...
+
+
+@app.command()
+@savable("evaluate")
+@taking(_candidates, _testing, workers)
+def evaluate(
+    store: StoreArgument,
+    *,
     table: TableOption = None,
     plot: PlotOption = None,
     format: FormatOption = Format.table,
+    **options: Any,
 ) -> object:
-    """Cross-validate a model. Tables: lengths, strangers, by_author, confusion, confounds."""
-    from versestore.stylometry.attribution.validation import evaluate
-
-    outcome = drawn(
-        lambda: evaluate(
-            store,
-            where=where,
-            reference=reference,
-            metre=metre,
-            sample_lines=sample_lines,
-            min_rhymes=min_rhymes,
-            features=features,
-            model=model,
-            protocol=protocol,
-            open_set=open_set,
-            shuffle=shuffle,
-            retag=retag,
-            seed=seed,
-            jobs=jobs,
-            scheduler=scheduler,
-        ),
-        plot,
-        [store],
-    )
+    """Test how well the candidates can be told apart. Tables: lengths, strangers, by_author, confusion, confounds."""
+    outcome = drawn(lambda: versestore.evaluate(store, **options), plot, [store])
     if table is not None:
         emit(named_table(outcome, table), format)
-    elif format == Format.table and protocol != "book":
-        emit_narrow(outcome.table, [*LENGTH_COLUMNS, "outsiders_attributed"], format)
+    elif format == Format.table and options["protocol"] != "book":
+        emit(outcome.table, format, [*LENGTH_COLUMNS, "outsiders_attributed"])
     else:
         emit_object(outcome.summary, outcome.table, format)
     return outcome
@@ -100,35 +84,20 @@ def evaluate(
 
 @app.command()
 @savable("train")
+@taking(_candidates)
 def train(
     store: StoreArgument,
     out: ModelOutOption,
-    where: WhereOption = None,
-    reference: Reference = None,
-    metre: MetreOption = None,
-    features: ModelFeaturesOption = None,
+    *,
     model: ModelName = "ensemble",
     sample_lines: Annotated[
         int | None, typer.Option(min=1, help="Lines in a training sample, for any model but the ensemble.")
     ] = None,
-    retag: Retag = False,
-    seed: SeedOption = 0,
     format: FormatOption = Format.table,
+    **options: Any,
 ) -> object:
     """Learn from every poem that has an author, and save the model."""
-    from versestore.stylometry.attribution.training import train
-
-    trained = train(
-        *(store, out),
-        where=where,
-        reference=reference,
-        metre=metre,
-        features=features,
-        model=model,
-        sample_lines=sample_lines,
-        retag=retag,
-        seed=seed,
-    )
+    trained = versestore.train(store, out, model=model, sample_lines=sample_lines, **options)
     emit(trained.table, format)
     return trained
 
@@ -141,9 +110,7 @@ def model_info(
     """Show a model's settings, features and taggers and, as JSON, its training poems."""
     import pyarrow as pa
 
-    from versestore.stylometry.attribution.model import load_model
-
-    summary = load_model(model).summary
+    summary = versestore.load_model(model).summary
     rows = [
         (f"{name}.{key}".rstrip("."), None if item is None else str(item))
         for name, value in {**summary, "poems": len(summary["poems"])}.items()
@@ -167,10 +134,8 @@ def attribute(
     format: FormatOption = Format.table,
 ) -> object:
     """Give a best guess, a probability and a verdict for each poem that has no author."""
-    from versestore.stylometry.attribution.verdicts import attribute
-
-    verdicts = attribute(sources, model, where=where, by=by, retag=retag)
-    emit_narrow(verdicts, VERDICT_COLUMNS, format)
+    verdicts = versestore.attribute(sources, model, where=where, by=by, retag=retag)
+    emit(verdicts, format, VERDICT_COLUMNS)
     return verdicts
 
 
@@ -186,10 +151,8 @@ def explain(
     format: FormatOption = Format.table,
 ) -> object:
     """List the features that weighed most in each verdict, and the lines that show them."""
-    from versestore.stylometry.attribution.evidence import explain
-
-    evidence = explain(sources, model, poem, top=top, where=where, retag=retag)
-    emit_narrow(evidence, _EVIDENCE_COLUMNS, format)
+    evidence = versestore.explain(sources, model, poem, top=top, where=where, retag=retag)
+    emit(evidence, format, _EVIDENCE_COLUMNS)
     return evidence
 
 
@@ -209,8 +172,8 @@ def verify(
     format: FormatOption = Format.table,
 ) -> object:
     """Ask whether a text is by one candidate, or by the same hand as another text."""
-    from versestore.stylometry.attribution.verdicts import verify
-
-    verified = verify(sources, model, candidate, known=known or (), lang=lang, where=where, by=by, retag=retag)
-    emit_narrow(verified, verified.column_names, format)
+    verified = versestore.verify(
+        sources, model, candidate, known=known or (), lang=lang, where=where, by=by, retag=retag
+    )
+    emit(verified, format)
     return verified

@@ -2,10 +2,12 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+import versestore
+from versestore.cli.analyses import taking
 from versestore.cli.help import add_group
 from versestore.cli.options import (
     LAYER_NAMES,
@@ -42,11 +44,7 @@ RescoreOption = Annotated[
 log = logging.getLogger(__name__)
 
 
-@group.command()
-def sample(
-    store: StoreArgument,
-    out: OutOption,
-    layer: LayersOption = None,
+def _drawing(
     design: Annotated[
         str,
         typer.Option(help="random, by-author, by-period, openings, metre-openings, rhyme-openings or least-confident."),
@@ -57,37 +55,32 @@ def sample(
     where: WhereOption = None,
     seed: SeedOption = 0,
     overwrite: OverwriteOption = False,
-    format: FormatOption = Format.table,
-) -> None:
-    """Draw and record a sample, as a sheet or a review page."""
-    from versestore.audit.sampling import audit_sample
+) -> None: ...
 
-    drawn = audit_sample(
-        store,
-        layer or (),
-        design=design,
-        size=size,
-        margin=margin,
-        expect=expect,
-        where=where,
-        seed=seed,
-        out=out,
-        overwrite=overwrite,
-    )
-    emit(drawn, format)
+
+@group.command()
+@taking(_drawing)
+def sample(
+    store: StoreArgument,
+    out: OutOption,
+    layer: LayersOption = None,
+    *,
+    format: FormatOption = Format.table,
+    **options: Any,
+) -> None:
+    """Draw a sample of the annotation for a person to check, as a sheet or a review page."""
+    emit(versestore.audit_sample(store, layer or (), out=out, **options), format)
 
 
 @group.command()
 def sheet(
     store: StoreArgument,
-    audits: Annotated[list[int], typer.Argument(metavar="AUDIT...", help="The numbers that `audit list` shows.")],
+    audits: Annotated[list[int], typer.Argument(metavar="AUDIT", help="The numbers that `audit list` shows.")],
     out: OutOption,
     overwrite: OverwriteOption = False,
 ) -> None:
     """Write a blank sheet or page for audits that were drawn before."""
-    from versestore.audit.sampling import audit_sheet
-
-    audit_sheet(store, audits, out, overwrite=overwrite)
+    versestore.audit_sheet(store, audits, out, overwrite=overwrite)
 
 
 @group.command("import")
@@ -98,9 +91,7 @@ def import_(
     format: FormatOption = Format.table,
 ) -> None:
     """Record a filled sheet's verdicts and apply its corrections. A bad row changes nothing."""
-    from versestore.audit.importing import audit_import
-
-    emit(audit_import(store, sheet, reviewer=reviewer), format)
+    emit(versestore.audit_import(store, sheet, reviewer=reviewer), format)
 
 
 @group.command()
@@ -112,17 +103,13 @@ def rename(
     format: FormatOption = Format.table,
 ) -> None:
     """Give a reviewer another name."""
-    from versestore.audit.importing import audit_rename
-
-    emit(audit_rename(store, old, new, audits=audits or ()), format)
+    emit(versestore.audit_rename(store, old, new, audits=audits or ()), format)
 
 
 @group.command("list")
 def list_(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List the audits, and how far each has been reviewed."""
-    from versestore.audit.sampling import list_audits
-
-    emit(list_audits(store), format)
+    emit(versestore.list_audits(store), format)
 
 
 @group.command()
@@ -140,12 +127,12 @@ def report(
     format: FormatOption = Format.table,
 ) -> None:
     """Estimate each audited layer's accuracy, with 95% intervals."""
-    from versestore.audit.report import THRESHOLD, audit_report
+    from versestore.audit.report import THRESHOLD
 
-    table = audit_report(store, THRESHOLD if threshold is None else threshold, audits=audits or (), by=by, run=run)
+    table = versestore.audit_report(
+        store, THRESHOLD if threshold is None else threshold, audits=audits or (), by=by, run=run
+    )
     passes = table["passes"].to_pylist()
-    if format == Format.table:
-        table = table.drop_columns([name for name in ("kappa", "poems_where") if table[name].null_count == len(table)])
     emit(table, format)
     if not passes:
         log.warning("No random sample has verdicts to report. Fill a sheet from `audit sample`, and import it.")
@@ -162,9 +149,7 @@ def errors(
     format: FormatOption = Format.table,
 ) -> None:
     """List the commonest errors that the reviewers found."""
-    from versestore.audit.report import audit_errors
-
-    emit(audit_errors(store, audits=audits or (), run=run, top=top), format)
+    emit(versestore.audit_errors(store, audits=audits or (), run=run, top=top), format)
 
 
 @group.command()
@@ -175,9 +160,7 @@ def agreement(
     format: FormatOption = Format.table,
 ) -> None:
     """Show how far the reviewers of an audit agree, as Cohen's kappa."""
-    from versestore.audit.report import audit_agreement
-
-    emit(audit_agreement(store, audits=audits or (), items=items), format)
+    emit(versestore.audit_agreement(store, audits=audits or (), items=items), format)
 
 
 @group.command()
@@ -193,9 +176,7 @@ def compare(
     format: FormatOption = Format.table,
 ) -> None:
     """Score a run against another, the corpus or a gold file."""
-    from versestore.audit.comparing import audit_compare
-
-    emit(audit_compare(store, against, layer or (), run=run, where=where, table=table), format)
+    emit(versestore.audit_compare(store, against, layer or (), run=run, where=where, table=table), format)
 
 
 @group.command()
@@ -216,14 +197,10 @@ def cost(
     format: FormatOption = Format.table,
 ) -> None:
     """Show what errors at the audited rates cost attribution."""
-    from versestore.audit.cost import audit_cost
-    from versestore.stylometry.experiments.draws import Draws
-    from versestore.stylometry.features.samples import Sampling
-
     try:
         rates = {name.strip(): float(value) for name, value in (given.split("=") for given in rate or ())}
     except ValueError:
         raise VersestoreError("Give each rate as LAYER=RATE, as in --rate stress=0.1.") from None
-    sampling = Sampling(where=where, metre=metre, born=born, size=sample_lines, min_rhymes=min_rhymes)
-    draws = Draws(iterations=iterations, seed=seed)
-    emit(audit_cost(store, features, sampling, draws, rates=rates, repeats=repeats), format)
+    sampling = versestore.Sampling(where=where, metre=metre, born=born, size=sample_lines, min_rhymes=min_rhymes)
+    draws = versestore.Draws(iterations=iterations, seed=seed)
+    emit(versestore.audit_cost(store, features, sampling, draws, rates=rates, repeats=repeats), format)

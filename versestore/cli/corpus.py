@@ -1,10 +1,12 @@
 """Commands that bring text in and take it out."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+import versestore
+from versestore.cli.analyses import taking
 from versestore.cli.options import (
     DryRunOption,
     Format,
@@ -20,11 +22,11 @@ from versestore.cli.output import emit, emit_rows
 
 app = typer.Typer()
 
+# What fits a terminal. CSV and JSON have every column.
+_POEM_COLUMNS = ["action", "source_id", "lang", "author", "title", "year", "kind", "line_count", "first_line", "layers"]
 
-@app.command()
-def ingest(
-    store: StoreArgument,
-    paths: PathsArgument,
+
+def _reading(
     lang: LangOption = None,
     text_only: Annotated[bool, typer.Option("--text-only", help="Ignore the files' own annotation.")] = False,
     prose: ProseOption = False,
@@ -40,33 +42,31 @@ def ingest(
     trust_lang: Annotated[
         bool, typer.Option("--trust-lang", help="Keep --lang though the text looks otherwise.")
     ] = False,
+    jobs: JobsOption = None,
+) -> None: ...
+
+
+@app.command()
+@taking(_reading)
+def ingest(
+    store: StoreArgument,
+    paths: PathsArgument,
+    *,
     dry_run: DryRunOption = False,
     set_aside: Annotated[
         bool, typer.Option("--set-aside", help="List the text that goes into no poem, with the reasons.")
     ] = False,
-    jobs: JobsOption = None,
     format: FormatOption = Format.table,
+    **options: Any,
 ) -> None:
     """Read poems into a store, which is made if need be. The status is 1 if any file could not be read."""
-    from versestore.corpus.intake.ingest import ingest
-
-    outcome = ingest(
-        store,
-        paths,
-        lang,
-        text_only,
-        prose=prose,
-        verbatim=verbatim,
-        author=author,
-        corpus=corpus,
-        encoding=encoding,
-        reader=reader,
-        trust_lang=trust_lang,
-        dry_run=dry_run,
-        jobs=jobs,
-    )
-    rows = outcome.aside_rows if set_aside else outcome.poem_rows if dry_run else outcome.summary_rows
-    emit_rows(*rows(), format)
+    outcome = versestore.ingest(store, paths, dry_run=dry_run, **options)
+    if set_aside:
+        emit(outcome.set_aside, format)
+    elif dry_run:
+        emit(outcome.poems, format, _POEM_COLUMNS)
+    else:
+        emit_rows(*outcome.summary_rows(), format)
     if outcome.problems:
         raise typer.Exit(1)
 
@@ -83,9 +83,7 @@ def export(
     format: FormatOption = Format.table,
 ) -> None:
     """Write poems and their annotation as TEI, CoNLL-U, JSON Lines or Parquet."""
-    from versestore.corpus.exporting.export import export
-
-    emit(export(store, out, to, where=where, text_only=text_only), format)
+    emit(versestore.export(store, out, to, where=where, text_only=text_only), format)
 
 
 @app.command()
@@ -98,6 +96,6 @@ def fetch(
     format: FormatOption = Format.table,
 ) -> None:
     """List the public corpora with their licences and citations, or download one."""
-    from versestore.corpus.intake.fetching import BASE_URL, fetch, list_corpora
+    from versestore.corpus.intake.fetching import BASE_URL
 
-    emit(fetch(name, out, base_url=base_url or BASE_URL) if name else list_corpora(), format)
+    emit(versestore.fetch(name, out, base_url=base_url or BASE_URL) if name else versestore.list_corpora(), format)

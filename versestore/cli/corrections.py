@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import versestore
 from versestore.cli.help import add_group
 from versestore.cli.options import LAYER_NAMES, Format, FormatOption, PoemArgument, StoreArgument, WhereOption
 from versestore.cli.output import emit
@@ -25,9 +26,7 @@ def correct(
     format: FormatOption = Format.table,
 ) -> None:
     """Correct one value, and renew the layers that depend on it."""
-    from versestore.annotation.corrections.editing import correct
-
-    emit(correct(store, poem, line_no, layer, value, token=token, reviewer=reviewer, note=note), format)
+    emit(versestore.correct(store, poem, line_no, layer, value, token=token, reviewer=reviewer, note=note), format)
 
 
 @group.command("list")
@@ -38,19 +37,15 @@ def list_(
     format: FormatOption = Format.table,
 ) -> None:
     """List the corrections, and whether each applies."""
-    from versestore.annotation.corrections.editing import list_corrections
-
-    emit(list_corrections(store, status=status, where=where), format)
+    emit(versestore.list_corrections(store, status=status, where=where), format)
 
 
 @group.command()
 def undo(
     store: StoreArgument,
-    ids: Annotated[list[int] | None, typer.Argument(metavar="ID...", help="The corrections to undo.")] = None,
+    ids: Annotated[list[int] | None, typer.Argument(metavar="ID", help="The corrections to undo.")] = None,
     audit: Annotated[int | None, typer.Option(help="Undo every correction that came from this audit.")] = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Undo corrections. They stay in the log."""
-    from versestore.annotation.corrections.editing import undo_corrections
-
-    emit(undo_corrections(store, ids or (), audit=audit), format)
+    emit(versestore.undo_corrections(store, ids or (), audit=audit), format)

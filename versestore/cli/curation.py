@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import versestore
 from versestore.cli.help import add_group
 from versestore.cli.options import DryRunOption, Format, FormatOption, RequiredWhereOption, StoreArgument, assignments
 from versestore.cli.output import emit
@@ -15,9 +16,7 @@ authors = add_group(app, "authors", "List authors, and merge the spellings of a 
 @app.command()
 def duplicates(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List reprints and near-duplicates, which samples leave out."""
-    from versestore.corpus.curation.reprints import duplicates
-
-    emit(duplicates(store), format)
+    emit(versestore.duplicates(store), format)
 
 
 @app.command()
@@ -31,9 +30,7 @@ def edit(
     format: FormatOption = Format.table,
 ) -> None:
     """Edit the metadata of poems. An empty value clears a field."""
-    from versestore.corpus.curation.editing import edit_poems
-
-    emit(edit_poems(store, where, assignments(values)), format)
+    emit(versestore.edit_poems(store, where, assignments(values)), format)
 
 
 @app.command()
@@ -45,25 +42,19 @@ def remove(
     format: FormatOption = Format.table,
 ) -> None:
     """Remove poems from a store."""
-    from versestore.corpus.curation.editing import remove_poems
-
-    emit(remove_poems(store, where, force=force, dry_run=dry_run), format)
+    emit(versestore.remove_poems(store, where, force=force, dry_run=dry_run), format)
 
 
 @authors.command("list")
 def list_authors(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List the authors with their poems and lines."""
-    from versestore.corpus.curation.spellings import authors
-
-    emit(authors(store), format)
+    emit(versestore.authors(store), format)
 
 
 @authors.command()
 def suggest(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List names that may be spellings of one."""
-    from versestore.corpus.curation.spellings import suggest_merges
-
-    emit(suggest_merges(store), format)
+    emit(versestore.suggest_merges(store), format)
 
 
 @authors.command()
@@ -74,9 +65,7 @@ def merge(
     format: FormatOption = Format.table,
 ) -> None:
     """Show several spellings under one name."""
-    from versestore.corpus.curation.spellings import merge_authors
-
-    emit(merge_authors(store, into, spellings), format)
+    emit(versestore.merge_authors(store, into, spellings), format)
 
 
 @authors.command()
@@ -86,9 +75,7 @@ def unmerge(
     format: FormatOption = Format.table,
 ) -> None:
     """Make a merged spelling an author of its own again."""
-    from versestore.corpus.curation.spellings import unmerge_author
-
-    emit(unmerge_author(store, spelling), format)
+    emit(versestore.unmerge_author(store, spelling), format)
 
 
 @app.command()
@@ -100,6 +87,4 @@ def compact(
     format: FormatOption = Format.table,
 ) -> None:
     """Rewrite a store as small as it can be."""
-    from versestore.store.compaction import compact
-
-    emit(compact(store, drop_unused_runs=drop_unused_runs), format)
+    emit(versestore.compact(store, drop_unused_runs=drop_unused_runs), format)

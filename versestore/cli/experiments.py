@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import versestore
 from versestore.cli.analyses import analysis, workers
 from versestore.cli.help import add_group
 from versestore.cli.options import (
@@ -85,8 +86,8 @@ def sweep(features: FeaturesOption = "word,lemma,char2,char3,char4", sizes: Size
 
 @book_protocol
 def transfer(
-    train: Annotated[str, typer.Option(metavar="PREDICATE", help="The poems to train on.")],
-    test: Annotated[str, typer.Option(metavar="PREDICATE", help="The poems to test on.")],
+    train: Annotated[str, typer.Option(metavar="CONDITION", help="The poems to train on.")],
+    test: Annotated[str, typer.Option(metavar="CONDITION", help="The poems to test on.")],
     features: FeaturesOption = "lemma",
     sizes: SizesOption = "50:2000:50",
 ) -> None:
@@ -127,7 +128,7 @@ def replay(
     file: Annotated[
         str, typer.Argument(help="A file that --save wrote, or book or slides for the published experiments.")
     ],
-    stores: Annotated[list[Path], typer.Argument(metavar="STORE...", help="The stores that hold the corpora.")],
+    stores: Annotated[list[Path], typer.Argument(metavar="STORE", help="The stores that hold the corpora.")],
     out: Annotated[Path | None, typer.Option(help="A folder for every table, as CSV, and every plot.")] = None,
     only: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Run just this experiment or subcorpus.")
@@ -137,9 +138,7 @@ def replay(
     format: FormatOption = Format.table,
 ) -> None:
     """Run the analyses of a study file, and print the main table of each."""
-    from versestore.studies.replaying import replay
-
-    results = replay(file, stores, out, only=only or (), jobs=jobs, scheduler=scheduler)
+    results = versestore.replay(file, stores, out, only=only or (), jobs=jobs, scheduler=scheduler)
     main = {name: next(iter(tables.values())) for name, tables in results.items()}
     if format == Format.table:
         for name, table in main.items():

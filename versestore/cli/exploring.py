@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import versestore
 from versestore.cli.analyses import analysis, drawn, savable
 from versestore.cli.help import add_group
 from versestore.cli.options import (
@@ -27,7 +28,7 @@ from versestore.cli.options import (
     WhereOption,
     Which,
 )
-from versestore.cli.output import LENGTH_COLUMNS, emit_narrow
+from versestore.cli.output import LENGTH_COLUMNS, emit
 
 app = typer.Typer()
 explore = add_group(app, "explore", "Draw how the candidates differ.")
@@ -49,15 +50,13 @@ def rolling(
     format: FormatOption = Format.table,
 ) -> object:
     """Attribute window after window along a long work."""
-    from versestore.stylometry.attribution.rolling import rolling
-
     outcome = drawn(
-        lambda: rolling(sources, model, work=work, window=window, step=step, where=where, retag=retag),
+        lambda: versestore.rolling(sources, model, work=work, window=window, step=step, where=where, retag=retag),
         plot,
         [*sources, model],
     )
     names = outcome.table.column_names
-    emit_narrow(outcome.table, names[: names.index("verdict") + 1], format)
+    emit(outcome.table, format, names[: names.index("verdict") + 1])
     return outcome
 
 
@@ -128,14 +127,12 @@ def curve(
     format: FormatOption = Format.table,
 ) -> object:
     """Measure accuracy against the length of the passage, for these candidates."""
-    from versestore.stylometry.exploring.curve import accuracy_curve
-
     outcome = drawn(
-        lambda: accuracy_curve(
+        lambda: versestore.accuracy_curve(
             store, lengths=lengths or (), where=where, metre=metre, features=features, model=model, seed=seed
         ),
         plot,
         [store],
     )
-    emit_narrow(outcome.table, LENGTH_COLUMNS, format)
+    emit(outcome.table, format, LENGTH_COLUMNS)
     return outcome

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import versestore
 from versestore.cli.help import add_group
 from versestore.cli.options import (
     BornOption,
@@ -25,7 +26,7 @@ from versestore.cli.options import (
 from versestore.cli.output import emit, emit_rows
 
 if TYPE_CHECKING:
-    from versestore.stylometry.features.matrix import FeatureMatrix
+    from versestore.stylometry.features.samples import Unit
 
 app = typer.Typer()
 group = add_group(app, "features", "Cut samples, count features, and export matrices.")
@@ -67,27 +68,23 @@ def samples(
     format: FormatOption = Format.table,
 ) -> None:
     """Cut a sample set, and print each author's number of samples, or why there are none."""
-    from versestore.stylometry.features.samples import Sampling, Unit, draw_samples
-    from versestore.stylometry.features.saved import save_samples
 
     sizes: dict[Unit, int | None] = {"lines": sample_lines, "tokens": sample_tokens, "poems": sample_poems}
     given = [(unit, size) for unit, size in sizes.items() if size]
     if len(given) + whole > 1:
         raise typer.BadParameter("give only one of --sample-lines, --sample-tokens, --sample-poems and --whole")
-    unit, size = given[0] if given else (Sampling.unit, None if whole else Sampling.size)
-    sampling = Sampling(
+    unit, size = given[0] if given else ("lines", None if whole else versestore.Sampling.size)
+    sampling = versestore.Sampling(
         where, metre, born, unit, size, step, min_rhymes, split_poems, by_work, duplicates, by or "author"
     )
-    groups = (draw_samples(store, sampling) if name is None else save_samples(store, name, sampling)).authors
-    emit(groups.rename_columns({"author": sampling.by}), format)
+    cut = versestore.draw_samples(store, sampling) if name is None else versestore.save_samples(store, name, sampling)
+    emit(cut.authors.rename_columns({"author": sampling.by}), format)
 
 
 @group.command()
 def families(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List the feature families."""
-    from versestore.stylometry.features.catalogue import list_families
-
-    emit(list_families(store), format)
+    emit(versestore.list_families(store), format)
 
 
 @group.command()
@@ -98,9 +95,7 @@ def add(
     format: FormatOption = Format.table,
 ) -> None:
     """Add a feature family of your own to a store."""
-    from versestore.stylometry.features.saved import add_family
-
-    emit_rows(["added"], [[add_family(store, file, name)]], format)
+    emit_rows(["added"], [[versestore.add_family(store, file, name)]], format)
 
 
 @group.command()
@@ -113,9 +108,8 @@ def matrix(
     format: FormatOption = Format.table,
 ) -> None:
     """Keep a wide matrix in the store, where it follows changes to the poems and their annotation."""
-    from versestore.stylometry.features.saved import save_matrix
-
-    _emit_size(f"matrix_{name.lower()}", save_matrix(store, name, sample_set, features, weighting.value), format)
+    saved = versestore.save_matrix(store, name, sample_set, features, weighting.value)
+    _emit_size(f"matrix_{name.lower()}", saved, format)
 
 
 @group.command()
@@ -128,12 +122,10 @@ def export(
     format: FormatOption = Format.table,
 ) -> None:
     """Write a matrix to a file. Without --set, the samples are of 100 lines, from every poem."""
-    from versestore.stylometry.features.saved import export_features
-
-    _emit_size(str(out), export_features(store, out, features, sample_set, weighting.value), format)
+    _emit_size(str(out), versestore.export_features(store, out, features, sample_set, weighting.value), format)
 
 
-def _emit_size(name: str, matrix: "FeatureMatrix", format: Format) -> None:
+def _emit_size(name: str, matrix: "versestore.FeatureMatrix", format: Format) -> None:
     emit_rows(["matrix", "samples", "features"], [[name, *matrix.counts.shape]], format)
 
 
@@ -147,17 +139,13 @@ def lines(
     format: FormatOption = Format.table,
 ) -> None:
     """Print the lines that show a feature."""
-    from versestore.stylometry.features.tracing import trace_feature
-
-    emit(trace_feature(store, feature, where=where, samples=sample_set, limit=limit), format)
+    emit(versestore.trace_feature(store, feature, where=where, samples=sample_set, limit=limit), format)
 
 
 @group.command("list")
 def list_(store: StoreArgument, format: FormatOption = Format.table) -> None:
     """List the saved sample sets and matrices."""
-    from versestore.stylometry.features.saved import list_saved
-
-    emit(list_saved(store), format)
+    emit(versestore.list_saved(store), format)
 
 
 @group.command()
@@ -167,14 +155,10 @@ def drop(
     name: Annotated[str, typer.Argument(help="Its name.")],
 ) -> None:
     """Delete a sample set, a matrix or a family of your own."""
-    from versestore.stylometry.features.saved import drop_saved
-
-    drop_saved(store, kind.value, name)
+    versestore.drop_saved(store, kind.value, name)
 
 
 @group.command()
 def refresh(store: StoreArgument) -> None:
     """Renew the sample sets and matrices that an interrupted command left out of date."""
-    from versestore.stylometry.features.refresh import refresh_features
-
-    refresh_features(store)
+    versestore.refresh_features(store)

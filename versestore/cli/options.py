@@ -18,7 +18,7 @@ def _sample_lines(default: str) -> Any:
 
 
 def _features(default: str = "") -> Any:
-    return typer.Option(metavar="LIST", help=f"Families, each perhaps with how many types to keep. {default}".strip())
+    return typer.Option(metavar="LIST", help=f"What to count, such as rhyme,lemma:500. {default}".strip())
 
 
 def _min_rhymes(default: str = "") -> Any:
@@ -26,19 +26,20 @@ def _min_rhymes(default: str = "") -> Any:
 
 
 # What to read.
-StoreArgument = Annotated[Path, typer.Argument(metavar="STORE", help="The store's DuckDB file.")]
-PathsArgument = Annotated[
-    list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives of poems.")
+StoreArgument = Annotated[
+    Path, typer.Argument(metavar="STORE", help="The store: one file, such as poems.duckdb, that ingest makes.")
 ]
+PathsArgument = Annotated[list[Path], typer.Argument(metavar="PATH", help="Files, folders or zip archives of poems.")]
 PoemArgument = Annotated[
-    str, typer.Argument(help="The poem's name, such as 'Cymbeline 3.2', or its source_id or poem_id.")
+    str, typer.Argument(help="The poem's title, a name such as 'Cymbeline 3.2', or its source_id or poem_id.")
 ]
 LangOption = Annotated[
     str | None, typer.Option(help="Language code, for files that give none. By default it is recognised.")
 ]
+ProseOption = Annotated[bool, typer.Option("--prose", help="Read paragraphs and sentences, not verse.")]
 
 # Which poems and lines to take.
-_WHERE = typer.Option(metavar="PREDICATE", help="SQL condition on the columns of poems.")
+_WHERE = typer.Option(metavar="CONDITION", help='Take only the poems that meet this SQL condition: "year < 1800".')
 WhereOption = Annotated[str | None, _WHERE]
 RequiredWhereOption = Annotated[str, _WHERE]
 MetreOption = Annotated[str | None, typer.Option(help="Take only lines in this metre, such as I5f, T4, S11 or F.")]
@@ -47,7 +48,7 @@ BornOption = Annotated[str | None, typer.Option(metavar="FROM-TO", help="The aut
 # How to cut and count them.
 ByOption = Annotated[
     str | None,
-    typer.Option(metavar="KEY", help="Go by work, poem, speaker, a column of poems or a key of meta, or several."),
+    typer.Option(metavar="KEY", help="Group by work, poem, speaker, a column of poems or a key of meta, or several."),
 ]
 SampleLinesOption = Annotated[int | None, _sample_lines("By default 100.")]
 FittedLinesOption = Annotated[int | None, _sample_lines("By default up to 100, to suit the corpus.")]
@@ -60,7 +61,7 @@ RequiredSetOption = Annotated[str, _SET]
 FeaturesOption = Annotated[str, _features()]
 ModelFeaturesOption = Annotated[str | None, _features("Each model has its own default.")]
 SizesOption = Annotated[
-    str | None, typer.Option(metavar="LIST", help="Numbers of types: 150,250,500 or FIRST:LAST:STEP.")
+    str | None, typer.Option(metavar="LIST", help="Numbers of features to keep: 150,250,500 or FIRST:LAST:STEP.")
 ]
 
 # How to work.
@@ -79,6 +80,29 @@ ModelOutOption = Annotated[Path, typer.Option(metavar="MODEL", help="The model f
 
 LAYER_NAMES = "tokens, lemma, pos, xpos, sounds, stress, metre, beats, ending, rhyme, or any other layer"
 
+# Models and what they judge.
+MODELS = "ensemble, svm, delta, cosine-delta, a plugin's, or a path such as sklearn.linear_model.LogisticRegression."
+Sources = Annotated[list[Path], typer.Argument(metavar="STORE_OR_FILE", help="A store, or text files.")]
+MODEL_FILE = typer.Option("--model", metavar="MODEL", help="A file that train wrote.")
+ModelFile = Annotated[Path, MODEL_FILE]
+ModelName = Annotated[str, typer.Option("--model", metavar="NAME", help=MODELS)]
+Which = Annotated[
+    str | None,
+    typer.Option("--where", metavar="CONDITION", help="Judge these poems, in place of those with no author."),
+]
+Reference = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CONDITION",
+        help="Poems that stand for strangers. By default, a reference folder and any author who is no candidate.",
+    ),
+]
+Together = Annotated[
+    str | None,
+    typer.Option("--by", metavar="COLUMN", help="Judge each work, speaker, act or the like as one text."),
+]
+Retag = Annotated[bool, typer.Option("--retag", help="Annotate the poems afresh from bare text, in memory.")]
+
 
 def assignments(words: list[str] | None) -> dict[str, str]:
     """The names and values of a repeated NAME=VALUE option."""
@@ -86,29 +110,3 @@ def assignments(words: list[str] | None) -> dict[str, str]:
         if "=" not in word:
             raise typer.BadParameter(f"write {word!r} as NAME=VALUE")
     return dict(word.split("=", 1) for word in words or ())
-
-
-ProseOption = Annotated[bool, typer.Option("--prose", help="Read paragraphs and sentences, not verse.")]
-
-# Models and what they judge.
-MODELS = "ensemble, svm, delta, cosine-delta, a plugin's, or a path such as sklearn.linear_model.LogisticRegression."
-Sources = Annotated[list[Path], typer.Argument(metavar="STORE_OR_FILE...", help="A store, or text files.")]
-MODEL_FILE = typer.Option("--model", metavar="MODEL", help="A file that train wrote.")
-ModelFile = Annotated[Path, MODEL_FILE]
-ModelName = Annotated[str, typer.Option("--model", metavar="NAME", help=MODELS)]
-Which = Annotated[
-    str | None,
-    typer.Option("--where", metavar="PREDICATE", help="Judge these poems, in place of those with no author."),
-]
-Reference = Annotated[
-    str | None,
-    typer.Option(
-        metavar="PREDICATE",
-        help="Poems that stand for strangers. By default, a reference folder and any author who is no candidate.",
-    ),
-]
-Together = Annotated[
-    str | None,
-    typer.Option("--by", metavar="COLUMN", help="Judge the lines of each work, speaker or meta key's value together."),
-]
-Retag = Annotated[bool, typer.Option("--retag", help="Annotate the poems afresh from bare text, in memory.")]

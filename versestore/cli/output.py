@@ -39,17 +39,16 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
-def emit(table: pa.Table, format: Format) -> None:
-    """Print an Arrow table. As JSON, it is an array of row objects."""
+def emit(table: pa.Table, format: Format, narrowed: Sequence[str] | None = None) -> None:
+    """Print an Arrow table. As JSON, it is an array of row objects.
+
+    For a person to read, it has only the `narrowed` columns, and no empty ones.
+    """
+    if format == Format.table:
+        names = [name for name in narrowed or table.column_names if name in table.column_names]
+        table = table.select([name for name in names if table[name].null_count < len(table)] or names)
     columns = (column.to_pylist(maps_as_pydicts="lossy") for column in table.columns)
     emit_rows(table.column_names, list(zip(*columns, strict=True)), format)
-
-
-def emit_narrow(table: pa.Table, columns: Sequence[str], format: Format) -> None:
-    if format == Format.table:
-        table = table.select([name for name in columns if name in table.column_names])
-        table = table.select([name for name in table.column_names if table[name].null_count < max(len(table), 1)])
-    emit(table, format)
 
 
 def emit_object(result: Mapping[str, Any], table: pa.Table, format: Format) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import versestore
 from versestore.cli.analyses import savable
 from versestore.cli.options import Format, FormatOption, PageOutOption, PoemArgument, StoreArgument, WhereOption
 from versestore.cli.output import emit, emit_rows
@@ -14,10 +15,8 @@ app = typer.Typer()
 
 @app.command()
 def info(store: StoreArgument, format: FormatOption = Format.table) -> None:
-    """Summarise a store: its corpora, and where each layer comes from."""
-    from versestore.queries import info
-
-    emit(info(store), format)
+    """Say what a store holds, and where its annotation comes from."""
+    emit(versestore.info(store), format)
 
 
 @app.command()
@@ -27,9 +26,7 @@ def show(
     format: FormatOption = Format.table,
 ) -> None:
     """Print a poem with its stress, metre and rhyme letters."""
-    from versestore.queries import show
-
-    emit(show(store, poem), format)
+    emit(versestore.show(store, poem), format)
 
 
 @app.command()
@@ -49,9 +46,7 @@ def describe(
     format: FormatOption = Format.table,
 ) -> object:
     """Write a page about a corpus: its metres, forms, rhythm, rhymes and change over time."""
-    from versestore.report.describing.page import describe
-
-    emit(summary := describe(store, out, where=where, by=by), format)
+    emit(summary := versestore.describe(store, out, where=where, by=by), format)
     return summary
 
 

@@ -1,13 +1,12 @@
 """The commands that write the report."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from versestore.cli.analyses import savable
+import versestore
+from versestore.cli.analyses import savable, taking
 from versestore.cli.options import (
     FittedLinesOption,
     Format,
@@ -25,86 +24,55 @@ from versestore.cli.options import (
     Together,
     WhereOption,
 )
-from versestore.cli.output import VERDICT_COLUMNS, emit_narrow
+from versestore.cli.output import VERDICT_COLUMNS, emit
 from versestore.errors import VersestoreError
-
-if TYPE_CHECKING:
-    from versestore.report.study import Study
 
 app = typer.Typer()
 
 
+def _study(
+    out: PageOutOption = Path("report.html"),
+    where: WhereOption = None,
+    reference: Reference = None,
+    by: Together = None,
+    features: ModelFeaturesOption = None,
+    model: ModelName = "ensemble",
+    sample_lines: FittedLinesOption = None,
+    seed: SeedOption = 0,
+) -> None: ...
+
+
 @app.command()
 @savable("report")
+@taking(_study)
 def run(
     paths: PathsArgument,
     lang: LangOption = None,
     prose: ProseOption = False,
     store: Annotated[Path | None, typer.Option(help="Keep the annotated poems in this store.")] = None,
-    out: PageOutOption = Path("report.html"),
-    where: WhereOption = None,
-    reference: Reference = None,
-    by: Together = None,
-    features: ModelFeaturesOption = None,
-    model: ModelName = "ensemble",
-    sample_lines: FittedLinesOption = None,
-    seed: SeedOption = 0,
+    *,
     jobs: JobsOption = None,
     format: FormatOption = Format.table,
+    **options: Any,
 ) -> object:
-    """Ingest, annotate, cross-validate, attribute the poems with no author, and write a report."""
-    from versestore.report.running import run
+    """Say who wrote the poems that have no author, from files to a finished report.
 
-    result = run(
-        *(paths, lang, store, out),
-        prose=prose,
-        where=where,
-        reference=reference,
-        by=by,
-        features=features,
-        model=model,
-        sample_lines=sample_lines,
-        seed=seed,
-        jobs=jobs,
-    )
-    _emit_study(result, format)
-    return result
+    Give it a folder with a subfolder for each candidate, and one called unknown.
+    """
+    return _shown(versestore.run(paths, lang, store, prose=prose, jobs=jobs, **options), format)
 
 
 @app.command()
 @savable("report")
-def report(
-    store: StoreArgument,
-    out: PageOutOption = Path("report.html"),
-    where: WhereOption = None,
-    reference: Reference = None,
-    by: Together = None,
-    features: ModelFeaturesOption = None,
-    model: ModelName = "ensemble",
-    sample_lines: FittedLinesOption = None,
-    seed: SeedOption = 0,
-    format: FormatOption = Format.table,
-) -> object:
-    """Write the report of run for a store that is annotated already."""
-    from versestore.report.running import make_report
-
-    result = make_report(
-        store,
-        out,
-        where=where,
-        reference=reference,
-        by=by,
-        features=features,
-        model=model,
-        sample_lines=sample_lines,
-        seed=seed,
-    )
-    _emit_study(result, format)
-    return result
+@taking(_study)
+def report(store: StoreArgument, *, format: FormatOption = Format.table, **options: Any) -> object:
+    """Write the same report as run, from a store that is annotated already."""
+    return _shown(versestore.make_report(store, **options), format)
 
 
-def _emit_study(study: Study, format: Format) -> None:
+def _shown(study: "versestore.Study", format: Format) -> object:
     if study.verdicts.num_rows or format != Format.table:
-        emit_narrow(study.verdicts, VERDICT_COLUMNS, format)
+        emit(study.verdicts, format, VERDICT_COLUMNS)
     if study.unread:
         raise VersestoreError(f"The report lacks {len(study.unread)} of the files, which could not be read.")
+    return study

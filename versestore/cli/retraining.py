@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import versestore
 from versestore.cli.options import Format, FormatOption, ModelOutOption, WhereOption
 from versestore.cli.output import emit
 
@@ -13,7 +14,7 @@ app = typer.Typer()
 
 @app.command()
 def retrain(
-    sources: Annotated[list[Path], typer.Argument(metavar="SOURCE...", help="CoNLL-U files, and corrected stores.")],
+    sources: Annotated[list[Path], typer.Argument(metavar="SOURCE", help="CoNLL-U files, and corrected stores.")],
     out: ModelOutOption,
     lang: Annotated[str | None, typer.Option(help="The language; by default that of the stores.")] = None,
     where: WhereOption = None,
@@ -30,6 +31,7 @@ def retrain(
 
     Use the model with `annotate --set linear.model=MODEL`.
     """
-    from versestore.annotation.retraining.retrain import retrain
-
-    emit(retrain(sources, out, lang=lang, where=where, base=base, from_scratch=from_scratch, test=test), format)
+    emit(
+        versestore.retrain(sources, out, lang=lang, where=where, base=base, from_scratch=from_scratch, test=test),
+        format,
+    )

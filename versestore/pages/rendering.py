@@ -1,11 +1,15 @@
 """Fills a page's template."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import jinja2
 
+from versestore.errors import VersestoreError
 from versestore.pages.words import ending_words, metre_words, tag_words
 from versestore.store import Store, quote_name
+
+_OTHER_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".csv", ".xlsx", ".png", ".svg")
 
 
 def environment(package: str) -> jinja2.Environment:
@@ -20,6 +24,15 @@ def environment(package: str) -> jinja2.Environment:
     templates.filters |= {"percent": percent, "number": "{:,}".format}
     templates.filters |= {"metre": metre_words, "ending": ending_words, "tag": tag_words}
     return templates
+
+
+def page_path(target: Path) -> Path:
+    """Refuse a name that promises another format, under which no program would open the page."""
+    if target.suffix.lower() in _OTHER_FORMATS:
+        raise VersestoreError(
+            f"{target} would be a web page, so end its name in .html. For a PDF, print the page from a browser."
+        )
+    return target
 
 
 def percent(share: float | None) -> str:

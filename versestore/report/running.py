@@ -10,6 +10,7 @@ from versestore.annotation.pipeline.annotate import annotate, workers_for
 from versestore.corpus.intake.ingest import ingest
 from versestore.errors import VersestoreError
 from versestore.files import Input, PathLike, check_output, one_or_many, replacing
+from versestore.pages.rendering import page_path
 from versestore.report.page import render
 from versestore.report.study import Settings, Study, study
 from versestore.store import Store, StoreLike, open_store
@@ -41,7 +42,7 @@ def run(
     arguments are those of `make_report`.
     """
     files: list[Input] = one_or_many(paths)
-    target = check_output(out, files)
+    target = page_path(check_output(out, files))
     if store is not None and not isinstance(store, Store) and Path(store).expanduser().resolve() == target.resolve():
         raise VersestoreError(f"{target} cannot be both the store and the report. Choose another name.")
     Method.named(model, seed)  # a mistyped name is refused before the long work
@@ -84,7 +85,7 @@ def _report(
     store: StoreLike, out: PathLike, settings: Settings, unread: Sequence[str] = (), empty: Sequence[str] = ()
 ) -> Study:
     with open_store(store) as opened:
-        target = opened.output_path(out)
+        target = page_path(opened.output_path(out))
         found, corpus = study(opened, settings)
         found = replace(found, report=target, unread=unread)
         page = render(opened, found, corpus, settings, empty)

@@ -138,19 +138,33 @@ class Store:
             condition = f"({duckdb.SQLExpression(where)})"
             self.rows(f"SELECT count(*) FROM poems WHERE {condition}")
         except duckdb.Error as error:
-            raise VersestoreError(f"Cannot use {where!r} as a condition on poems. {engine.explained(error)}") from None
+            cause = engine.explained(error).partition(" Candidate bindings")[0]
+            if isinstance(error, duckdb.BinderException | duckdb.ParserException):
+                columns = ", ".join(name for name, *_ in self.rows("DESCRIBE poems"))
+                cause += f" Put text in plain single quotes: \"author = 'John Keats'\". The columns are {columns}."
+            raise VersestoreError(f"Cannot use {where!r} as a condition on poems. {cause}") from None
         return condition
 
     def poem_id(self, poem: str | int) -> int:
         """The id of the one poem with this source id, else with this `poem_id`, else with this name or title."""
-        for column in ("poem_id",) if isinstance(poem, int) else ("source_id", "poem_id", "display_name", "title"):
-            found = self.rows(f"SELECT poem_id FROM poems WHERE {column}::VARCHAR = {quote_text(str(poem))} ORDER BY 1")
+        name, columns = quote_text(str(poem)), ("source_id", "poem_id", "display_name", "title")
+        tests = [f"{column}::VARCHAR = {name}" for column in (("poem_id",) if isinstance(poem, int) else columns)]
+        if isinstance(poem, str):
+            tests += [f"{_as_typed(column)} = {_as_typed(name)}" for column in ("display_name", "title")]
+        for test in tests:
+            found = self.rows(f"SELECT poem_id FROM poems WHERE {test} ORDER BY 1")
             if len(found) == 1:
                 return int(found[0][0])
             if found:
                 ids = ", ".join(str(row[0]) for row in found[:10])
                 raise VersestoreError(f"{len(found)} poems are called {poem!r}. Give one's poem_id instead: {ids}.")
-        raise VersestoreError(f"{self} has no poem whose source_id, poem_id or title is {poem!r}.")
+        own, wanted = _as_typed("display_name"), _as_typed(name)
+        near = self.rows(f"""
+            SELECT DISTINCT display_name FROM poems
+            WHERE contains({own}, {wanted}) OR jaro_winkler_similarity({own}, {wanted}) > 0.9 ORDER BY 1 LIMIT 5
+        """)
+        hint = f" Did you mean {' or '.join(repr(title) for (title,) in near)}?" if near else ""
+        raise VersestoreError(f"{self} has no poem whose source_id, poem_id or title is {poem!r}.{hint}")
 
     def protect(self, origins: Iterable[str]) -> None:
         """Remember the absolute paths of inputs that hold no poems, for `output_path`."""
@@ -171,6 +185,11 @@ class Store:
 
 
 StoreLike = Store | PathLike
+
+
+def _as_typed(title: str) -> str:
+    """SQL for a title as a person would type it: books print theirs in capitals, with curly apostrophes and a stop."""
+    return f"rtrim(replace(lower({title}), '’', chr(39)), '.')"
 
 
 def open_store(store: StoreLike, *, write: bool = False, create: bool = False) -> Store:

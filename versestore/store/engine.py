@@ -94,7 +94,7 @@ def _refusal(path: Path, message: str) -> str:
     if "different configuration" in message or "already attached" in message:
         return f"{path} is open already in this Python process. Close that connection, or pass the open Store."
     if path.exists() and not is_database(path):
-        return f"{path} is not a versestore store."
+        return f"{path} is not a versestore store. A store is the file that `versestore ingest STORE FILE...` makes."
     return f"Cannot open {path}: {message}"
 
 

@@ -11,6 +11,7 @@ from versestore.plugin import Poem, Reader, Source, VersestoreError, open_archiv
 from versestore_plugins.readers.books import read_book
 from versestore_plugins.readers.books.blocks import HEADING, WIDE_GAP, Block, Book, Line
 from versestore_plugins.readers.books.plain import paragraph_blocks
+from versestore_plugins.readers.books.words import could_be_title
 from versestore_plugins.readers.parsing import parse_xml
 
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -60,6 +61,14 @@ def _value(element: Any, name: str = "val") -> str:
     return str(values[0]) if values else ""
 
 
+def _is_on(setting: Any) -> bool:
+    return setting is not None and _value(setting) not in ("0", "false", "off")
+
+
+def _is_bold(paragraph: Any) -> bool:
+    return all(_is_on(run.find("rPr/b")) for run in paragraph.iter("r") if _text(run).strip())
+
+
 def _text(element: Any) -> str:
     parts = (part for run in element.iter("r") for part in run)
     return "".join((x.text or "") if x.tag in ("t", "delText") else _CHARACTERS.get(x.tag, "") for x in parts)
@@ -73,9 +82,7 @@ def _paragraphs(document: Any, styles: dict[str, str], source: Source) -> Iterat
     run_on = {
         mark.getparent().getparent().getparent() for mark in document.xpath("//pPr/rPr/*[self::del or self::moveFrom]")
     }
-    hidden = [
-        x.getparent().getparent() for x in document.xpath("//r/rPr/vanish") if _value(x) not in ("0", "false", "off")
-    ]
+    hidden = [x.getparent().getparent() for x in document.xpath("//r/rPr/vanish") if _is_on(x)]
     for element in [*document.iter(*_UNSEEN), *hidden]:
         source.set_aside(
             " ".join(map(_text, list(element.iter("p")) or [element])), _UNSEEN.get(element.tag, "hidden text")
@@ -84,6 +91,8 @@ def _paragraphs(document: Any, styles: dict[str, str], source: Source) -> Iterat
     paragraphs = list(document.iter("p"))
     spacings = [_value(paragraph.find("pPr/spacing"), "after") for paragraph in paragraphs]
     usual = max(sorted(set(spacings)), key=spacings.count, default="")
+    bold = {paragraph for paragraph in document.xpath("//p[.//r/rPr/b]") if _is_bold(paragraph)}
+    bold_is_rare = 3 * sum(len(_text(paragraph)) for paragraph in bold) < len(document.xpath("string()"))
     text = ""
     for paragraph, spacing in zip(paragraphs, spacings, strict=True):
         text += _text(paragraph)
@@ -95,6 +104,8 @@ def _paragraphs(document: Any, styles: dict[str, str], source: Source) -> Iterat
             yield Block([Line(text.strip())], WIDE_GAP, HEADING, level=1 + int(heading[1] or 0))
         elif text.strip() and (other := re.fullmatch(r"(subtitle)|(caption)|toc ?\w+", style)):
             yield Block([Line(text.strip())], role=HEADING if other[1] else other[2] or "contents")
+        elif bold_is_rare and paragraph in bold and "\n" not in text.strip() and could_be_title(text.strip()):
+            yield Block([Line(text.strip())], WIDE_GAP, HEADING, level=6)
         else:
             yield text
             if text.strip() and spacing.isdigit() and int(spacing) > int(usual if usual.isdigit() else _USUAL_SPACING):

@@ -2,8 +2,9 @@
 
 import io
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, takewhile
 from typing import Any
+from urllib.parse import unquote
 
 import pyarrow as pa
 
@@ -58,14 +59,22 @@ def _open(source: Source) -> tuple[list[str], Iterator[dict[str, Any]]]:
     check_expansion(max(sum(group.total_byte_size for group in groups), file.metadata.num_rows), len(data))
     # A value that is stored once may fill every row, so the expansion is counted again as it happens.
     size = min(MOST_BATCH_ROWS, MOST_BATCH_BYTES // max([1, *(group.total_byte_size for group in groups)]) + 1)
+    parted = {name: value for name, value in _partition(source).items() if name not in file.schema_arrow.names}
 
     def rows() -> Iterator[dict[str, Any]]:
         full = 0
         for batch in file.iter_batches(size, use_threads=False):
             check_expansion(full := full + batch.nbytes, len(data))
-            yield from batch.to_pylist()
+            yield from (row | parted for row in batch.to_pylist())
 
-    return list(file.schema_arrow.names), rows()
+    return [*file.schema_arrow.names, *parted], rows()
+
+
+def _partition(source: Source) -> dict[str, str | None]:
+    """A partitioned table keeps some columns only in the names of its folders, such as `author=Keats`."""
+    folders = takewhile(lambda name: "=" in name, reversed(source.path.parent.parts))
+    cells = (map(unquote, name.split("=", 1)) for name in folders)
+    return {column: None if value == "__HIVE_DEFAULT_PARTITION__" else value for column, value in cells}
 
 
 def _poem(lines: list[dict[str, Any]], annotated: list[str], others: list[str], source: Source) -> Poem:

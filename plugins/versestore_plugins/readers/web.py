@@ -108,12 +108,15 @@ class EpubReader(_PageReader):
                 raise VersestoreError("it is not an EPUB book")
             package = parse_xml([archive.read(path)])
             gutenberg = any("gutenberg" in (x.text or "") for x in package.iter("identifier"))
+            css = "".join(
+                archive.read(name).decode(errors="replace") for name in sorted(names) if name.endswith(".css")
+            )
             for name, reason in _spine(package, posixpath.dirname(path), archive).items():
                 root = parse_html(declared_text(replace(source, open=partial(archive.open, name))))
                 if reason and not source.verbatim:
                     pages.skip(root.find("body") if root.find("body") is not None else root, reason)
                 else:
-                    pages.add(root, 1 if gutenberg else WIDE_GAP)  # Project Gutenberg cuts its files by size
+                    pages.add(root, 1 if gutenberg else WIDE_GAP, css)  # Project Gutenberg cuts its files by size
         book = pages.book(_about_book(package), source.prose)
         book.published = True
         return read_book(book, source)

@@ -112,7 +112,7 @@ def _take_in(found: Found, settings: Settings, overrides: Overrides, target: Tar
             if result.problem:
                 outcome.problems[shown(result.file.path)] = result.problem
             for note in dict.fromkeys(result.notes):
-                notes[note].append(shown(result.file.path))
+                notes[note].append(shown(result.file.path.name))
     target.finish(table_origins, planner.replaced)
     _report(found, notes, tables, target.has_poems)
     if keys := outcome.meta_keys():

@@ -115,7 +115,8 @@ def _line_kinds(corpus: Corpus, column: str, title: str, words: Callable[[str], 
 
 def _forms(corpus: Corpus) -> Iterator[Figure]:
     if "form" in corpus.columns and corpus.store.value("SELECT count(form) FROM verse"):
-        sql, rows = corpus.result(queries.line_kinds("coalesce(form, 'none found')", counted="DISTINCT poem_id"))
+        # A scene has one form, and would count once for each of its speakers.
+        sql, rows = corpus.result(queries.forms("'every speaker'" if corpus.by == "speaker" else "subset"))
         figure = _kinds("forms", "Forms", sql, corpus.in_order(rows), "poems", str, corpus.by)
         figure.quotes = lines_that_show(
             corpus, "form", {x: x for x in figure.about["drawn"]}, "line_no = 1", each=1, length=4

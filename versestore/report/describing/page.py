@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from versestore import __version__
 from versestore.files import PathLike, replacing
-from versestore.pages.rendering import environment
+from versestore.pages.rendering import environment, page_path
 from versestore.pages.words import metre_words
 from versestore.plots import COLOURS
 from versestore.report.describing import queries
@@ -30,7 +30,7 @@ def describe(store: StoreLike, out: PathLike, *, where: str | None = None, by: s
     work if there is only one author. `where` is a condition on `poems`. Reprints and prose are left out.
     """
     with open_store(store) as opened:
-        target = opened.output_path(out)
+        target = page_path(opened.output_path(out))
         with opened_corpus(opened, where, by) as corpus:
             rates = present_rates(corpus)
             sql, rows = corpus.result(queries.summary({name: rate.test for name, rate in rates.items()}))

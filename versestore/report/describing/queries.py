@@ -52,11 +52,19 @@ def kinds(counted: str) -> str:
     """
 
 
-def line_kinds(column: str, subset: str = "subset", counted: str = "*") -> str:
+def line_kinds(column: str, subset: str = "subset") -> str:
     """The same for a column of the lines."""
     return kinds(f"""
-            SELECT {subset} AS subset, {column} AS kind, count({counted}) AS count
+            SELECT {subset} AS subset, {column} AS kind, count(*) AS count
             FROM verse WHERE {subset} IS NOT NULL AND {column} IS NOT NULL GROUP BY 1, 2
+        """)
+
+
+def forms(subset: str) -> str:
+    """The same for the forms of the poems."""
+    return kinds(f"""
+            SELECT {subset} AS subset, coalesce(form, 'none found') AS kind, count(DISTINCT poem_id) AS count
+            FROM verse GROUP BY 1, 2
         """)
 
 

@@ -22,7 +22,7 @@ def leaf_names(labels: Sequence[str], authors: Sequence[str | None]) -> list[str
     """Each leaf's label after its author, so that no reader depends on the colours."""
     short = dict(zip(known := sorted(set(filter(None, authors))), shorten_apart(known, 30), strict=True))
     return [
-        f"{short[author]}: {name}" if author and author not in label else name
+        f"{short[author]}: {name}" if author and author not in label and len(set(authors)) > 1 else name
         for label, name, author in zip(labels, shorten_apart(labels, 50), authors, strict=True)
     ]
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from versestore_plugins.readers.books.words import Shape, last_mark, shape
+from versestore_plugins.readers.books.words import could_be_title
 
 
 def _names(words: str) -> frozenset[str]:
@@ -54,6 +54,8 @@ _REASON_OF_TAG |= dict.fromkeys(
     ("nav", "footer", "button", "select", "label", "textarea", "noscript", "dialog"), "navigation"
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_CLASS_RULE = re.compile(r"(?:^|\})\s{0,200}(?:span)?\.([\w-]+)\s*\{([^{}]*)")
+_BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[7-9]00)")
 _MARK = re.compile(r"[\[({]?(?:\d{1,3}|[*†‡]+)[\])}]?|\[\w\]")
 _INDENT = re.compile(r"(?:i|indent)(\d{1,2})")
 
@@ -121,11 +123,17 @@ def furniture(root: Any) -> set[Any]:
 
 def is_title_line(element: Any) -> bool:
     """Whether a bold element is a line by itself that could be a title."""
-    text, following = all_text(element).strip(), element.getnext()
+    following = element.getnext()
     ends_line = not (element.tail or "").strip() and (following is None or following.tag == "br")
-    if not ends_line or element.find(".//br") is not None or not 0 < len(text) < 100:
-        return False
-    return shape(text) != Shape.RUNNING and last_mark(text) not in "!?"
+    return ends_line and element.find(".//br") is None and could_be_title(all_text(element).strip())
+
+
+def embolden(root: Any, css: str) -> None:
+    """Make a `b` of each `span` that a style sheet sets in bold, as word processors write it."""
+    bold = {name.lower() for name, rules in _CLASS_RULE.findall(css) if _BOLD.search(rules)}
+    for span in root.iter("span"):
+        if _BOLD.search(span.get("style", "")) or (bold and names(span) & bold):
+            span.tag = "b"
 
 
 def is_spanned(element: Any) -> bool:

@@ -61,11 +61,13 @@ class Pages:
     def skip(self, element: Any, reason: str) -> None:
         self._asides.append(Block([Line(markup.all_text(element))], 0, reason))
 
-    def add(self, root: Any, gap: int = 1) -> None:
+    def add(self, root: Any, gap: int = 1, css: str = "") -> None:
         from lxml import etree
 
         self._gap = gap
-        self._css_keeps_breaks = any(_KEEPS_BREAKS.search(style.text or "") for style in root.iter("style"))
+        own_css = "".join(style.text or "" for style in root.iter("style"))
+        self._css_keeps_breaks = bool(_KEEPS_BREAKS.search(own_css))
+        markup.embolden(root, css + own_css)
         etree.strip_elements(root, *markup.NOT_TEXT, with_tail=False)
         self._bold_is_rare = 3 * sum(map(len, root.xpath("//b//text()|//strong//text()"))) < len(root.xpath("string()"))
         beside = markup.furniture(root)

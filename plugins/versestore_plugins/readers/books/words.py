@@ -162,6 +162,11 @@ def shape(text: str) -> Shape:
     return Shape.SENTENCE if last in ".!?…" else Shape.RUNNING if last in ":–—-" else Shape.OPEN
 
 
+def could_be_title(text: str) -> bool:
+    """Of a line in bold, which may also be a refrain or a cry."""
+    return 0 < len(text) < 100 and shape(text) != Shape.RUNNING and last_mark(text) not in "!?"
+
+
 def last_mark(text: str) -> str:
     """The last character that is no quotation mark or bracket."""
     return text.rstrip(_CLOSERS)[-1:] or " "
