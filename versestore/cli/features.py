@@ -73,7 +73,7 @@ def samples(
     given = [(unit, size) for unit, size in sizes.items() if size]
     if len(given) + whole > 1:
         raise typer.BadParameter("give only one of --sample-lines, --sample-tokens, --sample-poems and --whole")
-    unit, size = given[0] if given else ("lines", None if whole else versestore.Sampling.size)
+    unit, size = given[0] if given else (versestore.Sampling.unit, None if whole else versestore.Sampling.size)
     sampling = versestore.Sampling(
         where, metre, born, unit, size, step, min_rhymes, split_poems, by_work, duplicates, by or "author"
     )
