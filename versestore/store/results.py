@@ -48,7 +48,9 @@ def read_lines(store: Store, poem_ids: Iterable[int], layers: Sequence[str] = ()
     for name in layers:
         rows, schema = store.query(f"FROM layer_{name} WHERE {chosen}"), declared[name].schema
         own, rows = _places(rows), rows.select(schema.names).cast(schema).combine_chunks()
-        if not np.array_equal(own, places):
+        if not len(own):
+            rows = pa.table([pa.nulls(len(lines), field.type) for field in schema], schema=schema)
+        elif not np.array_equal(own, places):
             rows = rows.take(pc.index_in(places, pa.array(own)))
         for field, column in zip(schema, rows.columns, strict=True):
             lines = lines.append_column(field, column)

@@ -1,20 +1,21 @@
 """The export call."""
 
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from versestore.corpus.exporting.poems import METADATA, Batch, batches
+from versestore.corpus.exporting.poems import METADATA, Batch, converted
 from versestore.corpus.exporting.records import conllu, json_lines
-from versestore.corpus.exporting.tei import tei
+from versestore.corpus.exporting.tei import CLOSING, OPENING, tei
 from versestore.errors import VersestoreError
 from versestore.files import PathLike, replacing
 from versestore.store import StoreLike, open_store
 from versestore.store.results import layers_of
 
-_TEXT_FORMATS = {"jsonl": json_lines, "tei": tei, "conllu": conllu}
+_TEXT_FORMATS = {"jsonl": ("", json_lines, ""), "tei": (OPENING, tei, CLOSING), "conllu": ("", conllu, "")}
 _SUFFIXES = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
@@ -41,33 +42,37 @@ def export(
         ((poems, lines),) = opened.rows(f"SELECT count(*), sum(line_count)::BIGINT FROM poems WHERE {condition}")
         if not poems:
             raise VersestoreError(f"{opened} has no poem{f' that meets the condition {where}' if where else 's'}.")
-        found = batches(opened, condition, {} if text_only else layers_of(opened))
+        layers = {} if text_only else layers_of(opened)
         with replacing(target) as scratch:
             if to in _TEXT_FORMATS:
+                opening, records, closing = _TEXT_FORMATS[to]
                 with scratch.open("wb") as file:
-                    file.writelines(_TEXT_FORMATS[to](found))
+                    file.write(opening.encode())
+                    file.writelines(converted(opened, condition, layers, lambda batch: b"".join(records(batch))))
+                    file.write(closing.encode())
             else:
-                _write_parquet(found, scratch)
+                _write_parquet(converted(opened, condition, layers, _with_metadata), scratch)
     return pa.table({"file": [str(target)], "format": [to], "poems": [poems], "lines": [lines]})
 
 
-def _write_parquet(found: Iterable[Batch], path: Path) -> None:
+def _with_metadata(batch: Batch) -> pa.Table:
     """A row for each line, with its poem's metadata."""
-    import pyarrow.compute as pc
+    poems = batch.store.query(f"""
+        SELECT poem_id, {METADATA}, is_duplicate, meta, layers FROM poems LEFT JOIN (
+            SELECT poem_id, list(layer ORDER BY layer) AS layers FROM _results
+            WHERE active AND {batch.condition} GROUP BY ALL
+        ) USING (poem_id) WHERE {batch.condition}
+    """)
+    rows = poems.take(pc.index_in(batch.lines["poem_id"], poems["poem_id"].combine_chunks()))
+    for name in batch.lines.column_names[1:]:
+        rows = rows.append_column(name, batch.lines[name])
+    return rows
+
+
+def _write_parquet(tables: Iterator[pa.Table], path: Path) -> None:
     import pyarrow.parquet as pq
 
-    with ExitStack() as stack:
-        writer = None
-        for batch in found:
-            lines = batch.lines
-            poems = batch.store.query(f"""
-                SELECT poem_id, {METADATA}, is_duplicate, meta, layers FROM poems LEFT JOIN (
-                    SELECT poem_id, list(layer ORDER BY layer) AS layers FROM _results
-                    WHERE active AND {batch.condition} GROUP BY ALL
-                ) USING (poem_id) WHERE {batch.condition}
-            """)
-            rows = poems.take(pc.index_in(lines["poem_id"], poems["poem_id"].combine_chunks()))
-            for name in lines.column_names[1:]:
-                rows = rows.append_column(name, lines[name])
-            writer = writer or stack.enter_context(pq.ParquetWriter(path, rows.schema, compression="zstd"))
-            writer.write_table(rows)
+    first = next(tables)
+    with pq.ParquetWriter(path, first.schema, compression="zstd") as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)

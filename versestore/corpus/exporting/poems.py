@@ -1,21 +1,29 @@
 """Reads poems out of a store for export, a batch at a time."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
+from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
-from versestore.batches import cut
+from versestore.batches import Poems, cut
 from versestore.layers import Layer
 from versestore.progress import progress
 from versestore.store import Store
 from versestore.store.results import among, read_lines
 
-BATCH_LINES = 80_000
+BATCH_LINES = 60_000
+# A batch is too small for DuckDB to share among its own threads.
+THREADS = 3
 
 METADATA = "source_id, corpus, lang, author, born, title, work, year, kind"
 MARKS = ("speaker", "label", "is_shared")
+
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -66,21 +74,43 @@ class Batch:
             yield poem, lines
 
 
-def batches(store: Store, condition: str, layers: Mapping[str, Layer]) -> Iterator[Batch]:
-    """The poems that meet a condition, in order."""
+def converted(
+    store: Store, condition: str, layers: Mapping[str, Layer], convert: Callable[[Batch], Result]
+) -> Iterator[Result]:
+    """What `convert` makes of the poems that meet a condition, batch by batch and in order."""
     sizes = store.rows(f"SELECT poem_id, line_count FROM poems WHERE {condition} ORDER BY poem_id")
-    with progress("Exporting", sum(count for _, count in sizes)) as advance:
-        for batch in cut(sizes, BATCH_LINES):
-            poem_ids = [poem_id for poem_id, _ in batch]
-            these, lines = among(poem_ids), read_lines(store, poem_ids, list(layers))
-            marks = store.query(f"""
-                SELECT speaker, label, coalesce(is_shared, false) AS is_shared FROM _lines
-                WHERE {these} ORDER BY poem_id, line_no
-            """)
-            for name in MARKS:
-                lines = lines.append_column(name, marks[name].combine_chunks())
-            yield Batch(store, these, layers, lines)
-            advance(len(lines))
+
+    def work(poems: Poems) -> Result:
+        # Another connection would not see what this one has yet to commit.
+        with nullcontext(store.db) if store.in_transaction else store.db.cursor() as db:
+            own = copy(store)
+            own.db = db
+            result = convert(_read(own, [poem_id for poem_id, _ in poems], layers))
+        advance(sum(count for _, count in poems))
+        return result
+
+    with (
+        progress("Exporting", sum(count for _, count in sizes)) as advance,
+        ThreadPoolExecutor(1 if store.in_transaction else THREADS) as threads,
+    ):
+        running: deque[Future[Result]] = deque()
+        for number, poems in enumerate(cut(sizes, BATCH_LINES)):
+            running.append(threads.submit(work, poems))
+            # The first runs alone, since it imports packages.
+            if not number or len(running) > THREADS:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
+
+
+def _read(store: Store, poem_ids: list[int], layers: Mapping[str, Layer]) -> Batch:
+    these, lines = among(poem_ids), read_lines(store, poem_ids, list(layers))
+    marks = store.query(f"""
+        SELECT speaker, label, coalesce(is_shared, false) AS is_shared FROM _lines
+        WHERE {these} ORDER BY poem_id, line_no
+    """)
+    for name in MARKS:
+        lines = lines.append_column(name, marks[name].combine_chunks())
+    return Batch(store, these, layers, lines)
 
 
 def spaces_after(text: str, forms: Sequence[str]) -> list[bool]:

@@ -1,6 +1,6 @@
 """JSON Lines and CoNLL-U."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -18,32 +18,29 @@ from versestore.store import quote_name
 POEMS_A_THREAD = 256
 
 
-def json_lines(batches: Iterable[Batch]) -> Iterator[bytes]:
+def json_lines(batch: Batch) -> Iterator[bytes]:
     """A record for each poem, in the form that ingest reads."""
-    for batch in batches:
-        poems, lines = list(batch.poems()), batch.lines
-        starts = np.array([*(poem.rows.start for poem in poems), len(lines)], np.int32)
-        texts, columns = _texts(lines, starts), _json_columns(batch, starts)
-        for at, poem in enumerate(poems):
-            about = {name: value for name, value in poem.about.items() if value is not None and value is not False}
-            speakers, labels, shared = (columns[name][at] for name in MARKS)
-            # That no line is shared is worth saying, or ingest would look for short lines to join.
-            if (
-                not shared
-                and about["kind"] == "verse"
-                and is_scene(about.get("work"), about.get("title"), poem.meta, [speakers])
-            ):
-                shared = [False] * (poem.rows.stop - poem.rows.start)
-            extras = {"meta": poem.meta, "speakers": speakers, "labels": labels, "shared": shared}
-            annotation = {
-                name: values for layer in poem.layers for name in layer.columns if (values := columns[name][at])
-            }
-            yield msgspec.json.encode(
-                {"id": about.pop("source_id"), **about, "text": texts[at]}
-                | {name: value for name, value in extras.items() if value}
-                | {"annotation": annotation}
-            )
-            yield b"\n"
+    poems, lines = list(batch.poems()), batch.lines
+    starts = np.array([*(poem.rows.start for poem in poems), len(lines)], np.int32)
+    texts, columns = _texts(lines, starts), _json_columns(batch, starts)
+    for at, poem in enumerate(poems):
+        about = {name: value for name, value in poem.about.items() if value is not None and value is not False}
+        speakers, labels, shared = (columns[name][at] for name in MARKS)
+        # That no line is shared is worth saying, or ingest would look for short lines to join.
+        if (
+            not shared
+            and about["kind"] == "verse"
+            and is_scene(about.get("work"), about.get("title"), poem.meta, [speakers])
+        ):
+            shared = [False] * (poem.rows.stop - poem.rows.start)
+        extras = {"meta": poem.meta, "speakers": speakers, "labels": labels, "shared": shared}
+        annotation = {name: values for layer in poem.layers for name in layer.columns if (values := columns[name][at])}
+        yield msgspec.json.encode(
+            {"id": about.pop("source_id"), **about, "text": texts[at]}
+            | {name: value for name, value in extras.items() if value}
+            | {"annotation": annotation}
+        )
+        yield b"\n"
 
 
 def _texts(lines: pa.Table, starts: NDArray[np.int32]) -> list[str]:
@@ -73,9 +70,9 @@ def _json_columns(batch: Batch, starts: NDArray[np.int32]) -> dict[str, list[Any
     }
 
 
-def conllu(batches: Iterable[Batch]) -> Iterator[bytes]:
+def conllu(batch: Batch) -> Iterator[bytes]:
     """A sentence for each line. A line with no tokens yet is cut at its spaces."""
-    for poem, lines in (found for batch in batches for found in batch.poems_with_lines()):
+    for poem, lines in batch.poems_with_lines():
         rows = [f"# newdoc id = {poem.about['source_id']}"]
         rows += (
             f"# {name} = {value}"

@@ -1,7 +1,7 @@
 """A TEI corpus with a text for each poem."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -12,7 +12,7 @@ import msgspec
 from versestore.corpus.exporting.poems import Batch, StoredPoem, spaces_after
 from versestore.plugin import GAP, TEI_NAMESPACE
 
-_OPENING = f"""<?xml version="1.0" encoding="UTF-8"?>
+OPENING = f"""<?xml version="1.0" encoding="UTF-8"?>
 <teiCorpus xmlns="http://www.tei-c.org/ns/1.0" xmlns:vs="{TEI_NAMESPACE}">
 <teiHeader>
  <fileDesc>
@@ -28,6 +28,7 @@ _OPENING = f"""<?xml version="1.0" encoding="UTF-8"?>
  </encodingDesc>
 </teiHeader>
 """
+CLOSING = "</teiCorpus>\n"
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
 _SIGNS = str.maketrans("10", "+-")
@@ -35,12 +36,9 @@ _WORD_COLUMNS = ("lemmas", "upos", "xpos", "phonemes")
 _LETTERS = "abcdefghijklmnopqrstuvwyz"  # x stands for no rhyme
 
 
-def tei(batches: Iterable[Batch]) -> Iterator[bytes]:
-    """The corpus piece by piece. What TEI has no attribute for is in the `vs` namespace."""
-    yield _OPENING.encode()
-    for batch in batches:
-        yield from ("\n".join(_document(poem, lines)).encode() for poem, lines in batch.poems_with_lines())
-    yield b"</teiCorpus>\n"
+def tei(batch: Batch) -> Iterator[bytes]:
+    """A document for each poem. What TEI has no attribute for is in the `vs` namespace."""
+    return ("\n".join(_document(poem, lines)).encode() for poem, lines in batch.poems_with_lines())
 
 
 def _document(poem: StoredPoem, lines: list[dict[str, Any]]) -> Iterator[str]:
