@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -48,21 +50,43 @@ def test_an_early_printing_is_read_as_a_modern_edition(tagged, lang):
     assert old == modern
 
 
-@pytest.mark.parametrize("lang", having("verse"))
-def test_the_taggers_get_no_worse(tagged, lang):
-    """The labels are what a reader would give, so some are not ours: `misses` says how many."""
-    poems = [[line.split(" | ") for line in poem.strip().split("\n")] for poem in CASES[lang]["verse"].split("---")]
-    rows = tagged(lang, *("\n".join(line[0] for line in poem) for poem in poems), layers=("stress", "pos"))
-    wrong = {"stress": [], "metre": [], "upos": [], "lemma": []}
-    for row, (text, stress, metre, labels) in zip(rows, (x for poem in poems for x in poem if x[0]), strict=True):
-        found = [("stress", row["stress"], stress), ("metre", row["metre"], metre)]
+def scheme(rows):
+    groups = list(dict.fromkeys(row["rhyme_group"] for row in rows if row["rhyme_group"] is not None))
+    return "".join("-" if row["rhyme_group"] is None else chr(65 + groups.index(row["rhyme_group"])) for row in rows)
+
+
+def judged(tagged, lang):
+    """Each label of a language's verse: its column, our value, the right value, and the line."""
+    cases = CASES[lang]
+    poems = [[line.split(" | ") for line in poem.strip().split("\n")] for poem in cases["verse"].split("---")]
+    texts = ("\n".join(line[0] for line in poem) for poem in poems)
+    rows = tagged(lang, *texts, layers=("stress", "pos", "rhyme", "pauses", "forms"))
+    lines = (line for poem in poems for line in poem if line[0])
+    for row, (text, stress, metre, labels), pause in zip(rows, lines, cases["pauses"].split(), strict=True):
+        yield "stress", row["stress"], stress, text
+        yield "confidence", row["confidence"] >= cases.get("least_confidence", 0), True, text
+        yield "metre", row["metre"], metre, text
+        yield "pause", f"{row['caesura'] or ''}{'>' * row['run_on']}" or "-", pause, text
         words = [word for word in zip(row["upos"], row["lemmas"], strict=True) if word[0] != "PUNCT"]
         for word, label in zip(words, labels.split(), strict=True):
-            found += zip(("upos", "lemma"), word, label.split(":"), strict=True)
-        for column, ours, truth in found:
-            wrong[column] += [f"{ours} for {truth}: {text}"] * (ours != truth)
-    allowed = CASES[lang].get("misses", {})
-    assert not any(len(found) > allowed.get(column, 0) for column, found in wrong.items()), str(wrong)
+            yield from zip(("upos", "lemma"), word, label.split(":"), (text, text), strict=True)
+    by_poem = [list(own) for _, own in groupby(rows, lambda row: row["poem_id"])]
+    for own, rhymes, form in zip(by_poem, cases["rhymes"].split(), cases["forms"].split(), strict=True):
+        yield "rhyme", scheme(own), rhymes, own[0]["text"]
+        yield "form", own[0]["form"] or "-", form, own[0]["text"]
+    marked = cases["homographs"].strip()
+    rows = tagged(lang, re.sub("/[A-Z]+", "", marked), layers=("pos",))
+    for row, line in zip(rows, marked.split("\n"), strict=True):
+        words = zip(row["forms"], row["upos"], strict=True)
+        for form, truth in re.findall(r"(\w+)/([A-Z]+)", line):
+            yield "homograph", next(upos for own, upos in words if own == form), truth, f"{form} in {row['text']}"
+
+
+@pytest.mark.parametrize("lang", sorted(CASES))
+def test_the_taggers_get_no_worse(tagged, lang):
+    """The labels are what a reader would give, so some are not ours: `misses` says how many."""
+    wrong = [found for found in judged(tagged, lang) if found[1] != found[2]]
+    assert Counter(column for column, *_ in wrong) <= Counter(CASES[lang].get("misses", {})), str(wrong)
 
 
 @pytest.mark.parametrize(
