@@ -1,6 +1,6 @@
 """Fits a judge, and keeps what it made of passages that it had not seen."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from versestore.progress import progress
 from versestore.stylometry.attribution.corpus import Corpus
 from versestore.stylometry.attribution.editions import Editions
 from versestore.stylometry.attribution.engine.calibration import Calibration
-from versestore.stylometry.attribution.engine.choice import ChoiceLearner, MakeLearner
+from versestore.stylometry.attribution.engine.choice import ChoiceLearner, MakeLearner, Scores
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS
 from versestore.stylometry.attribution.engine.emphasis import UNMARKED, WORDING
 from versestore.stylometry.attribution.engine.profiles import PIECE_LINES, pieces
@@ -20,7 +20,7 @@ from versestore.stylometry.attribution.judge import Judge, Readings, alone
 from versestore.stylometry.attribution.strangers.cohort import Cohort
 from versestore.stylometry.attribution.strangers.population import Population
 from versestore.stylometry.attribution.strangers.verifier import VerifierLearner
-from versestore.stylometry.features.arrays import Integers, Mask
+from versestore.stylometry.features.arrays import Floats, Integers, Mask
 from versestore.stylometry.folds import Trial, fold_trials, outsider_trials, trial_passages
 
 PASSAGES = {8: 400, 14: 1000, 25: 500, 50: 240, 100: 120, 200: 60}
@@ -105,21 +105,25 @@ def fit_judge(
         shipped = Population.shipped(reading.lang) if reading.kind == "verse" else None
         return VerifierLearner(texts.wording, corpus.authors, lines.author, folds, corpus.references, shipped)
 
-    def read(test: Test) -> Readings:
-        likeness, words = verifier.read(test.trial, test.spans)
-        scores = choice.read(test.trial.hidden, test.spans) if choice else alone(words)
-        editions = Editions.of(texts.printing, lines.author, np.flatnonzero(~test.trial.hidden))
-        advance(1)
-        return Readings(*scores, likeness, words, editions.distances(texts.printing, test.spans))
+    def choose(test: Test) -> Scores:
+        return choice.read(test.trial.hidden, test.spans) if choice else alone(len(test.spans))
 
-    advance: Callable[[int], None]
-    with threadpool_limits(1), ThreadPoolExecutor(THREADS) as pool, progress("Training", 2 * len(tests)) as advance:
+    def compare_editions(test: Test) -> Floats:
+        editions = Editions.of(texts.printing, lines.author, np.flatnonzero(~test.trial.hidden))
+        return editions.distances(texts.printing, test.spans)
+
+    # The verifier takes longest to make, so the other thread does all the rest meanwhile.
+    with threadpool_limits(1), ThreadPoolExecutor(THREADS) as pool, progress("Training", len(tests)) as advance:
         verifying = pool.submit(verify)
         choice = ChoiceLearner(lines, folds, reading.columns, make_learner) if lines.authors > 1 else None
-        verifier = verifying.result()
-        advance(len(tests))
         choosing = pool.submit(lambda: choice.chooser() if choice else None)
-        readings = Readings(*map(np.concatenate, zip(*pool.map(read, tests), strict=True)))
+        scores, distances = pool.map(choose, tests), pool.map(compare_editions, tests)
+        verifier, parts = verifying.result(), []
+        likenesses = pool.map(lambda test: verifier.read(test.trial, test.spans), tests)
+        for chosen, likeness, apart in zip(scores, likenesses, distances, strict=True):
+            parts.append(Readings(*chosen, *likeness, apart))
+            advance(1)
+        readings = Readings(*map(np.concatenate, zip(*parts, strict=True)))
         judge = Judge(
             choosing.result(), {}, verifier.verifier(corpus.one_work), Editions.of(texts.printing, lines.author)
         )

@@ -133,7 +133,7 @@ class Judge:
             return self._guess(counts)
         windows, scale = Windows.of(self.verifier.contrast, texts.wording, spans), self.verifier.contrast.scale
         likeness, words = windows.means()
-        scores = self.chooser.read(counts) if self.chooser else alone(words)
+        scores = self.chooser.read(counts) if self.chooser else alone(len(spans))
         readings = Readings(*scores, likeness, words, self.editions.distances(texts.printing, spans))
         sizes = texts.wording.sizes
         judged = self.weigh(readings, np.array([np.count_nonzero(sizes[span]) for span in spans]))
@@ -156,7 +156,7 @@ class Judge:
         return judged
 
     def _guess(self, counts: sparse.csr_array) -> Judgements:
-        read = self.chooser.read(counts) if self.chooser else alone(np.ones(counts.shape[0]))
+        read = self.chooser.read(counts) if self.chooser else alone(counts.shape[0])
         size = read.scores.shape[2]
         probabilities = {ALL_VIEWS: np.full(read.present.shape, 0.5)} | {
             view: replace(own, mix=own.mix[:size]).probabilities(*read)
@@ -226,9 +226,9 @@ class Judge:
         return cls(chooser, calibrations, Verifier.restore(verifier), Editions.restore(under("editions", arrays)))
 
 
-def alone(words: Floats) -> Scores:
+def alone(texts: int) -> Scores:
     """One candidate needs no choosing."""
-    return Scores(np.zeros((len(words), 1, 0)), words, np.ones((len(words), 1), bool))
+    return Scores(np.zeros((texts, 1, 0)), np.ones(texts), np.ones((texts, 1), bool))
 
 
 def bars(present: Mask, words: Floats, printed_like: Floats | None = None) -> Floats:

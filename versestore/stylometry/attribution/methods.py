@@ -39,8 +39,8 @@ _SAFE = {
 _NEVER_RESTORED = ("memory", "n_jobs", "verbose")
 
 ENSEMBLE_FEATURES = (
-    "word:30000,lemma:30000,word_pieces:60000,token_pairs:40000,word_contexts:30000,word_joints:15000,"
-    "delexicalised:15000,line_frames:3000,line_shapes:3000,line_joins:8000,capitals:100,marks:100,stanza_ends:100,"
+    "word:30000,lemma:30000,word_pieces:60000,token_pairs:40000,delexicalised:15000,"
+    "line_frames:3000,line_shapes:3000,line_joins:8000,capitals:100,marks:100,stanza_ends:100,"
     "line_forms:2000,rhythm_deviations:500,word_rhythms:3000,pauses:1000,sounds:200,"
     "rhyme_scheme:1000,rhyme_length:500,rhyme_pos:500,rhyme_sounds:3000"
 )

@@ -22,10 +22,10 @@ class Emphasis(NamedTuple):
     """Whether some of its features have punctuation. Those belong to that view."""
 
 
-# Rounded from weights fitted to Czech, German and Spanish poets together.
+# Rounded from weights fitted to Czech, German, English and Spanish poets together.
 _KNOWN = {
-    "word_pieces": Emphasis(VOCABULARY, 20, 0.1),
-    "lemma": Emphasis(VOCABULARY, 11, 1),
+    "word_pieces": Emphasis(VOCABULARY, 17, 0.085),
+    "lemma": Emphasis(VOCABULARY, 12, 1.1),
     "delexicalised": Emphasis(VOCABULARY, 8, 0.1, has_marks=True),
     "word": Emphasis(VOCABULARY, 3, 0.4),
     "word_contexts": Emphasis(VOCABULARY, 3.5, 0.3),

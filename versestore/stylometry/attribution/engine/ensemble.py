@@ -18,19 +18,17 @@ from versestore.stylometry.attribution.engine.data import (
     window_shares,
 )
 from versestore.stylometry.attribution.engine.emphasis import PUNCTUATION, UNMARKED, VERSIFICATION, VOCABULARY
-from versestore.stylometry.attribution.engine.profiles import Profiles
+from versestore.stylometry.attribution.engine.profiles import Profiles, pieces
 from versestore.stylometry.attribution.engine.ridge import INTERCEPT, Ridge, gram_matrix
 from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, by_entry, revalued
-from versestore.stylometry.features.cutting import streams, windows
+from versestore.stylometry.features.cutting import streams
 from versestore.stylometry.folds import FOLDS
 
 WINDOW_LINES = 14
-# Time grows with the cube of the number of windows, and memory with its square.
-MOST_WINDOWS = 3200
-# With more than this, overlap adds little.
-ENOUGH_WINDOWS = 1800
+# Time grows with the cube of the number of windows. More and shorter ones are no more accurate.
+USUAL_WINDOWS, WINDOWS_AN_AUTHOR, MOST_WINDOWS = 1200, 30, 2400
 IDF_POWER = 0.8
-PENALTY = 0.1
+PENALTY = 0.05
 MARKED_SHARE = 0.35
 # Or an author of one short poem, who cannot be tested, would win by scarcity alone.
 MOST_SCARCITY = 1.5
@@ -135,16 +133,20 @@ class EnsembleScorer:
         return cls(columns, profiles, weights=unpack_coarse(arrays), **{name: arrays[name] for name in _SAVED})
 
 
+def _windows(stream: Integers, piece: Integers, size: float) -> list[Integers]:
+    """About `size` lines each. They end where poems do, or one subject in two windows would pass for a habit."""
+    bounds = np.flatnonzero(np.diff(piece, prepend=-1, append=-1))
+    window = (bounds[:-1] + bounds[1:]) * max(round(len(stream) / size), 1) // (2 * len(stream))
+    return np.split(stream, bounds[1:-1][np.diff(window) > 0])
+
+
 class EnsembleLearner:
-    """Fits on short overlapping windows, none of which spans two folds."""
+    """Fits on short windows, none of which spans two folds."""
 
     def __init__(self, lines: Lines, folds: Integers, columns: Columns, window: int = WINDOW_LINES) -> None:
-        step = max(window // 2, 1, min(window, len(lines) // ENOUGH_WINDOWS), len(lines) // MOST_WINDOWS)
-        spans = [
-            span
-            for stream in streams(lines.author * FOLDS + folds)
-            for span in windows(stream, max(window, step * 4 // 3), step)
-        ]
+        size = max(window, len(lines) / np.clip(WINDOWS_AN_AUTHOR * lines.authors, USUAL_WINDOWS, MOST_WINDOWS))
+        piece = pieces(lines.poem, size)
+        spans = [span for own in streams(lines.author * FOLDS + folds) for span in _windows(own, piece[own], size)]
         self._columns, self._first = columns, np.array([span[0] for span in spans])
         counts = add_up(lines.counts, spans)
         spread = np.bincount(counts.indices, minlength=len(columns))

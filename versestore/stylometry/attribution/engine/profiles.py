@@ -102,7 +102,7 @@ def presence(lines: Lines) -> sparse.csr_array:
     return with_values(counts, np.sign(counts.data))
 
 
-def pieces(poem: Integers, size: int) -> Integers:
+def pieces(poem: Integers, size: float) -> Integers:
     """A number for each line's poem, where a long poem counts as several of about `size` lines."""
     starts = np.flatnonzero(np.diff(poem, prepend=poem[0] - 1))
     lengths = np.diff(starts, append=len(poem))

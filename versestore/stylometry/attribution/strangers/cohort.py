@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from versestore.stylometry.attribution.engine.data import Arrays
-from versestore.stylometry.features.arrays import Floats, Mask
+from versestore.stylometry.features.arrays import Floats, Integers, Mask
 
 FEWEST_STRANGERS = 2
 USUAL_UNIT = 0.08
@@ -50,6 +50,17 @@ class _Summary(NamedTuple):
     climb: Floats
 
 
+def _mean(values: Floats, chosen: Mask) -> Floats:
+    """For each candidate, over the chosen hands. 0 if there is none."""
+    means: Floats = np.where(chosen, values, 0).sum(axis=0) / np.maximum(chosen.sum(axis=0), 1)
+    return means
+
+
+def _ranks(values: Floats, chosen: Mask) -> Integers:
+    """For each candidate, the place of each chosen hand from the highest."""
+    return np.where(chosen, -values, np.inf).argsort(axis=0, kind="stable").argsort(axis=0)
+
+
 @dataclass(frozen=True)
 class Cohort:
     """Held-out scores, in deviations of one window from its hand's mean."""
@@ -68,22 +79,23 @@ class Cohort:
 
     @cached_property
     def _summary(self) -> _Summary:
-        rows = []
-        for levels, nearness in zip(self.levels.T, self.nearness.T, strict=True):
-            known = ~np.isnan(levels)
-            local = levels[known & self.local]
-            floor = local.mean() - LOCAL_CHANCE / np.sqrt(len(local)) if len(local) else -np.inf
-            if known.sum() > FEWEST_STRANGERS:
-                ranked = np.sort(nearness[known])
-                known &= nearness >= min(ranked[-1] - REACH, ranked[-FEWEST_STRANGERS])
-            falling = -np.sort(-levels[known]) if known.any() else np.zeros(1)
-            near = -np.sort(-nearness[known])[:NEAREST].mean() if known.sum() > FEWEST_FOR_NEARNESS else NEAR
-            top = falling[: max(round(len(falling) / 4), 1)].mean() - falling.mean()
-            mean, distance = max(falling.mean(), floor), np.clip(1 - near / NEAR, 0, 1)
-            nearest = levels[known][np.argsort(-nearness[known])[:NEAREST]]
-            climb = max(nearest.mean() - mean - USUAL_CLIMB, 0) if known.sum() > FEWEST_FOR_NEARNESS else 0
-            rows.append((mean, top, falling.std(), known.sum(), distance, climb))
-        return _Summary(*np.array(rows).T)
+        known = ~np.isnan(self.levels)
+        local = known & self.local[:, None]
+        chance = LOCAL_CHANCE / np.sqrt(np.maximum(local.sum(axis=0), 1))
+        floor = np.where(local.any(axis=0), _mean(self.levels, local) - chance, -np.inf)
+        rank = _ranks(self.nearness, known)
+        known &= (rank < FEWEST_STRANGERS) | (self.nearness >= _mean(self.nearness, known & (rank == 0)) - REACH)
+        size, plain = known.sum(axis=0), _mean(self.levels, known)
+        quarter = known & (_ranks(self.levels, known) < np.maximum(np.round(size / 4), 1))
+        mean, nearest, enough = np.maximum(plain, floor), known & (rank < NEAREST), size > FEWEST_FOR_NEARNESS
+        return _Summary(
+            mean=mean,
+            top=_mean(self.levels, quarter) - plain,
+            deviation=np.sqrt(_mean((self.levels - plain) ** 2, known)),
+            size=size,
+            distance=enough * np.clip(1 - _mean(self.nearness, nearest) / NEAR, 0, 1),
+            climb=enough * np.maximum(_mean(self.levels, nearest) - mean - USUAL_CLIMB, 0),
+        )
 
     @property
     def tested(self) -> bool:

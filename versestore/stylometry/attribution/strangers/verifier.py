@@ -140,9 +140,10 @@ class VerifierLearner:
         texts = []
         for hand, rows in enumerate(rows_by(self.hands.hand)):
             if not np.isnan(self.strangers[rows]).all():
-                runs = np.array_split(rows, max(len(rows) // max(round(words / WINDOW_WORDS), 1), 1))
-                sizes = np.minimum([len(run) * WINDOW_WORDS for run in runs], words)
-                texts.append((hand, np.array([self.strangers[run].mean(axis=0) for run in runs]), sizes))
+                count = max(len(rows) // max(round(words / WINDOW_WORDS), 1), 1)
+                sizes = len(rows) // count + (np.arange(count) < len(rows) % count)
+                sums = np.add.reduceat(self.strangers[rows], np.cumsum(sizes) - sizes)
+                texts.append((hand, sums / sizes[:, None], np.minimum(sizes * WINDOW_WORDS, words)))
         return texts
 
 
