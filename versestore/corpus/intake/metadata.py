@@ -58,7 +58,12 @@ def _as_text(value: object) -> str | None:
 def known_author(name: object) -> str | None:
     """An author's name, or None for `Anonymous`, `unknown`, `Various` and the like."""
     text = text_value(name)
-    return None if text is None or _NO_VALUE.fullmatch(text) or _NO_AUTHOR.fullmatch(text) else text
+    return text if text and _is_name(text) else None
+
+
+@lru_cache(maxsize=1024)
+def _is_name(text: str) -> bool:
+    return not (_NO_VALUE.fullmatch(text) or _NO_AUTHOR.fullmatch(text))
 
 
 def year_value(value: object) -> int | None:

@@ -159,7 +159,8 @@ def _checked_values(name: str, column: Column, given: Sequence[Any]) -> list[Any
         raise VersestoreError(f"its annotation of {name} is faulty: {error}") from None
     if column.notation == "group":
         sizes = Counter(values)
-        values = [group if sizes[group] > 1 else None for group in values]
+        if 1 in sizes.values():
+            values = [group if sizes[group] > 1 else None for group in values]
     return values
 
 

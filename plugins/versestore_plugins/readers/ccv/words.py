@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import chain
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,9 +15,6 @@ from versestore_plugins.lang.cs.tags import CZECH_AUXILIARIES, pdt_to_upos
 from versestore_plugins.readers.alignment import align, pieces, upos_by_shape
 from versestore_plugins.readers.ccv.xsampa import to_phonemes
 
-_pieces = lru_cache(maxsize=4096)(pieces)
-
-
 _WORDS = pa.list_(pa.struct([(name, pa.string()) for name in ("token", "lemma", "morph", "xsampa")]))
 
 
@@ -27,7 +24,8 @@ class WordedLine(Struct, gc=False):
     text: str
     words: Raw = Raw(b"[]")
     """Left as JSON for Arrow to parse, which makes no Python object for each word."""
-    punct: dict[int, str] | list[str] = {}
+    punct: Raw = Raw(b"{}")
+    """Left as JSON, so that each distinct value is decoded only once."""
 
 
 class _Marks(dict[str, int]):
@@ -69,18 +67,25 @@ def _parsed(lines: list[Raw]) -> pa.ListArray:
     return table["words"].combine_chunks()
 
 
+@lru_cache(maxsize=16_384)
+def _punctuation(punct: bytes) -> list[tuple[int, str]]:
+    """Each mark, with the index of the word that follows it."""
+    try:
+        given = msgspec.json.decode(punct, type=dict[int, str] | list[str])
+    except msgspec.ValidationError as error:
+        raise VersestoreError(f"its punctuation is not as in the Corpus of Czech Verse: {error}") from None
+    return [(at, mark) for at, text in given.items() for mark in pieces(text)] if isinstance(given, dict) else []
+
+
 def _token_rows(
     lines: Sequence[WordedLine], starts: NDArray[np.int32], words: pa.StringArray, marks: _Marks
 ) -> tuple[pa.StringArray, pa.ListArray]:
     """The words as the text spells them, and the rows of each line's tokens."""
-    placed = [
-        (number, before, marks[mark])
-        for number, line in enumerate(lines)
-        if isinstance(line.punct, dict)
-        for before, text in line.punct.items()
-        for mark in _pieces(text)
-    ]
-    numbers, befores, mark_rows = np.fromiter(chain.from_iterable(placed), np.int64).reshape(-1, 3).T
+    kinds = pa.array([bytes(line.punct) for line in lines], pa.binary()).dictionary_encode()
+    distinct = [[(at, marks[mark]) for at, mark in _punctuation(kind)] for kind in kinds.dictionary.to_pylist()]
+    placed = pa.array(distinct, pa.list_(pa.list_(pa.int64(), 2))).take(kinds.indices)
+    numbers = np.asarray(pc.list_parent_indices(placed))
+    befores, mark_rows = np.asarray(placed.flatten().flatten()).reshape(-1, 2).T
     offsets = starts + np.searchsorted(numbers, np.arange(len(starts)))
     places = (starts[numbers] + befores).clip(starts[numbers], starts[numbers + 1])
     rows = pa.ListArray.from_arrays(offsets.astype(np.int32), np.insert(np.arange(len(words)), places, mark_rows))
@@ -113,8 +118,9 @@ def _per_type(values: pa.Array, convert: Callable[[pa.Array], pa.Array]) -> pa.A
 
 
 def _upos(tags: pa.Array, lemmas: pa.Array) -> pa.Array:
-    """Only of pronouns and auxiliaries does the mapping read more than the lemma's initial, so there are few cases."""
+    """Only of pronouns and auxiliaries does the mapping read more than a capital, so there are few cases."""
     classes = pc.utf8_slice_codeunits(pc.utf8_rpad(tags.fill_null(""), 2), 0, 2)
     whole = pc.or_(pc.starts_with(classes, "P"), pc.is_in(lemmas, pa.array(CZECH_AUXILIARIES)))
-    cases = pc.binary_join_element_wise(classes, pc.if_else(whole, lemmas, pc.utf8_slice_codeunits(lemmas, 0, 1)), "")
+    capital = pc.if_else(pc.utf8_is_upper(pc.utf8_slice_codeunits(lemmas, 0, 1)), "A", "")
+    cases = pc.binary_join_element_wise(classes, pc.if_else(whole, lemmas, capital), "")
     return _per_type(cases, lambda types: pa.array([pdt_to_upos(x[:2], x[2:]) for x in types.to_pylist()], pa.string()))
