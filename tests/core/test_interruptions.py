@@ -33,6 +33,13 @@ MIGRATION = (
 KILLS = 4
 
 
+@pytest.fixture(autouse=True)
+def temporary(tmp_path_factory, monkeypatch):
+    """Where the commands keep their temporary files, which a killed one cannot remove."""
+    monkeypatch.setenv("TMPDIR", str(folder := tmp_path_factory.mktemp("temporary")))
+    return folder
+
+
 def start(*words, **options):
     process = psutil.Popen(
         [sys.executable, "-c", PROLOGUE, *map(str, words)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options
@@ -93,8 +100,11 @@ def job(request, jobs, tmp_path, contents, monkeypatch):
     return [*before, broken, *after], seconds, check
 
 
-def test_a_killed_job_can_be_run_again_to_the_same_end(job):
+def test_a_job_that_meets_a_full_disk_and_kills_can_be_run_again_to_the_same_end(job):
     words, seconds, check = job
+    limit = (20_000, 20_000)
+    status, messages = finish(start(*words, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)))
+    assert status == 1 and "too large" in messages
     rng = random.Random(1)
     for moment in sorted(rng.uniform(0, seconds) for _ in range(KILLS)):
         process = start(*words)
@@ -104,16 +114,8 @@ def test_a_killed_job_can_be_run_again_to_the_same_end(job):
     check()
 
 
-def test_a_full_disk_gets_a_message_and_loses_nothing(job):
-    words, _, check = job
-    limit = (20_000, 20_000)
-    status, messages = finish(start(*words, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)))
-    assert status == 1 and "too large" in messages
-    check()
-
-
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
-def test_stopping_leaves_no_workers(tmp_path, write_corpus, sent):
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_stopping_leaves_no_workers_and_no_temporary_files(tmp_path, temporary, write_corpus, sent):
     store = tmp_path / "poems.duckdb"
     versestore.ingest(store, [write_corpus(tmp_path / "poems.jsonl", 3000)])
     process = start("annotate", store, "--jobs", 2)
@@ -122,8 +124,9 @@ def test_stopping_leaves_no_workers(tmp_path, write_corpus, sent):
         time.sleep(0.05)
     workers = process.children(recursive=True)
     process.send_signal(sent)
-    assert finish(process)[0] == (130 if sent == signal.SIGINT else -signal.SIGKILL)
+    assert finish(process)[0] == (-sent if sent == signal.SIGKILL else 128 + sent)
     assert [w for w in psutil.wait_procs(workers, timeout=3)[1] if w.status() != psutil.STATUS_ZOMBIE] == []
+    assert sent == signal.SIGKILL or not list(temporary.glob("versestore-*"))
     assert versestore.info(store)["poems"].to_pylist() == [3000]
 
 

@@ -70,19 +70,22 @@ class _Messages(logging.Handler):
 
 
 def _note_interrupts() -> list[int]:
-    """A list that grows at each Ctrl-C. Libraries turn the KeyboardInterrupt into errors of their own."""
+    """A list that grows at each Ctrl-C or `kill`. Libraries turn the KeyboardInterrupt into errors of their own."""
     noted: list[int] = []
 
     def interrupt(number: int, _: object) -> None:
         noted.append(number)
         # A library may even swallow it. Stopping dead is safe, since a store survives a kill.
-        backstop = threading.Timer(SECONDS_TO_STOP, os._exit, [130])
+        backstop = threading.Timer(SECONDS_TO_STOP, os._exit, [128 + number])
         backstop.daemon = True
         backstop.start()
         raise KeyboardInterrupt
 
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, interrupt)
+    # By default the last two would end the process at once, and leave its temporary files.
+    for number in signal.Signals:
+        stops = number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+        if stops and signal.getsignal(number) in (signal.default_int_handler, signal.SIG_DFL):
+            signal.signal(number, interrupt)
     return noted
 
 
@@ -100,7 +103,7 @@ def main() -> None:
         sys.exit(141)
     except Exception as error:
         if interrupts:
-            sys.exit(130)
+            return
         import duckdb
 
         if not isinstance(error, VersestoreError | OSError | duckdb.OperationalError | duckdb.FatalException):
@@ -108,3 +111,6 @@ def main() -> None:
         cause = f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else error
         log.error("Error: %s", cause)
         sys.exit(1)
+    finally:
+        if interrupts:
+            sys.exit(128 + interrupts[0])
