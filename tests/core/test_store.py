@@ -272,3 +272,10 @@ def test_a_store_s_name_may_hold_any_character(make_store, contents):
     before = contents(store)
     versestore.compact(store)
     assert contents(store) == before
+
+
+def test_no_store_is_made_without_the_built_in_layers(tmp_path, monkeypatch):
+    monkeypatch.setitem(versestore.registry.registry().items, "layer", {})
+    with pytest.raises(versestore.VersestoreError, match="Install versestore again"):
+        versestore.open_store(tmp_path / "poems.duckdb", create=True)
+    assert not list(tmp_path.iterdir())

@@ -8,7 +8,7 @@ import duckdb
 import msgspec
 
 from versestore.errors import VersestoreError
-from versestore.layers import Layer
+from versestore.layers import TOKENS, Layer
 from versestore.store.quoting import quote_text
 
 # Tokens nearly always are their line without its spaces. Only where they leave out a mark is each searched for.
@@ -40,6 +40,8 @@ def _decoded(declaration: str) -> Layer:
 def keep(db: duckdb.DuckDBPyConnection, layers: Iterable[Layer]) -> list[Layer]:
     """Add or update these layers' declarations and tables, and return all that the store then has."""
     stored, kept = stored_layers(db), {layer.name: layer for layer in layers}
+    if TOKENS not in stored | kept:
+        raise VersestoreError("The plugins that come with versestore are missing or broken. Install versestore again.")
     absent = [layer for name, layer in stored.items() if name not in kept]
     for layer in list(kept.values()):
         if clashes := [(other.name, name) for other in absent if (name := layer.clash(other))]:
