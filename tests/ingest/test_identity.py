@@ -215,6 +215,20 @@ def test_a_replaced_poem_is_found_again_by_a_later_ingest(store, stored, write, 
     assert edited(store, stored) == [("2.txt", others[0])] and len(stored(store)) == 2
 
 
+@pytest.mark.parametrize("then", [["1.txt"], ["1.txt", "2.txt"]])
+def test_work_follows_a_renamed_file_that_was_ingested_first_and_alone(store, stored, write, others, tmp_path, then):
+    actions(store, write("1.txt", others[0]))
+    versestore.annotate(store)
+    versestore.correct(store, 1, 1, "lemma", "corrected", token=2)
+    write("1.txt", others[1])
+    actions(store, write("2.txt", others[0]))
+    assert actions(store, *(tmp_path / name for name in then)) == ["added", "unchanged"][: len(then)]
+    moved, added = stored(store)
+    assert (moved.poem_id, moved.source_id, moved.lemmas[0][1], moved.is_duplicate) == (1, "2.txt", "corrected", False)
+    assert (added.source_id, added.text) == ("1.txt", others[1])
+    assert actions(store, tmp_path / "1.txt", tmp_path / "2.txt") == ["unchanged"] * 2
+
+
 def test_another_poem_takes_neither_the_language_nor_the_year_of_the_last(store, stored, write, verse):
     table = write("metadata.csv", "file,year\nq.txt,1850\n")
     actions(store, write("q.txt", verse["en"]), table)

@@ -1,6 +1,6 @@
 """Edits the metadata of poems, and removes poems."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import pyarrow as pa
 
@@ -63,15 +63,20 @@ def remove_poems(store: StoreLike, where: str, *, force: bool = False, dry_run: 
                 f"Corrections or audit labels would be lost with {worked_on[0][0]} ({len(worked_on)} such poems). "
                 "Nothing was removed. Add --force to remove them all the same."
             )
-        forget_annotation(opened, poem_ids)
-        for (table,) in opened.rows("""
-            SELECT table_name FROM duckdb_columns() JOIN duckdb_tables() USING (table_oid, table_name, database_name)
-            WHERE column_name = 'poem_id' AND starts_with(table_name, '_') AND database_name = current_database()
-              AND duckdb_tables.schema_name = 'main'
-        """):
-            opened.db.execute(f"DELETE FROM {quote_name(table)} WHERE {poems}")
-        opened.db.execute(f"UPDATE _meta SET removed_id = greatest(removed_id, {max(poem_ids)})")
+        delete_poems(opened, poem_ids)
         return removed
+
+
+def delete_poems(store: Store, poem_ids: Collection[int]) -> None:
+    """Take poems out of every table. Their ids are never given again."""
+    forget_annotation(store, poem_ids)
+    for (table,) in store.rows("""
+        SELECT table_name FROM duckdb_columns() JOIN duckdb_tables() USING (table_oid, table_name, database_name)
+        WHERE column_name = 'poem_id' AND starts_with(table_name, '_') AND database_name = current_database()
+          AND duckdb_tables.schema_name = 'main'
+    """):
+        store.db.execute(f"DELETE FROM {quote_name(table)} WHERE {among(poem_ids)}")
+    store.db.execute(f"UPDATE _meta SET removed_id = greatest(removed_id, {max(poem_ids)})")
 
 
 def _matching(store: Store, where: str) -> list[int]:

@@ -80,6 +80,11 @@ def _all_about(poem: Entry | Record) -> Hashable:
     return poem.text_digest, poem.author, poem.title, poem.work
 
 
+def _as_read(poem: Record) -> Hashable:
+    """What stays when its file is renamed."""
+    return poem.text_hash, poem.source_hash, poem.author, poem.work, poem.year
+
+
 _SAME_TEXT: list[Key] = [
     lambda poem: (poem.id, _all_about(poem)),
     lambda poem: (poem.id, poem.text_digest),
@@ -102,6 +107,8 @@ class Matcher:
         self.last_id: int = max(rows[-1][0] if rows else 0, store.value("SELECT removed_id FROM _meta") if store else 0)
         self.rewritten: set[int] = set()
         """The poems that are paired with another text altogether, which takes nothing from them but their ids."""
+        self.doubles: dict[int, int] = {}
+        """For a poem with a person's work that has left its file, the poem that its text was stored as meanwhile."""
         self._origins = origins
         self._claimed: set[int] = set()
         self._read: set[str] = set()
@@ -124,6 +131,7 @@ class Matcher:
         self._pair_moved_and_edited(files)
         for file in files:
             self._pair_rewritten(file)
+        self._find_doubles(files)
 
     def unclaimed(self, origin: str) -> list[Record]:
         """The poems stored from this file that no file holds now."""
@@ -258,6 +266,26 @@ class Matcher:
                     self._claim(file, at, record)
                     self.rewritten.add(record.poem_id)
 
+    def _find_doubles(self, files: Sequence[Holding]) -> None:
+        """A renamed file passed for a copy if it was ingested alone, while another file had its old name."""
+        left = {
+            _as_read(record): record
+            for file in files
+            for record in self.unclaimed(file.origin)
+            if record.poem_id in self._worked_on
+        }
+        originals = {}
+        for later in self.stored if left else ():
+            record = left.get(_as_read(later))
+            in_place = later.poem_id in self._claimed or not self._is_vacated(later)
+            if record and in_place and later.poem_id > record.poem_id and later.poem_id not in self._worked_on:
+                del left[_as_read(later)]
+                self._claimed.add(record.poem_id)
+                self.doubles[record.poem_id] = later.poem_id
+                originals[later.poem_id] = later._replace(poem_id=record.poem_id)
+        for file in files if originals else ():
+            file.found = [record and originals.get(record.poem_id, record) for record in file.found]
+
     def _claim_if_same(self, file: Holding, at: int, record: Record) -> None:
         """Two poems may open with one epigraph or refrain, so a person's work needs more than the opening."""
         if record.poem_id not in self._worked_on or self._is_same_poem(file.entries[at], record):
@@ -275,14 +303,6 @@ class Matcher:
             WHERE line_no <= {lines} AND {among(record.poem_id for record in records)} GROUP BY poem_id
         """)
         return dict(rows)
-
-
-def mark_replaced(store: Store, poem_ids: Collection[int]) -> None:
-    """Free the source ids of poems whose place another has taken."""
-    if poem_ids:
-        with store.transaction():
-            store.db.execute(f"UPDATE _poems SET source_id = source_id || '{REPLACED}' WHERE {among(poem_ids)}")
-            store.touch()
 
 
 def _to_weigh(twins: deque[Record]) -> Iterable[Record]:

@@ -104,7 +104,7 @@ def _take_in(found: Found, settings: Settings, overrides: Overrides, target: Tar
     outcome, notes, spooled = Ingested(found.problems), defaultdict(list), set[str]()
     for planned in planner.plans(_as_filed(batch, places, settings) for batch in _read(settings, files, jobs)):
         spooled |= {change.entry.part for _, changes in planned for change in changes}
-        target.write([change for _, changes in planned for change in changes])
+        target.write([change for _, changes in planned for change in changes], planner.matcher.doubles)
         spooled = target.release(spooled)
         for result, changes in planned:
             if changes:

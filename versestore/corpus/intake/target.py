@@ -1,12 +1,11 @@
 """The store that an ingest reads from and writes to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from versestore.corpus.intake.identity import mark_replaced
 from versestore.corpus.intake.planning import Change
-from versestore.corpus.intake.writing import Writer
+from versestore.corpus.intake.writing import Writer, mark_replaced, merge_doubles
 from versestore.files import check_output
 from versestore.session import changing
 from versestore.store import Store, StoreLike, open_store
@@ -32,11 +31,13 @@ class Target:
         rows = self.opened.rows("SELECT author FROM _poems UNION SELECT author FROM poems") if self.opened else []
         return {author for (author,) in rows}, {Path.home(), *([self._path.absolute().parent] if self._path else [])}
 
-    def write(self, changes: Sequence[Change]) -> None:
+    def write(self, changes: Sequence[Change], doubles: Mapping[int, int]) -> None:
         self.has_poems |= bool(changes)
         if changes and not self._dry_run:
             self.opened = self.opened or self._stack.enter_context(changing(self._store, create=True))
-            self._writer = self._writer or Writer(self.opened)
+            if self._writer is None:
+                merge_doubles(self.opened, doubles)
+                self._writer = Writer(self.opened)
             self._writer.add(changes)
             self._rewrote |= any(change.old and change.new_lines for change in changes)
 

@@ -1,13 +1,14 @@
 """Writes planned changes to the store, in a few large transactions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
 
 from versestore.batches import LINE_SCHEMA
-from versestore.corpus.intake.identity import Record
+from versestore.corpus.curation.editing import delete_poems
+from versestore.corpus.intake.identity import REPLACED, Record
 from versestore.corpus.intake.parts import read_part
 from versestore.corpus.intake.planning import Change
 from versestore.corpus.intake.poems import MARKS
@@ -39,6 +40,26 @@ class Writer:
             with self.store.transaction():
                 _write(self.store, self.waiting)
         self.waiting, self._lines = [], 0
+
+
+def merge_doubles(store: Store, doubles: Mapping[int, int]) -> None:
+    """Give each poem the file and name of its double, which goes."""
+    if doubles:
+        with store.transaction():
+            for poem_id, double in doubles.items():
+                store.db.execute(f"""
+                    DELETE FROM _poems WHERE poem_id = {poem_id};
+                    INSERT INTO _poems SELECT * REPLACE ({poem_id} AS poem_id) FROM _poems WHERE poem_id = {double}
+                """)
+            delete_poems(store, doubles.values())
+
+
+def mark_replaced(store: Store, poem_ids: Collection[int]) -> None:
+    """Free the source ids of poems whose place another has taken."""
+    if poem_ids:
+        with store.transaction():
+            store.db.execute(f"UPDATE _poems SET source_id = source_id || '{REPLACED}' WHERE {among(poem_ids)}")
+            store.touch()
 
 
 def _write(store: Store, changes: Sequence[Change]) -> None:
