@@ -31,9 +31,12 @@ class Executor:
         """Stop all work at once."""
 
     def submit(
-        self, function: Callable[[Task], Result], task: Task, timeout: float | None = None
+        self, function: Callable[[Task], Result], task: Task, timeout: float | None = None, turn: int | None = None
     ) -> Callable[[], Result]:
-        """Start a task. The returned function waits for its result, and may raise `WorkerLost`."""
+        """Start a task. The returned function waits for its result, and may raise `WorkerLost`.
+
+        Local workers take the tasks that have a `turn` in rotation, and the others as they become free.
+        """
         return lambda: function(task)
 
     def warm_up(self, function: Callable[[None], object]) -> None:
@@ -55,6 +58,7 @@ class _Processes(Executor):
         self.workers = workers
         self._threads = ThreadPoolExecutor(workers)
         self._all = [Worker() for _ in range(workers)]
+        self._own_threads = [ThreadPoolExecutor(1) for _ in range(workers)]
         self._idle: LifoQueue[Worker] = LifoQueue()
         for worker in self._all:
             self._idle.put(worker)
@@ -71,14 +75,17 @@ class _Processes(Executor):
             self.close()
 
     def warm_up(self, function: Callable[[None], object]) -> None:
-        for _ in range(0 if self._warm else self.workers):
-            self.submit(function, None)  # should it fail, so will the first real task, which reports it
+        for turn in range(0 if self._warm else self.workers):
+            self.submit(function, None, turn=turn)  # should it fail, so will the first real task, which reports it
         self._warm = True
 
     def submit(
-        self, function: Callable[[Task], Result], task: Task, timeout: float | None = None
+        self, function: Callable[[Task], Result], task: Task, timeout: float | None = None, turn: int | None = None
     ) -> Callable[[], Result]:
-        return self._threads.submit(self._run, function, task, timeout).result
+        if turn is None:
+            return self._threads.submit(self._run, function, task, timeout).result
+        turn %= self.workers
+        return self._own_threads[turn].submit(self._all[turn].call, function, task, timeout).result
 
     def _run(self, function: Callable[[Task], Result], task: Task, timeout: float | None) -> Any:
         worker = self._idle.get()
@@ -88,7 +95,8 @@ class _Processes(Executor):
             self._idle.put(worker)
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        for threads in (self._threads, *self._own_threads):
+            threads.shutdown(wait=False, cancel_futures=True)
         for worker in self._all:
             worker.stop()
 
@@ -111,7 +119,7 @@ class _Cluster(Executor):
         self.workers = sum(self._client.nthreads().values())
 
     def submit(
-        self, function: Callable[[Task], Result], task: Task, timeout: float | None = None
+        self, function: Callable[[Task], Result], task: Task, timeout: float | None = None, turn: int | None = None
     ) -> Callable[[], Result]:
         import distributed
 

@@ -24,6 +24,12 @@ from versestore.errors import VersestoreError
 
 # Workers share the cores between them, so none should start threads of its own.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# glibc and Arrow would hand each large array back to the system, and fault its pages in again for the next.
+_MALLOC = {"mmap_threshold": 32 << 20, "trim_threshold": 256 << 20, "top_pad": 16 << 20, "hugetlb": 1}
+_KEEP_MEMORY = {
+    "GLIBC_TUNABLES": ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items()),
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+}
 _START = "import sys; sys.path[:] = sys.argv[2:]; from versestore.processes import serve; serve(sys.argv[1])"
 
 
@@ -37,10 +43,14 @@ class Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._scratch = ""
-        self._lock = threading.Lock()
+        self._lock, self._busy = threading.Lock(), threading.Lock()
         self._stopped = False
 
     def call(self, function: Callable[[Any], Any], task: Any, timeout: float | None) -> Any:
+        with self._busy:
+            return self._call(function, task, timeout)
+
+    def _call(self, function: Callable[[Any], Any], task: Any, timeout: float | None) -> Any:
         import cloudpickle  # it also carries taggers that were defined in a script or a notebook
 
         request, process = cloudpickle.dumps((function, task)), self._running()
@@ -57,14 +67,16 @@ class Worker:
             _send(request, process.stdin)
             pickle.load(process.stdout)  # starting up and importing do not count against the task's time
             limit.start()
-            answer = pickle.load(process.stdout)
+            failed, result = pickle.load(process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self._end()
             cause = f"gave no answer in {timeout:g} s" if late.is_set() else "crashed its worker process"
             raise WorkerLost(cause) from None
+        except BaseException:
+            self._end()  # part of its answer may be left in the pipe
+            raise
         finally:
             limit.cancel()
-        failed, result = pickle.loads(answer)
         if failed:
             raise result
         return result
@@ -85,7 +97,7 @@ class Worker:
                     [sys.executable, "-c", _START, self._scratch, *sys.path],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env=os.environ | _ONE_THREAD | {"TMPDIR": self._scratch},
+                    env=_KEEP_MEMORY | os.environ | _ONE_THREAD | {"TMPDIR": self._scratch},
                     start_new_session=True,
                 )
             return self._process
@@ -139,7 +151,8 @@ def serve(scratch: str) -> None:
             except Exception as error:
                 error.add_note(traceback.format_exc())
                 answer = True, error
-            _send(cloudpickle.dumps(answer), answers)
+            cloudpickle.dump(answer, answers)
+            answers.flush()
     _leave(scratch)
 
 

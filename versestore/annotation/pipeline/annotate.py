@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from functools import cache, partial
-from itertools import accumulate, chain, takewhile
+from itertools import accumulate, chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -14,8 +14,8 @@ import pyarrow as pa
 from versestore.annotation.pipeline.chain import build_chain
 from versestore.annotation.pipeline.choices import record_choices
 from versestore.annotation.pipeline.planning import Work, plan
-from versestore.annotation.pipeline.tagging import Batch, Tagging
-from versestore.annotation.pipeline.worker import Step, warm_up
+from versestore.annotation.pipeline.tagging import Tagging
+from versestore.annotation.pipeline.worker import warm_up
 from versestore.executor import keeping_workers, open_executor, workers_are_kept
 from versestore.files import PathLike
 from versestore.progress import progress
@@ -105,12 +105,8 @@ def _complete(store: Store, poems: str, jobs: int | None, scheduler: str | None,
             advance = stack.enter_context(progress("Annotating", line_counts.total()))
             tagging = Tagging(store, executor, timeout)
             while pending := [work for work in works if work.steps]:
-                ready = [Batch(steps, work.poems) for work in pending if (steps := _next_steps(work))]
-                if new := _without_run(pending, learning=not ready):
-                    for job in new:
-                        tagging.prepare(job)
-                else:
-                    tagging.run(ready, advance)
+                if not tagging.prepare(pending):
+                    tagging.run(pending, advance)
                 works = _switch_runs(store, poems)
         _name_nonsense(store, tagged)
     _name_failures(store, poems)
@@ -136,20 +132,6 @@ def _switch_runs(store: Store, poems: str) -> list[Work]:
                     choose_run(store, layer, run_id, work.poem_ids)
         works = _plan(store, poems)
     return works
-
-
-def _next_steps(work: Work) -> tuple[Step, ...]:
-    """The steps that can share a batch now. An isolated tagger runs alone, so that a crash is pinned on it."""
-    steps = tuple(takewhile(lambda step: step.run_id is not None, work.steps))
-    return tuple(takewhile(lambda step: not step.tagger.isolated, steps)) or steps[:1]
-
-
-def _without_run(works: list[Work], *, learning: bool) -> list[Batch]:
-    """One job for each step that needs a run. Those that learn wait until nothing else can be done."""
-    steps = [(step, work) for work in works for step in work.steps if step.run_id is None and not step.tagger.learns]
-    if learning and not steps:
-        steps = [(work.steps[0], work) for work in works]
-    return list({(step.tagger.name, work.lang): Batch((step,), work.poems) for step, work in steps}.values())
 
 
 def _name_failures(store: Store, poems: str) -> None:

@@ -1,7 +1,8 @@
 """Compares what a store holds with what its chains should give, and lists the work that is left."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from versestore.annotation.pipeline.chain import Chain
 from versestore.annotation.pipeline.worker import Step
@@ -38,6 +39,21 @@ class Work:
     @property
     def line_count(self) -> int:
         return sum(count for _, count in self.poems)
+
+    @property
+    def next_steps(self) -> tuple[Step, ...]:
+        """The steps that can share a batch now. An isolated tagger runs alone, so that a crash is pinned on it."""
+        steps = tuple(takewhile(lambda step: step.run_id is not None, self.steps))
+        return tuple(takewhile(lambda step: not step.tagger.isolated, steps)) or steps[:1]
+
+    def steps_for(self, layers: Iterable[str]) -> tuple[Step, ...]:
+        """The steps that must run before these layers are up to date."""
+        wanted, found = set(layers), []
+        for step in reversed(self.steps):
+            if wanted.intersection(step.layers):
+                wanted.update(step.reads)
+                found.append(step)
+        return tuple(reversed(found))
 
 
 def plan(store: Store, chain_of: Callable[[str, str], Chain], poems: str) -> list[Work]:

@@ -1,6 +1,6 @@
 """Runs taggers on one batch. This is all that a worker does; it never sees the store."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -40,25 +40,38 @@ class Tagged:
     """A poem, the tagger that failed on it, and why."""
 
 
+Task = tuple[tuple[Step, ...], bytes]
+"""Steps, and the packed lines of a batch."""
+
+
 def warm_up(_: None) -> None:
-    """Load what every batch needs: the plugins, and pandas, which Arrow imports for its first array."""
+    """Load what every batch needs."""
     registry()
-    pa.array([0])
 
 
-def tag_batch(task: tuple[tuple[Step, ...], bytes]) -> Tagged:
-    """Run the steps in order, each on the output of those before. A poem on which one fails goes no further."""
-    steps, packed = task
-    lines, tagged = unpack(packed), Tagged()
-    for step in steps:
+def tag_batch(task: Task) -> Tagged:
+    tagged = Tagged()
+    for step, lines in _in_turn(task, tagged):
         assert step.run_id is not None
-        parts = _tag_isolating_failures(step, lines, tagged)
-        if not parts:
-            break
-        lines = pa.concat_tables(parts).combine_chunks()
-        for name in step.layers:
+        for name in step.layers if len(lines) else ():
             tagged.layers.append((name, step.run_id, pack(lines.select([*KEYS, *step.declared[name].columns]))))
     return tagged
+
+
+def tagged_lines(task: Task) -> bytes:
+    """The lines with all their layers, of the poems on which no step failed."""
+    *_, (_, lines) = _in_turn(task, Tagged())
+    return pack(lines)
+
+
+def _in_turn(task: Task, tagged: Tagged) -> Iterator[tuple[Step, pa.Table]]:
+    """Run the steps in order, each on the output of those before. A poem on which one fails goes no further."""
+    steps, packed = task
+    lines = unpack(packed)
+    for step in steps:
+        parts = _tag_isolating_failures(step, lines, tagged) if len(lines) else []
+        lines = pa.concat_tables(parts).combine_chunks() if parts else lines[:0]
+        yield step, lines
 
 
 def tag(step: Step, lines: pa.Table) -> pa.Table:
