@@ -17,7 +17,7 @@ from bare_text import parser, pronounced, read_lines, recipe, save
 
 from versestore.plugin import find_language, poem_offsets
 from versestore_plugins.engines.accentual import cues
-from versestore_plugins.engines.accentual.context import per_line, weigh
+from versestore_plugins.engines.accentual.context import TINY, Beliefs
 from versestore_plugins.engines.accentual.free_stress import Stresses
 from versestore_plugins.engines.accentual.model import Evidence, Model
 from versestore_plugins.engines.accentual.readings import Group, Readings, groups
@@ -121,6 +121,14 @@ def learn_word_stress(model: Model, inventory: Inventory, parts: list[pa.Table],
     model.weights["word"] = table.regress(examples, epochs)
 
 
+def per_line(weights: list[Floats], found: list[Group], lines: int) -> list[Floats]:
+    """The weights, scaled to add up to 1 for each line."""
+    totals = np.full(lines, TINY)
+    for group, table in zip(found, weights, strict=True):
+        np.add.at(totals, group.line, table.sum(axis=1))
+    return [table / totals[group.line, None] for group, table in zip(found, weights, strict=True)]
+
+
 def expectations(
     verse: Verse, evidence: Evidence, readings: Readings, found: list[Group], rhythms: list[Floats]
 ) -> tuple[Floats, Floats]:
@@ -157,7 +165,9 @@ def learn_context(model: Model, inventory: Inventory, parts: list[pa.Table], epo
         found = list(groups(verse, readings, inventory))
         if "stress" in part.column_names:
             keep_to_annotation(part, found, inventory)
-        rhythms = weigh(verse, found, inventory).rhythms
+        beliefs = Beliefs(verse, found, inventory)
+        weights = [np.concatenate([table for _, table in beliefs.rhythms(group)]) for group in found]
+        rhythms = per_line(weights, found, len(part))
         for group, table in zip(found, rhythms, strict=True):
             common[group.places.shape[1]] += table.sum(axis=0)
         lessons.append((part, evidence.tendency, expectations(verse, evidence, readings, found, rhythms)))

@@ -15,7 +15,7 @@ from versestore.plugin import WordTypes, word_key
 from versestore_plugins.engines.espeak import word_stress
 from versestore_plugins.engines.espeak.rules import pronunciation
 from versestore_plugins.engines.hashing import digest, pack
-from versestore_plugins.sounds.syllable_table import SyllableTable
+from versestore_plugins.engines.syllable_table import SyllableTable
 
 
 def count_votes(lines: pa.Table, words: WordTypes, phonemes: list[str], lang: str) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Any
 from zlib import crc32
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 Hashes = NDArray[np.uint32]
@@ -21,6 +22,12 @@ STEP = 1 / 16
 
 def digest(text: str) -> int:
     return crc32(text.encode())
+
+
+def digests(texts: pa.Array) -> Hashes:
+    """`digest` of each text, and 0 for a null."""
+    encoded = texts.cast(pa.binary()).fill_null(b"").dictionary_encode()
+    return np.fromiter(map(crc32, encoded.dictionary.to_pylist()), np.uint32).take(np.asarray(encoded.indices))
 
 
 def combine(*parts: NDArray[Any], seed: int | None = None, merge: np.ufunc = np.add) -> Hashes:
@@ -49,7 +56,7 @@ def slots(cues: Iterable[Cue], size: int) -> Iterator[Hashes]:
 
 def score(table: NDArray[np.float32], cues: Iterable[Cue]) -> NDArray[np.float32]:
     """For each item, the sum of its weights."""
-    return np.asarray(sum(table.take(places) for places in slots(cues, len(table))))
+    return np.asarray(sum(table.take(places, mode="wrap") for places in slots(cues, len(table))))
 
 
 def pack(**tables: NDArray[np.floating]) -> bytes:

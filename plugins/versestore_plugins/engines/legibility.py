@@ -6,17 +6,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.plugin import find_language, poem_offsets, word_key
+from versestore.plugin import find_language, poem_offsets
 from versestore_plugins.engines import dictionary
-from versestore_plugins.engines.arrays import Flags, Floats, owners
-from versestore_plugins.engines.batch import Forms, forms_of
+from versestore_plugins.engines.arrays import Flags, Floats, Ints, owners
+from versestore_plugins.engines.batch import Words, forms_of
 from versestore_plugins.engines.espeak.alphabets import script_of
-from versestore_plugins.engines.morphology.vocabulary import is_listed
+from versestore_plugins.engines.lexicon import Entries
+from versestore_plugins.engines.morphology.vocabulary import is_listed, spellings_of
 from versestore_plugins.engines.spelling import respeller
 from versestore_plugins.engines.tokens.marks import GAP
 
 _LOST = re.compile(f"{GAP}|\\w•|•\\w")
-_USUAL_LETTERS = {"LATIN": r"\p{Latin}", "CYRILLIC": "А-яЁё"}
 _DAMAGED_LINE = 0.5
 _BENEFIT_OF_DOUBT = 6
 """How many known words every poem starts with."""
@@ -25,25 +25,28 @@ _SHORTFALLS = np.array([0.33, 0.2])
 _COMMON_SHARES = np.array([0.05, 0.14])
 
 
-def _known(forms: Forms, lang: str) -> tuple[Flags, Floats]:
+def _known(forms: Words, lang: str) -> tuple[Flags, Floats]:
     """Which words are known, and the shares of them in nonsense and in sense."""
     if dictionary.analyser(lang) or lang in dictionary.languages():
-        return is_listed(forms, lang), respeller(lang).listed_share - _SHORTFALLS
+        return is_listed(spellings_of(forms.entries), lang), respeller(lang).listed_share - _SHORTFALLS
     common = find_language(lang).common_words
-    return np.array([not common or word_key(form) in common for form in forms.types], bool), _COMMON_SHARES
+    return np.array([not common or key in common for key in forms.entries.keys().texts()], bool), _COMMON_SHARES
+
+
+def _letter_counts(forms: Entries) -> Ints:
+    return np.asarray(pc.utf8_length(pc.replace_substring_regex(forms.words, r"\PL+", "")))
+
+
+def _is_damaged(forms: Entries, script: str) -> Flags:
+    """Which words have a gap, or are in another alphabet."""
+    return np.array([bool(_LOST.search(form)) or script_of(form) not in (script, "") for form in forms.texts()], bool)
 
 
 def tempered(confidence: Floats, lines: pa.Table, lang: str) -> Floats:
     """Each line's confidence, lowered for a gap or a foreign letter. It is 0 only in a poem of nonsense."""
     forms, script = forms_of(lines), find_language(lang).script
     known, shares = _known(forms, lang)
-    types = pa.array(forms.types, pa.string())
-    letters = pc.utf8_length(pc.replace_substring_regex(types, r"\PL+", "")).to_numpy()
-    damaged = forms.odd(_LOST.search)
-    usual = np.asarray(pc.match_substring_regex(types, rf"^[\PL{_USUAL_LETTERS.get(script, '')}]*$"))
-    damaged[~usual] |= np.array(
-        [script_of(form) not in (script, "") for form in types.filter(~usual).to_pylist()], bool
-    )
+    letters, damaged = forms.entries.each(_letter_counts), forms.entries.each(_is_damaged, script)
     line, poem = owners(forms.offsets), owners(poem_offsets(lines))
     # Short words are known by chance, and letters that stand alone always.
     weight = np.minimum(letters, 4) / 4

@@ -1,7 +1,6 @@
 """Today's spelling of each word, so that every edition of a text gets the same annotation."""
 
 import re
-import threading
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -12,8 +11,9 @@ import pyarrow as pa
 from versestore.plugin import find_language, plain_spelling, poem_offsets
 from versestore_plugins.engines import dictionary
 from versestore_plugins.engines.arrays import Ints, owners
-from versestore_plugins.engines.batch import Forms, forms_of
+from versestore_plugins.engines.batch import Words, forms_of, with_column
 from versestore_plugins.engines.hashing import digest
+from versestore_plugins.engines.lexicon import Entries
 from versestore_plugins.engines.rewriting import Rewrites
 from versestore_plugins.engines.spelling import respeller
 
@@ -23,12 +23,10 @@ _COST_OF_CHANGE = 15
 _USUAL = 20
 """By the model, a word that is used more often than this is in today's spelling."""
 _LONGEST_WORD = 30
-_MOST_FORMS = 250_000
 _EARLY_SHARE, _EARLY_WORDS = 0.02, 3
 """The least share and number of old spellings that show a poem to be from an early printing."""
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]*)*")
 _STRESS_MARK, _VOWEL = re.compile("[\u0300\u0301]"), re.compile("[aeiouyаеёиоуыэюяіѣѵ]", re.IGNORECASE)
-_lock = threading.Lock()
 
 
 @lru_cache(maxsize=1)
@@ -109,40 +107,26 @@ def _modernise(forms: list[str], lang: str, is_early: bool) -> list[str]:
     ]
 
 
-@lru_cache(maxsize=2)
-def _known(lang: str, is_early: bool) -> dict[str, str]:
-    return {}
-
-
-def _modern(forms: list[str], lang: str, is_early: bool) -> list[str]:
-    with _lock:
-        known = _known(lang, is_early)
-        if len(known) > _MOST_FORMS:
-            known.clear()
-        if new := [form for form in forms if form not in known]:
-            known.update(zip(new, _modernise(new, lang, is_early), strict=True))
-        return list(map(known.__getitem__, forms))
-
-
 def modernised(lines: pa.Table, lang: str) -> pa.Table:
     """The batch with today's spelling in `forms`."""
     if not respeller(lang).old:
         return lines
     forms, poems = forms_of(lines), poem_offsets(lines)
     column = forms.kept(("modern", lang, poems.tobytes()), lambda: _modern_column(forms, poems, lang))
-    return lines.set_column(lines.column_names.index("forms"), "forms", column)
+    return lines if column is None else with_column(lines, "forms", column)
 
 
-def _modern_column(forms: Forms, poems: Ints, lang: str) -> pa.Array | pa.ChunkedArray:
-    modern, ids = _modern(forms.types, lang, False), forms.ids
-    if modern == forms.types:
-        return forms.column
+def _modern_column(forms: Words, poems: Ints, lang: str) -> pa.Array | None:
+    written, ids = forms.entries, forms.ids
+    modern = written.rewritten(_modernise, lang, False)
+    if not (changed := modern.rows != written.rows).any():
+        return None
     poem = owners(forms.offsets[poems])
-    old = np.bincount(poem, np.array(list(map(str.__ne__, modern, forms.types)), bool)[ids])
+    old = np.bincount(poem, changed[ids])
     early = np.flatnonzero((old >= np.maximum(_EARLY_SHARE * np.bincount(poem), _EARLY_WORDS))[poem])
     if len(early) and (respeller(lang).older or respeller(lang).early):
         used, place = np.unique(ids[early], return_inverse=True)
         ids = ids.copy()
-        ids[early] = len(modern) + place
-        modern += _modern([forms.types[number] for number in used.tolist()], lang, True)
-    return forms.per_token(pa.array(modern, pa.string()).take(ids))
+        ids[early] = len(modern.rows) + place
+        modern = Entries(modern.lexicon, np.append(modern.rows, written[used].rewritten(_modernise, lang, True).rows))
+    return forms.replaced(modern, ids).column()

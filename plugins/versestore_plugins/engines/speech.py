@@ -8,29 +8,33 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.plugin import Context, WordTypes
+from versestore.plugin import Context
 from versestore_plugins.engines.arrays import Flags, offsets_of, owners
-from versestore_plugins.engines.batch import Forms, forms_of
+from versestore_plugins.engines.batch import Words, forms_of, items_of, with_column, words_of
 from versestore_plugins.engines.modernising import modernised
 from versestore_plugins.engines.tokens.marks import is_unspoken
 
 Tag = TypeVar("Tag", bound=Callable[[Any, pa.Table, Context], pa.Table])
 
 
-def _line_numbers(forms: Forms) -> Flags:
+def _is_short_number(form: str) -> bool:
+    return form.isdecimal() and len(form) < 4
+
+
+def _line_numbers(forms: Words) -> Flags:
     """The line, stanza and footnote numbers that editions print beside the verse.
 
     One before a line is followed by a capital or a mark. One after it follows a mark, or is a multiple of five.
     """
-    numbers = np.flatnonzero(forms.odd(lambda form: form.isdecimal() and len(form) < 4)[forms.ids])
+    numbers = np.flatnonzero(forms.entries.passing(_is_short_number)[forms.ids])
     found = np.zeros(len(forms.ids), bool)
     for token, line in zip(numbers, np.searchsorted(forms.offsets, numbers, "right"), strict=True):
         start, end = max(token - 1, forms.offsets[line - 1]), min(token + 3, forms.offsets[line])
-        number, *after = (forms.types[word] for word in forms.ids[token:end])
+        number, *after = (forms.types[word].as_py() for word in forms.ids[token:end])
         if start == token:
             found[token] = not after or not after[0][:1].islower()
         elif after in ([], [")"], ["]"]):
-            found[token] = not forms.types[forms.ids[start]][-1:].isalnum() or int(number) % 5 == 0
+            found[token] = not forms.types[forms.ids[start]].as_py()[-1:].isalnum() or int(number) % 5 == 0
     return found
 
 
@@ -42,15 +46,13 @@ def on_speech(*, line_numbers: bool) -> Callable[[Tag], Tag]:
         def tag_speech(self: Any, lines: pa.Table, context: Context) -> pa.Table:
             lines = modernised(lines, context.lang)
             forms = forms_of(lines)
-            spoken = ~forms.odd(is_unspoken)[forms.ids]
+            spoken = ~forms.entries.passing(is_unspoken)[forms.ids]
             if line_numbers:
                 spoken &= ~_line_numbers(forms)
             if spoken.all():
                 return tag(self, lines, context)
-            offsets = offsets_of(spoken)[forms.offsets].astype(np.int32)
             for name in {"forms", "phonemes"}.intersection(lines.column_names):
-                kept = pa.ListArray.from_arrays(offsets, _items(lines[name]).filter(spoken))
-                lines = lines.set_column(lines.column_names.index(name), name, kept)
+                lines = with_column(lines, name, words_of(lines[name]).only(spoken).column())
             tagged = tag(self, lines, context)
             return pa.table({name: _restored(name, tagged[name], forms, spoken) for name in tagged.column_names})
 
@@ -59,18 +61,17 @@ def on_speech(*, line_numbers: bool) -> Callable[[Tag], Tag]:
     return decorate
 
 
-def _items(column: pa.ChunkedArray) -> pa.Array:
-    return pc.list_flatten(column).combine_chunks()
-
-
-def _restored(name: str, column: pa.ChunkedArray, forms: WordTypes, spoken: Flags) -> pa.Array | pa.ChunkedArray:
+def _restored(name: str, column: pa.ChunkedArray, forms: Words, spoken: Flags) -> pa.Array | pa.ChunkedArray:
     """A tagger's column, for all the tokens."""
     if name == "syllable_tokens":
         offsets = offsets_of(pc.list_value_length(column).to_numpy())
         first = forms.offsets[owners(offsets)]
-        numbers = np.flatnonzero(spoken)[offsets_of(spoken)[first] + _items(column).to_numpy() - 1] - first + 1
+        numbers = np.flatnonzero(spoken)[offsets_of(spoken)[first] + items_of(column).to_numpy() - 1] - first + 1
         return pa.ListArray.from_arrays(offsets.astype(np.int32), pa.array(numbers.clip(max=2**15 - 1), pa.int16()))
     if name not in ("upos", "xpos", "lemmas"):
         return column
-    marks = forms.types if name == "lemmas" else ["PUNCT" if name == "upos" else None] * len(forms.types)
-    return forms.per_token(pc.replace_with_mask(pa.array(marks, pa.string()).take(forms.ids), spoken, _items(column)))
+    marks = forms.types.take(forms.ids[~spoken])
+    if name != "lemmas":
+        marks = pa.repeat(pa.scalar("PUNCT" if name == "upos" else None, pa.string()), len(marks))
+    places = np.where(spoken, np.cumsum(spoken) - 1, np.count_nonzero(spoken) + np.cumsum(~spoken) - 1)
+    return forms.per_token(pa.concat_arrays([items_of(column).cast(pa.string()), marks]).take(places))

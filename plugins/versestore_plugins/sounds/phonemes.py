@@ -1,6 +1,7 @@
 """Reading a word's entry in the `phonemes` column, such as `l ˈiː b ə`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 PRIMARY, SECONDARY = "ˈ", "ˌ"
@@ -30,6 +31,7 @@ class Syllable(NamedTuple):
     """1 primary, 2 secondary, 0 none."""
 
 
+@lru_cache(10_000)
 def is_nucleus(phoneme: str) -> bool:
     """Whether the phoneme, with or without a stress mark, is a vowel, a diphthong or a syllabic consonant."""
     return _NUCLEUS.match(phoneme) is not None

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from versestore.plugin import APOSTROPHES, languages_with
 from versestore_plugins.engines.espeak import EspeakTagger, words
 from versestore_plugins.engines.espeak.words import pronounce
+from versestore_plugins.engines.lexicon import entries_of
 from versestore_plugins.sounds.phonemes import Syllable, is_nucleus, syllables, unmarked
 
 
@@ -50,7 +51,7 @@ def test_threads_and_a_full_cache_change_nothing(monkeypatch):
         for lang in languages_with("sounds")
     ]
     expected = [pronounce(*batch) for batch in batches]
-    monkeypatch.setattr(words, "_CACHE_SIZE", 0)
+    monkeypatch.setattr("versestore_plugins.engines.lexicon.MOST_WORDS", 0)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda batch: pronounce(*batch), batches)) == expected
 
@@ -66,7 +67,7 @@ FORMS = st.lists(st.text(max_size=12) | st.text("aeiouyvjgndthlrsü'-", max_size
 
 @given(FORMS, st.sampled_from(["cs", "de", "en", "es", "it"]))
 def test_any_word_is_well_formed_and_independent_of_its_batch(forms, lang):
-    together = words._pronounce_new(forms, lang)
-    assert together == [words._pronounce_new([form], lang)[0] for form in forms]
+    together = words._pronounce_new(entries_of(forms), lang).to_pylist()
+    assert together == [words._pronounce_new(entries_of([form]), lang)[0].as_py() for form in forms]
     for phonemes in filter(None, together):
         assert all(unmarked(item) for item in phonemes.split(" "))

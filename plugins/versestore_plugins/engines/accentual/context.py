@@ -1,6 +1,7 @@
 """What the rest of a poem leads one to expect of each line: its metre, its number of feet and its very rhythm."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from versestore_plugins.engines.arrays import Floats, Ints, offsets_of, owners, 
 
 _LONGEST_PASSAGE = 96
 _CHANGE_IN_STANZA, _CHANGE_BETWEEN_STANZAS = 0.002, 0.03
-_TINY = 1e-200
+TINY = 1e-200
+_READINGS_AT_ONCE = 160
+"""So that the tables fit the processor's cache."""
 
 
 class Passages:
@@ -25,7 +28,7 @@ class Passages:
         self.lengths: Ints = np.diff(self.starts, append=verse.poem_offsets[-1])
         self.of_line = owners(offsets_of(self.lengths))
         stanzas = run_starts(np.cumsum(np.diff(verse.stanza_no, prepend=0) != 0) + self.of_line)
-        self.change = np.full((len(self.of_line), 1), _CHANGE_IN_STANZA)
+        self.change = np.full(len(self.of_line), _CHANGE_IN_STANZA)
         self.change[stanzas] = _CHANGE_BETWEEN_STANZAS
         sizes = np.diff(stanzas, append=len(self.of_line))
         stanza_size = np.repeat(sizes, sizes)
@@ -40,15 +43,28 @@ class Passages:
 
     def expected_modes(self, fit: Floats, shares: Floats) -> Floats:
         """Line by mode: what the other lines say, in a hidden Markov chain that seldom changes its mode."""
-        forward, backward = np.tile(shares, (len(fit), 1)), np.ones_like(fit)
-        steps = [self.starts[self.lengths > step] + step for step in range(1, self.lengths.max(initial=0))]
-        for rows in steps:
-            change = self.change[rows]
-            forward[rows] = _normalised(forward[rows - 1] * fit[rows - 1]) * (1 - change) + change * shares
-        for rows in reversed(steps):
-            change, later = self.change[rows], _normalised(backward[rows] * fit[rows])
-            backward[rows - 1] = later * (1 - change) + change * (later @ shares)[:, None]
-        return _normalised(forward * backward)
+        # All passages advance together. With the longest first, each step's lines follow on those of the last.
+        starts = self.starts[np.argsort(-self.lengths)]
+        counts = (self.lengths > np.arange(self.lengths.max(initial=1))[:, None]).sum(axis=1)
+        rows, offsets = np.concatenate([starts[:count] + step for step, count in enumerate(counts)]), offsets_of(counts)
+        steps = [
+            (slice(before, before + end - start), slice(start, end))
+            for before, start, end in zip(offsets, offsets[1:], offsets[2:], strict=False)
+        ]
+        fit, change = np.ascontiguousarray(fit[rows].T), self.change[rows]
+        stay, changed = 1 - change, shares[:, None] * change
+        forward, backward = np.tile(shares[:, None], len(rows)), np.ones_like(fit)
+        for before, now in steps:
+            earlier = forward[:, before] * fit[:, before]
+            earlier *= stay[now] / (earlier.sum(axis=0) + TINY)
+            np.add(earlier, changed[:, now], out=forward[:, now])
+        for before, now in reversed(steps):
+            later = backward[:, now] * fit[:, now]
+            later /= later.sum(axis=0) + TINY
+            np.add(later * stay[now], change[now] * (shares @ later), out=backward[:, before])
+        modes = np.empty(fit.shape[::-1])
+        modes[rows] = (forward * backward).T
+        return _normalised(modes)
 
     def expected_feet(self, feet: Floats) -> Floats:
         """Line by number of feet: what the other lines have."""
@@ -58,70 +74,69 @@ class Passages:
         return _normalised(others + sum(padded[peer] for peer in self.peers) + 0.3 * FOOT_SHARES)
 
 
-@dataclass(frozen=True)
 class Beliefs:
-    """The probabilities that scansion ends with."""
+    """Weighs every reading and rhythm of each line in the light of its poem."""
 
-    families: Floats
-    """Line by family: what the other lines lead one to expect."""
-    rhythms: list[Floats]
-    """For each group, reading by rhythm. They add up to 1 for a line."""
+    def __init__(self, verse: Verse, groups: list[Group], inventory: Inventory) -> None:
+        self._passages = passages = Passages(verse)
+        lines = len(passages.of_line)
+        fit = _fit_by_feet_and_family(groups, lines, len(inventory.families))
+        feet = np.tile(FOOT_SHARES, (lines, 1))
+        for _ in range(2):
+            by_mode = (feet[:, None] @ fit)[:, 0] @ inventory.mixtures.T
+            families = passages.expected_modes(_normalised(by_mode + TINY), inventory.mode_shares) @ inventory.mixtures
+            by_feet = (fit @ families[:, :, None])[:, :, 0]
+            feet = passages.expected_feet(_normalised(by_feet * feet))
+        self.families: Floats = families
+        """Line by family: what the other lines lead one to expect."""
+        self._feet = feet
+        self._scale = 1 / ((by_feet * feet).sum(axis=1) + TINY)
+        """What makes a line's weights add up to 1, before it hears the very rhythms of the others."""
 
-
-def weigh(verse: Verse, groups: list[Group], inventory: Inventory) -> Beliefs:
-    """Weigh every reading and rhythm of each line in the light of its poem."""
-    passages = Passages(verse)
-    lines = len(passages.of_line)
-    fit = _fit_by_feet_and_family(groups, lines, len(inventory.families))
-    feet = np.tile(FOOT_SHARES, (lines, 1))
-    for _ in range(2):
-        by_mode = np.einsum("lkf,lk->lf", fit, feet) @ inventory.mixtures.T
-        families = passages.expected_modes(_normalised(by_mode + _TINY), inventory.mode_shares) @ inventory.mixtures
-        feet = passages.expected_feet(_normalised(np.einsum("lkf,lf->lk", fit, families) * feet))
-
-    alone = []
-    for group in groups:
-        expected = families[group.line] @ group.templates.prior
-        expected *= feet[group.line][:, group.templates.foot_class]
-        alone.append(np.multiply(expected, group.fit, out=expected))
-    # The rhythms that the passage's other lines seem to have get a share of the prior.
-    rhythms = per_line([weights.copy() for weights in alone], groups, lines)
-    echo = 1 / (passages.lengths + 2)[passages.of_line]
-    for group, heard, weights in zip(groups, rhythms, alone, strict=True):
-        np.subtract(_totals(heard, passages.of_line[group.line]), heard, out=heard)
-        heard *= group.fit
-        heard *= echo[group.line, None]
-        heard += weights
-    return Beliefs(families, per_line(rhythms, groups, lines))
-
-
-def per_line(weights: list[Floats], groups: list[Group], lines: int) -> list[Floats]:
-    """Scale the weights, in place, to add up to 1 for each line."""
-    totals = np.full(lines, _TINY)
-    for group, table in zip(groups, weights, strict=True):
-        np.add.at(totals, group.line, table @ np.ones(table.shape[1]))
-    for group, table in zip(groups, weights, strict=True):
-        table *= 1 / totals[group.line, None]
-    return weights
+    def rhythms(self, group: Group) -> Iterator[tuple[slice, Floats]]:
+        """Some of the group's readings at a time, with a weight for each rhythm, up to a factor for each line."""
+        templates, passage = group.templates, self._passages.of_line[group.line]
+        families, feet, scale = self.families[group.line], self._feet[group.line], self._scale[group.line]
+        echo, starts = 1 / (self._passages.lengths[passage] + 2), run_starts(passage)
+        for start, end in pairwise([*starts[run_starts(starts // _READINGS_AT_ONCE)].tolist(), len(passage)]):
+            rows = slice(start, end)
+            fit = group.fit[rows].astype(np.float64)
+            expected = np.empty_like(fit)
+            for size, columns in templates.by_feet:
+                np.matmul(
+                    families[rows] * feet[rows, size, None], templates.prior[:, columns], out=expected[:, columns]
+                )
+            # The rhythms that the passage's other lines seem to have get a share of the prior.
+            heard, members = expected * fit, np.equal.outer(np.unique(passage[rows]), passage[rows])
+            expected += (members.T * echo[rows, None]) @ ((members * scale[rows]) @ heard)
+            heard *= (echo[rows] * scale[rows])[:, None]
+            expected -= heard
+            yield rows, np.multiply(expected, fit, out=expected)
 
 
 def _fit_by_feet_and_family(groups: list[Group], lines: int, families: int) -> Floats:
     fit = np.zeros((lines, len(FOOT_SHARES), families))
     for group in groups:
-        templates = group.templates
-        low, high = templates.foot_class.min(), templates.foot_class.max() + 1
-        spread = np.equal.outer(templates.foot_class, np.arange(low, high))[:, :, None] * templates.prior.T[:, None]
-        starts = run_starts(group.line)
-        sums = np.add.reduceat(group.fit @ spread.reshape(len(spread), -1), starts)
-        fit[group.line[starts], low:high] += sums.reshape(len(starts), -1, families)
+        templates, starts = group.templates, run_starts(group.line)
+        low, high = templates.by_feet[0][0], templates.by_feet[-1][0] + 1
+        sums = np.zeros((len(group.line), high - low, families))
+        for start in range(0, len(group.line), 2 * _READINGS_AT_ONCE):
+            rows = slice(start, start + 2 * _READINGS_AT_ONCE)
+            some = group.fit[rows].astype(np.float64)
+            for size, columns in templates.by_feet:
+                np.matmul(some[:, columns], templates.prior.T[columns], out=sums[rows, size - low])
+        fit[group.line[starts], low:high] += _sums(sums, starts)
     return fit
 
 
-def _totals(table: Floats, keys: Ints) -> Floats:
-    """For each row, the sum of the rows that share its key."""
-    starts = run_starts(keys)
-    return np.repeat(np.add.reduceat(table, starts), np.diff(starts, append=len(keys)), axis=0)
+def _sums(table: Floats, starts: Ints) -> Floats:
+    """`np.add.reduceat`, which is slow when most runs have one row."""
+    sums, sizes = table[starts], np.diff(starts, append=len(table))
+    for later in range(1, sizes.max()):
+        longer = np.flatnonzero(sizes > later)
+        sums[longer] += table[starts[longer] + later]
+    return sums
 
 
 def _normalised(table: Floats) -> Floats:
-    return np.asarray(table / (table @ np.ones(table.shape[1]) + _TINY)[:, None])
+    return np.asarray(table / (table @ np.ones(table.shape[1]) + TINY)[:, None])

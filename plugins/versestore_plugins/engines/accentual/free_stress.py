@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.plugin import WordTypes, word_key
 from versestore_plugins.engines.accentual.prosody import FreeStress
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, first_best, shifted, sigmoid
+from versestore_plugins.engines.batch import Words
 from versestore_plugins.engines.espeak.word_stress import WordStress
-from versestore_plugins.sounds.syllable_table import SyllableTable
+from versestore_plugins.engines.syllable_table import SyllableTable
 
 # The log odds that each kind of syllable takes a beat.
 _LAST_STRESS, _STRESS, _LIGHT_STRESS, _UNSTRESSED = 4.5, 3.2, 1.2, -1.2
@@ -101,13 +101,13 @@ class Stresses:
         return np.where(verse.fixed[source], self.tendency[source], odds)
 
 
-def restressed(table: SyllableTable, forms: WordTypes, stressed: Ints, rules: WordStress) -> pa.Array:
+def restressed(table: SyllableTable, forms: Words, stressed: Ints, rules: WordStress) -> pa.Array:
     """The `phonemes` column, with the sounds that words have when these are the stressed syllables."""
     is_alone = np.bincount(table.token[stressed])[table.token[stressed]] == 1
     moved = stressed[is_alone & (table.stress[stressed] != 1)]
-    sounds, ids = list(table.words.types), table.words.ids.copy()
-    for token, place in zip(table.token[moved].tolist(), table.place[moved].tolist(), strict=True):
-        if phonemes := rules.restressed(word_key(forms.types[forms.ids[token]]), place):
-            ids[token] = len(sounds)
-            sounds.append(phonemes.strip())
-    return table.words.per_token(pa.array(sounds, pa.string()).take(ids))
+    words, tokens = table.words, table.token[moved]
+    sounds = list(map(rules.restressed, forms.entries[forms.ids[tokens]].keys().texts(), table.place[moved].tolist()))
+    ids, respoken = words.ids.copy(), np.flatnonzero(list(map(bool, sounds)))
+    ids[tokens[respoken]] = len(words.types) + respoken
+    added = pc.utf8_trim(pa.array(sounds, pa.string()), " ")
+    return Words(pa.concat_arrays([words.types, added]), ids, words.offsets).column()

@@ -79,7 +79,7 @@ class Group:
     line: Ints
     places: Ints
     """Reading by syllable: where the metrical syllable is in `Readings`."""
-    fit: NDArray[np.float64]
+    fit: NDArray[np.float32]
     """Reading by rhythm: the likelihood of the words, up to a factor for each line."""
 
 
@@ -95,5 +95,5 @@ def groups(verse: Verse, readings: Readings, inventory: Inventory) -> Iterator[G
         templates = inventory.templates(size)
         scores = np.hstack([lean[places], pause[places[:, 1:]]]) @ templates.marks
         scores += base[members, None].astype(np.float32)
-        fit = np.exp(np.maximum(scores, -80, out=scores), out=scores).astype(np.float64)
+        fit = np.exp(np.maximum(scores, -80, out=scores), out=scores)
         yield Group(templates, members, readings.line[members], places, fit)

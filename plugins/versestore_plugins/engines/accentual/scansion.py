@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore_plugins.engines.accentual.context import weigh
+from versestore_plugins.engines.accentual.context import TINY, Beliefs
 from versestore_plugins.engines.accentual.model import Evidence
 from versestore_plugins.engines.accentual.prosody import Delivery
 from versestore_plugins.engines.accentual.readings import Readings, groups
@@ -40,12 +40,17 @@ class Scansion:
 
 def scan(verse: Verse, readings: Readings, inventory: Inventory) -> Scansion:
     found = list(groups(verse, readings, inventory))
-    beliefs = weigh(verse, found, inventory)
+    beliefs = Beliefs(verse, found, inventory)
     # A line that no template covers keeps its likeliest reading.
     chance, rhythm = sigmoid(readings.odds) * 1e-9, np.zeros(len(readings.line), np.int64)
-    for group, table in zip(found, beliefs.rhythms, strict=True):
-        rhythm[group.readings] = best = table.argmax(axis=1)
-        chance[group.readings] = table[np.arange(len(best)), best]
+    totals, covered = np.zeros(len(chance)), np.zeros(len(chance), bool)
+    for group in found:
+        covered[group.readings] = True
+        for part, table in beliefs.rhythms(group):
+            some, best = group.readings[part], table.argmax(axis=1)
+            rhythm[some], chance[some] = best, table[np.arange(len(best)), best]
+            totals[some] = table @ np.ones(table.shape[1])
+    chance[covered] /= (np.bincount(readings.line, totals) + TINY)[readings.line[covered]]
     # Readings that differ only in which syllable they drop share their credit. Rounding makes such ties exact.
     chosen = first_best(chance.astype(np.float32), readings.line)
     winner = chosen[readings.line]

@@ -19,13 +19,13 @@ from versestore_plugins.engines.accentual.scansion import Scansion, scan, stress
 from versestore_plugins.engines.accentual.templates import LONGEST, Inventory
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Floats, owners
-from versestore_plugins.engines.batch import forms_of
+from versestore_plugins.engines.batch import forms_of, words_of
 from versestore_plugins.engines.espeak.rules import pronunciation
 from versestore_plugins.engines.legibility import tempered
 from versestore_plugins.engines.morphology.linear import Linear
 from versestore_plugins.engines.scanning import Scanner, endings, given_stress
 from versestore_plugins.engines.speech import on_speech
-from versestore_plugins.sounds.syllable_table import SyllableTable, digit_strings
+from versestore_plugins.engines.syllable_table import SyllableTable, digit_strings
 
 
 @cache
@@ -52,8 +52,16 @@ class AccentualTagger(Scanner):
             )
         return settings
 
-    @on_speech(line_numbers=True)
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
+        if "stress" in lines.column_names:
+            return self._scanned(lines, context)
+        # Kept, since the tagger of rhyme may ask for the same.
+        layout = (np.asarray(lines[name]).tobytes() for name in ("poem_id", "stanza_no"))
+        key = self.name, context.lang, context.settings.get("delivery"), forms_of(lines), *layout
+        return words_of(lines["phonemes"]).kept(key, lambda: self._scanned(lines, context))
+
+    @on_speech(line_numbers=True)
+    def _scanned(self, lines: pa.Table, context: Context) -> pa.Table:
         model, inventory, delivery = _load(context.lang, context.settings.get("delivery", ""))
         prosody, verse = model.prosody, Verse(lines)
         evidence = model.evidence(verse, model.tendency(verse))

@@ -32,8 +32,8 @@ class Templates:
     prior: NDArray[np.float64]
     """Family by rhythm: the probability of the rhythm among the family's lines of as many feet."""
     feet: NDArray[np.int64]
-    foot_class: NDArray[np.int64]
-    """`feet` as an index into FOOT_SHARES."""
+    by_feet: list[tuple[int, slice]]
+    """Each index into FOOT_SHARES that occurs, and its rhythms, which stand together."""
 
 
 class Inventory:
@@ -64,6 +64,8 @@ class Inventory:
             for number, family in enumerate(self.families)
         ]
         rhythms = sorted({read for found in lines for _, read, _ in found})
+        order = np.argsort([read.count("1") for read in rhythms], kind="stable")
+        rhythms = [rhythms[place] for place in order]
         column = {read: place for place, read in enumerate(rhythms)}
         prior = np.zeros((len(lines), len(rhythms)))
         strong = [list(rhythms) for _ in lines]
@@ -72,12 +74,13 @@ class Inventory:
                 prior[number, column[read]] += chance
                 strong[number][column[read]] = positions
         # Rounding must not be what breaks a tie, or a poem's result would depend on its place in the batch.
-        prior *= 1 + 1e-6 * np.arange(len(rhythms))
+        prior *= 1 + 1e-6 * order
         beats = _digits(rhythms)
         feet = beats.sum(axis=1)
-        foot_class = np.minimum(feet, len(FOOT_SHARES) - 1)
+        classes, starts = np.unique(np.minimum(feet, len(FOOT_SHARES) - 1), return_index=True)
+        by_feet = list(zip(classes.tolist(), map(slice, starts, [*starts[1:], None]), strict=True))
         marks = np.hstack([beats, beats[:, 1:] & beats[:, :-1]]).T.astype(np.float32)
-        return Templates(beats, marks, np.stack([_digits(row) for row in strong]), prior, feet, foot_class)
+        return Templates(beats, marks, np.stack([_digits(row) for row in strong]), prior, feet, by_feet)
 
 
 def _pieces(pieces: Pieces) -> list[Rhythm]:

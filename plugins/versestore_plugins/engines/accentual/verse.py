@@ -1,46 +1,25 @@
 """A batch of lines as arrays with one item for each syllable."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.plugin import WordTypes, poem_offsets, word_key
+from versestore.plugin import poem_offsets, word_key
 from versestore_plugins.engines.accentual.prosody import Licence
 from versestore_plugins.engines.arrays import Flags, Ints, owners, shifted
-from versestore_plugins.engines.batch import forms_of
-from versestore_plugins.engines.hashing import Hashes, digest
-from versestore_plugins.sounds.phonemes import FIXED_STRESS, FIXED_WEAK, STRESS_MARKS, VOWELS
-from versestore_plugins.sounds.syllable_table import SyllableTable
+from versestore_plugins.engines.batch import Words, forms_of
+from versestore_plugins.engines.hashing import Hashes
+from versestore_plugins.engines.lexicon import Entries
+from versestore_plugins.engines.syllable_table import Strings, SyllableTable
+from versestore_plugins.sounds.phonemes import STRESS_MARKS, VOWELS
 
 _LETTERS = 20
+_LONGEST_AFFIX = 6
 _PLACES = ("middle", "first", "last", "only")
 _MULTIPLIERS = np.array([pow(0x9E3779B1, place + 1, 2**32) for place in range(_LETTERS)], np.uint32)
 _PAUSES = {",": 2, "/": 2, ";": 3, ":": 3, ".": 4, "!": 4, "?": 4, "…": 4, "-": 5, "–": 5, "—": 5}
-
-
-class Strings:
-    """A string for each syllable, kept as the distinct strings and an index into them."""
-
-    def __init__(self, distinct: pa.Array, ids: NDArray[np.integer]) -> None:
-        self.distinct, self.ids = distinct, ids
-
-    @classmethod
-    def of(cls, strings: pa.Array) -> "Strings":
-        encoded = strings.dictionary_encode()
-        return cls(encoded.dictionary, encoded.indices.to_numpy())
-
-    def match(self, pattern: str, among: Ints) -> Flags:
-        """Whether the strings of these syllables match in full."""
-        found = pc.match_substring_regex(self.distinct, f"^(?:{pattern})$").to_numpy(zero_copy_only=False)
-        return np.asarray(found[self.ids[among]])
-
-    @cached_property
-    def keys(self) -> Hashes:
-        return np.array([digest(string) for string in self.distinct.to_pylist()], np.uint32).take(self.ids)
 
 
 class Verse:
@@ -60,27 +39,27 @@ class Verse:
         self.ends_word: Flags = self.place == self.size - 1
         self.starts_line: Flags = np.diff(self.line, prepend=-1) != 0
         self.ends_line: Flags = np.diff(self.line, append=-1) != 0
-        self.nuclei, self.codas = Strings.of(table.nuclei), Strings.of(table.codas)
-        self.sounds = Strings(pa.array(table.words.types, pa.string()), table.words.ids[table.token])
-        self.fixed = self.sounds.match(f".*({FIXED_STRESS}|{FIXED_WEAK}).*", np.arange(len(self.line)))
+        self.nuclei, self.codas = table.nuclei, table.codas
+        self.sounds = Strings(table.words.types, table.words.ids[table.token])
+        self.fixed: Flags = table.types.fixed[self.sounds.ids]
         """Whether the word is from the user's pronunciation list."""
 
-        plain = [(form if form.isalpha() else word_key(form)).casefold() for form in forms.types]
-        self.spellings = Strings(pa.array(plain, pa.string()), forms.ids[table.token])
-        self._prefixes, self._suffixes = _prefix_keys(plain), _prefix_keys([word[::-1] for word in plain])
-        self.word = self.prefix(_LETTERS)
-        capitals = np.array([form.istitle() for form in forms.types], bool)
-        self.capital: Flags = capitals[self.spellings.ids] & ~self.starts_line[np.arange(len(self.line)) - self.place]
-        self.hyphenated: Flags = np.array(["-" in word for word in plain], bool)[self.spellings.ids]
-        self._find_gaps(forms, plain)
+        plain, ids = forms.entries.rewritten(_plain), forms.ids[table.token]
+        self.spellings = Strings(plain.words, ids)
+        self._keys = np.ascontiguousarray(plain.each(_keys).T)
+        self.word: Hashes = self._keys[-1].take(ids)
+        capitals = forms.entries.passing(str.istitle)
+        self.capital: Flags = capitals[ids] & ~self.starts_line[np.arange(len(self.line)) - self.place]
+        self.hyphenated: Flags = plain.passing(_has_hyphen)[ids]
+        self._find_gaps(forms, plain.each(_pauses))
 
     def prefix(self, letters: int) -> Hashes:
         """A key for the first letters of each syllable's word."""
-        return np.asarray(self._prefixes[letters - 1][self.spellings.ids])
+        return np.asarray(self._keys[letters - 1].take(self.spellings.ids))
 
     def suffix(self, letters: int) -> Hashes:
         """A key for the last letters of each syllable's word."""
-        return np.asarray(self._suffixes[letters - 1][self.spellings.ids])
+        return np.asarray(self._keys[_LONGEST_AFFIX + letters - 1].take(self.spellings.ids))
 
     def before(self, values: NDArray[Any]) -> NDArray[Any]:
         """The value of the previous syllable in the line, or zero."""
@@ -90,34 +69,30 @@ class Verse:
         """The value of the next syllable in the line, or zero."""
         return np.asarray(shifted(values, 1) * ~self.ends_line)
 
-    def _find_gaps(self, forms: WordTypes, plain: list[str]) -> None:
+    def _find_gaps(self, forms: Words, pauses: NDArray[np.int8]) -> None:
         """Note the tokens without a syllable: punctuation, and words such as Czech `v`."""
         token = self.table.token
-        pauses = np.array([0 if word[-1:].isalnum() else _PAUSES.get(word[-1:], 1) for word in plain] + [0])
-        ids = np.append(forms.ids.astype(np.int64), len(plain))
-        is_silent = np.ones(len(ids), bool)
+        is_silent = np.ones(len(forms.ids), bool)
         is_silent[token] = False
-        pause = pauses[ids] * is_silent
-        line_start, line_end = forms.offsets[self.line], forms.offsets[self.line + 1]
+        pause = pauses[forms.ids] * is_silent
+        follows = np.ones(len(pause) + 1, bool)
+        follows[forms.offsets] = False
 
-        def strongest(step: int) -> Ints:
+        def strongest(step: int, in_line: Flags) -> NDArray[np.int8]:
             """The strongest punctuation among the two tokens that way, short of the next word or the line's edge."""
-            found, reaches = np.zeros(len(token), np.int64), np.ones(len(token), bool)
-            for other in (token + step, token + 2 * step):
-                reaches &= (other >= line_start) & (other < line_end) & is_silent.take(other, mode="clip")
-                found = np.maximum(found, pause.take(other, mode="clip") * reaches)
-            return found
+            near = shifted(pause, step) * in_line
+            return np.asarray(np.maximum(near, shifted(near * is_silent, step) * in_line)[token])
 
-        self.pause_before: Ints = strongest(-1) * self.starts_word
+        self.pause_before = strongest(-1, follows[:-1]) * self.starts_word
         """The kind of punctuation before the syllable in its line, 0 for none."""
-        self.pause_after: Ints = strongest(1) * self.ends_word
+        self.pause_after = strongest(1, follows[1:]) * self.ends_word
         starts_poem = np.zeros(len(self.offsets), bool)
         starts_poem[self.poem_offsets] = True
         poem = np.cumsum(starts_poem)[self.line]
         carried = np.where(np.diff(poem, prepend=-1) != 0, _PAUSES["."], shifted(self.pause_after, -1))
         self.pause_above: Ints = carried * self.starts_line
         """For a line's first syllable, the punctuation that ended the previous line."""
-        self.leaning: Flags = (is_silent & (pause == 0))[token - 1] & (token > line_start) & self.starts_word
+        self.leaning: Flags = (shifted(is_silent & (pause == 0), -1) & follows[:-1])[token] & self.starts_word
         """Whether a word without a syllable comes just before."""
 
     def licensed(self, licences: tuple[Licence, ...]) -> tuple[Ints, Ints]:
@@ -145,7 +120,23 @@ class Verse:
         return syllables, chosen[syllables]
 
 
-def _prefix_keys(words: list[str]) -> Hashes:
-    """Number of letters by word: a hash of that many letters from the word's start."""
-    letters = np.array(words, f"U{_LETTERS}").view(np.uint32).reshape(len(words), _LETTERS)
-    return np.cumsum(letters.T * _MULTIPLIERS[:, None], axis=0, dtype=np.uint32)
+def _plain(forms: list[str]) -> list[str]:
+    return [(form if form.isalpha() else word_key(form)).casefold() for form in forms]
+
+
+def _has_hyphen(word: str) -> bool:
+    return "-" in word
+
+
+def _pauses(words: Entries) -> NDArray[np.int8]:
+    return np.array([0 if word[-1:].isalnum() else _PAUSES.get(word[-1:], 1) for word in words.texts()], np.int8)
+
+
+def _keys(entries: Entries) -> Hashes:
+    """For each word, hashes of its first letters, from one to `_LONGEST_AFFIX`; of its last ones; and of the whole."""
+    words = entries.texts()
+    starts, ends = (
+        np.cumsum(np.array(texts, f"U{size}").view(np.uint32).reshape(-1, size) * _MULTIPLIERS[:size], 1, np.uint32)
+        for texts, size in ((words, _LETTERS), ([word[::-1] for word in words], _LONGEST_AFFIX))
+    )
+    return np.hstack([starts[:, :_LONGEST_AFFIX], ends, starts[:, -1:]])

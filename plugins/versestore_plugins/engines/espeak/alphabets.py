@@ -8,6 +8,7 @@ from functools import cache
 from versestore_plugins.engines.espeak.voices import voice_called
 
 _VOICES = {"CYRILLIC": "ru", "DEVANAGARI": "hi", "CJK": "cmn", "HIRAGANA": "ja", "KATAKANA": "ja", "HANGUL": "ko"}
+_PLAIN = re.compile("(?P<LATIN>[A-Za-zÀ-ÖØ-öø-ɏ]+)|(?P<CYRILLIC>[Ѐ-ҁ]+)")
 _LATIN, _CYRILLIC = "aceopxy", "асеорху"
 _LOOK_ALIKES = {"LATIN": str.maketrans(_CYRILLIC + "іο", _LATIN + "io"), "CYRILLIC": str.maketrans(_LATIN, _CYRILLIC)}
 
@@ -20,8 +21,8 @@ def _script(letter: str) -> str:
 
 def script_of(word: str) -> str:
     """The alphabet of most of its letters, as their Unicode names begin; empty if it has none."""
-    if word.isalpha() and max(word) < "\u0250":
-        return "LATIN"
+    if plain := _PLAIN.fullmatch(word):
+        return str(plain.lastgroup)
     scripts = list(filter(None, map(_script, word))) or [""]
     return scripts[0] if len(set(scripts)) == 1 else Counter(scripts).most_common(1)[0][0]
 
@@ -29,7 +30,7 @@ def script_of(word: str) -> str:
 def in_one_alphabet(word: str) -> str:
     """The word without letters of another alphabet, but for those that were typed for their look."""
     script = script_of(word)
-    if all(_script(letter) in (script, "") for letter in word):
+    if _PLAIN.fullmatch(word) or all(_script(letter) in (script, "") for letter in word):
         return word
     return "".join(letter for letter in word.translate(_LOOK_ALIKES.get(script, {})) if _script(letter) in (script, ""))
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from versestore.plugin import Context, Tagger, find_language, word_key
-from versestore_plugins.engines.batch import forms_of
+from versestore.plugin import Context, Tagger, find_language
+from versestore_plugins.engines.batch import Words, forms_of
 from versestore_plugins.engines.espeak.pronunciations import read_pronunciations
 from versestore_plugins.engines.espeak.voices import voice_name
-from versestore_plugins.engines.espeak.words import pronounce
+from versestore_plugins.engines.espeak.words import sounds_of
 from versestore_plugins.engines.modernising import modernised
 
 
@@ -42,9 +42,10 @@ class EspeakTagger(Tagger):
 
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
         words = forms_of(modernised(lines, context.lang))
-        phonemes = pa.array(pronounce(words.types, context.lang), pa.string()).take(words.ids)
+        phonemes, ids = sounds_of(words.entries, context.lang), words.ids
         if listed := context.settings.get("pronunciations"):
             written = forms_of(lines)
-            own = pa.array([listed.get(word_key(form)) for form in written.types], pa.string())
-            phonemes = pc.coalesce(own.take(written.ids), phonemes)
-        return pa.table({"phonemes": words.per_token(phonemes)})
+            own = pa.array(map(listed.get, written.entries.keys().texts()), pa.string())
+            ids = np.where(np.asarray(own.is_valid())[written.ids], len(phonemes) + written.ids, ids)
+            phonemes = pa.concat_arrays([phonemes, own])
+        return pa.table({"phonemes": Words(phonemes, ids, words.offsets).column()})

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from versestore_plugins.engines.hashing import Cue, load, slots
-from versestore_plugins.sounds.phoneme_table import PhonemeTable
+from versestore_plugins.engines.phoneme_table import PhonemeTable
 from versestore_plugins.sounds.phonemes import (
     FIXED_STRESS,
     FIXED_WEAK,

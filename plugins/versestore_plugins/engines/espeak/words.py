@@ -1,8 +1,9 @@
 """From a token to its phonemes: typography, compounds, other alphabets, and a cache of word types."""
 
 import re
-import threading
 from collections.abc import Sequence
+
+import pyarrow as pa
 
 from versestore.plugin import find_language, word_key
 from versestore_plugins.engines.espeak.alphabets import base_letter, in_one_alphabet, script_of, voice_for
@@ -10,28 +11,22 @@ from versestore_plugins.engines.espeak.rules import Pronunciation, pronunciation
 from versestore_plugins.engines.espeak.stress_marks import with_written_stress
 from versestore_plugins.engines.espeak.voices import speak
 from versestore_plugins.engines.espeak.word_stress import restress
+from versestore_plugins.engines.lexicon import Entries, entries_of
 from versestore_plugins.engines.tokens.marks import is_unspoken
 from versestore_plugins.sounds.phonemes import PRIMARY, SECONDARY, is_nucleus, unmarked
 
 _SPOKEN = re.compile(r"[^\W_]")
 _RARE_LATIN = re.compile("[\u0180-\u01cc\u0240-\u02af]")
 _LONGEST_WORD = 100
-_CACHE_SIZE = 250_000
 
-_cache: dict[str, dict[str, str | None]] = {}
-_lock = threading.Lock()
+
+def sounds_of(forms: Entries, lang: str) -> pa.Array:
+    """The phonemes of each token; null for punctuation and symbols, which espeak would read aloud."""
+    return forms.lower().each(_pronounce_new, lang)
 
 
 def pronounce(forms: Sequence[str], lang: str) -> list[str | None]:
-    """The phonemes of each token; None for punctuation and symbols, which espeak would read aloud."""
-    keys = [form.lower() for form in forms]
-    with _lock:
-        if sum(map(len, _cache.values())) > _CACHE_SIZE:
-            _cache.clear()
-        known = _cache.setdefault(lang, {})
-        if new := list(set(keys).difference(known)):
-            known.update(zip(new, _pronounce_new(new, lang), strict=True))
-        return list(map(known.__getitem__, keys))
+    return list(sounds_of(entries_of(forms), lang).to_pylist())
 
 
 def _parts(form: str, rules: Pronunciation) -> list[str]:
@@ -89,8 +84,8 @@ def _compound(parts: list[str], spoken: dict[str, str], rules: Pronunciation) ->
     return joined
 
 
-def _pronounce_new(forms: list[str], lang: str) -> list[str | None]:
-    rules = pronunciation(lang)
+def _pronounce_new(entries: Entries, lang: str) -> pa.Array:
+    forms, rules = entries.texts(), pronunciation(lang)
     split = [_parts(form, rules) for form in forms]
     spoken = _speak_parts({part for parts in split for part in parts}, lang)
     sounds = [spoken[parts[0]] if len(parts) == 1 else _compound(parts, spoken, rules) for parts in split]
@@ -98,4 +93,4 @@ def _pronounce_new(forms: list[str], lang: str) -> list[str | None]:
     for at, form in enumerate(forms):
         if not form.isascii() and marked.search(form):
             sounds[at] = with_written_stress(form, sounds[at], marked, rules)
-    return [" ".join(phonemes.split()) or None for phonemes in sounds]
+    return pa.array([" ".join(phonemes.split()) or None for phonemes in sounds], pa.string())

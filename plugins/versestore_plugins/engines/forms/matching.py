@@ -2,7 +2,9 @@
 
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
+from unicodedata import category
 
 import numpy as np
 import pyarrow as pa
@@ -38,6 +40,18 @@ def _rhyme_masks(letters: tuple[str, ...]) -> NDArray[np.int16]:
 @cache
 def _is_among(metre: str, choices: str) -> bool:
     return bool(metre) and any(fnmatchcase(metre, choice) for choice in choices.split("|"))
+
+
+@cache
+def _is_letter(character: str) -> bool:
+    return category(character)[0] in "LM"
+
+
+def _last_word(line: str) -> str:
+    """Backwards, in lower case."""
+    return "".join(
+        takewhile(_is_letter, dropwhile(lambda character: not _is_letter(character), reversed(line)))
+    ).lower()
 
 
 def _bits(wrong: Flags) -> Ints:
@@ -88,11 +102,9 @@ class Verse(Layout):
         return self.total(self.in_metre(choices)) / self.poem_size[self.poem_starts]
 
     def _last_words(self, rows: Ints) -> Ints:
-        # A pattern that is anchored at the start is many times quicker.
-        found = pc.extract_regex(pc.utf8_reverse(self._text.take(rows.ravel())), r"^[^\pL\pM]*(?P<word>[\pL\pM]+)")
-        words = pc.utf8_lower(pc.struct_field(found, "word")).combine_chunks().dictionary_encode()
-        numbers = words.indices.fill_null(-1).to_numpy()
-        return np.where(numbers < 0, -1 - np.arange(rows.size), numbers).reshape(rows.shape)
+        """A number for the last word of each of these lines. One without a word is like no other."""
+        words, numbers = map(_last_word, self._text.take(rows.ravel()).to_pylist()), dict[str | int, int]()
+        return np.reshape([numbers.setdefault(word or at, at) for at, word in enumerate(words)], rows.shape)
 
     def repeats(self, words: str, starts: Ints) -> Flags:
         """Whether the lines that should end in one word do, but for one in three."""

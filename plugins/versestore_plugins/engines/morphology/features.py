@@ -8,9 +8,19 @@ from versestore.plugin import poem_offsets
 from versestore_plugins.engines.arrays import owners
 from versestore_plugins.engines.batch import forms_of
 from versestore_plugins.engines.hashing import Cue, Hashes, combine, digest
+from versestore_plugins.engines.lexicon import Entries
 from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.morphology.tags import TAG_IDS
-from versestore_plugins.engines.morphology.vocabulary import CLOSING, INITIAL, OPENING, SYMBOL, TITLE, looked_up
+from versestore_plugins.engines.morphology.vocabulary import (
+    CLOSING,
+    INITIAL,
+    OPENING,
+    SYMBOL,
+    TITLE,
+    shapes_of,
+    spellings_of,
+    traits_of,
+)
 
 WORD_FEATURES = [0, *range(words.TRAIT_COUNT, words.TRAIT_COUNT + 4)]
 """The rows of the type features followed by the context features that belong to one word alone."""
@@ -25,21 +35,26 @@ def _hashed(family: int, templates: list[Cue]) -> Hashes:
     )
 
 
+def type_features(spellings: Entries, lang: str) -> Hashes:
+    """A column for each word."""
+    return _hashed(0, [(trait,) for trait in traits_of(spellings, lang).T])
+
+
 class Tokens:
     """The tokens of a batch of whole poems."""
 
     def __init__(self, lines: pa.Table, lang: str) -> None:
         self.forms = forms_of(lines)
         self.ids = ids = self.forms.ids
-        self.vocabulary, self.rows, traits, shapes = looked_up(self.forms, lang)
-        self._traits = np.ascontiguousarray(traits.T)
+        self.spellings = spellings_of(self.forms.entries)
+        self._traits = np.ascontiguousarray(traits_of(self.spellings, lang)[:, : len(words.TRAITS)].T)
 
         starts = self.forms.offsets[poem_offsets(lines)]
         self.poem = owners(starts)
         # Two empty places on either side of each poem keep its neighbours out of view.
         self._places = np.arange(len(ids)) + 2 * self.poem + 2
 
-        shapes = shapes.take(ids)
+        shapes = shapes_of(self.spellings).take(ids)
         self.is_punctuation = (shapes >= CLOSING) & (shapes <= OPENING)
         self.is_symbol = shapes == SYMBOL
         self.line_start = np.zeros(len(ids) + 1, bool)
@@ -62,10 +77,6 @@ class Tokens:
         padded[self._places] = values
         places = self._places if at is None else self._places[at]
         return [padded.take(places + step) for step in (-2, -1, 1, 2)]
-
-    def type_features(self) -> Hashes:
-        """A column for each word type."""
-        return _hashed(0, [(trait,) for trait in self._traits])
 
     def context_features(self) -> Hashes:
         """A column for each token, from the words around it."""

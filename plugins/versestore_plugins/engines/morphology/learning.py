@@ -10,7 +10,7 @@ from scipy import sparse
 
 from versestore.plugin import UPOS
 from versestore_plugins.engines.hashing import Hashes
-from versestore_plugins.engines.morphology.features import WORD_FEATURES, Tokens
+from versestore_plugins.engines.morphology.features import WORD_FEATURES, Tokens, type_features
 from versestore_plugins.engines.morphology.model import Model, doubtful
 from versestore_plugins.engines.morphology.tags import TAG_IDS
 from versestore_plugins.engines.morphology.weights import SCALE, WIDTH, Scores, Weights
@@ -70,7 +70,7 @@ def learn_tags(lines: pa.Table, base: Model, schedule: Schedule) -> Model:
     labels = np.asarray(pc.index_in(tags, pa.array(UPOS)).fill_null(TAG_IDS["PUNCT"])).astype(np.intp)
     labelled = (labels != TAG_IDS["PUNCT"]) & ~tokens.is_punctuation
 
-    features = np.vstack([tokens.type_features()[:, tokens.ids], tokens.context_features()])
+    features = np.vstack([type_features(tokens.spellings, base.lang)[:, tokens.ids], tokens.context_features()])
     start = base.first.scores(features)
     first = _fit(features[:, labelled], start[labelled], labels[labelled], schedule, WORD_FEATURES)
 

@@ -72,11 +72,12 @@ class Lemmatiser:
         """The keys of `trusted` for this entry, the most specific first."""
         lost, gained = change(word, entry)
         kind = f"{lost}>{gained}" if len(lost) < 5 else "*"
-        return (digest(f"{tag} {kind} {entry[-length:]}") for length in (3, 2, 1))
+        for length in (3, 2, 1):
+            yield digest(f"{tag} {kind} {entry[-length:]}")
 
     def ending_keys(self, word: str, tag: str) -> Iterator[tuple[int, int]]:
         """The length and the key of each of the word's endings, the longest first."""
-        prefix = next((prefix for prefix in self.prefixes if word.startswith(prefix)), "")
+        prefix = next(filter(word.startswith, self.prefixes), "")
         for length in range(min(LONGEST_ENDING, len(word)), -1, -1):
             yield length, digest(f"{tag} {prefix} {word[len(word) - length :]}")
 
@@ -87,7 +88,9 @@ class Lemmatiser:
         form, entry = word.modern, self.entry(word, tag)
         trust = None
         if entry:
-            trust = next((self.trusted[k] for k in self.entry_kinds(form, entry, tag) if k in self.trusted), None)
+            for key in self.entry_kinds(form, entry, tag):
+                if (trust := self.trusted.get(key)) is not None:
+                    break
             if trust or form in respeller(self.lang).obsolete:
                 return entry
             if trust is None and digest(f"{tag} {entry}") in self.known:

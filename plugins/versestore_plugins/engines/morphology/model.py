@@ -4,23 +4,26 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from versestore.plugin import UPOS, VersestoreError
-from versestore_plugins.engines.morphology.features import Tokens
+from versestore_plugins.engines.lexicon import Entries
+from versestore_plugins.engines.morphology.features import Tokens, type_features
 from versestore_plugins.engines.morphology.lemmas import Lemmatiser
 from versestore_plugins.engines.morphology.tags import TAG_IDS
-from versestore_plugins.engines.morphology.vocabulary import Vocabulary
+from versestore_plugins.engines.morphology.vocabulary import words_of
 from versestore_plugins.engines.morphology.weights import SCALE, Scores, Weights
+from versestore_plugins.engines.morphology.words import LONGEST_WORD
 
 FORMAT = 1
 """Raise it when the features change, since weights are of no use with other features."""
@@ -37,18 +40,13 @@ def doubtful(tokens: Tokens, scores: Scores) -> tuple[NDArray[np.intp], NDArray[
     return best, np.flatnonzero((counts[:, 0] + counts[:, 1] > 1) & ~tokens.is_punctuation)
 
 
-@lru_cache(maxsize=1)
-def _cached_lemma(lemmatiser: Lemmatiser, known: Vocabulary) -> Callable[[int], str]:
-    """A function from a row of the vocabulary and a tag, as one number, to the lemma."""
+def _type_scores(spellings: Entries, weights: Weights, lang: str) -> Scores:
+    return weights.scores(type_features(spellings, lang))
 
-    @cache
-    def lemma(pair: int) -> str:
-        row, tag = divmod(pair, len(UPOS))
-        spelling = known.spellings[row]
-        found = lemmatiser.lemma(spelling, known.words[row], UPOS[tag])
-        return spelling if found == spelling else found
 
-    return lemma
+def _lemmas(spellings: Entries, lemmatiser: Lemmatiser, tag: str) -> pa.Array:
+    found = map(lemmatiser.lemma, spellings.texts(), words_of(spellings, lemmatiser.lang), repeat(tag))
+    return pa.array(list(found), pa.string())
 
 
 @dataclass
@@ -68,7 +66,7 @@ class Model:
         return self.lemmatiser.lang
 
     def first_scores(self, tokens: Tokens) -> Scores:
-        scores = self.first.scores(tokens.type_features()).take(tokens.ids, axis=0)
+        scores = tokens.spellings.lower().each(_type_scores, self.first, self.lang).take(tokens.ids, axis=0)
         scores += self.first.scores(tokens.context_features())
         return scores
 
@@ -85,14 +83,23 @@ class Model:
         """The columns `upos` and `lemmas` for a batch."""
         tokens = Tokens(lines, self.lang)
         tags = self.tag_ids(tokens)
-        pairs = pa.array(tokens.rows.take(tokens.ids) * len(UPOS) + tags).dictionary_encode()
-        lemmas = list(map(_cached_lemma(self.lemmatiser, tokens.vocabulary), pairs.dictionary.to_numpy().tolist()))
-        return pa.table(
-            {
-                "upos": tokens.forms.per_token(pa.array(UPOS).take(tags)),
-                "lemmas": tokens.forms.per_token(pa.array(lemmas, pa.string()).take(pairs.indices)),
-            }
-        )
+        columns = {"upos": pa.array(UPOS).take(tags), "lemmas": self._lemmas(tokens, tags)}
+        return pa.table({name: tokens.forms.per_token(values) for name, values in columns.items()})
+
+    def _lemmas(self, tokens: Tokens, tags: NDArray[np.intp]) -> pa.Array:
+        spellings = tokens.spellings
+        # Capitals matter only to a name, and to what is its own lemma.
+        is_long = np.asarray(pc.utf8_length(spellings.words)) > LONGEST_WORD
+        uncased = Entries(spellings.lexicon, np.where(is_long, spellings.rows, spellings.lower().rows))
+        used = np.zeros((len(UPOS), len(is_long)), bool)
+        used[tags, tokens.ids] = True
+        lemmas = [
+            (spellings if tag in ("PROPN", "PUNCT") else uncased)[types].each(_lemmas, self.lemmatiser, tag)
+            for tag, types in zip(UPOS, map(np.flatnonzero, used), strict=True)
+        ]
+        places = np.zeros(used.size, np.int32)
+        places[np.flatnonzero(used)] = np.arange(np.count_nonzero(used))
+        return pa.concat_arrays(lemmas).take(places[tags * len(is_long) + tokens.ids])
 
     def to_bytes(self) -> bytes:
         lemmatiser = self.lemmatiser

@@ -22,7 +22,7 @@ _COLUMNS_AT_ONCE = 16_384
 _LAST_KEY = np.uint32(2**32 - 1)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Weights:
     """For each known feature, a weight for each tag."""
 

@@ -33,12 +33,12 @@ def slight_endings(lines: pa.Table, marks: Marks, run_on: Flags, rules: Rules) -
     for ending in rules.ending:
         for word in ending.words.split():
             endings.setdefault(word, []).append(ending)
-    listed = np.asarray(pc.is_in(pc.utf8_lower(marks.spellings), pa.array(endings)))
+    listed = marks.tokens.entries.lower().among(endings)
     line = np.flatnonzero(run_on & pc.equal(lines["ending"], "m").fill_null(False).to_numpy())
     line = line[listed[marks.tokens.ids[marks.token[marks.offsets[line + 1] - 1]]]]
 
     def spelt(word: int) -> str:
-        return word_key(marks.tokens.types[marks.tokens.ids[marks.token[min(word, len(marks.token) - 1)]]])
+        return word_key(marks.tokens.types[marks.tokens.ids[marks.token[min(word, len(marks.token) - 1)]]].as_py())
 
     found = {kind: np.zeros(lines.num_rows, bool) for kind in ("light", "weak")}
     tags = lines["upos"].take(line).to_pylist() if "upos" in lines.column_names else [None] * len(line)

@@ -5,9 +5,11 @@ import re
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from versestore_plugins.engines.arrays import Flags, Ints, owners
 from versestore_plugins.engines.batch import forms_of
+from versestore_plugins.engines.lexicon import Entries
 
 NO_PAUSE, COMMA, COLON, STOP = range(4)
 # An opening ¿ or ¡, a quotation mark, a hyphen and an editor's square brackets make no pause.
@@ -18,15 +20,21 @@ def _strength(mark: str) -> int:
     return max((strength for strength, marks in _STRENGTHS.items() if re.search(marks, mark)), default=NO_PAUSE)
 
 
+def _strengths(forms: Entries) -> NDArray[np.int8]:
+    """That of each mark, and -1 for a word."""
+    is_mark = ~np.asarray(pc.match_substring_regex(forms.words, r"\pL"))
+    strengths = np.full(len(is_mark), -1, np.int8)
+    strengths[is_mark] = list(map(_strength, forms[is_mark].texts()))
+    return strengths
+
+
 class Marks:
     """Arrays with an item for each word, unless they say otherwise. A number is a word only inside a line."""
 
     def __init__(self, lines: pa.Table) -> None:
         self.tokens = tokens = forms_of(lines)
-        self.spellings = pa.array(tokens.types, pa.string())
-        is_word = np.asarray(pc.match_substring_regex(self.spellings, r"\pL"))
-        strengths = np.zeros(len(is_word), np.int8)
-        strengths[~is_word] = [_strength(tokens.types[mark]) for mark in np.flatnonzero(~is_word)]
+        strengths = tokens.entries.each(_strengths)
+        is_word, strengths = strengths < 0, np.maximum(strengths, 0)
         line_of = owners(tokens.offsets)
         self.token: Ints = np.flatnonzero(is_word[tokens.ids])
         """Its place among all the tokens of the batch."""

@@ -10,8 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.plugin import list_offsets
-from versestore_plugins.engines.hashing import Hashes, combine
+from versestore_plugins.engines.arrays import offsets_of, ranges
+from versestore_plugins.engines.batch import forms_of, words_of
+from versestore_plugins.engines.hashing import Hashes, combine, digests
+from versestore_plugins.engines.lexicon import Entries
+from versestore_plugins.engines.syllable_table import phonemes_of
 from versestore_plugins.sounds.phonemes import FIXED_WEAK, PRIMARY, SECONDARY, is_nucleus, unmarked
 
 DEPTH = 3
@@ -46,39 +49,41 @@ def _describe(phoneme: str) -> tuple[int, int, bool, int, int]:
     return crc32(sound.encode()), crc32(loose.translate(LOOSE).encode()), nucleus, stress, ord(sound[:1] or " ")
 
 
-def _hashes(strings: pa.Array) -> Hashes:
-    encoded = strings.cast(pa.binary()).fill_null(b"").dictionary_encode()
-    return np.fromiter(map(crc32, encoded.dictionary.to_pylist()), np.uint32).take(np.asarray(encoded.indices))
-
-
-def _items(column: pa.ChunkedArray) -> pa.Array:
-    """A list column's items and one empty string, so that index -1 and an empty batch need no special care."""
-    return pa.concat_arrays([*pc.list_flatten(column).cast(pa.string()).chunks, pa.array([""])]).fill_null("")
+def _spelling(words: Entries) -> Hashes:
+    """For each word, hashes of the whole, of its rime, and of its last one to four letters."""
+    lower = pc.utf8_lower(pc.utf8_normalize(words.words, "NFKD"))
+    bare = pc.utf8_slice_codeunits(pc.replace_substring_regex(lower, r"[^\pL\p{Mc}]|ʼ", ""), -12)
+    suffixes = (pc.utf8_slice_codeunits(bare, -size) for size in (1, 2, 3, 4))
+    return np.stack(list(map(digests, (lower, pc.extract_regex(bare, _SPELT_RIME).field(0), *suffixes))), axis=1)
 
 
 class Endings:
     """The last syllables of each line, counted backwards and across words, and the spelling of its last word."""
 
     def __init__(self, lines: pa.Table) -> None:
-        forms, token_starts = _items(lines["forms"]), list_offsets(lines["forms"])
-        words = pc.split_pattern(_items(lines["phonemes"]), " ")
-        word_starts = list_offsets(words)
-        encoded = words.flatten().dictionary_encode()
-        phonemes = encoded.indices.to_numpy().astype(np.intp)
-        exact, loose, is_vowel, stress, letter = np.array([*map(_describe, encoded.dictionary.to_pylist())]).T
+        forms, sounds = forms_of(lines), words_of(lines["phonemes"])
+        types, token_starts = phonemes_of(sounds), sounds.offsets
+        exact, loose, is_vowel, stress, letter = np.array([*map(_describe, [*types.kinds, ""])]).T
 
         # A number after a line is far more often a line number or a note mark than a rhyme word.
-        is_word = np.asarray(pc.not_equal(pc.list_element(words, 0), "")) & ~np.asarray(pc.utf8_is_numeric(forms))
-        nuclei = np.append(np.flatnonzero(is_vowel.astype(bool)[phonemes]), -1)
-        before = np.concatenate([[0], np.cumsum(is_vowel[phonemes])])[word_starts]
+        is_word = np.asarray(pc.not_equal(sounds.types, ""))[sounds.ids]
+        is_word &= ~np.asarray(pc.utf8_is_numeric(forms.types))[forms.ids]
         spoken = np.append(np.flatnonzero(is_word), -1)
-        last_token = spoken[np.searchsorted(spoken[:-1], token_starts[1:]) - 1]
-        first, past = before[token_starts[:-1]], before[last_token + 1]
-
-        self.syllables: NDArray[np.int64] = np.maximum(past - first, 0)
+        past_token = np.maximum(spoken[offsets_of(is_word)[token_starts[1:]] - 1] + 1, token_starts[:-1])
+        counted = offsets_of(types.sizes[sounds.ids])
+        self.syllables: NDArray[np.int64] = counted[past_token] - counted[token_starts[:-1]]
         """The length of the line, before any elision."""
         self.audible: NDArray[np.bool_] = self.syllables > 0
-        line_start, end = word_starts[token_starts[:-1]], word_starts[last_token + 1]
+
+        # From here on there are only the tokens that hold a line's last syllables, and then one empty phoneme.
+        first_token = np.searchsorted(counted, counted[past_token] - DEPTH - 1, "right") - 1
+        first_token = np.maximum(first_token, token_starts[:-1])
+        tokens, token_starts = ranges(first_token, past_token - first_token), offsets_of(past_token - first_token)
+        ids = sounds.ids[tokens]
+        sizes = np.diff(types.offsets)[ids]
+        phonemes, word_starts = np.append(types.ids[ranges(types.offsets[ids], sizes)], -1), offsets_of(sizes)
+        nuclei, before = np.append(np.flatnonzero(is_vowel.astype(bool)[phonemes]), -1), offsets_of(types.sizes[ids])
+        past, line_start, end = before[token_starts[1:]], word_starts[token_starts[:-1]], word_starts[token_starts[1:]]
         values = [table.astype(np.uint32)[phonemes] for table in (exact, loose)]
         sums = [np.concatenate([np.zeros(1, np.uint32), np.cumsum(value, dtype=np.uint32)]) for value in values]
 
@@ -121,7 +126,12 @@ class Endings:
         self.onset = self._at_anchor(self.consonants[1:])
         self.rest = self._after_anchor()
         """All that follows that vowel."""
-        self._spell(forms.take(np.where(self.audible, word, len(forms) - 1)))
+        spelling = np.zeros((6, len(word)), np.uint32)
+        spelling[:, self.audible] = forms.entries[forms.ids[tokens[word[self.audible]]]].each(_spelling).T
+        self.word: Hashes = spelling[0]
+        self.spelt: Hashes = spelling[1]
+        """The last word's letters from its last vowel, or from the one before an -e, -es, -en or the like."""
+        self.suffixes: list[Hashes] = list(spelling[2:])
 
     def _at_anchor(self, sounds: list[Sound]) -> Sound:
         return Sound(*(np.choose(self.anchor, column[:DEPTH]) for column in zip(*sounds, strict=True)))
@@ -131,13 +141,3 @@ class Endings:
         for vowel, consonants in zip(self.vowels[: DEPTH - 1], self.consonants[1:], strict=False):
             rests.append(Sound(*map(combine, consonants, vowel, rests[-1])))
         return self._at_anchor(rests)
-
-    def _spell(self, words: pa.Array) -> None:
-        encoded = words.dictionary_encode()
-        ids = encoded.indices.to_numpy()
-        lower = pc.utf8_lower(pc.utf8_normalize(encoded.dictionary, "NFKD"))
-        self.word: Hashes = _hashes(lower)[ids]
-        bare = pc.utf8_slice_codeunits(pc.replace_substring_regex(lower, r"[^\pL\p{Mc}]|ʼ", ""), -12)
-        self.spelt: Hashes = _hashes(pc.extract_regex(bare, _SPELT_RIME).field(0))[ids]
-        """The last word's letters from its last vowel, or from the one before an -e, -es, -en or the like."""
-        self.suffixes: list[Hashes] = [_hashes(pc.utf8_slice_codeunits(bare, -size))[ids] for size in (1, 2, 3, 4)]

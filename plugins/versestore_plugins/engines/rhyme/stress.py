@@ -8,10 +8,10 @@ from versestore.plugin import Context, find_language
 from versestore_plugins.engines.accentual.free_stress import restressed
 from versestore_plugins.engines.accentual.tagger import AccentualTagger
 from versestore_plugins.engines.arrays import owners
-from versestore_plugins.engines.batch import forms_of
+from versestore_plugins.engines.batch import forms_of, with_column
 from versestore_plugins.engines.espeak.rules import pronunciation
 from versestore_plugins.engines.modernising import modernised
-from versestore_plugins.sounds.syllable_table import SyllableTable
+from versestore_plugins.engines.syllable_table import SyllableTable
 
 _LEAST_CONFIDENCE = 0.5
 
@@ -28,4 +28,4 @@ def as_scanned(lines: pa.Table, lang: str) -> pa.Table:
     stressed = np.flatnonzero(usable[owners(table.offsets)])[digits == ord("1")]
     forms = forms_of(modernised(lines, lang))
     phonemes = restressed(table, forms, stressed, pronunciation(lang).word_stress)
-    return lines.set_column(lines.column_names.index("phonemes"), "phonemes", phonemes)
+    return with_column(lines, "phonemes", phonemes)

@@ -8,7 +8,7 @@ from versestore.plugin import Context, Tagger
 from versestore_plugins.engines.espeak.tagger import is_spoken
 from versestore_plugins.engines.scanning import given_stress
 from versestore_plugins.engines.syllabic.given import fitted
-from versestore_plugins.sounds.syllable_table import SyllableTable, digit_strings
+from versestore_plugins.engines.syllable_table import SyllableTable, digit_strings
 
 
 class LexicalTagger(Tagger):

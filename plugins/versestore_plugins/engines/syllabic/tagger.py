@@ -14,7 +14,7 @@ from versestore_plugins.engines.syllabic.metres import Metres
 from versestore_plugins.engines.syllabic.readings import LONGEST
 from versestore_plugins.engines.syllabic.scansion import Given, Scansion, scan
 from versestore_plugins.engines.syllabic.vowels import Vowels
-from versestore_plugins.sounds.syllable_table import digit_strings
+from versestore_plugins.engines.syllable_table import digit_strings
 
 
 class SyllabicTagger(Scanner):

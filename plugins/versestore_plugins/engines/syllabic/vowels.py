@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.plugin import word_key
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, offsets_of, owners, ranges, shifted
 from versestore_plugins.engines.batch import forms_of
-from versestore_plugins.engines.hashing import Hashes, digest, slots
+from versestore_plugins.engines.hashing import Hashes, digests, slots
+from versestore_plugins.engines.lexicon import Entries
+from versestore_plugins.engines.phoneme_table import PhonemeTable
 from versestore_plugins.engines.syllabic.wording import Wording
-from versestore_plugins.sounds.phoneme_table import PhonemeTable
-from versestore_plugins.sounds.phonemes import is_fixed, stress_of, unmarked
-from versestore_plugins.sounds.syllable_table import SyllableTable
+from versestore_plugins.engines.syllable_table import SyllableTable
+from versestore_plugins.sounds.phonemes import stress_of, unmarked
 
 # How a vowel meets the one before it: not at all; across words (la‿aurora); in hiatus (le-al); after a glide (suave);
 # as the end of a diphthong (aire).
@@ -79,6 +80,10 @@ def _vowels_of(types: PhonemeTable, free: Flags, phonology: Phonology) -> tuple[
     ]
 
 
+def _digests(words: Entries) -> Hashes:
+    return digests(words.words)
+
+
 class Vowels:
     """Arrays with one item for each vowel or glide of a batch. `meeting` describes the gap before each."""
 
@@ -86,8 +91,7 @@ class Vowels:
         self.phonology = phonology
         self.table = table = SyllableTable(lines["phonemes"])
         sounds, forms = table.words, forms_of(lines)
-        has_fixed = table.types.each(is_fixed, bool)[table.types.nuclei]
-        is_free = np.bincount(table.types.word, has_fixed, len(sounds.types)) == 0
+        is_free = ~table.types.fixed
         type_sizes, by_type = _vowels_of(table.types, is_free, phonology)
 
         # From here on, a word is a token that has a vowel.
@@ -110,17 +114,17 @@ class Vowels:
         self.anchors[word[stressed]] = np.flatnonzero(stressed)
         self.ends_line: Flags = np.diff(word_line, append=-1) != 0
         # A spoken token with no vowel, such as l', is no pause, and keeps the vowels around it apart.
-        spoken = np.array([bool(phonemes) for phonemes in sounds.types], bool)[sounds.ids]
+        spoken = np.asarray(pc.not_equal(sounds.types, ""))[sounds.ids]
         self.before_pause: Flags = ~shifted(spoken, 1)[tokens] | self.ends_line
         adjoins = np.diff(np.cumsum(spoken)[tokens], prepend=0) == 1
         self.word_line = word_line
 
-        spellings = [word_key(form) for form in forms.types]
-        self._spelling = np.array([digest(text) for text in spellings], np.int64)[forms.ids[tokens]]
-        self._has_h = np.array([text[:1] == "h" for text in spellings], bool)[forms.ids[tokens]]
+        spellings = forms.entries.keys()
+        self._spelling = spellings.each(_digests)[forms.ids[tokens]].astype(np.int64)
         starts_line = np.diff(owners(sounds.offsets), prepend=-1) != 0
         self.wording, self.tokens = Wording(spellings, forms.ids, starts_line), tokens
         """Every token of the batch, and each word's place among them."""
+        self._has_h = self.matching("^h")
         weak, doubtful = (flags[tokens] for flags in phonology.find_weak(self.wording))
         self.free = free = is_free[kinds]
         """Whether a word's stress is left to the scanner, and not given by the user."""

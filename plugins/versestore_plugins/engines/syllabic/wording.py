@@ -1,30 +1,31 @@
 """Asking which word each token of a batch is, and which stand beside it."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from versestore_plugins.engines.arrays import Flags, shifted
+from versestore_plugins.engines.arrays import Flags, Ints, shifted
+from versestore_plugins.engines.lexicon import Entries
 
 
 class Wording:
     """The tokens of a batch, punctuation too. Each method takes strings of plain lower-case words, spaces between."""
 
-    def __init__(self, words: list[str], ids: NDArray[np.int32], starts_line: Flags) -> None:
-        self.numbers: dict[str, int] = {}
-        self.ids = np.array([self.numbers.setdefault(word, len(self.numbers)) for word in words], np.int32)[ids]
+    def __init__(self, words: Entries, ids: Ints, starts_line: Flags) -> None:
+        self._words, self._ids = words, ids
         self.starts_line, self.ends_line = starts_line, shifted(starts_line, 1)
 
     def among(self, *groups: str) -> Flags:
-        chosen = np.zeros(len(self.numbers), bool)
-        chosen[[self.numbers[word] for group in groups for word in group.split() if word in self.numbers]] = True
-        return chosen[self.ids]
+        return self._words.among(" ".join(groups).split())[self._ids]
+
+    def passing(self, test: Callable[[str], object]) -> Flags:
+        """The tokens that pass a test, as `Entries.passing` takes it."""
+        return self._words.passing(test)[self._ids]
 
     def matching(self, pattern: str) -> Flags:
         """The tokens in which a regular expression is found."""
-        search = re.compile(pattern).search
-        return np.array([search(word) is not None for word in self.numbers], bool)[self.ids]
+        return self.passing(re.compile(pattern).search)
 
     def after(self, *groups: str) -> Flags:
         return np.asarray(shifted(self.among(*groups), -1) & ~self.starts_line)

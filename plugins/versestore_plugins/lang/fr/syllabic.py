@@ -36,11 +36,10 @@ def find_weak(words: Wording) -> tuple[Flags, Flags]:
     return weak & ~stressed, among(AUXILIARIES) & ~closes
 
 
-def _is_plural_verb(words: Wording) -> Flags:
+def _is_plural_verb(word: str) -> bool:
     """The -ions and -iez of a verb are one syllable, unless the i belongs to its stem, as in oublions."""
-    lemmas = {word: dictionary.entries("fr").get(word, "") for word in words.numbers if word.endswith(("ions", "iez"))}
-    verbs = (word for word, lemma in lemmas.items() if re.search("(?<!i)er$|[^r]ir$|(?<!ri)re$", lemma))
-    return words.among(" ".join(verbs))
+    lemma = dictionary.entries("fr").get(word, "") if word.endswith(("ions", "iez")) else ""
+    return bool(lemma and re.search("(?<!i)er$|[^r]ir$|(?<!ri)re$", lemma))
 
 
 def _odds(vowels: Vowels) -> Floats:
@@ -55,13 +54,14 @@ def _odds(vowels: Vowels) -> Floats:
     opens_weakly = vowels.is_glide[at] | matching("^h")[word]
     parts = (matching(DIAERESIS) & ~matching(SYNAERESIS))[word]
     is_oi = vowels.has_sound("u")[at - 1] & ~matching("ou[aâeéèêiîï]|o[eêë]|w")[word]
+    is_plural_verb = vowels.wording.passing(_is_plural_verb)[vowels.tokens[word]]
     cases: list[tuple[Flags, float | Floats]] = [
         (elides & opens_weakly, 4.0),
         (elides, 9.0),
         ((kind == ACROSS) & is_mute[at - 1], -1.0),
         (kind == ACROSS, -NEVER),
         ((kind == RISING) & is_oi, NEVER),
-        ((kind == RISING) & _is_plural_verb(vowels.wording)[vowels.tokens[word]] & (at == vowels.anchors[word]), 5.0),
+        ((kind == RISING) & is_plural_verb & (at == vowels.anchors[word]), 5.0),
         (kind == RISING, np.where(parts, -2.0, 3.0)),
         # The e of vie or joie is elided, or else silent; until about 1600 it could count.
         (is_mute[at] & is_elided, -NEVER),

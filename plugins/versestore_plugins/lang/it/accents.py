@@ -58,12 +58,11 @@ def find_weak(words: Wording) -> tuple[Flags, Flags]:
     return weak, words.among(*(kind.words for kind in LIGHT)) | words.matching(ELIDED)
 
 
-def _gaps(stressed: Flags, place: Ints) -> tuple[Ints, Ints]:
-    """The distance to the accent before and to the one after. A line starts as if just after one."""
-    at = np.arange(len(stressed))
-    before = at - np.maximum.accumulate(np.where(shifted(stressed, -1), at - 1, -9))
-    after = np.minimum.accumulate(np.where(shifted(stressed, 1), at + 1, len(at))[::-1])[::-1] - at
-    return np.where(before > place, place + 1, before), after
+def _gaps(stressed: Flags, place: Ints, at: Ints) -> tuple[Ints, Ints]:
+    """How far the syllables `at` are from the accent before and the one after. A line starts as if just after one."""
+    accents = np.concatenate([[-9], np.flatnonzero(stressed), [len(stressed)]])
+    before, after = accents[np.searchsorted(accents, at) - 1], accents[np.searchsorted(accents, at, "right")]
+    return np.minimum(at - before, place[at] + 1), after - at
 
 
 class _Syllables:
@@ -142,12 +141,14 @@ def spoken_accents(vowels: Vowels, carriers: Ints, stressed: Flags) -> Flags:
     syllables = _Syllables(vowels, carriers)
     kinds, place = _light_words(syllables), syllables.place
     stressed = _main_accents(syllables, _firm_accents(syllables, stressed, _any(kinds)), kinds)
+    turns, may_stand = (place % 2 == 1, (place % 2 == 0) & (place > 0)), ~syllables.among("su chi")
     for kind, members in zip(LIGHT, kinds, strict=True):
         stands = syllables.before_clitic | (not kind.leans) | (syllables.after_full_word & kind.follows & (place != 7))
-        stands &= ~syllables.among("su chi")
-        for turn in (place % 2 == 1, (place % 2 == 0) & (place > 0)):
-            before, after = _gaps(stressed, place)
-            fits = np.where(before > 1, (before + after > 4) | stands, (after > 2) & kind.after_accent)
-            stressed |= members & turn & fits & (after > 1)
+        stands &= may_stand
+        for turn in turns:
+            at = np.flatnonzero(members & turn)
+            before, after = _gaps(stressed, place, at)
+            fits = np.where(before > 1, (before + after > 4) | stands[at], (after > 2) & kind.after_accent)
+            stressed[at] |= fits & (after > 1)
     opens = _any([members for kind, members in zip(LIGHT, kinds, strict=True) if kind.opens])
     return np.asarray(stressed | (opens & (place == 0) & ~shifted(stressed, 1)))

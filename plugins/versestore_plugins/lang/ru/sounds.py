@@ -10,7 +10,7 @@ from versestore_plugins.engines.espeak.word_stress import WordStress
 from versestore_plugins.lang.ru import weak_words
 from versestore_plugins.lang.ru.dictionary import spellings
 from versestore_plugins.lang.ru.phonetics import VOWELS, transcribe
-from versestore_plugins.sounds.phonemes import syllables, unmarked
+from versestore_plugins.sounds.phonemes import PRIMARY, is_nucleus, unmarked
 
 _RUSSIAN, _VOWEL = re.compile("[а-яё]+"), re.compile(f"[{VOWELS}]")
 _STRESSED_YO = re.compile("ё(?!.*ё)(?!(?<=тр.)х.*[аеиоуыя].*[аеиоуыя]|(?<=четыр.)х.)")
@@ -31,8 +31,8 @@ def _yo_place(word: str) -> int | None:
 
 
 def _place_in(phonemes: str) -> int:
-    stresses = [syllable.stress for syllable in syllables(phonemes)]
-    return stresses.index(1) if 1 in stresses else 0
+    before, mark, _ = phonemes.partition(f" {PRIMARY}")
+    return sum(map(is_nucleus, before.split())) if mark else 0
 
 
 def _marked(word: str, place: int) -> str:

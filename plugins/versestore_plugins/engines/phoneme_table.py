@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from versestore.plugin import WordTypes
-from versestore_plugins.sounds.phonemes import is_nucleus, unmarked
+from versestore_plugins.engines.arrays import offsets_of, owners, ranges
+from versestore_plugins.sounds.phonemes import is_fixed, is_nucleus, unmarked
 
 _HASH_BASE = 0x9E3779B97F4A7C15
 
@@ -19,12 +20,12 @@ _HASH_BASE = 0x9E3779B97F4A7C15
 class PhonemeTable:
     """The words' phonemes end to end. A space at the edge of a word gives an empty phoneme."""
 
-    def __init__(self, words: Sequence[str]) -> None:
-        split = WordTypes(pc.split_pattern(pa.array(words, pa.string()), " "))
-        self.kinds, self.ids, self.offsets = split.types, split.ids, split.offsets
+    def __init__(self, words: Sequence[str] | pa.Array) -> None:
+        split = WordTypes(pc.split_pattern(pa.array(words, pa.string()) if isinstance(words, Sequence) else words, " "))
+        self.kinds, self.ids, self.offsets = split.types, split.ids.astype(np.int64), split.offsets.astype(np.int64)
         self.nuclei = np.flatnonzero(self.each(is_nucleus, bool))
         """The places of the nuclei. The arrays below have an item for each."""
-        self.word = np.searchsorted(self.offsets, self.nuclei, "right") - 1
+        self.word = owners(self.offsets)[self.nuclei]
         self.sizes = np.bincount(self.word, minlength=len(words))
         """The number of syllables in each word."""
         self.place = np.arange(len(self.nuclei)) - (np.cumsum(self.sizes) - self.sizes)[self.word]
@@ -32,7 +33,12 @@ class PhonemeTable:
 
     def each(self, function: Callable[[str], Any], dtype: type) -> NDArray[Any]:
         """A function's value for every phoneme."""
-        return np.array([function(kind) for kind in self.kinds], dtype)[self.ids]
+        return np.array([function(kind) for kind in self.kinds], dtype).take(self.ids)
+
+    @cached_property
+    def fixed(self) -> NDArray[np.bool_]:
+        """Whether each word is from the user's pronunciation list."""
+        return np.bincount(self.word[self.each(is_fixed, bool)[self.nuclei]], minlength=len(self.sizes)) > 0
 
     @cached_property
     def codes(self) -> NDArray[np.uint64]:
@@ -54,7 +60,5 @@ class PhonemeTable:
     def codas(self) -> pa.Array:
         """What follows each nucleus, up to the next in its word."""
         sizes = np.minimum(np.append(self.nuclei[1:], len(self.ids))[: len(self.end)], self.end) - self.nuclei - 1
-        offsets = np.append(0, np.cumsum(sizes))
-        places = np.arange(offsets[-1]) + np.repeat(self.nuclei + 1 - offsets[:-1], sizes)
-        consonants = pa.array(self.kinds, pa.string()).take(self.ids[places])
-        return pc.binary_join(pa.ListArray.from_arrays(offsets.astype(np.int32), consonants), " ")
+        consonants = pa.array(self.kinds, pa.string()).take(self.ids[ranges(self.nuclei + 1, sizes)])
+        return pc.binary_join(pa.ListArray.from_arrays(offsets_of(sizes).astype(np.int32), consonants), " ")

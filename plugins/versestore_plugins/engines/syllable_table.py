@@ -1,25 +1,52 @@
 """The syllables of a batch as arrays, and the `syllables` layer made from them."""
 
+from functools import cached_property
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.plugin import WordTypes
-from versestore_plugins.sounds.phoneme_table import PhonemeTable
+from versestore_plugins.engines.arrays import Flags, Ints, offsets_of
+from versestore_plugins.engines.batch import Column, Words, words_of
+from versestore_plugins.engines.hashing import Hashes, digests
+from versestore_plugins.engines.phoneme_table import PhonemeTable
 from versestore_plugins.sounds.phonemes import stress_of, unmarked
+
+
+class Strings:
+    """A string for each syllable, kept as a few strings and an index into them."""
+
+    def __init__(self, distinct: pa.Array, ids: Ints) -> None:
+        self.distinct, self.ids = distinct, ids
+
+    def match(self, pattern: str, among: Ints) -> Flags:
+        """Whether the strings of these syllables match in full."""
+        ids, found = self.ids[among], np.zeros(len(self.distinct), bool)
+        found[ids] = True
+        found[found] = np.asarray(pc.match_substring_regex(self.distinct.filter(found), f"^(?:{pattern})$"))
+        return found[ids]
+
+    @cached_property
+    def keys(self) -> Hashes:
+        return digests(self.distinct).take(self.ids)
+
+
+def phonemes_of(words: Words) -> PhonemeTable:
+    """The phonemes of the types of a column `phonemes`."""
+    return words.kept("phonemes", lambda: PhonemeTable(words.types), of_types=True)
 
 
 class SyllableTable:
     """Every syllable of a batch's words, in order, before any elision."""
 
-    def __init__(self, phonemes: pa.ChunkedArray | pa.Array) -> None:
-        words = WordTypes(phonemes)
-        self.types = types = PhonemeTable(words.types)
+    def __init__(self, phonemes: Column) -> None:
+        words = words_of(phonemes)
+        self.types = types = phonemes_of(words)
         """The phonemes of the distinct words."""
         type_sizes = types.sizes
         sizes = type_sizes[words.ids]
-        firsts = np.concatenate([[0], np.cumsum(sizes)])
+        firsts = offsets_of(sizes)
         self.words = words
         self.offsets: NDArray[np.int64] = firsts[words.offsets]
         """Where each line's syllables start, followed by their number."""
@@ -28,9 +55,10 @@ class SyllableTable:
         self.place: NDArray[np.int64] = np.arange(firsts[-1]) - firsts[self.token]
         """Each syllable's place in its word, from 0."""
         rows = (np.cumsum(type_sizes) - type_sizes)[words.ids][self.token] + self.place
-        self.nuclei = pa.array(map(unmarked, types.kinds), pa.string()).take(types.ids[types.nuclei][rows])
-        self.codas = types.codas().take(rows)
-        self.stress: NDArray[np.int8] = types.each(stress_of, np.int8)[types.nuclei][rows]
+        kinds, codas = types.ids[types.nuclei][rows], types.codas().dictionary_encode()
+        self.nuclei = Strings(pa.array(map(unmarked, types.kinds), pa.string()), kinds)
+        self.codas = Strings(codas.dictionary, np.asarray(codas.indices, np.int64)[rows])
+        self.stress: NDArray[np.int8] = np.array([*map(stress_of, types.kinds)], np.int8)[kinds]
         """Lexical stress: 1 primary, 2 secondary, 0 none."""
 
     def layer(self, counts: NDArray[np.integer] | NDArray[np.bool_] | None = None) -> dict[str, pa.Array]:
@@ -39,19 +67,19 @@ class SyllableTable:
         An elided syllable leaves its coda to the one before it in the word, and a split one to its last part.
         """
         repeats = np.ones(len(self.token), np.int64) if counts is None else counts.astype(np.int64)
-        codas = self.codas
-        hands_back = np.append((repeats[1:] == 0) & (self.place[1:] > 0), False)[: len(repeats)]
-        if len(heirs := np.flatnonzero(hands_back)):
-            joined = pc.utf8_trim_whitespace(pc.binary_join_element_wise(codas.take(heirs), codas.take(heirs + 1), " "))
-            codas = pc.replace_with_mask(codas, hands_back, joined)
+        codas, ids = self.codas.distinct, self.codas.ids.copy()
+        heirs = np.flatnonzero((repeats[1:] == 0) & (self.place[1:] > 0))
+        joined = pc.binary_join_element_wise(codas.take(ids[heirs]), codas.take(ids[heirs + 1]), " ")
+        ids[heirs] = len(codas) + np.arange(len(heirs))
+        codas = pa.concat_arrays([codas, pc.utf8_trim_whitespace(joined), pa.array([""])])
         kept = np.repeat(np.arange(len(repeats)), repeats)
-        offsets = np.concatenate([[0], np.cumsum(repeats)])[self.offsets].astype(np.int32)
+        offsets = offsets_of(repeats)[self.offsets].astype(np.int32)
         token_no = self.token[kept] - np.repeat(self.words.offsets[:-1], np.diff(offsets)) + 1
         is_last_part = np.diff(kept, append=-1) != 0
         columns = {
             "syllable_tokens": pa.array(np.minimum(token_no, np.iinfo(np.int16).max).astype(np.int16)),
-            "nuclei": self.nuclei.take(kept),
-            "codas": pc.if_else(is_last_part, codas.take(kept), ""),
+            "nuclei": self.nuclei.distinct.take(self.nuclei.ids[kept]),
+            "codas": codas.take(np.where(is_last_part, ids[kept], len(codas) - 1)),
         }
         return {name: pa.ListArray.from_arrays(offsets, values) for name, values in columns.items()}
 
