@@ -141,6 +141,14 @@ def test_annotation_that_does_not_match_is_refused(store, model, verse, tmp_path
     assert versestore.attribute(own, model, retag=True)["author"].to_pylist() == ["Poet A"]
 
 
+def test_files_are_annotated_with_the_settings_of_the_model_s_taggers(poems, verse, make_store, tmp_path):
+    store, file = make_store(*poems("AB", 4), annotate=False), tmp_path / "found.txt"
+    versestore.annotate(store, settings={"accentual.delivery": "speech"})
+    file.write_text(verse("A", 100))
+    model = versestore.train(store, features="word_rhythms,word")
+    assert versestore.attribute(file, model)["author"].to_pylist() == ["Poet A"]
+
+
 def test_a_changed_family_is_refused(store, tmp_path):
     copy, family = shutil.copy(store, tmp_path / "copy.duckdb"), tmp_path / "opening.sql"
     family.write_text("SELECT poem_id, line_no, left(text, 3) AS feature FROM lines")

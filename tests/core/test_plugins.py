@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -11,6 +10,13 @@ from pathlib import Path
 import versestore
 
 ROOT = Path(__file__).parents[2]
+IN_ONE_PROCESS = """
+import shlex, sys
+from versestore.cli import app
+
+for command in sys.argv[1:]:
+    assert not app(shlex.split(command), standalone_mode=False), command
+"""
 EYE_RHYME = """
 from versestore.plugin import PoemTagger, hookimpl
 
@@ -53,14 +59,13 @@ def with_module(name, code, folder):
     return {**os.environ, "PYTHONPATH": str(info.parent)}
 
 
-def test_the_guide_s_layer_works_in_every_command_and_then_without_its_plugin(cli, tmp_path):
+def test_the_guide_s_layer_works_in_every_command_and_then_without_its_plugin(tmp_path):
     guide, store = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8"), tmp_path / "poems.duckdb"
     env = installed(guide, tmp_path)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    for command in re.findall(r"(?m)^versestore (.*)", guide):
-        cli(*shlex.split(command), env=env, cwd=tmp_path)
-    cli("attribute", "examples/unknown", "--model", "hands.model", env=env, cwd=tmp_path)
-    cli("ingest", "copy.duckdb", "poems.jsonl", env=env, cwd=tmp_path)
+    commands = re.findall(r"(?m)^versestore (.*)", guide)
+    commands += ["attribute examples/unknown --model hands.model", "ingest copy.duckdb poems.jsonl"]
+    subprocess.run([sys.executable, "-c", IN_ONE_PROCESS, *commands], env=env, cwd=tmp_path, check=True)
     initials = "SELECT text, initial FROM lines ORDER BY ALL"
     assert versestore.sql(tmp_path / "copy.duckdb", initials) == versestore.sql(store, initials)
 

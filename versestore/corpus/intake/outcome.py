@@ -37,10 +37,6 @@ class Ingested:
     def add_aside(self, file: str, passages: Iterable[tuple[str, str]]) -> None:
         self._aside += [(file, reason, text.count(" ") + 1, text) for reason, text in passages]
 
-    def aside_rows(self) -> tuple[list[str], list[tuple[Any, ...]]]:
-        """The names and rows of `set_aside`, as plain values."""
-        return ["file", "reason", "words", "text"], [*self._aside]
-
     def words_aside(self) -> Counter[str]:
         """The number of words set aside for each reason."""
         counts: Counter[str] = Counter()
@@ -86,7 +82,7 @@ class Ingested:
     @cached_property
     def set_aside(self) -> pa.Table:
         """A row for each passage that went into no poem, such as a preface or a note, with the reason."""
-        return _table(*self.aside_rows())
+        return _table(["file", "reason", "words", "text"], [*self._aside])
 
 
 def _table(names: list[str], rows: list[tuple[Any, ...]]) -> pa.Table:

@@ -60,10 +60,13 @@ def opening(
     files = [path for path in paths if not isinstance(path, Store) and not _is_store(path)]
     if len(files) < len(paths) or not files:
         raise VersestoreError("Give one store, or any number of text files.")
-    taggers = sorted({own.tagger for own in model.reading.taggers.values()} - {CORPUS})
+    settings = {own.tagger: own.settings for own in model.reading.taggers.values() if own.tagger != CORPUS}
     with ingested(files, model.reading.lang, author="unknown", prose=model.reading.kind == "prose") as store:
-        if taggers or model.reading.metre:
-            annotate(store, taggers=taggers)
+        # As if they were the store's own, so that a file which they name is loaded only with the user's consent.
+        chosen = [(None, model.reading.lang, name, own) for name, own in settings.items() if own not in (None, "{}")]
+        store.insert("_settings", chosen)
+        if settings or model.reading.metre:
+            annotate(store, taggers=sorted(settings))
         yield store, find_disputed(store, model.reading, where, by)
 
 

@@ -13,17 +13,15 @@ from versestore_plugins.readers.books.blocks import HEADING, RULE, SPEAKER, VERS
 from versestore_plugins.readers.books.speakers import is_scene
 from versestore_plugins.readers.books.speeches import is_direction
 from versestore_plugins.readers.books.words import (
-    CAST,
     DISPLAYED,
     END,
     GENRE,
-    NOTES,
     NUMBERED_TITLE,
-    PREFACE,
     WITHIN_POEM,
     Shape,
     byline,
     ends_sentence,
+    heads_matter,
     key,
     last_mark,
     number_of,
@@ -168,7 +166,7 @@ class _Headings:
             return VERSE
         if before.role == HEADING and form == Shape.SENTENCE and is_quotation(block):
             return VERSE
-        if whole and any(words.fullmatch(text) for words in (NOTES, CAST, PREFACE)):
+        if whole and heads_matter(text):
             return HEADING
         numbered = number is not None and following.is_stanza and shape(number.rest) != Shape.RUNNING
         first = number_of(following.text) if len(following.lines) == 1 and _is_numeral(following.text) else None

@@ -13,6 +13,7 @@ from versestore_plugins.readers.books.words import (
     PREFACE,
     Number,
     byline,
+    heads_matter,
     key,
     number_of,
     shape,
@@ -85,7 +86,7 @@ def _with_subtitles(sections: list[Section]) -> list[Section]:
     adjacent, merged = dict(pairwise(sections)), set()
     for title, below, following in zip(named[1:], named[2:], [*named[3:], None], strict=False):
         only = adjacent[title] is below and below.is_below(title) and not (following and following.is_below(title))
-        plain = not any(words.fullmatch(below.title or "") for words in (NOTES, CAST, PREFACE))
+        plain = not heads_matter(below.title or "")
         marked = below.heading and title.heading and below.heading.poem != title.heading.poem
         if only and plain and not (marked or title.blocks or title in merged or COLLECTION.search(title.title or "")):
             title.subtitles += [below.title or "", *below.subtitles]
@@ -103,7 +104,7 @@ def _extends(section: Section, heading: Block, usual_gap: int, book: Book, first
         section.author = name
         book.set_aside([heading], "byline")
         return True
-    if any(words.fullmatch(text) for words in (NOTES, CAST, PREFACE)):
+    if heads_matter(text):
         return False
     if not above or not section.title or number_of(text) or heading.poem != above.poem or section.author:
         return False

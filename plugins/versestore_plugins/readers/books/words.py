@@ -162,6 +162,11 @@ def shape(text: str) -> Shape:
     return Shape.SENTENCE if last in ".!?…" else Shape.RUNNING if last in ":–—-" else Shape.OPEN
 
 
+def heads_matter(text: str) -> bool:
+    """Whether it is the heading of notes, a list of persons or a preface."""
+    return any(words.fullmatch(text) for words in (NOTES, CAST, PREFACE))
+
+
 def could_be_title(text: str) -> bool:
     """Of a line in bold, which may also be a refrain or a cry."""
     return 0 < len(text) < 100 and shape(text) != Shape.RUNNING and last_mark(text) not in "!?"
