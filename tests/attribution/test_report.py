@@ -197,8 +197,18 @@ def test_run_attributes_the_examples(examples, cli, tmp_path):
         "unknown/the-compass.txt": "Hand B",
         "unknown/to-the-west-wind.txt": "Hand C",
     }
-    assert "Sample size: " in done.stderr
+    assert "Testing on passages of " in done.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
+
+
+def test_run_annotates_once_where_only_some_poems_bring_a_layer(poems, verse, tmp_path):
+    known = poems("AB")
+    for poem in known[:10]:
+        poem["annotation"] = {"stress": ["1111111111"] * 12}
+    rows = [json.dumps({"lang": "en", **poem}) for poem in (*known, {"text": verse("B", 100, 20)})]
+    (source := tmp_path / "poems.jsonl").write_text("\n".join(rows), encoding="utf-8")
+    reading = versestore.run(source, out=tmp_path / "report.html").model.reading
+    assert reading.taggers["stress"].tagger == "accentual" and not reading.retagged
 
 
 def test_run_refuses_a_bad_output_before_any_work(examples, tmp_path):

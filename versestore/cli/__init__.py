@@ -92,6 +92,7 @@ def _note_interrupts() -> list[int]:
 def main() -> None:
     """Run a command, turning a user's mistake into one message and status 1."""
     collect_garbage_rarely()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # work is shared out above it, and its idle threads spin
     log = logging.getLogger("versestore")
     log.setLevel(logging.INFO)
     log.addHandler(_Messages())

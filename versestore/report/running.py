@@ -53,11 +53,28 @@ def run(
             candidates = scratch.value(f"SELECT count(DISTINCT author) FROM poems WHERE NOT {IN_REFERENCE_FOLDER}")
             # One candidate is judged by wording alone, so only a kept store or a condition can need the layers.
             if store is not None or candidates != 1 or where or reference:
-                annotate(kept, jobs=jobs)
+                # Annotation that only some poems have would be set aside later, and the work done twice.
+                afresh = store is None and not where and _partly_annotated(scratch)
+                annotate(kept, prefer="taggers" if afresh else None, jobs=jobs)
         unread = [f"{file}: {cause}" for file, cause in read.problems.items()]
         return _report(
             kept, target, Settings(where, reference, by, features, model, sample_lines, seed), unread, read.empty
         )
+
+
+def _partly_annotated(store: Store) -> bool:
+    """Whether a layer came with some of the poems that a model would compare, but not alike with all."""
+    layers = store.rows(f"""
+        WITH compared AS (
+            SELECT poem_id, corpus, lang, kind, count(*) OVER (PARTITION BY lang, kind) AS poems
+            FROM poems WHERE NOT is_duplicate AND NOT {IN_REFERENCE_FOLDER}
+        )
+        SELECT layer FROM sources JOIN compared USING (poem_id)
+        GROUP BY layer, lang, kind, poems HAVING count(*) < poems OR count(DISTINCT corpus) > 1
+    """)
+    if layers:
+        log.info("The files are not all annotated alike, so versestore's own annotation is used for them all.")
+    return bool(layers)
 
 
 def make_report(

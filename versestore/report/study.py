@@ -88,7 +88,7 @@ def study(store: Store, settings: Settings) -> tuple[Study, Corpus]:
     )
     disputed = find_disputed(store, corpus.reading, DISPUTED, by)
     size, reason = (sample_lines, "as asked") if sample_lines else _sample_size(corpus, disputed)
-    log.info("Sample size: %d lines, %s.", size, reason)
+    log.info("Testing on passages of %d lines, %s.", size, reason)
     fit = fit_corpus(corpus, method, size, seed, [size])
     validation = validate(store, corpus, method, fit, size, seed, by=by)
     _log(validation)
@@ -109,19 +109,18 @@ def _log(validation: Outcome) -> None:
             "Cross-validation: the best guess is right for %.0f%% of %d passages by %d authors.",
             *(100 * found["accuracy"], found["passages"], found["authors"]),
         )
-    if own := [row for row in found["strangers"] if row["disputed"]]:
-        shares = "; ".join(
-            f"{row['strangers_attributed'] * row['passages']:.0f} of {row['passages']:,} at {row['lines']:,} lines"
-            for row in own
+    if shares := [row["strangers_attributed"] for row in found["strangers"] if row["disputed"]]:
+        log.info(
+            "Of other authors' passages as long as the disputed texts, up to %.1f%% would be taken for a candidate's.",
+            100 * max(shares),
         )
-        log.info("Strangers' passages that pass for a candidate's: %s.", shares)
 
 
 def _sample_size(corpus: Corpus, disputed: list[Disputed]) -> tuple[int, str]:
     lengths = [poem.lines for poem in disputed if not poem.obstacle and poem.lines >= FEWEST_LINES]
     if lengths and np.median(lengths) < corpus.sample_size():
         return int(np.quantile(lengths, 0.5, method="nearest")), "the middle length of the disputed texts"
-    return corpus.sample_size(), "the longest usual size of which the candidates have enough samples"
+    return corpus.sample_size(), "as long as the known texts allow"
 
 
 def _judge(store: Store, disputed: list[Disputed], model: Model) -> tuple[pa.Table, pa.Table, Outcome | None]:

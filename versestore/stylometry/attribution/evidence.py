@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 from scipy import sparse
 
 from versestore.errors import VersestoreError
@@ -16,7 +16,7 @@ from versestore.stylometry.attribution.engine.emphasis import UNMARKED, VIEWS, W
 from versestore.stylometry.attribution.model import Model, ModelLike, load_model
 from versestore.stylometry.attribution.strangers.hashed import word_hashes
 from versestore.stylometry.attribution.strangers.wording import word_features
-from versestore.stylometry.features.arrays import Floats, Integers, take_columns
+from versestore.stylometry.features.arrays import Floats, Integers, by_entry, take_columns
 
 EVIDENCE_SCHEMA = pa.schema(
     [
@@ -31,19 +31,23 @@ EVIDENCE_SCHEMA = pa.schema(
 # The n-grams of one family repeat each other, and would crowd out the rest.
 MOST_OF_A_FAMILY = 2
 OTHER_HANDS = "other hands"
+_VIEWS = (*VIEWS, WORDING)
 
 
 class _Weighed(NamedTuple):
     """The features of one text."""
 
+    columns: Integers
+    """Their places in `features` and in `lines`."""
     features: pa.Table
-    views: NDArray[np.str_]
+    families: Integers
+    views: Integers
+    """Places in `_VIEWS`."""
     weights: Floats
     """For the best guess and against its rival."""
     rates: Floats
     """In 100 lines of the text, of the best guess and of the rival."""
     lines: sparse.csr_array
-    """The text's lines by these features."""
 
 
 def explain(
@@ -78,36 +82,30 @@ def explain(
 
 def evidence_rows(batch: Batch, model: Model, top: int) -> Iterator[dict[str, Any]]:
     texts, line_nos, names = batch.texts, batch.texts.lines["line_no"].to_numpy(), [*model.authors, OTHER_HANDS]
-    for number, (poem, span) in enumerate(zip(batch.poems, batch.spans, strict=True)):
-        best, rival, *_ = *np.argsort(-batch.judgements.probabilities[ALL_VIEWS][number], kind="stable"), -1
+    probabilities = batch.judgements.probabilities[ALL_VIEWS]
+    ranks = np.c_[np.argsort(-probabilities, kind="stable"), np.full(len(probabilities), -1)][:, :2]
+    by_families = _by_families(batch, model, ranks) if model.judge.chooser else repeat(None)
+    for number, (poem, span, weighed) in enumerate(zip(batch.poems, batch.spans, by_families, strict=False)):
+        best, rival = ranks[number]
         unread = batch.judgements.unread(number, [best, rival]) if UNMARKED in model.judge.calibrations else []
-        by_families = model.judge.chooser and len(unread) < len(VIEWS)
-        weigh = _by_families if by_families else _by_wording
-        if not len(span) or not (by_families or model.judge.verifier):
+        if len(span) and model.judge.verifier and (weighed is None or len(unread) == len(VIEWS)):
+            weighed = _by_wording(batch, number, model, best, rival)
+        if weighed is None or not len(span):
             continue
-        features, views, weights, rates, lines = weigh(batch, number, model, best, rival)
-        # A regression may weigh a feature against its plain sense, to offset another. That would explain nothing.
-        weights = weights * ((rates[1] - rates[2]) * weights > 0) * (rates[0] > rates[1:].mean(axis=0))
-        families = features["family"].combine_chunks().dictionary_encode().indices.to_numpy()
+        columns, features, _, views, weights, rates, lines = weighed
         # Where the evidence is against the only candidate, so are most of the features that explain it.
-        side = -1 if rival < 0 and batch.judgements.probabilities[ALL_VIEWS][number, best] < 0.5 else 1
-        chosen = [
-            entry
-            for view in (*VIEWS, WORDING)
-            if view not in unread
-            for sign, most in ((side, top), (-side, max(1, top // 3)))
-            for entry in _weightiest(sign * weights * (views == view), families, features["feature"], rates[0], most)
-        ]
-        for entry, shown in zip(chosen, lines[:, chosen].toarray().T, strict=True):
+        chosen = _telling(weighed, unread, -1 if rival < 0 and probabilities[number, best] < 0.5 else 1, top)
+        places = take_columns(lines, columns[chosen]).toarray().T
+        for entry, feature, shown in zip(chosen, features.take(columns[chosen]).to_pylist(), places, strict=True):
             order = slice(None, None, 1 if weights[entry] > 0 else -1)
             example = span[shown.argmax()]
             yield {
                 **poem._asdict(),
-                **features.slice(entry, 1).to_pylist()[0],
-                "view": str(views[entry]),
+                **feature,
+                "view": _VIEWS[views[entry]],
                 **dict(zip(("speaks_for", "against"), [names[best], names[rival]][order], strict=True)),
                 "weight": round(abs(float(weights[entry])), 4),
-                "rate": round(rates[0, entry], 2),
+                "rate": round(float(rates[0, entry]), 2),
                 **dict(zip(("rate_for", "rate_against"), rates[1:, entry][order].round(2).tolist(), strict=True)),
                 "line_nos": line_nos[span[shown > 0]].tolist(),
                 "example_no": line_nos[example],
@@ -115,16 +113,20 @@ def evidence_rows(batch: Batch, model: Model, top: int) -> Iterator[dict[str, An
             }
 
 
-def _by_families(batch: Batch, number: int, model: Model, best: int, rival: int) -> _Weighed:
+def _by_families(batch: Batch, model: Model, ranks: Integers) -> Iterator[_Weighed]:
+    """For each text. `ranks` has its best guess and its rival."""
     assert model.judge.chooser is not None
-    text, span, columns = batch.counts[[number]], batch.spans[number], model.reading.columns
-    calibration = model.judge.calibrations[ALL_VIEWS]
-    weights = model.judge.chooser.scorer.contributions(text, calibration.mix, best, rival)
-    rates = np.vstack([text.data * 100 / len(span), model.rates[[best, rival]][:, text.indices].toarray()], dtype=float)
-    return _Weighed(
-        *(model.reading.features.take(text.indices), np.array(VIEWS)[columns.view[text.indices]]),
-        *(weights * calibration.sharpness(text.sum(axis=1)), rates, batch.texts.counts[span][:, text.indices]),
-    )
+    counts, layout, calibration = batch.counts, model.reading.columns, model.judge.calibrations[ALL_VIEWS]
+    weights = model.judge.chooser.scorer.contributions(counts, calibration.mix, *ranks.T)
+    weights *= by_entry(counts, calibration.sharpness(counts.sum(axis=1)))
+    known, features = model.rates.toarray(), model.reading.features.combine_chunks()
+    for span, rivals, (start, stop) in zip(batch.spans, ranks, pairwise(counts.indptr), strict=True):
+        columns = counts.indices[start:stop]
+        rates = np.vstack([counts.data[start:stop] * 100 / len(span), known[np.ix_(rivals, columns)]], dtype=float)
+        yield _Weighed(
+            *(columns, features, layout.family[columns], layout.view[columns]),
+            *(weights[start:stop], rates, batch.texts.counts[span]),
+        )
 
 
 def _by_wording(batch: Batch, number: int, model: Model, best: int, rival: int) -> _Weighed:
@@ -147,21 +149,41 @@ def _by_wording(batch: Batch, number: int, model: Model, best: int, rival: int) 
         {"family": ["word"] * len(keys), "feature": pa.array([written[key] for key in keys], pa.string())}
     )
     rates = np.vstack([counts, rates], dtype=float) * 100 / len(span)
-    return _Weighed(features, np.full(len(keys), WORDING), weights, rates, lines.words)
+    columns = np.arange(len(keys))
+    return _Weighed(
+        columns, features, 0 * columns, np.full(len(keys), _VIEWS.index(WORDING)), weights, rates, lines.words
+    )
 
 
-def _weightiest(weights: Floats, families: Integers, names: pa.ChunkedArray, counts: Floats, most: int) -> list[int]:
-    """A word that also counts as a lemma, or through its pieces, is listed once."""
-    order = np.argsort(-weights, kind="stable")[: (weights > 0).sum()]
-    each = max(MOST_OF_A_FAMILY, -(-most // max(len(np.unique(families[order])), 1)))
+def _telling(weighed: _Weighed, unread: list[str], side: int, top: int) -> list[int]:
+    """Each view's `top` entries on one side, and a few on the other."""
+    weights, rates = weighed.weights, weighed.rates
+    # A regression may weigh a feature against its plain sense, to offset another. That would explain nothing.
+    plain = np.flatnonzero(((rates[1] - rates[2]) * weights > 0) & (rates[0] > rates[1:].mean(axis=0)))
+    order = plain[np.argsort(-np.abs(weights[plain]), kind="stable")]
+    views, signs = weighed.views[order], np.sign(weights[order])
+    return [
+        entry
+        for view in np.unique(views)
+        if _VIEWS[view] not in unread
+        for sign, most in ((side, top), (-side, max(1, top // 3)))
+        for entry in _unlike(weighed, order[(views == view) & (signs == sign)], most)
+    ]
+
+
+def _unlike(weighed: _Weighed, order: Integers, most: int) -> list[int]:
+    """The first of some entries. A word that also counts as a lemma, or through its pieces, is listed once."""
+    families, names, counts = weighed.families[order].tolist(), weighed.features["feature"], weighed.rates[0]
+    each = max(MOST_OF_A_FAMILY, -(-most // max(len(set(families)), 1)))
     chosen: dict[str, int] = {}
     taken: Counter[int] = Counter()
-    for entry in order.tolist():
+    for entry, family in zip(order.tolist(), families, strict=True):
         if len(chosen) == most:
             break
-        name = names[entry].as_py().strip("_")
-        alike = [other for other, own in chosen.items() if counts[own] == counts[entry] or other == name]
-        if taken[families[entry]] < each and not any(name in other or other in name for other in alike):
-            chosen[name] = entry
-            taken[families[entry]] += 1
+        if taken[family] < each:
+            name = names[weighed.columns[entry]].as_py().strip("_")
+            alike = [other for other, own in chosen.items() if counts[own] == counts[entry] or other == name]
+            if not any(name in other or other in name for other in alike):
+                chosen[name] = entry
+                taken[family] += 1
     return list(chosen.values())

@@ -9,7 +9,7 @@ from sklearn.base import clone
 from versestore.errors import VersestoreError
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Arrays, Columns, Lines, pack, unpack
 from versestore.stylometry.attribution.engine.profiles import Profiles
-from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up
+from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, row_of_entries, rows_by
 from versestore.stylometry.features.cutting import passages, streams
 from versestore.stylometry.features.weighting import Weights
 
@@ -39,11 +39,11 @@ class ClassicScorer:
                 scores[:, fitted.classes_, number] = _by_class(fitted, z_scores[:, own])
         return scores
 
-    def contributions(self, text: sparse.csr_array, mix: Floats, author: int, rival: int) -> Floats:
+    def contributions(self, counts: sparse.csr_array, mix: Floats, authors: Integers, rivals: Integers) -> Floats:
         """A classifier need not have weights: this is the text's z-score times the gap between the authors' means."""
-        gap = self._z_scores[self._author == author].mean(axis=0) - self._z_scores[self._author == rival].mean(axis=0)
-        z_scores = self._weights.weigh(text)[0]
-        result: Floats = (np.maximum(z_scores, 0) * gap)[text.indices]
+        means = np.array([self._z_scores[own].mean(axis=0) for own in rows_by(self._author)])
+        shares = np.maximum(self._weights.weigh(counts), 0) * (means[authors] - means[rivals])
+        result: Floats = shares[row_of_entries(counts), counts.indices]
         return result
 
     def arrays(self) -> Arrays:

@@ -1,7 +1,7 @@
 """The default model: ridge regression and author profiles, on each view and on all of them together."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -112,17 +112,21 @@ class EnsembleScorer:
         scores[:, :, : views + 1] /= np.sqrt(window_shares(counts, self.window))[:, None, None]
         return scores
 
-    def contributions(self, text: sparse.csr_array, mix: Floats, author: int, rival: int) -> Floats:
-        authors, views = len(self.intercepts), self.intercepts.shape[1] - 1
-        view = self.columns.own_view[text.indices]
-        ridges, rates = self.weights[text.indices], self.profiles.weights[text.indices]
-        by_ridge = mix[0] * (ridges[:, author] - ridges[:, rival])
-        by_ridge += mix[1 + view] * (ridges[:, authors + author] - ridges[:, authors + rival])
-        by_rate = mix[1 + views + view] * (rates[:, author] - rates[:, rival])
-        row, size = weighted(text, self.idf, self.columns.block, self.window), 1 / window_shares(text, self.window)
+    def contributions(self, counts: sparse.csr_array, mix: Floats, authors: Integers, rivals: Integers) -> Floats:
+        size, views = len(self.intercepts), self.intercepts.shape[1] - 1
+        columns, view = counts.indices, self.columns.own_view[counts.indices]
+        author, rival = by_entry(counts, authors), by_entry(counts, rivals)
+
+        def lead(weights: Floats) -> Any:
+            return weights[columns, author] - weights[columns, rival]
+
+        by_ridge = mix[0] * lead(self.weights) + mix[1 + view] * lead(self.weights[:, size:])
+        by_ridge /= by_entry(counts, np.sqrt(window_shares(counts, self.window)))
+        by_rate = mix[1 + views + view] * lead(self.profiles.weights)
+        values = weighted(counts, self.idf, self.columns.block, self.window).data
         # What every text has as much of is no evidence.
-        unusual = np.maximum(1 - self.usual[text.indices] / np.maximum(row.data, 1e-9), 0)
-        result: Floats = unusual * (np.sqrt(size) * row.data * by_ridge + self.profiles.damped(text).data * by_rate)
+        unusual = np.maximum(1 - self.usual[columns] / np.maximum(values, 1e-9), 0)
+        result: Floats = unusual * (values * by_ridge + self.profiles.damped(counts).data * by_rate)
         return result
 
     def arrays(self) -> Arrays:

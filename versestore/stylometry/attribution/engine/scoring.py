@@ -6,7 +6,7 @@ from scipy import sparse
 
 from versestore.stylometry.attribution.engine.data import Arrays
 from versestore.stylometry.attribution.engine.profiles import Profiles
-from versestore.stylometry.features.arrays import Floats, Mask
+from versestore.stylometry.features.arrays import Floats, Integers, Mask
 
 
 class Scorer(Protocol):
@@ -19,8 +19,8 @@ class Scorer(Protocol):
     def scores(self, counts: sparse.csr_array) -> Floats:
         """Texts by authors by scores."""
 
-    def contributions(self, text: sparse.csr_array, mix: Floats, author: int, rival: int) -> Floats:
-        """How far each entry of one text's counts speaks for `author` against `rival`."""
+    def contributions(self, counts: sparse.csr_array, mix: Floats, authors: Integers, rivals: Integers) -> Floats:
+        """How far each entry of the counts speaks for its text's author against its rival."""
 
     def arrays(self) -> Arrays: ...
 

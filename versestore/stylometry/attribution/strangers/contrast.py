@@ -53,8 +53,12 @@ class Scale:
 
     def commonness(self, hashes: Integers) -> Floats:
         """How much each of these patterns shows that words are in a usual order."""
-        usual = self.idf[-1] - self.idf[self._places[hashes]]
-        telling: Floats = _ORDER[hashes >> FAMILY_BITS] * (usual + np.minimum(usual, SEEN_AT_ALL))
+        return self._telling.take(self._places.take(hashes))
+
+    @cached_property
+    def _telling(self) -> Floats:
+        usual = self.idf[-1] - self.idf
+        telling: Floats = np.r_[_ORDER[self.columns >> FAMILY_BITS], 0] * (usual + np.minimum(usual, SEEN_AT_ALL))
         return telling
 
 
