@@ -174,7 +174,7 @@ def _strangers(corpus: Corpus, fit: Fit, lengths: set[int], disputed: list[int])
         ratios = []
         for hand, likeness, sizes in fit.verifier.stranger_texts(length * words):
             cohort, present = without(hand), ~np.isnan(likeness)
-            passed += (cohort.standing(likeness, sizes) > bars(present, sizes)).any(axis=1).tolist()
+            passed += (np.sum(cohort.standing(likeness, sizes) > bars(present, sizes), axis=1) > 0).tolist()
             ratios.append(cohort.log10_lr(likeness, sizes)[present])
         read, author = fit.readings.take(inside == length), fit.author[inside == length]
         own = fit.cohort.log10_lr(read.likeness, read.words)[np.arange(len(author)), author]

@@ -49,7 +49,7 @@ def without_empty_columns(matrix: sparse.csr_array) -> tuple[sparse.csr_array, M
     """Also says which columns are left."""
     used = np.zeros(matrix.shape[1], bool)
     used[matrix.indices] = True
-    return renumbered(matrix, np.cumsum(used, dtype=np.int32) - 1, np.count_nonzero(used)), used
+    return renumbered(matrix, np.cumsum(used, dtype=np.int32) - 1, int(used.sum())), used
 
 
 def revalued(matrix: sparse.csr_array, values: Callable[[sparse.csr_array], Floats]) -> sparse.csr_array:

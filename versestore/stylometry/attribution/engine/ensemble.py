@@ -63,12 +63,15 @@ def weighted(
 
     def values(rows: sparse.csr_array) -> Floats:
         columns, shares = rows.indices.astype(np.intp), by_entry(rows, window_shares(rows, size))
-        weights, own = idf.take(columns), family.take(columns)
+        weights: Floats = idf.take(columns)
+        own = family.take(columns)
         squares = rows.data * shares * weights * weights, own, rows.indptr
         lengths = np.maximum(np.sqrt(sparse.csr_array(squares, (rows.shape[0], families)).toarray()), np.float32(1e-9))
         weights /= lengths.take(by_entry(rows, np.arange(0, lengths.size, families)) + own)
         weights *= thinned_roots(rows.data, shares)
-        return weights if scales is None else weights * scales.take(columns)
+        if scales is not None:
+            weights *= scales.take(columns)
+        return weights
 
     return revalued(counts, values)
 

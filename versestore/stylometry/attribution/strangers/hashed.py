@@ -78,7 +78,8 @@ def hashes(texts: Sequence[str]) -> Integers:
 
 def word_hashes(words: Sequence[str]) -> Integers:
     """The columns under which a model keeps its counts of these words."""
-    return hashes(words) % 2**WORD_BITS
+    columns: Integers = hashes(words) % 2**WORD_BITS
+    return columns
 
 
 def by_hash(counts: sparse.csr_array, words: Integers) -> sparse.csr_array:

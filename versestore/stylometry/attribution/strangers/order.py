@@ -28,7 +28,7 @@ def is_composed(words: Words, span: Integers, scale: Scale) -> bool:
     return max(usual, (usual + rhymed) / 2**0.5) > LEAST_ORDER
 
 
-def _above_chance(values: Floats) -> float:
+def _above_chance(values: Floats | Integers) -> float:
     return float((values[0] - values[1:].mean()) / np.sqrt(values[1:].var() + 1))
 
 

@@ -160,7 +160,10 @@ def word_features(keys: Sequence[str]) -> Hashed:
     """Keys by features: the word, its stem, and each run of 2 to 5 letters."""
     letters, owner = letters_of([f" {key} " for key in keys])
     own = np.arange(len(keys))
-    entries = [(own, _single("word", hashes(keys))), (own, _single("stem", hashes([k[:STEM_LETTERS] for k in keys])))]
+    entries: list[tuple[Integers, Integers]] = [
+        (own, _single("word", hashes(keys))),
+        (own, _single("stem", hashes([k[:STEM_LETTERS] for k in keys]))),
+    ]
     entries += [(owner[at], _in_family("pieces", mixed)) for at, mixed in _run_hashes(letters, owner, range(2, 6))]
     rows, found = map(np.concatenate, zip(*entries, strict=True))
     return Hashed.of(rows, found, len(keys))
@@ -193,7 +196,8 @@ def _run_hashes(values: Integers, owner: Integers, sizes: range) -> Iterator[tup
 
 
 def _in_family(family: str, mixed: Integers) -> Integers:
-    return ((list(EMPHASES).index(family) << FAMILY_BITS) + (mixed & (2**FAMILY_BITS - 1))).astype(np.int32)
+    found: Integers = (mixed & (2**FAMILY_BITS - 1)) + (list(EMPHASES).index(family) << FAMILY_BITS)
+    return found.astype(np.int32)
 
 
 def _single(family: str, values: Integers) -> Integers:
