@@ -13,7 +13,8 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from jobs import JOBS, Bench, Row
+from bench import Bench, Row
+from jobs import JOBS
 from measuring import Failed
 from varying import Corpora
 

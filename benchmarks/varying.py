@@ -3,7 +3,7 @@
 import json
 import random
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +12,6 @@ import versestore
 
 # With this many coined words, every copy adds about as many new word types as the real corpus has.
 COINED_SHARE = 0.2
-
 
 Item = TypeVar("Item")
 
@@ -35,6 +34,10 @@ class Corpora:
             made.parent.mkdir(parents=True, exist_ok=True)
             (_grow if self.size > 1 else _shrink)(source, made, self.size)
         return made
+
+    def as_published(self, name: str, share: float = 1) -> Path:
+        """In its own format. Varied copies are bare text, so this grows no larger than the corpus."""
+        return replace(self, size=min(self.size, 1) * share).get(name)
 
 
 def _evenly(items: list[Item], share: float) -> list[Item]:

@@ -7,7 +7,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from typer.main import get_command
+
 import versestore
+from versestore.cli import app
 
 ROOT = Path(__file__).parents[2]
 
@@ -52,3 +55,12 @@ def test_no_option_is_written_out_twice():
 
 def test_no_command_s_summary_is_cut_short(cli):
     assert "..." not in cli("experiment", "--help").stdout.partition("Commands:")[2]
+
+
+def test_every_command_has_a_benchmark():
+    def names(command, words=()):
+        inner = getattr(command, "commands", None)
+        return [x for name in inner for x in names(inner[name], (*words, name))] if inner else [" ".join(words)]
+
+    jobs = "".join((ROOT / "benchmarks" / name).read_text(encoding="utf-8") for name in ("jobs.py", "commands.py"))
+    assert [x for x in names(get_command(app)) if not re.search(rf"(?m)(^ +|[\"`]){x}[ `]", jobs)] == []
