@@ -59,7 +59,7 @@ def commands() -> Iterator[str]:
     shared = sorted(usual.values())
     yield f"# Commands\n\n{NOTE}\n"
     yield "Results go to standard output and messages to standard error. A mistake or a failure gives status 1, a"
-    yield "misspelt command or option 2, and Ctrl-C 130. What stands in brackets may be left out,"
+    yield "misspelt command or option 2, Ctrl-C 130, and `kill` 143. What stands in brackets may be left out,"
     yield "and `=` gives its default.\n"
     yield "## Shared options\n\nThese mean the same in every command that does not explain them otherwise.\n"
     yield "| Option | Meaning |\n| --- | --- |"

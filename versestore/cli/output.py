@@ -45,8 +45,9 @@ def emit(table: pa.Table, format: Format, narrowed: Sequence[str] | None = None)
     For a person to read, it has only the `narrowed` columns, and no empty ones.
     """
     if format == Format.table:
-        names = [name for name in narrowed or table.column_names if name in table.column_names]
-        table = table.select([name for name in names if table[name].null_count < len(table)] or names)
+        table = table.select([name for name in narrowed if name in table.column_names]) if narrowed else table
+        filled = [at for at, column in enumerate(table.columns) if column.null_count < len(table)]
+        table = table.select(filled) if filled else table
     columns = (column.to_pylist(maps_as_pydicts="lossy") for column in table.columns)
     emit_rows(table.column_names, list(zip(*columns, strict=True)), format)
 

@@ -46,7 +46,7 @@ def _poems(book: Book, source: Source) -> list[Poem]:
     join_run_overs(book, mender)
     mark_long_lines(book)
     if is_prose(book) and not is_play(book):
-        source.notes.append("read as prose, with next to no verse found. --verbatim takes every line for a verse")
+        source.notes.append("next to no verse, so read as with --prose. --verbatim takes every line for a verse")
         return prose_document(book, mender)
     mark_headings(book, source.path.stem)
     mark_speeches(book)
