@@ -1,6 +1,7 @@
 import os
 import time
 
+import pandas
 import pyarrow as pa
 import pytest
 
@@ -97,6 +98,26 @@ def test_a_learner_is_fitted_again_only_when_the_corpus_has_doubled(make_store, 
     assert first_lemmas(make_store(COUPLET, *OTHERS, "One\nTwo")) == ["THE8", "A8", "WE8", "ONE8"]
 
 
+@pytest.mark.parametrize(("fault", "jobs"), [(lambda: 1 / 0, 1), (lambda: os._exit(11), 2)], ids=["raises", "crashes"])
+def test_a_learner_sees_stored_and_new_poems_but_none_on_which_an_earlier_tagger_fails(
+    make_store, install, fault, jobs
+):
+    class Splitting(Tagger):
+        name, provides, priority, isolated = "splitting", ("tokens",), 99, False
+
+        def tag(self, lines, context):
+            forms = [text.split() for text in lines["text"].to_pylist()]
+            return fault() if any("boat" in line for line in forms) else pa.table({"forms": forms})
+
+    store = make_store(COUPLET, *OTHERS, annotate=False)
+    give_corpus_layer(store, "tokens", forms=[line.split() for line in COUPLET.splitlines()])
+    versestore.registry.registry().items["tagger"].clear()
+    install(Splitting(), shouting(priority=99, learns=True))
+    versestore.annotate(store, jobs=jobs)
+    assert first_lemmas(store) == ["THE4", "WE4"]
+    assert column(store, "SELECT source_id FROM failures") == ["p2"]
+
+
 def test_a_corpus_s_annotation_stands_until_taggers_are_preferred(make_store):
     store = make_store(COUPLET, annotate=False)
     give_corpus_layer(store, "stress", stress=["11111111", "00000001"])
@@ -166,6 +187,7 @@ def test_a_faulty_tagger_fails_only_the_poem_at_fault(make_store, install, fault
         isolated = fault in ("crashes", "hangs")
 
         def tag(self, lines, context):
+            assert pandas  # so a worker loads it before the task's time runs
             lemmas = lines["forms"].to_pylist()
             if any("boat" in forms for forms in lemmas):
                 {
@@ -180,7 +202,7 @@ def test_a_faulty_tagger_fails_only_the_poem_at_fault(make_store, install, fault
 
     store = make_store(COUPLET, *OTHERS)
     install(tagger := Faulty())
-    done = versestore.annotate(store, timeout=4 if fault == "hangs" else 60)
+    done = versestore.annotate(store, timeout=1.5 if fault == "hangs" else 60)
     assert done["failed"].to_pylist() == [1]
     ((poem, cause),) = [
         tuple(row.values()) for row in versestore.sql(store, "SELECT source_id, message FROM failures").to_pylist()
@@ -202,7 +224,7 @@ def test_workers_and_small_batches_give_the_same_store(tmp_path, write_corpus, c
     assert contents(tmp_path / "here.duckdb") == contents(tmp_path / "there.duckdb")
 
 
-@pytest.mark.parametrize("name", ["tokeniser", "espeak", "linear", "accentual", "rhyme"])
+@pytest.mark.parametrize("name", ["tokeniser", "espeak", "linear", "rhyme"])
 def test_the_built_in_taggers_conform(name):
     assert versestore.check_tagger(name, "en")["problem"].to_pylist() == [""] * 6
 

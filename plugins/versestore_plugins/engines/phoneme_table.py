@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.plugin import WordTypes
 from versestore_plugins.engines.arrays import offsets_of, owners, ranges
+from versestore_plugins.engines.batch import Words
+from versestore_plugins.engines.hashing import digest
 from versestore_plugins.sounds.phonemes import is_fixed, is_nucleus, unmarked
 
 _HASH_BASE = 0x9E3779B97F4A7C15
@@ -21,14 +21,15 @@ class PhonemeTable:
     """The words' phonemes end to end. A space at the edge of a word gives an empty phoneme."""
 
     def __init__(self, words: Sequence[str] | pa.Array) -> None:
-        split = WordTypes(pc.split_pattern(pa.array(words, pa.string()) if isinstance(words, Sequence) else words, " "))
-        self.kinds, self.ids, self.offsets = split.types, split.ids.astype(np.int64), split.offsets.astype(np.int64)
+        split = Words.of(pc.split_pattern(pa.array(words, pa.string()) if isinstance(words, Sequence) else words, " "))
+        self.kinds: list[str] = split.types.to_pylist()
+        self.ids, self.offsets = split.ids, split.offsets
         self.nuclei = np.flatnonzero(self.each(is_nucleus, bool))
         """The places of the nuclei. The arrays below have an item for each."""
         self.word = owners(self.offsets)[self.nuclei]
         self.sizes = np.bincount(self.word, minlength=len(words))
         """The number of syllables in each word."""
-        self.place = np.arange(len(self.nuclei)) - (np.cumsum(self.sizes) - self.sizes)[self.word]
+        self.place = np.arange(len(self.nuclei)) - offsets_of(self.sizes)[self.word]
         self.start, self.end = self.offsets[self.word], self.offsets[self.word + 1]
 
     def each(self, function: Callable[[str], Any], dtype: type) -> NDArray[Any]:
@@ -43,7 +44,7 @@ class PhonemeTable:
     @cached_property
     def codes(self) -> NDArray[np.uint64]:
         """A hash of each phoneme, without its stress."""
-        return self.each(lambda kind: crc32(unmarked(kind).encode()) + 1, np.uint64)
+        return self.each(lambda kind: digest(unmarked(kind)) + 1, np.uint64)
 
     @cached_property
     def _running(self) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -54,7 +55,7 @@ class PhonemeTable:
     def stretch(self, left: NDArray[np.integer], right: NDArray[np.integer]) -> NDArray[np.uint64]:
         """For each nucleus, a hash of its word's phonemes from `left` up to `right`: a difference of running sums."""
         sums, inverses = self._running
-        left, right = np.clip(left, self.start, self.end), np.clip(right, self.start, self.end)
+        left, right = (np.minimum(np.maximum(edge, self.start), self.end) for edge in (left, right))
         return np.asarray((sums[right] - sums[left]) * inverses[left])
 
     def codas(self) -> pa.Array:

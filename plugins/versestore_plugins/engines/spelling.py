@@ -101,10 +101,10 @@ class Spelling:
         fitting = []
         for pattern, replacement in self.likely:
             if pattern.search(word):
-                fitting.append((pattern, replacement))
-                yield pattern.sub(replacement, word)
-        for (first, one), (second, other) in combinations(fitting, 2):
-            yield second.sub(other, first.sub(one, word))
+                yield (changed := pattern.sub(replacement, word))
+                fitting.append((changed, pattern, replacement))
+        for (changed, _, _), (_, pattern, replacement) in combinations(fitting, 2):
+            yield pattern.sub(replacement, changed)
 
 
 @cache

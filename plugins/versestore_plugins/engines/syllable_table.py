@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore_plugins.engines.arrays import Flags, Ints, offsets_of
+from versestore_plugins.engines.arrays import Flags, Ints, offsets_of, owners
 from versestore_plugins.engines.batch import Column, Words, words_of
 from versestore_plugins.engines.hashing import Hashes, digests
 from versestore_plugins.engines.phoneme_table import PhonemeTable
@@ -50,11 +50,11 @@ class SyllableTable:
         self.words = words
         self.offsets: NDArray[np.int64] = firsts[words.offsets]
         """Where each line's syllables start, followed by their number."""
-        self.token: NDArray[np.int64] = np.repeat(np.arange(len(sizes)), sizes)
+        self.token: NDArray[np.int64] = owners(firsts)
         """The place of each syllable's token among the batch's tokens."""
         self.place: NDArray[np.int64] = np.arange(firsts[-1]) - firsts[self.token]
         """Each syllable's place in its word, from 0."""
-        rows = (np.cumsum(type_sizes) - type_sizes)[words.ids][self.token] + self.place
+        rows = offsets_of(type_sizes)[words.ids][self.token] + self.place
         kinds, codas = types.ids[types.nuclei][rows], types.codas().dictionary_encode()
         self.nuclei = Strings(pa.array(map(unmarked, types.kinds), pa.string()), kinds)
         self.codas = Strings(codas.dictionary, np.asarray(codas.indices, np.int64)[rows])

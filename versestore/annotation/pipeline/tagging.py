@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pyarrow as pa
 
@@ -20,6 +20,8 @@ from versestore.store.results import among, read_lines
 BATCH_LINES = 20_000
 # A plugin may be slow or may hang: small batches keep its progress visible and its timeouts short.
 ISOLATED_BATCH_LINES = 2_000
+# These keep the workers busy while this process commits.
+SPARE_BATCHES = 8
 FIT_LINES = 80_000
 # After a crash or a hang, a batch is tried again in this many parts.
 RETRY_PARTS = 8
@@ -31,8 +33,8 @@ MOST_LOSSES_IN_A_ROW = 10
 class Batch:
     steps: tuple[Step, ...]
     poems: Poems
-    turn: int = 0
-    """Decides its worker. Poems that come to the same one again find their words worked out."""
+    turn: int | None = None
+    """Decides its worker, if given. Poems that come to the same one again find their words worked out."""
 
     @property
     def line_count(self) -> int:
@@ -61,9 +63,10 @@ class Tagging:
         batches = self._batches([work for work in works if work.next_steps])
         waiting = deque(Batch(work.next_steps, poems, turn) for turn, (work, poems) in enumerate(batches))
         running: deque[tuple[Batch, Callable[[], Tagged]]] = deque()
-        losses = 0
+        # A tagger that hangs is found out sooner with a short queue.
+        losses, spare = 0, 0 if any(work.steps[0].tagger.isolated for work in works) else SPARE_BATCHES
         while waiting or running:
-            while waiting and len(running) < 3 * self.executor.workers:
+            while waiting and len(running) < 2 * self.executor.workers + spare:
                 batch = waiting.popleft()
                 running.append((batch, self._start(tag_batch, batch)))
             batch, wait = running.popleft()
@@ -74,7 +77,7 @@ class Tagging:
                 if len(batch.poems) > 1:
                     size = -(-len(batch.poems) // RETRY_PARTS)
                     parts = [batch.poems[start : start + size] for start in range(0, len(batch.poems), size)]
-                    waiting.extendleft(replace(batch, poems=part) for part in reversed(parts))
+                    waiting.extendleft(Batch(batch.steps, part) for part in reversed(parts))
                     continue
                 losses += 1
                 self._fail(batch, str(error))

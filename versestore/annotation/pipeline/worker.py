@@ -45,8 +45,9 @@ Task = tuple[tuple[Step, ...], bytes]
 
 
 def warm_up(_: None) -> None:
-    """Load what every batch needs."""
+    """Load what every batch needs: the plugins, and pandas, which Arrow imports for its first array."""
     registry()
+    pa.array([0])
 
 
 def tag_batch(task: Task) -> Tagged:

@@ -10,8 +10,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from versestore.plugin import Context, Tagger, VersestoreError, WordTypes, find_language
+from versestore.plugin import Context, Tagger, VersestoreError, find_language
 from versestore_plugins.engines import dictionary
+from versestore_plugins.engines.batch import forms_of
+from versestore_plugins.engines.lexicon import Entries
 from versestore_plugins.engines.modernising import modernised
 from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.morphology.model import Model
@@ -40,13 +42,16 @@ def _model(path: Path) -> Model:
     return _loaded(path, path.stat().st_mtime_ns if path.exists() else 0)
 
 
-@lru_cache(maxsize=100_000)
 def _dictionary_lemma(form: str, lang: str) -> str:
     spelling = words.plain(form)
     if len(spelling) > words.LONGEST_WORD or words.is_punctuation(spelling):
         return spelling
     guess = dictionary.guesser(lang)
     return guess(spelling.lower()) or guess(spelling) or spelling.lower()
+
+
+def _dictionary_lemmas(forms: Entries, lang: str) -> pa.Array:
+    return pa.array([_dictionary_lemma(form, lang) for form in forms.texts()], pa.string())
 
 
 class Linear(Tagger):
@@ -83,8 +88,9 @@ class Linear(Tagger):
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
         if path := _path(context):
             return _model(path).tag(lines)
-        forms = WordTypes(lines["forms"])
-        return pa.table({"lemmas": forms.per_type([_dictionary_lemma(form, context.lang) for form in forms.types])})
+        forms = forms_of(lines)
+        lemmas = forms.entries.each(_dictionary_lemmas, context.lang)
+        return pa.table({"lemmas": forms.per_token(lemmas.take(forms.ids))})
 
     def retrain(self, examples: pa.Table, context: Context, from_scratch: bool) -> bytes:
         """A model file's content, from the model in use and lines of `poem_id`, `forms`, `upos` and `lemmas`."""

@@ -21,7 +21,7 @@ from versestore_plugins.engines.lexicon import Entries
 from versestore_plugins.engines.morphology.features import Tokens, type_features
 from versestore_plugins.engines.morphology.lemmas import Lemmatiser
 from versestore_plugins.engines.morphology.tags import TAG_IDS
-from versestore_plugins.engines.morphology.vocabulary import words_of
+from versestore_plugins.engines.morphology.vocabulary import looked_up
 from versestore_plugins.engines.morphology.weights import SCALE, Scores, Weights
 from versestore_plugins.engines.morphology.words import LONGEST_WORD
 
@@ -45,7 +45,7 @@ def _type_scores(spellings: Entries, weights: Weights, lang: str) -> Scores:
 
 
 def _lemmas(spellings: Entries, lemmatiser: Lemmatiser, tag: str) -> pa.Array:
-    found = map(lemmatiser.lemma, spellings.texts(), words_of(spellings, lemmatiser.lang), repeat(tag))
+    found = map(lemmatiser.lemma, spellings.texts(), looked_up(spellings, lemmatiser.lang), repeat(tag))
     return pa.array(list(found), pa.string())
 
 

@@ -48,7 +48,7 @@ def shapes_of(spellings: Entries) -> NDArray[np.uint8]:
     return spellings.each(_shapes)
 
 
-def words_of(spellings: Entries, lang: str) -> list[words.Word]:
+def looked_up(spellings: Entries, lang: str) -> list[words.Word]:
     return list(spellings.lower().each(_words, lang).tolist())
 
 

@@ -17,8 +17,7 @@ WIDTH = TAG_IDS["PUNCT"]
 
 Scores = NDArray[np.int16]
 
-_SHIFT = 12
-_COLUMNS_AT_ONCE = 16_384
+_COLUMNS_AT_ONCE = 65_536
 _LAST_KEY = np.uint32(2**32 - 1)
 
 
@@ -54,19 +53,24 @@ class Weights:
     @cached_property
     def _first(self) -> NDArray[np.int32]:
         """Where the keys with each value of the high bits start. Hashes are even, so a search begins on its goal."""
-        counts = np.bincount(self.keys >> _SHIFT)
-        return (np.cumsum(counts) - counts).astype(np.int32)
+        steps = np.diff((self.keys >> self._shift).astype(np.int64), prepend=-1)
+        return np.repeat(np.arange(len(steps), dtype=np.int32), steps)
 
-    def _find(self, hashes: Hashes) -> NDArray[np.intp]:
-        index = self._first.take(hashes >> _SHIFT).astype(np.intp)
-        found = self.keys.take(index)
+    @cached_property
+    def _shift(self) -> int:
+        """The low bits to drop, so that there are two to four values for each key."""
+        return 31 - len(self.keys).bit_length()
+
+    def _find(self, hashes: Hashes) -> NDArray[np.int32]:
+        """The row of each feature."""
+        index = self._first.take(hashes >> self._shift, mode="wrap")
+        found = self.keys.take(index, mode="wrap")
         behind = np.flatnonzero(found < hashes)
-        while len(behind):
-            index[behind] += 1
-            found[behind] = self.keys.take(index[behind])
-            behind = behind[found[behind] < hashes[behind]]
-        index |= -(found != hashes).view(np.int8)  # -1, the last row
-        return index
+        sought, at = hashes[behind], index[behind] + 1
+        while (further := self.keys.take(at) < sought).any():
+            at += further
+        index[behind], found[behind] = at, self.keys.take(at)
+        return np.maximum(index, (found != hashes) * np.int32(len(self.keys) - 1))
 
     def scores(self, features: Hashes) -> Scores:
         """A score for each tag, for each column of features."""
@@ -75,5 +79,5 @@ class Weights:
         for start in range(0, len(total), _COLUMNS_AT_ONCE):
             piece = slice(start, start + _COLUMNS_AT_ONCE)
             for hashes in features[:, piece]:
-                total[piece] += self.rows.take(self._find(hashes), axis=0)
+                total[piece] += self.rows.take(self._find(hashes), axis=0, mode="wrap")
         return total

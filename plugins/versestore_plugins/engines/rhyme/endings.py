@@ -3,7 +3,6 @@
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from versestore_plugins.engines.arrays import offsets_of, ranges
 from versestore_plugins.engines.batch import forms_of, words_of
-from versestore_plugins.engines.hashing import Hashes, combine, digests
+from versestore_plugins.engines.hashing import Hashes, combine, digest, digests
 from versestore_plugins.engines.lexicon import Entries
 from versestore_plugins.engines.syllable_table import phonemes_of
 from versestore_plugins.sounds.phonemes import FIXED_WEAK, PRIMARY, SECONDARY, is_nucleus, unmarked
@@ -46,7 +45,7 @@ def _describe(phoneme: str) -> tuple[int, int, bool, int, int]:
     letters = [letter for letter in unicodedata.normalize("NFD", sound.translate(LOOSE)) if letter.isalpha()]
     loose = "".join(dict.fromkeys(letter for letter in letters if unicodedata.category(letter) != "Lm"))
     stress = 2 if PRIMARY in phoneme else int(SECONDARY in phoneme and FIXED_WEAK not in phoneme)
-    return crc32(sound.encode()), crc32(loose.translate(LOOSE).encode()), nucleus, stress, ord(sound[:1] or " ")
+    return digest(sound), digest(loose.translate(LOOSE)), nucleus, stress, ord(sound[:1] or " ")
 
 
 def _spelling(words: Entries) -> Hashes:

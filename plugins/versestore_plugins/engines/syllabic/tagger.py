@@ -119,7 +119,11 @@ def _syllables(vowels: Vowels, carriers: Ints) -> dict[str, pa.Array]:
     plain = pa.array([sounds[0] for sounds in vowels.phonology.vowels])
     nuclei = pc.if_else(counts[rows] > 1, plain.take(vowels.sound[carriers]), columns["nuclei"].values)
     codas = columns["codas"].values
-    for consonant, linked in vowels.links.items():
-        codas = pc.if_else(np.isin(carriers, linked), consonant, codas)
+    if vowels.links:
+        link = np.full(len(vowels.line), -1)
+        for number, linked in enumerate(vowels.links.values()):
+            link[linked] = number
+        places = np.where(link[carriers] < 0, np.arange(len(codas)), len(codas) + link[carriers])
+        codas = pa.concat_arrays([codas, pa.array(list(vowels.links))]).take(places)
     lists = {"nuclei": nuclei, "codas": codas}
     return columns | {name: pa.ListArray.from_arrays(columns[name].offsets, items) for name, items in lists.items()}
