@@ -199,6 +199,11 @@ def test_markdown_keeps_dashes_and_numbers_that_open_a_verse(parse):
     ]
 
 
+def test_markdown_keeps_the_lines_between_two_old_quotation_marks(parse):
+    text = "`Who goes there?' the miller cried,\nAnd held his lantern high;\n`A friend,' the frost replied."
+    assert [poem.text for poem in parse("markdown", text)] == [text]
+
+
 def test_word_s_deleted_and_hidden_text(parse, docx):
     def paragraph(text, style=""):
         return f"<w:p><w:r><w:rPr>{style}</w:rPr><w:t>{text}</w:t></w:r></w:p>"

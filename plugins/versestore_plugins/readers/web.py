@@ -82,7 +82,9 @@ class MarkdownReader(_PageReader):
                 items = (item.strip().strip("\"'") for item in re.split(r"\n\s*- ", value.strip(" []>|")))
                 about[field] = (" & " if field == "author" else "; ").join(filter(None, items))
         # A verse may start with a dash or a number, or be indented, and is no list, link target or code for that.
-        markdown = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).disable(["list", "code", "reference"])
+        # Old e-texts open quotations with `, and the lines between two of those would be run together.
+        ignored = ["list", "code", "reference", "backticks"]
+        markdown = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).disable(ignored)
         pages = Pages(source.verbatim)
         page = markdown.render(_RULE_UNDER_STANZA.sub("\\1\n", text))
         pages.add(parse_html(re.sub(r"<br ?/?><br />\n", "<br />", page)))  # a break that was typed and added too
