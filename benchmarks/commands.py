@@ -175,17 +175,18 @@ def fetch(bench: Bench) -> Iterator[Row]:
 
 
 def experiments(bench: Bench) -> Iterator[Row]:
-    """the experiments, on the Czech task and the Kinsmen"""
+    """the experiments, on the German corpus, a third of the Czech one and the Kinsmen"""
     lines = """
-        experiment periods STORE
-        experiment subcorpus STORE --sample-lines 20
-        experiment cross-validate STORE --sample-lines 20
-        experiment importance STORE --sample-lines 20
-        experiment sweep STORE --sample-lines 20 --sizes 100,500
-        experiment transfer STORE --sample-lines 10 --sizes 100,500 --train 'poem_id % 2 = 0' --test 'poem_id % 2 = 1'
-        experiment vote STORE --sample-lines 20
+        experiment subcorpus STORE
+        experiment cross-validate STORE
+        experiment importance STORE
+        experiment sweep STORE --sizes 100,500
+        experiment transfer STORE --sizes 100,500 --samples 3 --train 'poem_id % 2 = 0' --test 'poem_id % 2 = 1'
+        experiment vote STORE
     """
-    yield from bench.rows(bench.task(), lines, "Czech task")
+    yield from bench.rows(bench.corpus("de")[0], lines, "German")
+    bench.run("ingest", dated := bench.folder / "dated.duckdb", bench.corpora.as_published(CORPORA["cs"], 1 / 3))
+    yield from bench.rows(dated, "experiment periods STORE", "Czech")
     yield from bench.rows(bench.annotated("kinsmen", [KINSMEN])[0], "experiment passages STORE", "Kinsmen")
 
 
