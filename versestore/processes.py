@@ -25,9 +25,8 @@ from versestore.errors import VersestoreError
 # Workers share the cores between them, so none should start threads of its own.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # glibc and Arrow would hand each large array back to the system, and fault its pages in again for the next.
-_MALLOC = {"mmap_threshold": 32 << 20, "trim_threshold": 256 << 20, "top_pad": 16 << 20, "hugetlb": 1}
 _KEEP_MEMORY = {
-    "GLIBC_TUNABLES": ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items()),
+    "GLIBC_TUNABLES": f"glibc.malloc.mmap_threshold={32 << 20}:glibc.malloc.trim_threshold={256 << 20}",
     "ARROW_DEFAULT_MEMORY_POOL": "system",
 }
 _START = "import sys; sys.path[:] = sys.argv[2:]; from versestore.processes import serve; serve(sys.argv[1])"

@@ -118,6 +118,14 @@ def test_a_learner_sees_stored_and_new_poems_but_none_on_which_an_earlier_tagger
     assert column(store, "SELECT source_id FROM failures") == ["p2"]
 
 
+def test_a_fit_that_fails_leaves_the_other_layers_to_be_made(make_store, install):
+    install(shouting(priority=99, learns=True, fit=lambda lines, context: 1 / 0))
+    store = make_store(COUPLET)
+    (message,) = column(store, "SELECT message FROM failures")
+    assert message.endswith("while learning from the corpus")
+    assert set(column(store, "SELECT layer FROM sources")) == set(default_taggers("en")) - {"lemma"}
+
+
 def test_a_corpus_s_annotation_stands_until_taggers_are_preferred(make_store):
     store = make_store(COUPLET, annotate=False)
     give_corpus_layer(store, "stress", stress=["11111111", "00000001"])

@@ -7,6 +7,9 @@ from typing import Any, Protocol, overload
 
 from versestore.plugin import find_language
 
+MOST_LOADED = 2
+"""A dictionary takes up to 150 MB, and a store's languages are tagged one after another."""
+
 
 class Entries(Protocol):
     @overload
@@ -47,8 +50,7 @@ def analyser(lang: str) -> Analyser | None:
 def _factory() -> Any:
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-    # A dictionary takes up to 150 MB, and a store's languages are tagged one after another.
-    return DefaultDictionaryFactory(cache_max_size=2)
+    return DefaultDictionaryFactory(cache_max_size=MOST_LOADED)
 
 
 @cache

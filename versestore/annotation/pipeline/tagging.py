@@ -1,4 +1,4 @@
-"""Sends batches to an executor and narrows a crash or a hang down to the poems at fault."""
+"""Sends batches and fits to an executor, and narrows a crash or a hang down to the poems at fault."""
 
 from collections import deque
 from collections.abc import Callable, Sequence

@@ -52,7 +52,7 @@ _SOUNDS = Rewrites(
     (r" (iː?)(?= [aeiou])", r" \1 j"),
     (r" (t[sʃ]|[ptcksʃf])(?= [bdɟɡzʒ])", lambda match: " " + _VOICED[match[1]]),
     (r" (d[zʒ]|[bdɟɡzʒvh])(?= $)(?<!^ .)", lambda match: " " + _VOICELESS[match[1]]),
-    (f"^(.*? )({_NUCLEUS})", r"\1ˈ\2"),
+    (f"^(.*? )({_NUCLEUS})", lambda match: f"{match[1]}ˈ{match[2]}"),
 )
 
 
