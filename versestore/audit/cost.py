@@ -107,8 +107,7 @@ class _Trial:
         self.lines = read_lines(store, poem_ids, list(self.layers))
         for table in ("_poems", "_lines", "_results"):
             rows = store.query(f"FROM {table} WHERE {among(poem_ids)} {'AND active' if table == '_results' else ''}")
-            with scratch.registered(copied=rows):
-                scratch.db.execute(f"INSERT INTO {table} BY NAME FROM copied")
+            scratch.append(table, rows)
         scratch.db.execute(f"UPDATE _results SET run_id = {CORPUS_RUN}, chosen = true")
         for layer in self.layers:
             self._put(layer, self.lines)

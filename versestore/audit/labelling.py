@@ -27,12 +27,8 @@ def record_labels(store: Store, verdicts: Sequence[Verdict]) -> None:
         verdict.item.set_label(verdict.reviewer, verdict.label)
         place = {"audit_id": verdict.audit.audit_id, "item_no": verdict.item.item_no, "poem_id": verdict.item.poem_id}
         rows.append({**place, "reviewer": verdict.reviewer, **_cells(verdict.label)})
-    with store.registered(new_labels=pa.Table.from_pylist(rows)):
-        store.db.execute(f"""
-            INSERT INTO _audit_labels BY NAME
-            SELECT *, (SELECT coalesce(max(import_no), 0) + 1 FROM _audit_labels) AS import_no, {NOW} AS imported_at
-            FROM new_labels
-        """)
+    next_import = "(SELECT coalesce(max(import_no), 0) + 1 FROM _audit_labels)"
+    store.append("_audit_labels", pa.Table.from_pylist(rows), import_no=next_import, imported_at=NOW)
     # Only a change of the agreed value touches the corrections, so one that was undone stays undone.
     changed = {key: verdict for key, verdict in touched.items() if verdict.item.agreed() != before[key]}
     added = [

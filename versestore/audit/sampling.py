@@ -145,11 +145,8 @@ def _record(
     audit_id = int(store.value("SELECT coalesce(max(audit_id), 0) + 1 FROM _audits"))
     audit = {"audit_id": audit_id, "code": code, "field": field.name, "frame_hash": frame_hash, **settings}
     audit["taggers"] = ", ".join(run_names(store, results(field), poems))
-    with store.registered(new_audit=pa.Table.from_pylist([audit]), new_items=pa.Table.from_pylist(items)):
-        store.db.execute(f"""
-            INSERT INTO _audits BY NAME SELECT *, {NOW} AS drawn_at FROM new_audit;
-            INSERT INTO _audit_items BY NAME SELECT {audit_id} AS audit_id, * FROM new_items
-        """)
+    store.append("_audits", pa.Table.from_pylist([audit]), drawn_at=NOW)
+    store.append("_audit_items", pa.Table.from_pylist(items), audit_id=str(audit_id))
     return audit_id
 
 

@@ -81,6 +81,12 @@ class Store:
             with self.registered(inserted=pa.table(columns)):
                 self.db.execute(f"INSERT INTO {table} FROM inserted")
 
+    def append(self, table: str, rows: pa.Table, **more: str) -> None:
+        """Append rows by their columns' names. `more` has a SQL expression for each further column."""
+        with self.registered(appended=rows):
+            columns = "".join(f", {value} AS {name}" for name, value in more.items())
+            self.db.execute(f"INSERT INTO {table} BY NAME SELECT *{columns} FROM appended")
+
     @contextmanager
     def registered(self, **tables: pa.Table) -> Iterator[None]:
         """Let the SQL in this block read Arrow tables by name."""

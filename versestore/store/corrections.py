@@ -49,8 +49,8 @@ def placed_corrections(store: Store, poems: str = "true", layer: Layer | None = 
     return placed
 
 
-def warn_of_orphans(store: Store) -> int:
-    """Say how many corrections no longer apply because their text has changed, and return that number."""
+def warn_of_orphans(store: Store) -> None:
+    """Say how many corrections no longer apply because their text has changed."""
     changed = "poem_id IN (SELECT poem_id FROM _corrections ANTI JOIN _poems USING (poem_id, text_hash))"
     if orphans := sum(correction.line_no is None for correction in placed_corrections(store, changed)):
         log.warning(
@@ -58,7 +58,6 @@ def warn_of_orphans(store: Store) -> int:
             "See `versestore corrections list --status orphaned`.",
             orphans,
         )
-    return orphans
 
 
 def apply_corrections(store: Store, layer: Layer, lines: list[Line]) -> None:

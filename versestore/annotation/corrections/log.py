@@ -37,8 +37,7 @@ def record(store: Store, added: Sequence[Correction] = (), undone: Iterable[int]
         ids, undone = list(range(first, first + len(added))), list(undone)
         if added:
             rows = [{"correction_id": number, **asdict(new)} for number, new in zip(ids, added, strict=True)]
-            with store.registered(new_rows=pa.Table.from_pylist(rows)):
-                store.db.execute(f"INSERT INTO _corrections BY NAME SELECT *, {NOW} AS made_at FROM new_rows")
+            store.append("_corrections", pa.Table.from_pylist(rows), made_at=NOW)
         store.db.execute(f"""
             INSERT INTO _undoings SELECT correction_id, poem_id, {NOW} FROM _corrections WHERE {with_ids(undone)}
         """)

@@ -14,6 +14,7 @@ from versestore.batches import Poems, cut
 from versestore.layers import Layer
 from versestore.progress import progress
 from versestore.store import Store
+from versestore.store.fields import token_spans
 from versestore.store.results import among, read_lines
 
 BATCH_LINES = 60_000
@@ -115,8 +116,4 @@ def _read(store: Store, poem_ids: list[int], layers: Mapping[str, Layer]) -> Bat
 
 def spaces_after(text: str, forms: Sequence[str]) -> list[bool]:
     """For each token, whether a space or the end of the line follows it."""
-    spaced, end = [], 0
-    for form in forms:
-        end = text.find(form, end) + len(form)
-        spaced.append(text[end : end + 1] in " ")
-    return spaced
+    return [text[end : end + 1] in " " for _, end in token_spans(text, forms)]

@@ -22,7 +22,6 @@ from versestore.plugin import Reader, tidy
 # More poems than this add nothing to the evidence for the language of a file or a batch.
 POOLED_POEMS = 300
 
-
 log = logging.getLogger(__name__)
 
 

@@ -71,8 +71,7 @@ def _write(store: Store, changes: Sequence[Change]) -> None:
     store.db.execute(f"DELETE FROM _poems WHERE {among(change.new.poem_id for change in changes if change.old)}")
     columns = dict(zip(Record._fields, zip(*(change.new for change in changes), strict=True), strict=True))
     poems = pa.table({**columns, "meta": pa.array(columns["meta"], pa.map_(pa.string(), pa.string()))})
-    with store.registered(new_poems=poems):
-        store.db.execute("INSERT INTO _poems BY NAME FROM new_poems")
+    store.append("_poems", poems)
     if rewritten:
         _write_lines(store, rewritten)
     if any(change.action != "unchanged" for change in changes):  # a file that only moved outdates nothing
@@ -87,8 +86,7 @@ def _write_lines(store: Store, changes: Sequence[Change]) -> None:
     for name, values in (("poem_id", poem_ids), ("line_no", line_nos)):
         rows = rows.append_column(name, pa.array(values, pa.int32()))
     marks = [name for name in MARKS.names if name in rows.column_names]
-    with store.registered(new_lines=rows.select(LINE_SCHEMA.names + marks)):
-        store.db.execute("INSERT INTO _lines BY NAME FROM new_lines")
+    store.append("_lines", rows.select(LINE_SCHEMA.names + marks))
     for name, layer in LAYERS.items():
         held = np.array([name in change.entry.layers for change in changes])
         if held.any():

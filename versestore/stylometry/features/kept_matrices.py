@@ -68,13 +68,12 @@ def keep_matrix(
     with store.transaction():
         _write_counts(store, name, counts, numbers, rows, known.num_rows)
         _write_wide(store, name, matrix, kept, rows if set(kept) == set(earlier) else None)
-        with store.registered(new_columns=matrix.features.append_column("column_no", pa.array(kept))):
-            store.db.execute(f"""
-                DELETE FROM _matrices WHERE name = '{name}';
-                DELETE FROM _matrix_columns WHERE matrix = '{name}';
-                INSERT INTO _matrices SELECT '{name}', {", ".join(map(quote_text, recipe))}, revision FROM _meta;
-                INSERT INTO _matrix_columns BY NAME SELECT '{name}' AS matrix, * FROM new_columns
-            """)
+        store.db.execute(f"""
+            DELETE FROM _matrices WHERE name = '{name}';
+            DELETE FROM _matrix_columns WHERE matrix = '{name}';
+            INSERT INTO _matrices SELECT '{name}', {", ".join(map(quote_text, recipe))}, revision FROM _meta
+        """)
+        store.append("_matrix_columns", matrix.features.append_column("column_no", pa.array(kept)), matrix=f"'{name}'")
     return matrix
 
 
@@ -114,13 +113,12 @@ def _write_counts(
     new_counts = pa.table({"sample_id": sample_ids, "column_no": numbers[cells.col], "count": cells.data})
     first = 0 if rows is None else known
     new_features = counts.features.append_column("column_no", pa.array(numbers)).filter(numbers >= first)
-    with store.registered(new_counts=new_counts, new_features=new_features):
-        store.db.execute(f"""
-            DELETE FROM _matrix_counts WHERE matrix = '{name}' AND {among_samples(rows)};
-            DELETE FROM _matrix_features WHERE matrix = '{name}' AND column_no >= {first};
-            INSERT INTO _matrix_counts BY NAME SELECT '{name}' AS matrix, * FROM new_counts;
-            INSERT INTO _matrix_features BY NAME SELECT '{name}' AS matrix, * FROM new_features
-        """)
+    store.db.execute(f"""
+        DELETE FROM _matrix_counts WHERE matrix = '{name}' AND {among_samples(rows)};
+        DELETE FROM _matrix_features WHERE matrix = '{name}' AND column_no >= {first}
+    """)
+    store.append("_matrix_counts", new_counts, matrix=f"'{name}'")
+    store.append("_matrix_features", new_features, matrix=f"'{name}'")
 
 
 def _write_wide(store: Store, name: str, matrix: FeatureMatrix, numbers: Integers, rows: Integers | None) -> None:

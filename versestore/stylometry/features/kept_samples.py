@@ -45,14 +45,14 @@ def read_samples(store: Store, name: str, rows: Integers | None = None) -> Sampl
 
 
 def write_samples(store: Store, name: str, sampling: Sampling, samples: Samples) -> None:
-    with store.transaction(), store.registered(new_samples=samples.table, new_lines=samples.lines):
+    with store.transaction():
         delete_samples(store, name)
         store.db.execute(f"""
             INSERT INTO _sample_sets SELECT '{name}', {quote_text(json.dumps(asdict(sampling)))}, revision FROM _meta;
-            INSERT INTO _samples BY NAME SELECT '{name}' AS sample_set, * FROM new_samples;
-            INSERT INTO _sample_lines BY NAME SELECT '{name}' AS sample_set, * FROM new_lines;
             UPDATE _matrices SET revision = -1 WHERE sample_set = '{name}'
         """)
+        store.append("_samples", samples.table, sample_set=f"'{name}'")
+        store.append("_sample_lines", samples.lines, sample_set=f"'{name}'")
 
 
 def delete_samples(store: Store, name: str) -> None:
