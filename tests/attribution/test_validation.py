@@ -110,7 +110,7 @@ def test_a_model_reads_the_language_of_the_disputed_poems(poems, verse, tokenise
 
 
 def test_a_large_corpus_is_cut_down_evenly(poems, verse, tokenised, monkeypatch):
-    monkeypatch.setattr(selection, "MOST_LINES", 400)
+    monkeypatch.setitem(selection.MOST_LINES, "verse", 400)
     epic = {"author": "Poet E", "text": verse("E", 0, 900)}
     store = tokenised([*poems("A", each=60), *poems("B", each=5), epic, {"text": verse("A", 99)}])
     model = versestore.train(store, features="word")

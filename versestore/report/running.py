@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -46,9 +47,10 @@ def run(
     if store is not None and not isinstance(store, Store) and Path(store).expanduser().resolve() == target.resolve():
         raise VersestoreError(f"{target} cannot be both the store and the report. Choose another name.")
     Method.named(model, seed)  # a mistyped name is refused before the long work
-    with Store() as scratch:
-        kept = scratch if store is None else store
+    with ExitStack() as stack:
         with workers_for(files, jobs):
+            scratch = stack.enter_context(Store())
+            kept = scratch if store is None else store
             read = ingest(kept, files, lang, prose=prose, jobs=jobs)
             candidates = scratch.value(f"SELECT count(DISTINCT author) FROM poems WHERE NOT {IN_REFERENCE_FOLDER}")
             # One candidate is judged by wording alone, so only a kept store or a condition can need the layers.

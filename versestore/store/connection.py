@@ -118,12 +118,16 @@ class Store:
             self.in_transaction = False
 
     def release_memory(self) -> None:
-        """Drop the cached blocks of a store file. DuckDB does so only to get under its limit."""
+        """Hand cached blocks and freed memory back to the system. DuckDB does so only to get under its limit."""
+        import pyarrow as pa
+
         if self.path and not self.in_transaction:
             limit = self.value("SELECT current_setting('memory_limit')")
             with suppress(duckdb.OutOfMemoryException):
                 self.db.execute("SET memory_limit = '64MB'")
             self.db.execute(f"SET memory_limit = {quote_text(limit)}")
+        pa.default_memory_pool().release_unused()
+        pa.system_memory_pool().release_unused()
 
     @property
     def revision(self) -> int:

@@ -2,12 +2,13 @@
 
 import logging
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from versestore.errors import VersestoreError
 from versestore.store import Store
+from versestore.stylometry.attribution.engine.choice import commonest
 from versestore.stylometry.attribution.engine.data import Lines
 from versestore.stylometry.attribution.reading import FamilyRecord, Reading, Texts, count_unquoted, read_words
 from versestore.stylometry.attribution.selection import DISPUTED, Poem, choose_poems, choose_references
@@ -19,6 +20,9 @@ from versestore.stylometry.features.families import Choice, parse_features
 from versestore.stylometry.features.selection import line_keys, listed, select_lines
 from versestore.stylometry.folds import FOLDS, work_groups
 from versestore.stylometry.sources import CORPUS, annotated, sources_of
+
+# Fitting has the peak of memory, and needs nothing that counting has left in caches.
+LINES_WORTH_RELEASING = 30_000
 
 log = logging.getLogger(__name__)
 
@@ -57,12 +61,8 @@ class Corpus:
     notes: list[str]
     usual_features: bool
     """False if the user named the features."""
-
-    @property
-    def one_work(self) -> Mask:
-        """The authors who have a single work, or a single text."""
-        single = work_groups([poem.author for poem in self.poems], [poem.work for poem in self.poems])[1]
-        return np.isin(self.authors, list(single))
+    one_work: Mask
+    """The authors who have a single work, or a single text."""
 
     def sample_size(self) -> int:
         """The longest usual size of which most authors have enough samples."""
@@ -96,13 +96,20 @@ def read_corpus(store: Store, request: Request) -> Corpus:
     if choices and (len(authors) < 2 or not counts.matrix.nnz):
         raise VersestoreError("These poems have too few of these features to learn from. Choose other features.")
     author = np.searchsorted(authors, [own.author for own in poems])
-    lines = Lines(counts.matrix, author[poem], poem, _groups(poems, poem, notes))
+    group, single = _groups(poems, poem, notes)
+    lines, one_work = Lines(counts.matrix, author[poem], poem, group), np.isin(authors, list(single))
     families = [FamilyRecord.of(choice) for choice in choices]
     reading = Reading(poems[0].lang, poems[0].kind, request.metre, families, taggers, retag, counts.features)
+    del counts  # or the features that are not kept would stay in memory
+    if choices:
+        lines, kept = commonest(lines, reading.columns)
+        reading = replace(reading, features=reading.features.take(kept))
     for note in notes:
         log.warning("%s", note)
-    texts = Texts.of(store, rows, counts.matrix, reading.lang)
-    return Corpus(lines, texts, references, authors, poems, reading, notes, request.features is None)
+    texts = Texts.of(store, rows, lines.counts, reading.lang)
+    if len(lines) > LINES_WORTH_RELEASING:
+        store.release_memory()
+    return Corpus(lines, texts, references, authors, poems, reading, notes, request.features is None, one_work)
 
 
 def _references(store: Store, request: Request, candidates: list[Poem]) -> Population | None:
@@ -151,8 +158,11 @@ def _needs_common_taggers(store: Store, poems: list[Poem], layers: list[str], po
     return False
 
 
-def _groups(poems: list[Poem], poem: Integers, notes: list[str]) -> Integers:
-    """For each line, a number for its work; else its poem, or a part of it, where that is all of an author."""
+def _groups(poems: list[Poem], poem: Integers, notes: list[str]) -> tuple[Integers, set[str]]:
+    """For each line, a number for its work; else its poem, or a part of it, where that is all of an author.
+
+    Also names the authors who have one work.
+    """
     authors = [poem.author for poem in poems]
     groups, single = work_groups(authors, [poem.work for poem in poems])
     lone = {author for author, count in Counter(authors).items() if count == 1}
@@ -171,4 +181,4 @@ def _groups(poems: list[Poem], poem: Integers, notes: list[str]) -> Integers:
     for own, rows in zip(poems, rows_by(poem, len(poems)), strict=True):
         if own.author in lone:
             group[rows] += np.arange(len(rows)) * min(len(rows) // FEWEST_LINES, FOLDS) // max(len(rows), 1)
-    return group
+    return group, single

@@ -44,7 +44,6 @@ class Fit:
     """A judge, with the held-out passages of all its tests, end to end."""
 
     judge: Judge
-    choice: ChoiceLearner | None
     verifier: VerifierLearner
     tests: list[Test]
     readings: Readings
@@ -130,7 +129,7 @@ def fit_judge(
         tested = np.any([test.trial.hidden for test in tests if not test.trial.outsiders], axis=0)
         author = lines.author[[span[0] for test in tests for span in test.spans]]
         poems = len(np.unique(pieces(lines.poem, PIECE_LINES)[tested]))
-        fit = Fit(judge, choice, verifier, tests, readings, author, poems, corpus.usual_features)
+        fit = Fit(judge, verifier, tests, readings, author, poems, corpus.usual_features)
         return replace(fit, judge=fit.calibrated())
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -114,9 +114,6 @@ class Reading:
         marked = np.array([own.has_marks for own in emphases], bool)[layout.family]
         marked &= pc.match_substring_regex(self.features["feature"], MARK).to_numpy()
         return Columns(layout.families, layout.family, layout.part, emphases, tops, marked)
-
-    def take(self, columns: Integers) -> Self:
-        return replace(self, features=self.features.take(columns))
 
     def count(self, store: Store, poem_ids: Sequence[int], *, retag: bool = False) -> Texts:
         """Count these poems' lines. Annotation that is not the model's is refused or, with `retag`, made afresh."""

@@ -14,9 +14,9 @@ from versestore.stylometry.features.selection import FAILED, REPRINTS, listed, s
 
 FEWEST_AUTHOR_LINES = 24
 # Holds training within 2 GB.
-MOST_LINES = 120_000
+MOST_LINES = {"verse": 100_000, "prose": 40_000}
 MOST_AUTHORS = 300
-MOST_REFERENCES, MOST_REFERENCE_LINES = 150, 1600
+MOST_REFERENCES, LINES_A_REFERENCE, MOST_REFERENCE_LINES = 150, 1600, 80_000
 IN_REFERENCE_FOLDER = "coalesce(meta['role'] = 'reference', false)"
 DISPUTED = f"author IS NULL AND NOT {IN_REFERENCE_FOLDER}"
 _REASONS = {FAILED: "their annotation failed", REPRINTS: "they are reprints"}
@@ -94,7 +94,8 @@ def choose_references(
     if reference and reference.lower() != "false" and not poems:
         raise VersestoreError(f"No {' '.join(kind)} by another hand than the candidates' meets {reference!r}.")
     largest = dict(_sizes(poems).most_common(MOST_REFERENCES))
-    quota = MOST_REFERENCE_LINES // (PROSE_WEIGHT if kind[1] == "prose" else 1)
+    weight = PROSE_WEIGHT if kind[1] == "prose" else 1
+    quota = min(LINES_A_REFERENCE, MOST_REFERENCE_LINES // max(len(largest), 1)) // weight
     poems = _drawn([poem for poem in poems if poem.author in largest], quota, seed)
     lines = select_lines(store, [poem.poem_id for poem in poems], worded=True)
     return poems, _first_lines(lines, poems)
@@ -145,7 +146,7 @@ def _with_enough_lines(poems: list[Poem], metre: str | None, notes: list[str]) -
 def _within_limit(poems: list[Poem], seed: int, notes: list[str]) -> list[Poem]:
     """Random poems of the most prolific authors make way, until all fit."""
     sizes = np.array(list(_sizes(poems).values()))
-    most = MOST_LINES // (PROSE_WEIGHT if poems[0].kind == "prose" else 1)
+    most = MOST_LINES[poems[0].kind]
     if sizes.sum() <= most:
         return poems
     quota = fair_share(sizes, most)

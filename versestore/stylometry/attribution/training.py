@@ -89,14 +89,14 @@ def fit_corpus(
 
 def model_of(store: Store, corpus: Corpus, method: Method, fit: Fit, seed: int) -> Model:
     """A fitted judge, with all that is needed to apply and explain it elsewhere."""
-    kept, own = fit.choice.kept if fit.choice else np.empty(0, int), rows_by(corpus.lines.author)
-    rates = add_up(fit.choice.lines.counts if fit.choice else corpus.lines.counts, own)
+    own = rows_by(corpus.lines.author)
+    rates = add_up(corpus.lines.counts, own)
     rates.data *= np.repeat([100 / len(rows) for rows in own], np.diff(rates.indptr))
     names, size = fit.verifier.hands.names, len(corpus.authors)
     impostors = [name for hand, name in enumerate(names) if hand >= size and hand not in fit.verifier.twins]
     probe = corpus.texts.words.probe()
     return Model(
-        *(method, seed, corpus.authors, corpus.poems, corpus.reading.take(kept), fit.judge.arrays(), rates),
+        *(method, seed, corpus.authors, corpus.poems, corpus.reading, fit.judge.arrays(), rates),
         Sketches.of(store, [poem.poem_id for poem in corpus.poems]),
         *([*corpus.notes, *stranger_notes(corpus, fit)], impostors, probe, fingerprint(probe, corpus.reading.lang)),
     )

@@ -71,7 +71,6 @@ def count(store: Store, lines: pa.Table, families: Families, spans: Sequence[Int
     blocks = _items_by_range(store, chosen, ranges, members)
     if len(ranges) > RANGES_WORTH_RELEASING:
         store.release_memory()
-        pa.default_memory_pool().release_unused()
 
     def finish(db: duckdb.DuckDBPyConnection, family: Family) -> tuple[sparse.csr_array, pa.Table]:
         matrix, keys = _to_features(db, family, *_stack(blocks.pop(family.name), gather))

@@ -39,22 +39,26 @@ class Chooser:
         return Scores(self.scorer.scores(counts), lengths, np.tile(self.profiles.present, (counts.shape[0], 1)))
 
 
+def commonest(lines: Lines, columns: Columns) -> tuple[Lines, Integers]:
+    """The lines with only the features that a model keeps, and which columns those are."""
+    by_poem = presence(lines)
+    frequency = lines.counts.sum(axis=0) + by_poem.sum(axis=0) / (by_poem.shape[0] + 1.0)
+    kept = columns.vocabulary(frequency, MOST_WEIGHTS // lines.authors)
+    return replace(lines, counts=lines.counts[:, kept]), kept
+
+
 class ChoiceLearner:
-    """Keeps the commonest features, and makes a chooser from all of the lines or from a part."""
+    """Makes a chooser from all of the lines or from a part."""
 
     def __init__(self, lines: Lines, folds: Integers, columns: Columns, make_learner: MakeLearner) -> None:
-        by_poem = presence(lines)
-        frequency = lines.counts.sum(axis=0) + by_poem.sum(axis=0) / (by_poem.shape[0] + 1.0)
-        self.kept = columns.vocabulary(frequency, MOST_WEIGHTS // lines.authors)
-        self.lines, columns = replace(lines, counts=lines.counts[:, self.kept]), columns.take(self.kept)
-        self._profiler = ProfileLearner(self.lines, by_poem[:, self.kept], columns)
-        self._learner = make_learner(self.lines, folds, columns)
+        self._lines, self._profiler = lines, ProfileLearner(lines, columns)
+        self._learner = make_learner(self._lines, folds, columns)
 
     def chooser(self, hidden: Mask | None = None) -> Chooser:
-        hidden = np.zeros(len(self.lines), bool) if hidden is None else hidden
+        hidden = np.zeros(len(self._lines), bool) if hidden is None else hidden
         profiles = self._profiler.profiles(hidden)
         return Chooser(self._learner.scorer(hidden, profiles), profiles)
 
     def read(self, hidden: Mask, spans: Sequence[Integers]) -> Scores:
         """What a chooser that has not seen the hidden lines makes of some spans of lines."""
-        return self.chooser(hidden).read(add_up(self.lines.counts, spans))
+        return self.chooser(hidden).read(add_up(self._lines.counts, spans))

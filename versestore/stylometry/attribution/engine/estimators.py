@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from versestore.stylometry import svm
 from versestore.stylometry.attribution.engine.calibration import Calibration
-from versestore.stylometry.attribution.engine.choice import ChoiceLearner, Scores
+from versestore.stylometry.attribution.engine.choice import ChoiceLearner, Scores, commonest
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Columns, Lines
 from versestore.stylometry.attribution.engine.emphasis import emphasis_of
 from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
@@ -146,12 +146,12 @@ class ViewEnsemble(_Classifier):
         rows = np.arange(len(author))
         group = rows if groups is None else np.unique(groups, return_inverse=True)[1]
         folds = assign_folds(author, group, np.random.default_rng(self.random_state or 0))
-        lines = Lines(self._counts(X), author, rows, group)
-        learner = ChoiceLearner(lines, folds, columns, partial(EnsembleLearner, window=1))
-        self.kept_, self.chooser_ = learner.kept, learner.chooser()
+        lines, self.kept_ = commonest(Lines(self._counts(X), author, rows, group), columns)
+        learner = ChoiceLearner(lines, folds, columns.take(self.kept_), partial(EnsembleLearner, window=1))
+        self.chooser_ = learner.chooser()
         held_out = [np.flatnonzero(trial.hidden) for trial in fold_trials(author, folds)]
         read = [learner.read(np.isin(rows, own), list(own[:, None])) for own in held_out]
-        scores = Scores(*map(np.concatenate, zip(self.chooser_.read(learner.lines.counts[:0]), *read, strict=True)))
+        scores = Scores(*map(np.concatenate, zip(self.chooser_.read(lines.counts[:0]), *read, strict=True)))
         tested, usual = author[np.concatenate([rows[:0], *held_out])], self.chooser_.scorer.panels[ALL_VIEWS]
         self.calibration_ = Calibration.fit(scores.scores, scores.lengths, tested, usual, len(tested))
         return self

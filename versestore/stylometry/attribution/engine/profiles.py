@@ -85,10 +85,10 @@ class Profiles:
 class ProfileLearner:
     """Makes profiles from all of some lines, or from a part of them."""
 
-    def __init__(self, lines: Lines, by_poem: sparse.csr_array, columns: Columns) -> None:
+    def __init__(self, lines: Lines, columns: Columns) -> None:
         self._columns, self._size = columns, float(lines.counts.data.sum()) / len(lines) * PIECE_LINES
         self._first = np.flatnonzero(np.diff(pieces(lines.poem, PIECE_LINES), prepend=-1))
-        self._author, self._authors, self._by_poem = lines.author[self._first], lines.authors, by_poem
+        self._author, self._authors, self._by_poem = lines.author[self._first], lines.authors, presence(lines)
 
     def profiles(self, hidden: Mask) -> Profiles:
         kept = np.flatnonzero(~hidden[self._first])

@@ -1,5 +1,7 @@
 """Ridge regression on authors, solved through the Gram matrix so that leaving rows out needs no new fit."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from scipy import linalg, sparse
 
@@ -14,14 +16,23 @@ DENSE_BLOCK, SPARSE_BLOCK = 4000, 500
 def gram_matrix(rows: sparse.csc_array) -> Floats:
     """The product of every row with every other. Only the lower triangle is complete."""
     common = np.diff(rows.indptr) > DENSE_SHARE * rows.shape[0]
+    with ThreadPoolExecutor(1) as thread:
+        dense = thread.submit(_dense_gram, rows, np.flatnonzero(common))
+        return _sparse_gram(rows[:, ~common].tocsr()) + dense.result()
+
+
+def _sparse_gram(rows: sparse.csr_array) -> Floats:
     gram: Floats = np.zeros((rows.shape[0],) * 2, np.float32)
-    rare = rows[:, ~common].tocsr()
     for start in range(0, len(gram), SPARSE_BLOCK):
         own = slice(start, start + SPARSE_BLOCK)
-        gram[start:, own] = (rare[start:] @ rare[own].T).toarray()
-    dense = np.flatnonzero(common)
-    for start in range(0, len(dense), DENSE_BLOCK):
-        block = rows[:, dense[start : start + DENSE_BLOCK]].toarray()
+        gram[start:, own] = (rows[start:] @ rows[own].T).toarray()
+    return gram
+
+
+def _dense_gram(rows: sparse.csc_array, columns: Integers) -> Floats:
+    gram: Floats = np.zeros((rows.shape[0],) * 2, np.float32)
+    for start in range(0, len(columns), DENSE_BLOCK):
+        block = rows[:, columns[start : start + DENSE_BLOCK]].toarray()
         gram += block @ block.T  # SciPy's own BLAS functions would keep the other thread waiting
     return gram
 

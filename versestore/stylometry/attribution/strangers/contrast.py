@@ -105,9 +105,9 @@ class ContrastLearner:
         self._first, sizes = np.array([run[0] for run in runs]), np.array([len(run) for run in runs], np.float32)
         means = add_up(self.windows, runs)
         means.data /= by_entry(means, sizes)
-        self._means = means.tocsc()
+        self._means = means = means.tocsc()
         targets = hand[self._first, None] == np.arange(candidates)
-        self._ridge = Ridge(gram_matrix(self._means), targets, PENALTY / sizes)
+        self._ridge = Ridge(gram_matrix(means), targets, PENALTY / sizes)
 
     def contrast(self, hidden: Mask) -> Contrast:
         """The contrast that has not seen the hidden windows."""
