@@ -106,7 +106,7 @@ def test_a_model_reads_the_language_of_the_disputed_poems(poems, verse, tokenise
     german = [{**poem, "lang": "de"} for poem in poems("XYZ")]
     model = versestore.train(tokenised([*german, *poems("AB"), {"text": verse("A", 99)}]), features="word")
     assert model.authors == ["Poet A", "Poet B"]
-    assert "30 of de verse" in model.notes[0]
+    assert "30 of German verse" in model.notes[0]
 
 
 def test_a_large_corpus_is_cut_down_evenly(poems, verse, tokenised, monkeypatch):

@@ -30,7 +30,7 @@ def test_each_kind_of_poem_gets_its_verdict(verdicts):
 
 def test_another_language_is_not_judged(verdicts):
     assert verdicts["german"]["author"] is None
-    assert "de verse" in verdicts["german"]["note"]
+    assert "German verse" in verdicts["german"]["note"]
 
 
 def test_a_reprint_of_a_training_poem_is_named(verdicts):

@@ -50,6 +50,11 @@ class Language:
     """Whether its metrics ignores how many syllables follow a line's last stress."""
 
     @property
+    def title(self) -> str:
+        """Its English name, or else its code."""
+        return self.aliases[0].title() if self.aliases else self.name
+
+    @property
     def folder(self) -> Path | None:
         """Where its package lies."""
         return Path(import_module(self.package).__path__[0]) if self.package else None

@@ -59,7 +59,7 @@ class Languages:
     def name(self, code: str) -> str:
         """For messages: `Czech (cs)`."""
         known = self._by_code.get(code)
-        return f"{known.aliases[0].title()} ({code})" if known and known.aliases else code
+        return f"{known.title} ({code})" if known and known.aliases else code
 
     def code_page(self, code: str | None, data: bytes) -> str | None:
         """The Windows code page of a language, or else of the one that some bytes suggest."""

@@ -19,7 +19,7 @@ from versestore.store.results import among
 from versestore.stylometry.attribution.judge import Judgements
 from versestore.stylometry.attribution.model import Model
 from versestore.stylometry.attribution.reading import Reading, Texts
-from versestore.stylometry.attribution.selection import DISPUTED
+from versestore.stylometry.attribution.selection import DISPUTED, kind_of_text
 from versestore.stylometry.features.arrays import Integers, add_up
 from versestore.stylometry.sources import CORPUS
 
@@ -99,7 +99,8 @@ def find_disputed(store: Store, reading: Reading, where: str | None, by: str | N
     for *poem, lang, kind, failed in rows:
         obstacle = "Its annotation failed; the view `failures` says why." if failed and reading.taggers else None
         if (lang, kind) != (reading.lang, reading.kind):
-            obstacle = f"It is {lang} {kind}, and the model knows only {reading.lang} {reading.kind}."
+            known = kind_of_text(reading.lang, reading.kind)
+            obstacle = f"It is {kind_of_text(lang, kind)}, and the model knows only {known}."
         poems.append(Disputed._make([*poem, obstacle, poem[:1], None]))
     return poems if by is None else _grouped(store, poems, by)
 

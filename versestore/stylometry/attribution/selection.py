@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from versestore.errors import VersestoreError
+from versestore.plugin import find_language
 from versestore.store import Store
 from versestore.stylometry.features.arrays import fair_share
 from versestore.stylometry.features.ranges import PROSE_WEIGHT
@@ -33,6 +34,11 @@ class Poem(NamedTuple):
     """How many of its lines are used."""
 
 
+def kind_of_text(lang: str, kind: str) -> str:
+    """For messages: `German verse`."""
+    return f"{find_language(lang).title} {kind}"
+
+
 def choose_poems(
     store: Store, where: str | None, reference: str | None, metre: str | None, seed: int, notes: list[str]
 ) -> tuple[list[Poem], pa.Table]:
@@ -51,9 +57,9 @@ def choose_poems(
     if len(by_kind) > 1:
         lang, kind = max(sorted(by_kind), key=merit)
         poems = by_kind.pop((lang, kind))
-        others = listed(f"{len(own):,} of {lang} {kind}" for (lang, kind), own in by_kind.items())
+        others = listed(f"{len(own):,} of {kind_of_text(*other)}" for other, own in by_kind.items())
         notes.append(
-            f"A model reads one language, in verse or in prose, and this one reads {lang} {kind}. "
+            f"A model reads one language, in verse or in prose, and this one reads {kind_of_text(lang, kind)}. "
             f"Texts left out: {others}. Choose others with --where."
         )
     lines = select_lines(store, [poem.poem_id for poem in poems], metre, worded=True)
@@ -92,7 +98,7 @@ def choose_references(
         if (row["lang"], row["kind"]) == kind and row["author"] not in names and not row["is_duplicate"]
     ]
     if reference and reference.lower() != "false" and not poems:
-        raise VersestoreError(f"No {' '.join(kind)} by another hand than the candidates' meets {reference!r}.")
+        raise VersestoreError(f"No {kind_of_text(*kind)} by another hand than the candidates' meets {reference!r}.")
     largest = dict(_sizes(poems).most_common(MOST_REFERENCES))
     weight = PROSE_WEIGHT if kind[1] == "prose" else 1
     quota = min(LINES_A_REFERENCE, MOST_REFERENCE_LINES // max(len(largest), 1)) // weight

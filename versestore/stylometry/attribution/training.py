@@ -16,6 +16,7 @@ from versestore.stylometry.attribution.fitting import Fit, fit_judge
 from versestore.stylometry.attribution.judge import FEWEST_KNOWN_WORDS
 from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
 from versestore.stylometry.attribution.model import Model
+from versestore.stylometry.attribution.selection import kind_of_text
 from versestore.stylometry.attribution.strangers.wording import fingerprint
 from versestore.stylometry.features.arrays import add_up, rows_by
 from versestore.stylometry.features.cutting import FEWEST_LINES
@@ -106,7 +107,7 @@ def stranger_notes(corpus: Corpus, fit: Fit) -> list[str]:
     """What limits the test for strangers. It is logged too."""
     names, cohort, notes = np.array(fit.verifier.hands.names), fit.cohort, []
     if not cohort.tested:
-        notes.append(NO_STRANGERS.format(f"{corpus.reading.lang} {corpus.reading.kind}"))
+        notes.append(NO_STRANGERS.format(kind_of_text(corpus.reading.lang, corpus.reading.kind)))
     elif cohort.remote.any():
         notes.append(
             f"No other author here or in the population is near {listed(names[np.flatnonzero(cohort.remote)])} in "

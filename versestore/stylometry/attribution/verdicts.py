@@ -28,6 +28,7 @@ from versestore.stylometry.attribution.judge import (
     Doubt,
 )
 from versestore.stylometry.attribution.model import Model, ModelLike, load_model
+from versestore.stylometry.attribution.selection import kind_of_text
 from versestore.stylometry.attribution.strangers.cohort import strength
 from versestore.stylometry.attribution.training import NO_STRANGERS, too_little_known, train
 from versestore.stylometry.features.arrays import Integers
@@ -164,7 +165,7 @@ def _notes(store: Store, batch: Batch, number: int, model: Model) -> list[str]:
     if doubt:
         return [_DOUBTS.get(doubt.reason) or _parts(store, batch, batch.poems[number], doubt, model.authors)]
     if verdict == UNCERTAIN and judged.standing is None:
-        return [NO_STRANGERS.format(f"{model.reading.lang} {model.reading.kind}")]
+        return [NO_STRANGERS.format(kind_of_text(model.reading.lang, model.reading.kind))]
     if verdict == UNCERTAIN and model.judge.little_known.any():
         return [too_little_known(np.array(model.authors)[model.judge.little_known])]
     return []

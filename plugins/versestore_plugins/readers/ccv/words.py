@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import msgspec
 import numpy as np
@@ -68,24 +69,24 @@ def _parsed(lines: list[Raw]) -> pa.ListArray:
 
 
 @lru_cache(maxsize=16_384)
-def _punctuation(punct: bytes) -> list[tuple[int, str]]:
-    """Each mark, with the index of the word that follows it."""
+def _punctuation(punct: bytes) -> tuple[list[int], list[str]]:
+    """The index of the word that follows each mark, and the marks."""
     try:
         given = msgspec.json.decode(punct, type=dict[int, str] | list[str])
     except msgspec.ValidationError as error:
         raise VersestoreError(f"its punctuation is not as in the Corpus of Czech Verse: {error}") from None
-    return [(at, mark) for at, text in given.items() for mark in pieces(text)] if isinstance(given, dict) else []
+    marks = [(at, mark) for at, text in given.items() for mark in pieces(text)] if isinstance(given, dict) else []
+    return [at for at, _ in marks], [mark for _, mark in marks]
 
 
 def _token_rows(
     lines: Sequence[WordedLine], starts: NDArray[np.int32], words: pa.StringArray, marks: _Marks
 ) -> tuple[pa.StringArray, pa.ListArray]:
     """The words as the text spells them, and the rows of each line's tokens."""
-    kinds = pa.array([bytes(line.punct) for line in lines], pa.binary()).dictionary_encode()
-    distinct = [[(at, marks[mark]) for at, mark in _punctuation(kind)] for kind in kinds.dictionary.to_pylist()]
-    placed = pa.array(distinct, pa.list_(pa.list_(pa.int64(), 2))).take(kinds.indices)
-    numbers = np.asarray(pc.list_parent_indices(placed))
-    befores, mark_rows = np.asarray(placed.flatten().flatten()).reshape(-1, 2).T
+    indices, signs = zip(*(_punctuation(bytes(line.punct)) for line in lines), strict=True)
+    numbers = np.repeat(np.arange(len(lines)), list(map(len, indices)))
+    befores = np.fromiter(chain.from_iterable(indices), int)
+    mark_rows = np.fromiter(map(marks.__getitem__, chain.from_iterable(signs)), int)
     offsets = starts + np.searchsorted(numbers, np.arange(len(starts)))
     places = (starts[numbers] + befores).clip(starts[numbers], starts[numbers + 1])
     rows = pa.ListArray.from_arrays(offsets.astype(np.int32), np.insert(np.arange(len(words)), places, mark_rows))
