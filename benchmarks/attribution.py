@@ -13,6 +13,9 @@ from collections import defaultdict
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 import versestore
 from versestore.plugin import find_language
@@ -74,12 +77,21 @@ def verdicts(poems: pd.DataFrame, candidates: list[list[str]]) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
+def peer(poems: pd.DataFrame) -> float:
+    """The share of short texts that a linear SVM on character 2- to 4-grams gets right."""
+    known, short = poems.dropna(subset="author"), poems.query("length == 'short'")
+    grams = TfidfVectorizer(analyzer="char", ngram_range=(2, 4), lowercase=False, sublinear_tf=True, min_df=2)
+    model = make_pipeline(grams, LinearSVC(class_weight="balanced", random_state=0))
+    return model.fit(known.text, known.author).score(short.text, short.poet)
+
+
 def rates(rows: pd.DataFrame) -> dict[str, float]:
     found = {}
     for length, own in rows.assign(attributed=rows.verdict == "attributed").groupby("length"):
         found[f"{length} found"] = (own.attributed & own.right)[own.own].mean()
         found[f"{length} wrong"] = (own.attributed & ~own.right)[own.own].mean()
         found[f"{length} strangers"] = own.attributed[~own.own].mean()
+        found[f"{length} right at 0.9"] = own.right[own.own & (own.probability >= 0.9)].mean()
         if own.runner_up.isna().all():
             found[f"{length} Cllr"] = cllr(
                 *(own.log10_lr[own.own == side].dropna().to_numpy() for side in (True, False))
@@ -100,6 +112,7 @@ def main() -> None:
     sure = short[short.probability >= 0.9]
     print(f"{len(poets)} poets, {len(short)} poems: best guess right for {short.right.mean():.3f}; ", end="")
     print(f"{len(sure) / len(short):.3f} have a probability of 0.9, and {sure.right.mean():.3f} of those are right")
+    print(f"The peer is right for {peer(poems):.3f}")
     table = {n: rates(verdicts(poems, [dice.sample(poets, n) for _ in range(options.draws)])) for n in CANDIDATES}
     mixed = []
     for own in (dice.sample(poets, 3) for _ in range(options.draws)):
