@@ -235,7 +235,7 @@ def test_the_best_guess_follows_the_author_and_not_the_edition(poems, verse, mak
     assert [rows[hand]["author"] for hand in "ABC"] == ["Poet A", "Poet B", "Poet C"]
     assert "attributed" not in {rows[hand]["verdict"] for hand in "XYZ"}
     assert "punctuation" not in versestore.explain(store, model, "B")["view"].to_pylist()
-    assert re.fullmatch("differs in .*punctuation, capitals from Poet B; Poet C", rows["B"]["edition"])
+    assert re.fullmatch("differs in .*punctuation and capitals from Poet B; Poet C", rows["B"]["edition"])
 
 
 def test_evaluate_states_false_verdicts_at_the_disputed_texts_lengths(store):

@@ -150,7 +150,7 @@ def _verdict(batch: Batch, number: int, authors: list[str], candidate: int | Non
         row["agree"] = row["versification"] == row["vocabulary"]
     if (apart := judged.editions[number]).any():
         shares = np.maximum(apart, 0).sum(axis=0) / np.maximum(apart, 0).sum()
-        aspects = ", ".join(aspect for aspect, share in zip(ASPECTS, shares, strict=True) if share >= NAMED_SHARE)
+        aspects = " and ".join(aspect for aspect, share in zip(ASPECTS, shares, strict=True) if share >= NAMED_SHARE)
         row["edition"] = f"differs in {aspects} from {listed(np.array(authors)[apart.any(axis=1)], 3)}"
     return {
         name: round(float(value), DECIMALS) if isinstance(value, np.floating) else value for name, value in row.items()
