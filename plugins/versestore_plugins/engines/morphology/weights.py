@@ -53,7 +53,7 @@ class Weights:
     @cached_property
     def _first(self) -> NDArray[np.int32]:
         """Where the keys with each value of the high bits start. Hashes are even, so a search begins on its goal."""
-        steps = np.diff((self.keys >> self._shift).astype(np.int64), prepend=-1)
+        steps = np.diff(self.keys >> self._shift, prepend=-1).astype(np.int64)
         return np.repeat(np.arange(len(steps), dtype=np.int32), steps)
 
     @cached_property
@@ -70,7 +70,8 @@ class Weights:
         while (further := self.keys.take(at) < sought).any():
             at += further
         index[behind], found[behind] = at, self.keys.take(at)
-        return np.maximum(index, (found != hashes) * np.int32(len(self.keys) - 1))
+        rows: NDArray[np.int32] = np.maximum(index, (found != hashes) * np.int32(len(self.keys) - 1))
+        return rows
 
     def scores(self, features: Hashes) -> Scores:
         """A score for each tag, for each column of features."""
