@@ -1,11 +1,17 @@
 import json
 import random
 
+import numpy as np
 import pytest
 
 import versestore
 from versestore import VersestoreError
 from versestore.stylometry.attribution import selection
+from versestore.stylometry.attribution.corpus import Request, read_corpus
+from versestore.stylometry.attribution.engine.choice import ChoiceLearner
+from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
+from versestore.stylometry.attribution.methods import Method
+from versestore.stylometry.attribution.training import fit_corpus
 
 QUICK = {"features": "word:all", "lengths": ()}
 
@@ -110,11 +116,36 @@ def test_a_model_reads_the_language_of_the_disputed_poems(poems, verse, tokenise
 
 
 def test_a_large_corpus_is_cut_down_evenly(poems, verse, tokenised, monkeypatch):
-    monkeypatch.setitem(selection.MOST_LINES, "verse", 400)
+    monkeypatch.setattr(selection, "MOST_LINES", 400)
     epic = {"author": "Poet E", "text": verse("E", 0, 900)}
     store = tokenised([*poems("A", each=60), *poems("B", each=5), epic, {"text": verse("A", 99)}])
     model = versestore.train(store, features="word")
     assert model.table["lines"].to_pylist() == [170, 60, 170]
+
+
+def test_long_works_give_equal_parts_and_long_lines_count_for_more(verse, tokenised, monkeypatch):
+    store = tokenised([{"author": hand, "text": verse(hand, number, 300)} for hand in "AB" for number in range(3)])
+    (characters,) = versestore.sql(store, "SELECT sum(length(text))::INTEGER FROM lines").columns[0].to_pylist()
+    monkeypatch.setattr(selection, "MOST_CHARACTERS", characters // 3 + 10)
+    assert [poem.lines for poem in versestore.train(store, features="word").poems] == [100] * 6
+
+
+def test_authors_with_few_works_each_hold_one_back_at_once(verse, tokenised):
+    store = tokenised([{"author": hand, "text": verse(hand, number, 40)} for hand in "ABCD" for number in range(3)])
+    method = Method.named("ensemble", 0)
+    with versestore.open_store(store) as opened:
+        corpus = read_corpus(opened, Request(None, None, "word", method.features))
+    tests = fit_corpus(corpus, method, None, 0).tests
+    assert [np.bincount(corpus.lines.author[test.trial.hidden]).tolist() for test in tests] == [[40] * 4] * 3
+
+
+def test_an_author_who_has_lines_held_back_gets_the_bonus_for_scarcity(poems, tokenised):
+    with versestore.open_store(tokenised(poems("ABC"))) as opened:
+        corpus = read_corpus(opened, Request(None, None, "word", "word"))
+    lines = corpus.lines
+    hidden = lines.poem < 5
+    learner = ChoiceLearner(lines, hidden.astype(int), corpus.reading.columns, EnsembleLearner)
+    assert learner.chooser(hidden).scorer.scarcity == pytest.approx([np.log(2), 0, 0])
 
 
 def test_prose_is_attributed_without_the_layers_of_verse(poems, make_store):

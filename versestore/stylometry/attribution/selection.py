@@ -9,13 +9,14 @@ import pyarrow as pa
 from versestore.errors import VersestoreError
 from versestore.plugin import find_language
 from versestore.store import Store
+from versestore.store.results import among
 from versestore.stylometry.features.arrays import fair_share
 from versestore.stylometry.features.ranges import PROSE_WEIGHT
 from versestore.stylometry.features.selection import FAILED, REPRINTS, listed, select_lines, select_poems
 
 FEWEST_AUTHOR_LINES = 24
-# Holds training within 2 GB.
-MOST_LINES = {"verse": 100_000, "prose": 40_000}
+# These hold training within 2 GB.
+MOST_LINES, MOST_CHARACTERS = 100_000, 7_000_000
 MOST_AUTHORS = 300
 MOST_REFERENCES, LINES_A_REFERENCE, MOST_REFERENCE_LINES = 150, 1600, 80_000
 IN_REFERENCE_FOLDER = "coalesce(meta['role'] = 'reference', false)"
@@ -66,7 +67,7 @@ def choose_poems(
     owners = lines["poem_id"].to_numpy()
     sizes = np.bincount(owners, minlength=max((poem.poem_id for poem in poems), default=0) + 1)
     poems = [poem._replace(lines=int(sizes[poem.poem_id])) for poem in poems]
-    poems = _within_limit(_with_enough_lines(poems, metre, notes), seed, notes)
+    poems = _within_limit(store, _with_enough_lines(poems, metre, notes), seed, notes)
     return poems, _first_lines(lines, poems)
 
 
@@ -149,10 +150,11 @@ def _with_enough_lines(poems: list[Poem], metre: str | None, notes: list[str]) -
     return [poem for poem in poems if poem.lines and sizes[poem.author] >= FEWEST_AUTHOR_LINES]
 
 
-def _within_limit(poems: list[Poem], seed: int, notes: list[str]) -> list[Poem]:
+def _within_limit(store: Store, poems: list[Poem], seed: int, notes: list[str]) -> list[Poem]:
     """Random poems of the most prolific authors make way, until all fit."""
     sizes = np.array(list(_sizes(poems).values()))
-    most = MOST_LINES[poems[0].kind]
+    length = store.value(f"SELECT avg(length(text)) FROM _lines WHERE {among(poem.poem_id for poem in poems)}")
+    most = min(MOST_LINES, int(MOST_CHARACTERS / length))
     if sizes.sum() <= most:
         return poems
     quota = fair_share(sizes, most)
@@ -165,15 +167,16 @@ def _within_limit(poems: list[Poem], seed: int, notes: list[str]) -> list[Poem]:
 
 def _drawn(poems: list[Poem], quota: int, seed: int) -> list[Poem]:
     """Random poems of each author, up to a number of lines."""
-    wanted = {author: min(size, quota) for author, size in _sizes(poems).items()}
-    # An epic may fill the quota only where the author has little else.
-    spare = {author: size - wanted[author] for author, size in _sizes(poems).items()}
-    chosen = []
+    sizes = defaultdict(list)
+    for poem in poems:
+        sizes[poem.author].append(poem.lines)
+    # An epic gives more than a fifth only where the author has little else, and a few novels give equal parts.
+    longest = {author: max(quota // 5, fair_share(np.array(own), quota)) for author, own in sizes.items()}
+    wanted, chosen = dict.fromkeys(sizes, quota), []
     for number in np.random.default_rng(seed).permutation(len(poems)):
         poem = poems[number]
-        lines = min(poem.lines, wanted[poem.author], max(quota // 5, poem.lines - spare[poem.author]))
+        lines = min(poem.lines, wanted[poem.author], longest[poem.author])
         wanted[poem.author] -= lines
-        spare[poem.author] -= poem.lines - lines
         if lines:
             chosen.append(poem._replace(lines=lines))
     return sorted(chosen)

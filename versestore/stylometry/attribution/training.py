@@ -21,7 +21,7 @@ from versestore.stylometry.attribution.strangers.wording import fingerprint
 from versestore.stylometry.features.arrays import add_up, rows_by
 from versestore.stylometry.features.cutting import FEWEST_LINES
 from versestore.stylometry.features.selection import listed
-from versestore.stylometry.folds import assign_folds, fold_trials
+from versestore.stylometry.folds import FOLDS, assign_folds, fold_trials
 
 NO_STRANGERS = (
     "Nothing here can stand for a stranger, so no text can be attributed: versestore has no population of {}, and "
@@ -77,7 +77,9 @@ def fit_corpus(
     if min([1 if sample_lines is None else sample_lines, *lengths]) < 1:
         raise VersestoreError("A sample must have 1 line or more.")
     lines = corpus.lines
-    folds = assign_folds(lines.author, lines.group, np.random.default_rng(seed))
+    # More folds than anybody has works would set some authors with less text against others with all of theirs.
+    works = max(len(np.unique(lines.group[own])) for own in rows_by(lines.author))
+    folds = assign_folds(lines.author, lines.group, np.random.default_rng(seed), min(max(works, 2), FOLDS))
     trials = fold_trials(lines.author, folds)
     if not any(np.bincount(lines.author[trial.hidden]).max() >= FEWEST_LINES for trial in trials):
         raise VersestoreError(

@@ -159,8 +159,7 @@ class EnsembleLearner:
         spread = np.bincount(counts.indices, minlength=len(columns))
         self._idf = rarity(spread, len(spans))
         self._window = np.array(counts.data.sum() / len(spans))
-        sizes = np.bincount(lines.author)
-        self._scarcity = np.minimum(np.log(np.median(sizes) / sizes), MOST_SCARCITY, dtype=np.float32)
+        self._author = lines.author
         rows = weighted(counts, self._idf, columns.block).T.tocsr()
         self._usual = rows.sum(axis=1) / len(spans)
         views = columns.by_view()
@@ -193,6 +192,6 @@ class EnsembleLearner:
         intercepts = INTERCEPT * np.stack([dual.sum(axis=0) for dual in duals], axis=1)
         # A feature that only hidden lines have must count for as little as a new word in a disputed poem.
         idf = self._idf * profiles.known
-        return EnsembleScorer(
-            self._columns, profiles, idf, weights, intercepts, self._window, self._usual, self._scarcity
-        )
+        sizes = np.bincount(self._author, ~hidden)
+        scarcity = np.minimum(np.log(np.median(sizes[sizes > 0]) / sizes.clip(1)), MOST_SCARCITY, dtype=np.float32)
+        return EnsembleScorer(self._columns, profiles, idf, weights, intercepts, self._window, self._usual, scarcity)
