@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 import versestore
-from versestore_plugins.readers.sentences import split_prose, split_sentences
+from versestore.plugin.sentences import split_prose, split_sentences
 
 A = "The miller keeps his lantern lit,\nAnd by the weir he loves to sit;"
 B = "But when the frost is on the stone\nHe walks along the bank alone."

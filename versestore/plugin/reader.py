@@ -64,6 +64,8 @@ class Poem:
     """The edition's own number for each line."""
     shared: Sequence[bool] | None = None
     """For each line, whether speakers share it."""
+    places: Sequence[int] | None = None
+    """Where each line stands in the file, counted as for `Source.set_aside`."""
 
 
 @dataclass(frozen=True)

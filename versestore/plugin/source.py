@@ -64,11 +64,21 @@ class Source:
     """Append what the user should know, such as that an encoding was guessed."""
     aside: list[tuple[str, str]] = field(default_factory=list)
     """The reason and the text of each passage given to `set_aside`."""
+    passages: list[tuple[int | None, str, str, bool]] = field(default_factory=list)
+    """The place, role and text of all that is no line of a poem, and whether it was given to `use`."""
 
-    def set_aside(self, text: str, reason: str) -> None:
-        """Account for text that goes into no poem. The reason is what it is, in a word or two: `note`, `contents`."""
+    def set_aside(self, text: str, reason: str, place: int | None = None) -> None:
+        """Account for text that goes into no poem. The reason is what it is, in a word or two: `note`, `contents`.
+
+        `place` is any count of lines that rises through the file. With it, a user can rule the text back into its poem.
+        """
         if any(map(str.isalnum, text)):
             self.aside.append((reason, " ".join(text.split())))
+            self.passages.append((place, reason, " ".join(text.split()) if place is None else text, False))
+
+    def use(self, text: str, role: str, place: int | None = None) -> None:
+        """Account for text that describes a poem: its `title` or `author`, a `speaker`, or a line's `number`."""
+        self.passages.append((place, role, text, True))
 
     @cached_property
     def _start(self) -> bytes:

@@ -8,8 +8,8 @@ from itertools import chain, groupby, islice, pairwise
 from typing import Any
 
 from versestore.plugin import Description, Poem, Reader, Source, VersestoreError, tidy
+from versestore.plugin.sentences import split_prose
 from versestore_plugins.readers.fields import METADATA, NAMES, plain_name
-from versestore_plugins.readers.sentences import split_prose
 from versestore_plugins.sheets import Sheet, visible_sheets
 
 Row = dict[str, str]

@@ -12,14 +12,29 @@ from typing import IO
 
 import pyarrow as pa
 
-from versestore.corpus.intake.finding import InputFile
+from versestore.corpus.intake.finding import InputFile, shown
 from versestore.corpus.intake.languages import Languages
 from versestore.corpus.intake.parts import PART_LINES, Parts, Rows, SpoolFull
 from versestore.corpus.intake.poems import Entry, checked, poem_name
+from versestore.corpus.intake.regrouping import obey
 from versestore.corpus.intake.sharing import with_shared_lines
+from versestore.corpus.intake.stretches import Ruling, Stretch
 from versestore.errors import VersestoreError
 from versestore.plugin import Description, PoemGroup, Reader, Source
 from versestore.plugin.source import MOST_FILE_BYTES
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user has said about reading one source."""
+
+    text_only: bool = False
+    prose: bool = False
+    verbatim: bool = False
+    encoding: str | None = None
+    reader: str | None = None
+    rulings: Sequence[Ruling] = ()
+    """Oldest first."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +51,15 @@ class Settings:
     prose: bool
     verbatim: bool
     encoding: str | None
+    readings: Mapping[str, Reading] = field(default_factory=dict)
+    """By origin. A file's own replaces the options above."""
+
+    def reading(self, file: InputFile) -> Reading:
+        return self.readings.get(file.origin) or Reading(self.text_only, self.prose, self.verbatim, self.encoding)
 
     def candidates(self, file: InputFile) -> list[Reader]:
+        if named := self.reading(file).reader:
+            return [reader for reader in self.readers if reader.name == named]
         name = file.path.name.lower()
         name = name if "." in name else f"{name}.txt"
         return [reader for reader in self.readers if self.any_suffix or name.endswith(reader.suffixes)]
@@ -89,6 +111,15 @@ def read_files(task: tuple[Settings, Sequence[InputFile]]) -> list[FileResult]:
     return results
 
 
+def read_stretches(settings: Settings, file: InputFile) -> list[Stretch]:
+    """Every stretch of a file with its role, as an ingest with these settings reads it."""
+    result = FileResult(file)
+    with _Opener(settings) as opener, _recording_faults(result):
+        reader, source = opener.prepare(result)
+        return obey(settings.reading(file).rulings, reader.read(source), source)[1]
+    raise VersestoreError(f"Cannot read {shown(file.path)}: {result.problem}.")
+
+
 def _add_together(left: Sequence[tuple[FileResult, Rows]], parts: Parts) -> None:
     """Check many files' rows at once, which for small files is far quicker. After a fault, each has its own turn."""
     if left:
@@ -105,21 +136,22 @@ def _add_together(left: Sequence[tuple[FileResult, Rows]], parts: Parts) -> None
 
 def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, settings: Settings) -> Rows:
     """Read a file into `parts`, but for its last rows, which are returned."""
-    rows, number = Rows(), 0
+    rows, number, rulings = Rows(), 0, settings.reading(result.file).rulings
+    poems = obey(rulings, reader.read(source), source)[0] if rulings else reader.read(source)
 
     def close(given: Mapping[str, pa.ListArray]) -> Rows:
         if rows.count:
-            parts.add(rows.entries, rows.table({} if settings.text_only else given))
+            parts.add(rows.entries, rows.table({} if source.text_only else given))
             result.entries += rows.entries
         return Rows(len(result.entries) + 1)
 
-    for found in with_shared_lines(reader.read(source), source):
+    for found in with_shared_lines(poems, source):
         if isinstance(found, PoemGroup):
             rows = close({})
         for poem in found.poems if isinstance(found, PoemGroup) else [found]:
             number += 1
             try:
-                if read := checked(poem, settings.text_only):
+                if read := checked(poem, source.text_only):
                     read[0].lang = read[0].lang and settings.languages.code(read[0].lang)
                     rows.add(*read)
                 elif poem.author is None:
@@ -158,21 +190,22 @@ class _Opener(ExitStack):
 
     def prepare(self, result: FileResult) -> tuple[Reader, Source]:
         file, settings = result.file, self._settings
+        reading = settings.reading(file)
         if file.size > MOST_FILE_BYTES:
             raise VersestoreError(f"it has {file.size:,} bytes, and the limit is {MOST_FILE_BYTES >> 30} GiB. Split it")
         source = Source(
             file.path,
             partial(self._open, file),
-            settings.text_only,
-            settings.prose,
-            settings.verbatim,
-            settings.encoding,
+            reading.text_only,
+            reading.prose,
+            reading.verbatim,
+            reading.encoding,
             partial(settings.languages.code_page, settings.lang),
             result.notes,
             result.aside,
         )
         for reader in settings.candidates(file):
-            if settings.any_suffix or reader.accepts(source):
+            if settings.any_suffix or reading.reader or reader.accepts(source):
                 result.reader = reader.name
                 return reader, source
         known = " ".join(sorted({suffix for reader in settings.readers for suffix in reader.suffixes}))

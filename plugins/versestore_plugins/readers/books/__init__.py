@@ -1,6 +1,7 @@
 """The step from blocks of text to poems, which plain text, Word, HTML, EPUB and Markdown share."""
 
 from versestore.plugin import Poem, Source
+from versestore.plugin.sentences import split_prose
 from versestore_plugins.readers.books.apparatus import mark_apparatus
 from versestore_plugins.readers.books.blocks import PROSE, Book
 from versestore_plugins.readers.books.clearing import clear_sections
@@ -14,7 +15,6 @@ from versestore_plugins.readers.books.sections import find_sections, without_mat
 from versestore_plugins.readers.books.speakers import is_play, mark_speakers
 from versestore_plugins.readers.books.speeches import mark_speeches
 from versestore_plugins.readers.books.wrapping import join_run_overs, mark_long_lines, mark_prose
-from versestore_plugins.readers.sentences import split_prose
 
 
 def read_book(book: Book, source: Source) -> list[Poem]:

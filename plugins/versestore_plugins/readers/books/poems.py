@@ -7,12 +7,12 @@ from statistics import median
 from typing import Any
 
 from versestore.plugin import Poem, tidy
+from versestore.plugin.sentences import split_sentences
 from versestore_plugins.readers.books.blocks import PROSE, VERSE, Block, Book
 from versestore_plugins.readers.books.hyphens import Mender
 from versestore_plugins.readers.books.sections import Section, set_heading_aside
 from versestore_plugins.readers.books.speeches import is_mostly_spoken
 from versestore_plugins.readers.books.words import COLLECTION, key, number_of
-from versestore_plugins.readers.sentences import split_sentences
 
 SONNET_LINES = 14
 MOST_DEPTH = 6

@@ -1,6 +1,7 @@
 """Makes one document of a book of prose."""
 
 from versestore.plugin import Poem
+from versestore.plugin.sentences import split_prose
 from versestore_plugins.readers.books.blocks import HEADING, PROSE, RULE, VERSE, Block, Book
 from versestore_plugins.readers.books.hyphens import Mender
 from versestore_plugins.readers.books.poems import described, plain_italics
@@ -16,7 +17,6 @@ from versestore_plugins.readers.books.words import (
     starts_small,
 )
 from versestore_plugins.readers.books.wrapping import NARROWEST_PAGE
-from versestore_plugins.readers.sentences import split_prose
 
 MOST_VERSE_IN_PROSE = 0.03
 MOST_PREFACE = 0.2

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from versestore.plugin import tidy
+from versestore.plugin.reader import tidy
 
 # A stop, any closing marks, and a space before what could open a sentence.
 _BREAK = re.compile(r"""([.!?…]+)["'“”‘’«»‹›)\]]* (?=[-–—"'„“‚‘«»‹›¿¡(\[ ]{0,6}([^\W_]))""")
