@@ -65,6 +65,8 @@ class Column:
     """False if `values` and `pattern` bind only what a person types, and not taggers and corpora."""
     notation: Notation = "plain"
     """How a value is typed, shown, compared and spoilt, if it has parts."""
+    signs: str = "×/"
+    """In the notation `digits`, what pages draw over a syllable for 0 and for 1."""
     hint: str | None = None
     """Ends the sentence "Write ...", for a reviewer."""
     ignore_case: bool = False

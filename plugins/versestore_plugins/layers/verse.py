@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from versestore.plugin import Column, Layer
+from versestore_plugins.layers.quantity import NAMED_LINES
 
 FEET = {"I": "01", "T": "10", "D": "100", "A": "010", "An": "001"}
 ENDINGS = {"m": "masculine", "f": "feminine", "d": "dactylic"}
@@ -44,10 +45,10 @@ METRE = Metre(
     {
         "metre": Column(
             "I, T, D, A or An with the number of feet; Dk (dolnik) with the number of beats; S with the number of "
-            "syllables; hexameter; pentameter; F for accentual or free verse",
-            pattern=r"(An|Dk|[ITDAS])[1-9]\d?|F|hexameter|pentameter",
+            "syllables; a name, such as hexameter; F for accentual or free verse",
+            pattern="|".join((r"(An|Dk|[ITDAS])[1-9]\d?|F", *NAMED_LINES)),
             strict=False,
-            hint="I, T, D, A, An or Dk with the feet (I5), S with the syllables (S11), hexameter, pentameter or F",
+            hint="I, T, D, A, An or Dk with the feet (I5), S with the syllables (S11), a name (hexameter) or F",
         ),
         "beats": Column(
             "1 for each strong position of the metre, 0 for each weak one",
