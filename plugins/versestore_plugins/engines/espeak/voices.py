@@ -55,10 +55,14 @@ def _voice(lang: str) -> Any:
 
 def speak(words: Sequence[str], lang: str) -> list[str]:
     """Each word's phonemes, with a space around each. Words go one by one, since espeak merges those of a line."""
+    return [phonemes for phonemes, _ in speak_flagged(words, lang)]
+
+
+def speak_flagged(words: Sequence[str], lang: str) -> list[tuple[str, bool]]:
+    """Each word's phonemes, and whether espeak read any of it by another language's rules."""
     if not words:
         return []
     with _LOCK:
-        to_phonemes = _voice(lang).text_to_phonemes
-        text = "\n".join([to_phonemes(word) for word in words])
-    text = _LOOSE_MARK.sub(r"\1", _NOISE.sub("", text).replace("_", " "))
-    return [f" {' '.join(line.split())} " for line in text.split("\n")]
+        raw = list(map(_voice(lang).text_to_phonemes, words))
+    text = _LOOSE_MARK.sub(r"\1", _NOISE.sub("", "\n".join(raw)).replace("_", " "))
+    return [(f" {' '.join(line.split())} ", "(" in own) for line, own in zip(text.split("\n"), raw, strict=True)]
