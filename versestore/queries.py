@@ -31,8 +31,8 @@ def executing(
             if result is None:
                 refusal = stack.enter_context(reaching_outside(opened))
                 *earlier, last = _statements(opened, query)
-                if write:
-                    opened.touch()
+                if write and earlier:  # they stand even if a later one fails
+                    stack.callback(_touch, opened)
                 for statement in earlier:
                     opened.db.execute(statement)
                     attached = statement.type == duckdb.StatementType.ATTACH
@@ -40,11 +40,19 @@ def executing(
                         confine(opened.db, [])
                 result = opened.db.sql(last, params=parameters)
             yield opened.db.sql("SELECT 'done' AS result") if result is None else _with_distinct_names(result)
+            if write and not earlier:
+                _touch(opened)
         except duckdb.InterruptException:
             raise KeyboardInterrupt from None
         except duckdb.Error as error:
             denied = refusal and isinstance(error, duckdb.PermissionException)
             raise VersestoreError(f"{str(error).partition(' - ')[0]}. {refusal}" if denied else str(error)) from None
+
+
+def _touch(store: Store) -> None:
+    """Record a change only after the query, which may itself read what the change outdates."""
+    with suppress(duckdb.TransactionException):  # the query's own transaction has failed, and changed nothing
+        store.touch()
 
 
 def _statements(store: Store, query: str) -> list[duckdb.Statement]:

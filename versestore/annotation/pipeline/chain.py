@@ -93,9 +93,21 @@ def _verse_lines(lang: str) -> str:
     return f"(SELECT sum(line_count) FROM _poems WHERE lang = {quote_text(lang)} AND kind = 'verse')"
 
 
+def _texts(lang: str) -> str:
+    """SQL for a checksum of a language's poems, in whatever order."""
+    return f"(SELECT sum(hash(text_hash, source_hash))::VARCHAR FROM _poems WHERE lang = {lang})"
+
+
+def outdate_fits(store: Store) -> None:
+    """Have the next `annotate` fit a tagger that learns again if any poem has changed, however few."""
+    other = f"fitted_on IS DISTINCT FROM {_texts('_runs.lang')}"
+    store.db.execute(f"UPDATE _runs SET outdated = {other} WHERE state IS NOT NULL")
+
+
 def _with_run(store: Store, step: Step, refit: bool) -> Step:
     same = " AND ".join(f"{column} = {value}" for column, value in _identity(step).items())
     if refit and step.tagger.learns:
+        same += " AND outdated IS NOT true"
         same += f" AND 2 * fitted_lines > coalesce({_verse_lines(step.context.lang)}, 0)"
     for run_id, state in store.rows(f"SELECT run_id, state FROM _runs WHERE {same} ORDER BY run_id DESC LIMIT 1"):
         return replace(step, run_id=run_id, context=replace(step.context, state=state))
@@ -108,6 +120,7 @@ def add_run(store: Store, step: Step, state: bytes | None) -> None:
     if state is not None:
         values |= {
             "state": f"unhex('{state.hex()}')",
+            "fitted_on": _texts(quote_text(step.context.lang)),
             "fitted_lines": f"coalesce({_verse_lines(step.context.lang)}, 1)",
         }
     values["run_id"] = "max(run_id) + 1"

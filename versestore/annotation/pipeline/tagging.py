@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from versestore.annotation.pipeline.chain import add_run
 from versestore.annotation.pipeline.planning import Work
@@ -142,6 +143,9 @@ class Tagging:
         stored = read_lines(self.store, sample, step.reads)
         made = (unpack(wait()) for wait in started)
         lines = pa.concat_tables([stored, *(part.select(stored.column_names) for part in made if len(part))])
+        # Numbered by their texts, so that what is learnt does not depend on the order in which poems came.
+        by_text = self.store.query("SELECT poem_id FROM _poems ORDER BY text_hash, poem_id")["poem_id"]
+        lines = lines.set_column(0, lines.field(0), pc.index_in(lines["poem_id"], by_text))
         return lines.sort_by([(key, "ascending") for key in KEYS]).combine_chunks()
 
     def _timeout(self, lines: int) -> float:
