@@ -8,10 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
+from scipy.stats import chi2_contingency
 
 import versestore
 from versestore import VersestoreError, plots
 from versestore.stylometry.exploring.distances import distances_between
+from versestore.stylometry.exploring.texts import read_texts
 from versestore.stylometry.exploring.tree import Tree
 
 WORDS = [first + second for first in ("ba", "de", "ki", "lo", "mu", "na", "ro", "su") for second in "bdfgklmnprst"]
@@ -98,12 +100,31 @@ def test_newick_has_lengths_and_ward_does_not_square():
 
 def test_a_consensus_keeps_the_branches_of_a_majority():
     trees = [line_tree(0, 1, 5, 20), line_tree(0, 1, 19, 21), line_tree(0, 5, 6, 20)]
-    assert Tree.consensus(trees, 0.5, range(4)).newick("abcd") == "(((a,b)67,c)67,d)100;"
+    assert Tree.consensus(trees, 0.5, range(4)).newick("abcd") == "((a,b)67,(c,d)67)100;"
     assert (
         Tree.consensus(trees, 0.7, range(4)).newick("abcd")
         == Tree.consensus(trees[1:], 0.5, range(4)).newick("abcd")
         == "(a,b,c,d)100;"
     )
+
+
+def test_a_consensus_counts_splits_wherever_each_tree_has_its_root():
+    trees = [line_tree(0, 1, 5, 20, 60), line_tree(60, 20, 5, 1, 0)]
+    assert Tree.consensus(trees, 1, range(5)).newick("abcde") == "(((a,b)100,c)100,(d,e)100)100;"
+
+
+def test_z_scores_divide_by_n_minus_one_as_r_does(store):
+    texts = read_texts(store, None, None, "word:20", "work", None, None, usual_most=100)
+    assert texts.z_scores().std(axis=0, ddof=1) == pytest.approx(np.ones(20))
+
+
+def test_keyness_is_dunning_s_log_likelihood_on_all_of_each_side_s_words(store, tmp_path):
+    outcome = versestore.zeta(store, "Poet A", "Poet B", measure="log-likelihood", top=3)
+    first, *_, last = outcome.table.to_pylist()
+    counts = np.array([first["count"], first["count_of_others"]])
+    expected = chi2_contingency([counts, 3600 - counts], correction=False, lambda_="log-likelihood").statistic
+    assert first["log_likelihood"] == pytest.approx(expected, abs=1e-3) and first["log_ratio"] > 0 > last["log_ratio"]
+    assert "Log-likelihood" in outcome.save_plot(tmp_path / "keys.svg").read_text()
 
 
 @given(st.integers(2, 12), st.integers(1, 6), st.integers(0, 99))

@@ -106,6 +106,7 @@ def zeta(
     against: Annotated[str | None, typer.Option(help="Compare with this author. By default, with all others.")] = None,
     top: Annotated[int, typer.Option(min=1, help="Words to list as preferred, and as avoided.")] = 15,
     features: FeaturesOption = "word:all",
+    measure: Annotated[str, typer.Option(help="zeta, or log-likelihood for keyness on whole texts.")] = "zeta",
 ) -> None:
     """Find the words that an author prefers and avoids."""
 

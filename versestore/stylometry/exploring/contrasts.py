@@ -4,13 +4,15 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
+from scipy.special import rel_entr
 
 from versestore.errors import VersestoreError
 from versestore.store import StoreLike
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.exploring import figures
 from versestore.stylometry.exploring.distances import unit_length
-from versestore.stylometry.exploring.texts import WORDS, read_texts
+from versestore.stylometry.exploring.texts import WORDS, Texts, read_texts
+from versestore.stylometry.features.arrays import Floats, Mask
 from versestore.stylometry.features.selection import listed
 from versestore.stylometry.features.weighting import Layout
 
@@ -57,15 +59,22 @@ def zeta(
     by: str | None = None,
     sample_lines: int | None = None,
     top: int = 15,
+    measure: str = "zeta",
 ) -> Outcome:
     """The `top` words that an author most prefers and most avoids, beside one other or all the others.
 
     Zeta is the share of the author's samples that have a word, less the mean of that share over the others.
+    The `measure` "log-likelihood" is Dunning's keyness, on whole texts. It is negative for a word that is avoided.
     With `by`, works, speakers or the values of a `meta` key take the place of authors.
     """
     if author == against or top < 1:
         raise VersestoreError("Give two different authors, and ask for 1 word or more.")
-    texts = read_texts(store, where, metre, features, by, sample_lines, None, usual_most=None)
+    if measure not in MEASURES:
+        raise VersestoreError(f"There is no measure {measure!r}. Measures: {', '.join(MEASURES)}.")
+    if measure == "zeta":
+        texts = read_texts(store, where, metre, features, by, sample_lines, None, usual_most=None)
+    else:
+        texts = read_texts(store, where, metre, features, by, None, None, usual_most=None, whole=True)
     groups, names = np.array(texts.groups, object), sorted(set(filter(None, texts.groups)))
     for name in (author, against):
         if name is not None and name not in names:
@@ -73,13 +82,37 @@ def zeta(
     if not (others := [against] if against else [name for name in names if name != author]):
         raise VersestoreError(f"Nobody but {author} has a sample. Choose a smaller --sample-lines.")
     kept = np.sort(Layout.of(texts.features).most_frequent(texts.counts.sum(axis=0), texts.tops))
-    present = texts.counts[:, kept].sign()
-    own, rest = (sum(present[groups == name].mean(axis=0) for name in side) / len(side) for side in ([author], others))
-    scores = np.round(own - rest, 10)
+    columns = MEASURES[measure](texts, groups == author, [groups == name for name in others])
+    scores = np.round(next(iter(columns.values()))[kept], 10)
     order = np.argsort(-scores, kind="stable")
-    chosen = np.r_[order[scores[order] > 0][:top], order[scores[order] < 0][-top:]]
-    table = texts.features.take(kept[chosen]).drop_columns("part")
-    for name, values in {"zeta": scores, "share": own, "share_of_others": rest}.items():
-        table = table.append_column(name, pa.array(np.asarray(values, float)[chosen].round(4)))
-    draw = partial(figures.zeta_bars, table, author, others[0] if len(others) == 1 else "the others")
+    chosen = kept[np.r_[order[scores[order] > 0][:top], order[scores[order] < 0][-top:]]]
+    table = texts.features.take(chosen).drop_columns("part")
+    for name, values in columns.items():
+        table = table.append_column(name, pa.array(values[chosen].round(4)))
+    draw = partial(figures.zeta_bars, table, measure, author, others[0] if len(others) == 1 else "the others")
     return Outcome({"words": table}, draw, (7, 1 + 0.17 * len(chosen)))
+
+
+def _zeta(texts: Texts, own: Mask, others: list[Mask]) -> dict[str, Floats]:
+    present = texts.counts.sign().astype(float)
+    share, rest = (np.mean([present[rows].mean(axis=0) for rows in side], axis=0) for side in ([own], others))
+    return {"zeta": share - rest, "share": share, "share_of_others": rest}
+
+
+def _keyness(texts: Texts, own: Mask, others: list[Mask]) -> dict[str, Floats]:
+    """G² of each feature against the rest of its kind, and Hardie's log ratio for the size of the difference."""
+    part = Layout.of(texts.features).part
+    counts = np.array([texts.counts[rows].sum(axis=0) for rows in (own, np.any(others, axis=0))], np.int64)
+    totals = np.array([np.bincount(part, side)[part] for side in counts])
+    cells = np.array([counts, totals - counts])
+    expected = cells.sum(axis=1, keepdims=True) * totals / np.maximum(totals.sum(axis=0), 1)
+    rates, smoothed = (values / np.maximum(totals, 1) for values in (counts, np.maximum(counts, 0.5)))
+    return {
+        "log_likelihood": 2 * rel_entr(cells, expected).sum(axis=(0, 1)) * np.sign(rates[0] - rates[1]),
+        "log_ratio": np.log2(smoothed[0] / smoothed[1]),
+        "count": counts[0],
+        "count_of_others": counts[1],
+    }
+
+
+MEASURES = {"zeta": _zeta, "log-likelihood": _keyness}

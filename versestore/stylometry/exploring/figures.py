@@ -114,10 +114,11 @@ def _name_points(axes: Any, names: Sequence[str], places: Floats, extent: Floats
         axes.annotate(name, place, (4, shift), textcoords="offset points", va="center", fontsize=6.5, arrowprops=line)
 
 
-def zeta_bars(words: pa.Table, author: str, others: str, figure: Any) -> None:
+def zeta_bars(words: pa.Table, measure: str, author: str, others: str, figure: Any) -> None:
     """The words that an author prefers and avoids."""
-    axes, zeta = figure.subplots(), words["zeta"].to_numpy()
+    axes, zeta = figure.subplots(), words[measure.replace("-", "_")].to_numpy()
     axes.barh(range(len(zeta)), zeta, color=np.where(zeta > 0, COLOURS[0], COLOURS[1]))
     axes.set_yticks(range(len(zeta)), [shorten(word) for word in words["feature"].to_pylist()])
-    axes.set(ylim=(len(zeta), -1), xlabel=f"Zeta: preferred by {shorten(others)} ← → preferred by {shorten(author)}")
+    label = f"{measure.capitalize()}: preferred by {shorten(others)} ← → preferred by {shorten(author)}"
+    axes.set(ylim=(len(zeta), -1), xlabel=label)
     axes.grid(axis="x")

@@ -54,7 +54,8 @@ class Texts:
         )
         if len(columns) < 2:
             raise VersestoreError("Fewer than two features are left. Choose others, or less culling.")
-        return np.asarray(Weights.of_columns(known, layout, columns, "zscore").apply(self.counts))
+        scores = Weights.of_columns(known, layout, columns, "zscore").apply(self.counts)
+        return np.asarray(scores * np.sqrt(1 - 1 / known.shape[0]))  # stylo's deviations divide by n - 1
 
 
 def read_texts(
@@ -68,10 +69,12 @@ def read_texts(
     *,
     exclude: str | None = None,
     usual_most: int | None,
+    whole: bool = False,
 ) -> Texts:
     """Each group whole, or its samples if they have a size. Without `by`, samples of authors, and the disputed poems.
 
-    Samples of no given size are made long enough to number `usual_most`. If that is None, all groups are cut.
+    Samples of no given size are made long enough to number `usual_most`. If that is None, all groups are cut,
+    unless they are wanted `whole`.
     """
     if sample_lines is not None and sample_tokens is not None:
         raise VersestoreError("Give a sample's size in lines or in tokens, not both.")
@@ -84,7 +87,7 @@ def read_texts(
         chosen = f"{lang} AND {opened.predicate(where)}" + (" AND author IS NOT NULL" if by is None else "")
         unit: Unit = "lines" if sample_tokens is None else "tokens"
         sampling = Sampling(chosen, metre, None, unit, size, split_poems="long", by=by or "author")
-        whole = size is None and by is not None and usual_most is not None
+        whole = whole or (size is None and by is not None and usual_most is not None)
         parts = [_samples(opened, sampling, whole, usual_most)]
         if by is None and usual_most:
             parts.append(_disputed(opened, Sampling(f"{lang} AND author IS NULL", metre, size=None, by="poem")))

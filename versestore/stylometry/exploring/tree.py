@@ -38,23 +38,36 @@ class Tree:
 
     @classmethod
     def consensus(cls, trees: Sequence["Tree"], strength: float, order: Sequence[int]) -> Self:
-        """The branches that more than half of the trees have, and at least the share `strength`.
+        """The splits of the leaves in two that more than half of the trees have, and at least the share `strength`.
 
-        Leaves follow `order` as far as the branches allow.
+        As in stylo, it does not matter where a tree has its root. The consensus is drawn from the split that is most
+        often at the root, and leaves follow `order` as far as the branches allow.
         """
-        tally = Counter(frozenset(leaves) for tree in trees for leaves in tree.leaves() if len(leaves) > 1)
-        shares = {branch: count / len(trees) for branch, count in tally.items()}
+        everything = frozenset(order)
+        tally = Counter(
+            side
+            for tree in trees
+            for side in {side for own in map(frozenset, tree.leaves()) for side in (own, everything - own)}
+            if 1 < len(side) < len(order) - 1
+        )
+        kept = {
+            side: share for side, count in tally.items() if (share := count / len(trees)) > 0.5 and share >= strength
+        }
+        roots = Counter(frozenset(tree.leaves()[child]) for tree in trees for child in tree.children[-1])
+        half = max(
+            kept, key=lambda side: (roots[side], -abs(2 * len(side) - len(order)), sorted(side)), default=everything
+        )
+        shares = {side: share for side, share in kept.items() if side <= half or not side & half} | {everything: 1.0}
         tops = list(range(len(order)))
         children: list[list[int]] = [[] for _ in tops]
         heights, supports = [0.0] * len(tops), {}
         for branch in sorted(shares, key=lambda branch: (len(branch), min(branch))):
-            if shares[branch] > 0.5 and shares[branch] >= strength:
-                node = len(children)
-                children.append(list(dict.fromkeys(tops[leaf] for leaf in order if leaf in branch)))
-                heights.append(1 + max(heights[child] for child in children[node]))
-                supports[node] = shares[branch]
-                for leaf in branch:
-                    tops[leaf] = node
+            node = len(children)
+            children.append(list(dict.fromkeys(tops[leaf] for leaf in order if leaf in branch)))
+            heights.append(1 + max(heights[child] for child in children[node]))
+            supports[node] = shares[branch]
+            for leaf in branch:
+                tops[leaf] = node
         return cls(children, heights, supports)
 
     def leaves(self) -> list[list[int]]:
