@@ -10,6 +10,7 @@ from typer.core import TyperGroup
 JOBS = {
     "Main commands": "run fetch ingest annotate info show sql train attribute explain evaluate report",
     "Ask more about authorship": "verify rolling explore model-info",
+    "Find other evidence": "search parallels date",
     "Keep a corpus": "describe edit authors duplicates remove export compact",
     "Check and improve the annotation": "audit correct corrections retrain",
     "Count features and repeat experiments": "features experiment",

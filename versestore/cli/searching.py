@@ -1,0 +1,75 @@
+"""Commands for the other evidence that scholars cite: concordances, parallels and dates."""
+
+import shutil
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+import versestore
+from versestore.cli.options import Format, FormatOption, StoreArgument, WhereOption
+from versestore.cli.output import emit, emit_rows
+
+app = typer.Typer()
+
+USUAL_HITS = 200
+NAME_WIDTH = 24
+
+
+class Order(StrEnum):
+    text = "text"
+    year = "year"
+    match = "match"
+    left = "left"
+    right = "right"
+
+
+@app.command()
+def search(
+    store: StoreArgument,
+    query: Annotated[str, typer.Argument(help="A word or a phrase, in quotation marks if it has spaces or signs.")],
+    where: WhereOption = None,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="KEY", help="Give rates by author, work, year, decade or speaker, or count each match."),
+    ] = None,
+    context: Annotated[int, typer.Option(min=0, max=100, help="Lines to add on either side of a hit.")] = 0,
+    sort: Annotated[
+        Order, typer.Option(help="The order of the hits. left and right go by their neighbours.")
+    ] = Order.text,
+    top: Annotated[
+        int | None, typer.Option(min=1, help=f"Rows to print. By default all, but {USUAL_HITS} hits in a table.")
+    ] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Find a word or a phrase in any spelling, with its context or its rates.
+
+    A query may have `lov*`, `day|night`, `*` for any word, `...` for a gap, `lemma:go`, `tag:ADJ`, `rhyme:light`,
+    `stress:1001*` and `metre:I5`. A `+` joins tests of one word: `light+tag:ADJ`.
+    """
+    in_context = format == Format.table and by is None
+    top = top or (USUAL_HITS if in_context else None)
+    found = versestore.search(store, query, where=where, by=by, context=context, sort=sort.value, top=top)
+    if not in_context:
+        emit(found, format)
+    elif rows := found.to_pylist():
+        emit_rows(["poem", "line", "context"], _aligned(rows, whole=context > 0), format)
+
+
+def _aligned(hits: list[dict[str, Any]], *, whole: bool) -> list[tuple[str, int, str]]:
+    """The matches one under another, with as much context as fits."""
+    names = [_head(" ".join(hit["name"].split()), NAME_WIDTH) for hit in hits]
+    if whole:
+        return [(name, x["line_no"], "{left}*{match}*{right}".format(**x)) for name, x in zip(names, hits, strict=True)]
+    room = max(shutil.get_terminal_size((140, 0)).columns - max(map(len, names)) - 16, 40)
+    before = min(max(len(hit["left"]) for hit in hits), 2 * room // 5)
+    rows = []
+    for name, hit in zip(names, hits, strict=True):
+        left = _head(hit["left"][::-1], before)[::-1].rjust(before)
+        right = _head(hit["right"], max(room - before - len(hit["match"]), 10))
+        rows.append((name, hit["line_no"], f"{left}*{hit['match']}*{right}"))
+    return rows
+
+
+def _head(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
