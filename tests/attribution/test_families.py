@@ -23,6 +23,8 @@ POEM = {
 }
 EXPECTED = {
     ("token_pairs", 0): ["| cold", "cold rain", "rain ,", ", he", "he said", "said |"],
+    ("word_pairs", 0): ["| cold", "cold rain", "rain he", "he said", "said |"],
+    ("word_stems", 1): ["and", "and", "fled", "fled"],
     ("word_joints", 1): ["|_a", "|_a", "|_an", "d_f", "nd_f", "d_fl", "d_.", "ed_.", "d_.", "._|", "._|", "._|"],
     ("word_contexts", 1): ["and VERB", "CCONJ fled"],
     ("line_frames", 1): ["| CCONJ", "| CCONJ VERB", "| CCONJ VERB", "VERB |", "CCONJ VERB |", "CCONJ VERB |"],
@@ -56,3 +58,12 @@ def test_each_family_counts_what_it_says(features):
     assert {key: features(*key) for key in EXPECTED} == {key: sorted(names) for key, names in EXPECTED.items()}
     pieces = [piece for piece in features("word_pieces", 1) if "l" not in piece and "f" not in piece]
     assert pieces == sorted(["_a", "an", "nd", "d_", "_an", "and", "nd_", "_and", "and_", "_and_", "ed", "d_", "ed_"])
+
+
+def test_wording_is_counted_alike_in_an_old_spelling(make_store):
+    with versestore.open_store(make_store("Sweet love, renew thy force", "Sweete loue renewe thy force")) as store:
+        lines = select_lines(store, [1, 2])
+        modern, old = count(store, lines, ["word_stems", "word_pairs", "word_pieces"], lang="en").matrix.toarray()
+        assert modern.tolist() == old.tolist()
+        modern, old = count(store, lines, ["word"], lang="en").matrix.toarray()
+        assert modern.tolist() != old.tolist()

@@ -1,4 +1,5 @@
 -- The part of speech of a word inside a line, and its case: NOUN capital
+-- view: punctuation
 -- layers: tokens, pos
 -- top: 100
 SELECT poem_id, line_no, tag || if(regexp_matches(form, '^\PL*\p{Lu}'), ' capital', ' small') AS feature

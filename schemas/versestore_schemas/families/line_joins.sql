@@ -1,4 +1,5 @@
 -- The mark that ends a line, or ∅, with the next line's first word or its case, the next line's mark, or the line's place in four: ; | and
+-- view: punctuation
 -- layers: tokens
 -- top: 500
 SELECT poem_id, line_no, unnest([

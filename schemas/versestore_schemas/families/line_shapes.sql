@@ -1,4 +1,5 @@
 -- 1, 2 or 3 tokens in a row, each a mark, A for a word with a capital or a for one without: , A a
+-- view: punctuation
 -- layers: tokens
 -- top: 500
 SELECT poem_id, line_no, plain_line(forms)

@@ -1,4 +1,5 @@
 -- 1, 2 or 3 punctuation marks that follow each other in a line, whatever words lie between: , , .
+-- view: punctuation
 -- layers: tokens
 -- top: 400
 SELECT poem_id, line_no, array_to_string([if(is_word(form), '  ', form) FOR form IN forms], '').regexp_replace(' +', '  ', 'g') AS item

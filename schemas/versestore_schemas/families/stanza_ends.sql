@@ -1,4 +1,5 @@
 -- The mark that ends a line, or ∅, and whether the stanza ends there too: , ends a stanza
+-- view: punctuation
 -- layers: tokens
 -- top: 100
 SELECT poem_id, line_no, if(is_word(token), '∅', token) || if(closes, ' ends a stanza', ' inside a stanza') AS feature

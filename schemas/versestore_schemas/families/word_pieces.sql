@@ -1,4 +1,5 @@
 -- 2 to 5 letters in a row within a word, with _ for its start or end: ing_
+-- view: wording
 -- layers: tokens
 -- top: 2000
 SELECT poem_id, line_no, unnest(forms) AS item FROM layer_tokens;

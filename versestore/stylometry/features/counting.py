@@ -12,12 +12,13 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from versestore.errors import VersestoreError
+from versestore.plugin import WordTypes, find_language
 from versestore.progress import progress
 from versestore.store import Store
 from versestore.store.engine import explained
 from versestore.store.families import with_part
-from versestore.stylometry.features.arrays import Integers, occurrences, stacked_rows, without_empty_columns
-from versestore.stylometry.features.families import RHYME, Choice, Family, built_in, find_family
+from versestore.stylometry.features.arrays import Integers, occurrences, renumbered, stacked_rows, without_empty_columns
+from versestore.stylometry.features.families import RHYME, WORDING, Choice, Family, built_in, find_family
 from versestore.stylometry.features.ranges import PoemRange, in_threads, poem_ranges
 
 FEATURE_SCHEMA = pa.schema([("family", pa.string()), ("part", pa.string()), ("feature", pa.string())])
@@ -48,10 +49,13 @@ def feature_keys(features: pa.Table) -> pa.ChunkedArray:
     return pc.binary_join_element_wise(*features.columns, SEPARATOR)
 
 
-def count(store: Store, lines: pa.Table, families: Families, spans: Sequence[Integers] | None = None) -> Counts:
+def count(
+    store: Store, lines: pa.Table, families: Families, spans: Sequence[Integers] | None = None, lang: str | None = None
+) -> Counts:
     """Every feature of these families that occurs in these lines, which have `poem_id` and `line_no`.
 
-    The matrix has a row for each line, or for each of `spans`, which list rows of `lines` and may overlap.
+    The matrix has a row for each line, or for each of `spans`, which list rows of `lines` and may overlap. Given
+    `lang`, the families of the view `wording` are counted under its spelling keys.
     """
     poem_ids, line_nos, row_nos = lines["poem_id"].to_numpy(), lines["line_no"].to_numpy(), np.arange(len(lines))
     if spans is not None:
@@ -73,7 +77,8 @@ def count(store: Store, lines: pa.Table, families: Families, spans: Sequence[Int
         store.release_memory()
 
     def finish(db: duckdb.DuckDBPyConnection, family: Family) -> tuple[sparse.csr_array, pa.Table]:
-        matrix, keys = _to_features(db, family, *_stack(blocks.pop(family.name), gather))
+        block = _stack(blocks.pop(family.name), gather)
+        matrix, keys = _to_features(db, family, *(_respelt(*block, lang) if lang and family.view == WORDING else block))
         split = pc.split_pattern(keys, SEPARATOR, max_splits=1)
         columns = [pa.repeat(family.name, len(keys)), pc.list_element(split, 0), pc.list_element(split, 1)]
         return matrix, pa.table(columns, schema=FEATURE_SCHEMA)
@@ -174,6 +179,14 @@ def _stack(blocks: list[Block], gather: sparse.csr_array) -> Block:
         return gather @ blocks[0][0], blocks[0][1]
     numbers, items = _encode(pa.chunked_array([names for _, names in blocks], pa.string()))
     return gather @ stacked_rows([counts for counts, _ in blocks], numbers, len(items)), items
+
+
+def _respelt(counts: sparse.csr_array, items: pa.Array, lang: str) -> Block:
+    """The items with each word under its spelling key. Those that then read alike become one."""
+    words = WordTypes(pc.split_pattern(pc.replace_substring(items, SEPARATOR, f" {SEPARATOR} "), " "))
+    joined = pc.binary_join(words.per_type(find_language(lang).spelling_keys(words.types)), " ")
+    numbers, merged = _encode(pa.chunked_array([pc.replace_substring(joined, f" {SEPARATOR} ", SEPARATOR)]))
+    return renumbered(counts, numbers, len(merged)), merged
 
 
 def _to_features(db: duckdb.DuckDBPyConnection, family: Family, counts: sparse.csr_array, items: pa.Array) -> Block:

@@ -20,6 +20,10 @@ GROUPS = {
     "rhyme": RHYME,
     "char": ("char2", "char3", "char4"),
 }
+VIEWS = VERSIFICATION, VOCABULARY, PUNCTUATION, WORDING = "versification", "vocabulary", "punctuation", "wording"
+"""The kinds of evidence. A model reads the last under spelling keys."""
+_VERSE_LAYERS = {"sounds", "stress", "metre", "syllables", "rhyme"}
+_SETTINGS = r"\s*(top|layers|view)\s*:"
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class Family:
     top: int | None
     """How many of its most frequent features are kept by default."""
     layers: tuple[str, ...]
+    view: str
     by_line: str
     """The query for `poem_id`, `line_no` and either `feature` or, if there is a second query, `item`."""
     by_item: str | None
@@ -40,14 +45,17 @@ class Family:
     @classmethod
     def parse(cls, name: str, sql: str) -> Self:
         queries = Queries.parse(name, sql)
-        settings = dict(re.findall(r"(?m)^\s*--\s*(top|layers)\s*:(.*)$", sql))
+        settings = dict(re.findall(rf"(?m)^\s*--{_SETTINGS}(.*)$", sql))
         top = settings.get("top", "").strip()
         if top and not re.fullmatch(r"[1-9][0-9]{0,8}", top):
             raise VersestoreError(f"The family {name} has `top: {top}`. Give a whole number above 0.")
         layers = tuple(re.findall(r"\w+", settings.get("layers", "")))
-        heading = re.match(r"\s*--(?!\s*(?:top|layers)\s*:)(.*)", sql)
-        description = heading[1].strip() if heading else ""
-        return cls(name, sql, description, int(top) if top else None, layers, *queries)
+        view = settings.get("view", "").strip() or (VERSIFICATION if _VERSE_LAYERS.intersection(layers) else VOCABULARY)
+        if view not in VIEWS:
+            raise VersestoreError(f"The family {name} has `view: {view}`. Views: {', '.join(VIEWS)}.")
+        heading = re.match(rf"\s*--(?!{_SETTINGS})(.*)", sql)
+        description = heading[2].strip() if heading else ""
+        return cls(name, sql, description, int(top) if top else None, layers, view, *queries)
 
     def occurrences(self, poems: str = "true") -> str:
         """A query for `poem_id`, `line_no`, `part` and `feature`, in the poems that meet a condition on `poem_id`."""
