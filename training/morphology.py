@@ -51,7 +51,12 @@ def corpus_verse(options: argparse.Namespace) -> pa.Table:
     )
     query = f"""SELECT poem_id, {lists} FROM tokens JOIN poems USING (poem_id) WHERE lang = $1
         GROUP BY poem_id, line_no * sign(poem_id % 4) ORDER BY hash(poem_id), min(line_no)"""
-    lines, rule = versestore.sql(options.store, query, [options.lang]), cache(recipe(options.lang).corpus_labels)
+    return relabelled(versestore.sql(options.store, query, [options.lang]), options.lang)
+
+
+def relabelled(lines: pa.Table, lang: str) -> pa.Table:
+    """By the language's `corpus_labels`, from a poem's number and the lists of forms, tags, own tags and lemmata."""
+    rule = cache(recipe(lang).corpus_labels)
     tokens = zip(*(conventions.flat(lines, name) for name in lines.column_names[1:]), strict=True)
     labels = zip(*(rule(*token) if all(token) else (None, None) for token in tokens), strict=True)
     columns = [WordTypes(lines["forms"]).per_token(pa.array(values, pa.string())) for values in labels]
@@ -72,7 +77,10 @@ def build(options: argparse.Namespace) -> Model:
     gold = set().union(*map(passages, gold_texts(options.exclude))) - {()}
 
     def treebank(name: str) -> pa.Table:
-        return conventions.cleaned(without(read_conllu(options.treebanks / f"{name}.conllu"), gold), lang)
+        lines = without(read_conllu(options.treebanks / f"{name}.conllu"), gold)
+        if not training.annotated:
+            lines = relabelled(lines.add_column(3, "xposs", lines["upos"]), lang)
+        return conventions.cleaned(lines, lang)
 
     prose, compared = joined(list(map(treebank, training.treebanks))), None
     unseen = (prose["poem_id"].to_numpy() % 10 == 9) & options.hold_out

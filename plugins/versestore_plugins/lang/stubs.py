@@ -15,7 +15,6 @@ def _stub(code: str, aliases: str, code_page: str, **facts: Any) -> Language:
 STUBS = [
     _stub("pt", "portuguese por português", "cp1252", assonance=True),
     _stub("nl", "dutch nld dut nederlands", "cp1252", clipped_start="[knmrst]|ns"),
-    _stub("la", "latin lat latina", "cp1252"),
     _stub("pl", "polish pol polski", "cp1250", **_SLAVIC),
     _stub("sk", "slovak slk slo slovenčina", "cp1250", initial_stress=True, **_SLAVIC),
     _stub("hu", "hungarian hun", "cp1250"),

@@ -2,7 +2,14 @@
 
 from versestore.plugin import Column, Layer
 
-NAMED_LINES = ("hexameter", "pentameter", "hendecasyllable")
+_NAMES = """
+    hexameter, pentameter, hendecasyllable, sapphic, adonic, alcaic hendecasyllable, alcaic enneasyllable,
+    alcaic decasyllable, asclepiad, greater asclepiad, glyconic, pherecratean, priapean, aristophanean,
+    greater sapphic, iambic trimeter, senarius, choliambic, catalectic trimeter, iambic dimeter,
+    iambic septenarius, trochaic septenarius, lecythion, anapaestic dimeter, dactylic tetrameter, hemiepes,
+    archilochian, elegiambus, iambelegus, galliambic
+"""
+NAMED_LINES = tuple(name.strip() for name in _NAMES.split(","))
 """The metres that go by a name, in lower case. A person may type these as a `metre`."""
 
 QUANTITY = Layer(

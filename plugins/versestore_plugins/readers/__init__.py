@@ -12,6 +12,7 @@ from versestore_plugins.readers.records import JsonLinesReader, JsonReader
 from versestore_plugins.readers.rhymedata import RhymeDataReader
 from versestore_plugins.readers.tables import CsvReader, ExcelReader
 from versestore_plugins.readers.tei import TeiReader
+from versestore_plugins.readers.tess import TessReader
 from versestore_plugins.readers.text import TextReader
 from versestore_plugins.readers.web import EpubReader, HtmlReader, MarkdownReader
 
@@ -27,6 +28,7 @@ def versestore_readers() -> list[Reader]:
         PassageReader(),
         TeiReader(),
         RhymeDataReader(),
+        TessReader(),
         TextReader(),
         WordReader(),
         HtmlReader(),

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.plugin import find_language, list_offsets
-from versestore_plugins.engines.arrays import Ints, first_best, owners
+from versestore_plugins.engines.arrays import Ints, first_best, offsets_of, owners
 from versestore_plugins.engines.pauses.marks import COLON, Marks
 from versestore_plugins.engines.pauses.rules import Rules, rules_of
 
@@ -45,6 +45,23 @@ def _by_metre(lines: pa.Table, marks: Marks, through: Ints, rules: Rules, by_str
     return usual
 
 
+def _by_beat(lines: pa.Table, marks: Marks, through: Ints, rules: Rules) -> Ints:
+    """The same for the metres whose caesura is found by counting beats."""
+    usual = np.zeros(len(through), np.int64)
+    if not rules.caesura_by_beat or not {"metre", "beats"} <= set(lines.column_names):
+        return usual
+    beats = lines["beats"].cast(pa.string()).fill_null("")
+    starts = offsets_of(pc.utf8_length(beats).to_numpy())
+    counts = offsets_of(np.frombuffer("".join(beats.to_pylist()).encode(), np.uint8) == ord("1"))
+    for metre, places in rules.caesura_by_beat.items():
+        word = np.flatnonzero(pc.equal(lines["metre"], metre).fill_null(False).to_numpy()[marks.line])
+        start, end = starts[marks.line[word]], starts[marks.line[word]] + through[word]
+        for rank, (beat, further) in enumerate(places):
+            fits = np.searchsorted(counts, counts[start] + beat) + further == end
+            usual[word[fits]] = np.maximum(usual[word[fits]], len(places) - rank)
+    return usual
+
+
 def caesuras(lines: pa.Table, marks: Marks, lang: str) -> dict[str, pa.Array]:
     """The place that the metre gives, or else the strongest mark, and of equal ones that nearest the middle."""
     place, kind = np.zeros((2, lines.num_rows), np.int32)
@@ -52,6 +69,7 @@ def caesuras(lines: pa.Table, marks: Marks, lang: str) -> dict[str, pa.Array]:
         offsets = list_offsets(lines["syllable_tokens"]).astype(np.int64)
         through, length = _syllables_up_to(lines, marks, offsets), np.diff(offsets)[marks.line]
         usual = _by_metre(lines, marks, through, rules_of(lang), find_language(lang).counts_to_last_stress)
+        usual += _by_beat(lines, marks, through, rules_of(lang))
         word = np.flatnonzero(((marks.pause[:-1] > 0) | (usual > 0)) & (through > 0) & (through < length))
         if len(word):
             pause, off_centre = marks.pause[word], np.abs(2 * through[word] / length[word] - 1)

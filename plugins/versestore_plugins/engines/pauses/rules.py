@@ -26,6 +26,8 @@ class Ending(msgspec.Struct, forbid_unknown_fields=True):
 class Rules(msgspec.Struct, forbid_unknown_fields=True):
     caesura: dict[str, tuple[int, ...]] = {}
     """For a metre, the syllables at which it may have its caesura, the usual one first."""
+    caesura_by_beat: dict[str, tuple[tuple[int, int], ...]] = {}
+    """The same where feet vary in length: a beat, and the syllables from it to the caesura. -1 is before the beat."""
     ending: tuple[Ending, ...] = ()
     """The first that fits a line decides."""
 

@@ -1,0 +1,105 @@
+"""The scanner: from the chosen readings to the columns of the layers."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from versestore.plugin import Context, find_language, poem_offsets
+from versestore_plugins.engines.arrays import Flags, Ints, owners
+from versestore_plugins.engines.batch import forms_of
+from versestore_plugins.engines.hashing import Tables
+from versestore_plugins.engines.legibility import tempered
+from versestore_plugins.engines.quantitative.rules import Quantities
+from versestore_plugins.engines.quantitative.scansion import scan
+from versestore_plugins.engines.quantitative.sounds import NAME, Spoken, model_of
+from versestore_plugins.engines.quantitative.verse import LONGEST, Meeting, Verse
+from versestore_plugins.engines.quantitative.vowels import Vowels
+from versestore_plugins.engines.scanning import Scanner, endings, given_stress
+from versestore_plugins.engines.speech import on_speech
+from versestore_plugins.engines.syllabic.given import fitted
+from versestore_plugins.engines.syllable_table import digit_strings
+from versestore_plugins.engines.tokens import split_lines
+
+_UNMETRICAL = 0.3
+"""The confidence of a line that fits no metre, whose syllables are those of prose."""
+
+
+class QuantitativeTagger(Scanner):
+    """Scans verse of long and short syllables from its spelling: quantity, word accent, metre and syllables."""
+
+    name = NAME
+    requires = ("tokens",)  # type: ignore[assignment]
+    provides = ("stress", "quantity", "metre", "syllables")  # type: ignore[assignment]
+
+    @on_speech(line_numbers=True)
+    def tag(self, lines: pa.Table, context: Context) -> pa.Table:
+        columns = _columns(lines, find_language(context.lang).rules(NAME), model_of(context.lang))
+        confidence = tempered(columns["confidence"].to_numpy(), lines, context.lang).astype(np.float32)
+        return pa.table(columns | {"confidence": pa.array(confidence, mask=np.asarray(columns["stress"].is_null()))})
+
+
+def verse_of(lines: pa.Table, rules: Quantities, model: Tables) -> Verse:
+    forms = forms_of(lines)
+    keys = forms.entries.keys().words.dictionary_encode()
+    vowels = Vowels(keys.dictionary.to_pylist(), rules)
+    return Verse(vowels, keys.indices.to_numpy()[forms.ids], forms.offsets, poem_offsets(lines), model)
+
+
+def scan_text(text: str, rules: Quantities) -> list[tuple[str, str, str]]:
+    """The metre, quantity and stress of each line of a poem by the rules alone, with no model."""
+    forms = split_lines(text.splitlines(), "")
+    columns = _columns(pa.table({"poem_id": [0] * len(forms), "forms": forms}), rules, {})
+    return list(zip(*(columns[name].to_pylist() for name in ("metre", "quantity", "stress")), strict=True))
+
+
+def _columns(lines: pa.Table, rules: Quantities, model: Tables) -> dict[str, pa.Array]:
+    verse, given = verse_of(lines, rules, model), given_stress(lines)
+    wanted = None if given is None else pc.utf8_length(given).fill_null(0).to_numpy().clip(max=LONGEST + 1)
+    best, sure = scan(verse, model, wanted).best()
+
+    def by_line(values: np.ndarray, otherwise: float = 0) -> np.ndarray:
+        spread = np.full((*values.shape[:-1], len(lines)), otherwise, values.dtype)
+        spread[..., best.line] = values
+        return spread
+
+    spoken, metre = Spoken(verse, by_line(best.changes)), by_line(best.metre, len(rules.metres))
+    # A hypermetric syllable is lost only in the next line, and stays in its own.
+    spoken.reading.elided[verse.meeting == Meeting.HYPERMETER] = False
+    counted, free = np.flatnonzero(spoken.reading.counted), metre == len(rules.metres)
+    offsets = np.searchsorted(counted, verse.offsets)
+    line, silent = owners(offsets), np.diff(offsets) == 0
+    place = np.minimum(np.arange(len(counted)) - offsets[line], LONGEST)
+    long, beat = (by_line(bits)[line] >> place & 1 > 0 for bits in (best.long, best.beat))
+    # The last syllable counts as long, which says nothing of its word.
+    inner = ~free[line] & (np.diff(line, append=-1) == 0)
+    spoken.long[counted[inner]], spoken.metrical[counted[inner]] = long[inner], True
+    accents = spoken.accents()[counted]
+
+    def digits(flags: Flags, missing: Flags) -> pa.Array:
+        return pc.if_else(missing, None, digit_strings(flags, offsets))
+
+    stress, kept, starts = digits(accents, silent), np.arange(len(counted)), offsets
+    if given is not None:
+        stress, (kept, starts) = pc.coalesce(given, stress), fitted(kept, accents.astype(np.int64), offsets, given)
+    beats = pc.if_else(free, stress, digits(beat, silent))
+    after_beat: Ints = (
+        pc.subtract(pc.utf8_length(beats), pc.utf8_length(pc.utf8_rtrim(beats, "0"))).fill_null(0).to_numpy()
+    )
+    token = verse.token[counted] - forms_of(lines).offsets[line] + 1
+    syllables = {
+        "syllable_tokens": pa.array(token.clip(max=2**15 - 1), pa.int16()),
+        "nuclei": spoken.nuclei().take(counted),
+        "codas": spoken.codas(),
+    }
+    return {
+        "stress": stress,
+        "confidence": pa.array(by_line(sure, _UNMETRICAL)),
+        "quantity": digits(long, free),
+        "metre": pa.array([*(one.name for one in rules.metres), "F"]).take(pa.array(metre, mask=silent)),
+        "beats": beats,
+        "ending": endings(after_beat, silent),
+        **{
+            name: pa.ListArray.from_arrays(starts.astype(np.int32), items.take(kept))
+            for name, items in syllables.items()
+        },
+    }
