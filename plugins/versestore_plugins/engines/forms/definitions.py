@@ -93,7 +93,7 @@ def _check(form: Form) -> None:
     column = LAYERS["metre"].columns["metre"]
     for metres in _listed(form.metre):
         for metre in re.split(r"\||\s+", metres.strip()) if metres != SAME else ():
-            if not re.fullmatch(rf"{column.pattern}|[\w ]*\*[\w ]*", metre.replace("-", " ")):
+            if not re.fullmatch(rf"{column.pattern}|\w*\*\w*", metre):
                 raise ValueError(f"has the metre {metre!r}. Write {column.hint}")
     if not (form.rhyme or form.words or form.metre or form.lines is not None):
         raise ValueError("needs rhyme, words, metre or lines")

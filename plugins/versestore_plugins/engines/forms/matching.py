@@ -39,7 +39,7 @@ def _rhyme_masks(letters: tuple[str, ...]) -> NDArray[np.int16]:
 
 @cache
 def _is_among(metre: str, choices: str) -> bool:
-    return bool(metre) and any(fnmatchcase(metre.replace(" ", "-"), choice) for choice in choices.split("|"))
+    return bool(metre) and any(fnmatchcase(metre, choice) for choice in choices.split("|"))
 
 
 @cache

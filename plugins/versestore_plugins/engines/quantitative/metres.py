@@ -32,6 +32,7 @@ class Metre:
     """
 
     name: str
+    """In lower case, with no spaces."""
     feet: str
     usual: bool = False
     """Whether most verse is in it. A line that fits such a metre with ease is tried against no other."""
@@ -51,26 +52,26 @@ METRES = (
     Metre("hendecasyllable", "Ll|Ls?|Sl? Lss|Ll?? Ls Ls Ll"),
     Metre("sapphic", "Ls Ll|Ls? Lss Ls Ll"),
     Metre("adonic", "Lss Ll"),
-    Metre("alcaic hendecasyllable", "l|s? Ls Ll|Ls?? Lss Ls L"),
-    Metre("alcaic enneasyllable", "l|s? Ls Ll|Ls?? Ls Ll"),
-    Metre("alcaic decasyllable", "Lss Lss Ls Ll"),
+    Metre("alcaic-hendecasyllable", "l|s? Ls Ll|Ls?? Lss Ls L"),
+    Metre("alcaic-enneasyllable", "l|s? Ls Ll|Ls?? Ls Ll"),
+    Metre("alcaic-decasyllable", "Lss Lss Ls Ll"),
     Metre("asclepiad", "Ll LssL LssL sL"),
-    Metre("greater asclepiad", "Ll LssL LssL LssL sL"),
+    Metre("greater-asclepiad", "Ll LssL LssL LssL sL"),
     Metre("glyconic", "Lx|Sl?? LssL sL"),
     Metre("pherecratean", "Lx|Sl?? LssL|LlL?? l"),
     Metre("priapean", "Lx LssL sL Lx LssL l"),
     Metre("aristophanean", "Lss Ls Ll"),
-    Metre("greater sapphic", "Ls Ll LssL Lss Ls Ll"),
-    Metre("iambic trimeter", f"{_ODD_IAMB} {_EVEN_IAMB} xL|xSs? {_EVEN_IAMB} {_ODD_IAMB} sL"),
+    Metre("greater-sapphic", "Ls Ll LssL Lss Ls Ll"),
+    Metre("iambic-trimeter", f"{_ODD_IAMB} {_EVEN_IAMB} xL|xSs? {_EVEN_IAMB} {_ODD_IAMB} sL"),
     Metre("senarius", f"{_ODD_IAMB} {_ODD_IAMB} {_ODD_IAMB} {_ODD_IAMB} {_ODD_IAMB} sL"),
     Metre("choliambic", f"{_ODD_IAMB} {_EVEN_IAMB} xL|xSs? {_EVEN_IAMB} sL Ll"),
-    Metre("catalectic trimeter", f"xL {_EVEN_IAMB} xL sL sL l"),
-    Metre("iambic dimeter", f"{_ODD_IAMB} {_EVEN_IAMB} xL|ssL?? sL"),
-    Metre("iambic septenarius", "xL sL xL sL xL sL xL l"),
-    Metre("trochaic septenarius", "Ls|Sss? Lx|Ssx?|Lss? Ls|Sss? Lx|Ssx?|Lss? Ls|Sss? Lx|Ssx?|Lss? Ls L"),
+    Metre("catalectic-trimeter", f"xL {_EVEN_IAMB} xL sL sL l"),
+    Metre("iambic-dimeter", f"{_ODD_IAMB} {_EVEN_IAMB} xL|ssL?? sL"),
+    Metre("iambic-septenarius", "xL sL xL sL xL sL xL l"),
+    Metre("trochaic-septenarius", "Ls|Sss? Lx|Ssx?|Lss? Ls|Sss? Lx|Ssx?|Lss? Ls|Sss? Lx|Ssx?|Lss? Ls L"),
     Metre("lecythion", "Ls Lx Ls L"),
-    Metre("anapaestic dimeter", "ssL|lL|lSs ssL|lL|lSs?? ssL|lL|lSs ssL|lL"),
-    Metre("dactylic tetrameter", f"{_DACTYL} {_DACTYL} Lss|Ll? Ll"),
+    Metre("anapaestic-dimeter", "ssL|lL|lSs ssL|lL|lSs?? ssL|lL|lSs ssL|lL"),
+    Metre("dactylic-tetrameter", f"{_DACTYL} {_DACTYL} Lss|Ll? Ll"),
     Metre("hemiepes", "Lss Lss L"),
     Metre("archilochian", f"{_DACTYL} {_DACTYL} {_DACTYL} Lss Ls Ls Ll"),
     Metre("elegiambus", "Lss Lss X xL sL xL sL"),

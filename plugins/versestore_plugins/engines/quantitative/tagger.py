@@ -73,7 +73,9 @@ def _columns(lines: pa.Table, rules: Quantities, model: Tables) -> dict[str, pa.
     # The last syllable counts as long, which says nothing of its word.
     inner = ~free[line] & (np.diff(line, append=-1) == 0)
     spoken.long[counted[inner]], spoken.metrical[counted[inner]] = long[inner], True
-    accents = spoken.accents()[counted]
+    accents, lost = spoken.accents()[counted], np.flatnonzero(spoken.reading.elided)
+    merged = np.zeros(len(counted), bool)
+    merged[np.searchsorted(counted, lost) - (verse.meeting[lost] == Meeting.PRODELISION)] = True
 
     def digits(flags: Flags, missing: Flags) -> pa.Array:
         return pc.if_else(missing, None, digit_strings(flags, offsets))
@@ -95,6 +97,7 @@ def _columns(lines: pa.Table, rules: Quantities, model: Tables) -> dict[str, pa.
         "stress": stress,
         "confidence": pa.array(by_line(sure, _UNMETRICAL)),
         "quantity": digits(long, free),
+        "elision": digits(merged, free),
         "metre": pa.array([*(one.name for one in rules.metres), "F"]).take(pa.array(metre, mask=silent)),
         "beats": beats,
         "ending": endings(after_beat, silent),
