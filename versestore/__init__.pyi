@@ -27,6 +27,7 @@ from .corpus.exporting.export import export as export
 from .corpus.intake.fetching import fetch as fetch
 from .corpus.intake.fetching import list_corpora as list_corpora
 from .corpus.intake.ingest import ingest as ingest
+from .corpus.intake.ingest import list_stretches as list_stretches
 from .corpus.intake.outcome import Ingested as Ingested
 from .errors import VersestoreError as VersestoreError
 from .queries import info as info

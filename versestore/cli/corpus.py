@@ -12,11 +12,11 @@ from versestore.cli.options import (
     Format,
     FormatOption,
     JobsOption,
-    LangOption,
     PathsArgument,
-    ProseOption,
     StoreArgument,
     WhereOption,
+    as_arguments,
+    reading,
 )
 from versestore.cli.output import emit, emit_rows
 
@@ -26,33 +26,20 @@ app = typer.Typer()
 _POEM_COLUMNS = ["action", "source_id", "lang", "author", "title", "year", "kind", "line_count", "first_line", "layers"]
 
 
-def _reading(
-    lang: LangOption = None,
-    text_only: Annotated[bool, typer.Option("--text-only", help="Ignore the files' own annotation.")] = False,
-    prose: ProseOption = False,
-    verbatim: Annotated[
-        bool, typer.Option("--verbatim", help="Keep every line as it stands, and take a text file as one poem.")
-    ] = False,
-    author: Annotated[str | None, typer.Option(help="The author of all these poems, or unknown.")] = None,
-    corpus: Annotated[str | None, typer.Option(help="The corpus's name. By default, the folder's or file's.")] = None,
-    encoding: Annotated[
-        str | None, typer.Option(help="For text that is neither Unicode nor in the language's Windows code page.")
-    ] = None,
-    reader: Annotated[str | None, typer.Option(help="Use this reader, whatever the files are called.")] = None,
-    trust_lang: Annotated[
-        bool, typer.Option("--trust-lang", help="Keep --lang though the text looks otherwise.")
-    ] = False,
-    jobs: JobsOption = None,
-) -> None: ...
-
-
 @app.command()
-@taking(_reading)
+@taking(reading)
 def ingest(
     store: StoreArgument,
     paths: PathsArgument,
     *,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="Shelve the poems that these paths no longer hold, as run does.")
+    ] = False,
+    jobs: JobsOption = None,
     dry_run: DryRunOption = False,
+    stretches: Annotated[
+        bool, typer.Option("--stretches", help="List the files' text with each stretch's role, and change nothing.")
+    ] = False,
     set_aside: Annotated[
         bool, typer.Option("--set-aside", help="List the text that goes into no poem, with the reasons.")
     ] = False,
@@ -60,7 +47,11 @@ def ingest(
     **options: Any,
 ) -> None:
     """Read poems into a store, which is made if need be. The status is 1 if any file could not be read."""
-    outcome = versestore.ingest(store, paths, dry_run=dry_run, **options)
+    if stretches:
+        listed = versestore.list_stretches(store, paths, **as_arguments(options))
+        emit(listed, format, listed.column_names[len(listed["file"].unique()) == 1 :])
+        return
+    outcome = versestore.ingest(store, paths, follow=follow, dry_run=dry_run, jobs=jobs, **as_arguments(options))
     if set_aside:
         emit(outcome.set_aside, format)
     elif dry_run:

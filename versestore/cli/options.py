@@ -36,7 +36,44 @@ PoemArgument = Annotated[
 LangOption = Annotated[
     str | None, typer.Option(help="Language code, for files that give none. By default it is recognised.")
 ]
-ProseOption = Annotated[bool, typer.Option("--prose", help="Read paragraphs and sentences, not verse.")]
+
+
+def reading(
+    lang: LangOption = None,
+    text_only: Annotated[bool, typer.Option("--text-only", help="Ignore the files' own annotation.")] = False,
+    prose: Annotated[bool, typer.Option("--prose", help="Read paragraphs and sentences, not verse.")] = False,
+    verbatim: Annotated[
+        bool, typer.Option("--verbatim", help="Keep every line as it stands, and take a text file as one poem.")
+    ] = False,
+    author: Annotated[str | None, typer.Option(help="The author of all these poems, or unknown.")] = None,
+    corpus: Annotated[str | None, typer.Option(help="The corpus's name. By default, the folder's or file's.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="The files' encoding, such as cp1250. By default it is recognised.")
+    ] = None,
+    reader: Annotated[str | None, typer.Option(help="Use this reader, whatever the files are called.")] = None,
+    trust_lang: Annotated[
+        bool, typer.Option("--trust-lang", help="Keep --lang though the text looks otherwise.")
+    ] = False,
+    rule: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="STRETCH=RULING",
+            help="Overrule the reader, as in 12=title or 30-34=note. The ruling is a role, or start or join for a "
+            "poem's bounds, or auto. A stretch is named by its text, or by its number in `ingest --stretches`.",
+        ),
+    ] = None,
+    forget_options: Annotated[
+        bool, typer.Option("--forget-options", help="Drop the options that the store remembers for these files.")
+    ] = False,
+) -> None:
+    """How files are read, for every command that puts them into a store."""
+
+
+def as_arguments(options: dict[str, Any]) -> dict[str, Any]:
+    """A command's options with those of `reading` as the API takes them."""
+    rules = assignments(options["rule"], last=True)
+    return {name: value for name, value in options.items() if name != "rule"} | {"rulings": rules}
+
 
 # Which poems and lines to take.
 _WHERE = typer.Option(metavar="CONDITION", help='Take only the poems that meet this SQL condition: "year < 1800".')
@@ -104,9 +141,9 @@ Together = Annotated[
 Retag = Annotated[bool, typer.Option("--retag", help="Annotate the poems afresh from bare text, in memory.")]
 
 
-def assignments(words: list[str] | None) -> dict[str, str]:
-    """The names and values of a repeated NAME=VALUE option."""
+def assignments(words: list[str] | None, *, last: bool = False) -> dict[str, str]:
+    """The names and values of a repeated NAME=VALUE option. With `last`, it is the name that may hold a `=`."""
     for word in words or ():
         if "=" not in word:
             raise typer.BadParameter(f"write {word!r} as NAME=VALUE")
-    return dict(word.split("=", 1) for word in words or ())
+    return dict(word.rsplit("=", 1) if last else word.split("=", 1) for word in words or ())

@@ -12,17 +12,17 @@ from versestore.cli.options import (
     Format,
     FormatOption,
     JobsOption,
-    LangOption,
     ModelFeaturesOption,
     ModelName,
     PageOutOption,
     PathsArgument,
-    ProseOption,
     Reference,
     SeedOption,
     StoreArgument,
     Together,
     WhereOption,
+    as_arguments,
+    reading,
 )
 from versestore.cli.output import VERDICT_COLUMNS, emit
 from versestore.errors import VersestoreError
@@ -44,12 +44,12 @@ def _study(
 
 @app.command()
 @savable("report")
-@taking(_study)
+@taking(reading, _study)
 def run(
     paths: PathsArgument,
-    lang: LangOption = None,
-    prose: ProseOption = False,
-    store: Annotated[Path | None, typer.Option(help="Keep the annotated poems in this store.")] = None,
+    store: Annotated[
+        Path | None, typer.Option(help="Keep the annotated poems in this store, which follows the files from then on.")
+    ] = None,
     *,
     jobs: JobsOption = None,
     format: FormatOption = Format.table,
@@ -59,7 +59,7 @@ def run(
 
     Give it a folder with a subfolder for each candidate, and one called unknown.
     """
-    return _shown(versestore.run(paths, lang, store, prose=prose, jobs=jobs, **options), format)
+    return _shown(versestore.run(paths, store=store, jobs=jobs, **as_arguments(options)), format)
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """From files of poems, or from a store, to a report."""
 
 import logging
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from versestore.annotation.pipeline.annotate import annotate, workers_for
+from versestore.annotation.pipeline.chain import outdate_fits
+from versestore.corpus.curation.ordering import is_out_of_order, renumbered, with_old_ids
 from versestore.corpus.intake.ingest import ingest
 from versestore.errors import VersestoreError
 from versestore.files import Input, PathLike, check_output, one_or_many, replacing
@@ -27,7 +30,6 @@ def run(
     store: StoreLike | None = None,
     out: PathLike = "report.html",
     *,
-    prose: bool = False,
     where: str | None = None,
     reference: str | None = None,
     by: str | None = None,
@@ -36,11 +38,12 @@ def run(
     sample_lines: int | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    **reading: Any,
 ) -> Study:
     """Ingest and annotate files, cross-validate, attribute the poems that have no author, and write a report to `out`.
 
-    The annotated poems are kept in `store`, if one is given. `prose` reads sentences, as `ingest` does. The other
-    arguments are those of `make_report`.
+    The annotated poems are kept in `store`, if one is given, which follows the files as they change. `reading` are the
+    options by which `ingest` reads, such as `prose` and `rulings`. The other arguments are those of `make_report`.
     """
     files: list[Input] = one_or_many(paths)
     target = page_path(check_output(out, files))
@@ -48,20 +51,24 @@ def run(
         raise VersestoreError(f"{target} cannot be both the store and the report. Choose another name.")
     Method.named(model, seed)  # a mistyped name is refused before the long work
     with ExitStack() as stack:
-        with workers_for(files, jobs):
+        with workers_for(files, jobs), ExitStack() as writing:
             scratch = stack.enter_context(Store())
             kept = scratch if store is None else store
-            read = ingest(kept, files, lang, prose=prose, jobs=jobs)
-            candidates = scratch.value(f"SELECT count(DISTINCT author) FROM poems WHERE NOT {IN_REFERENCE_FOLDER}")
+            read = ingest(kept, files, lang, follow=True, dry_run=False, jobs=jobs, **reading)
+            opened = writing.enter_context(open_store(kept, write=True))
+            candidates = opened.value(f"SELECT count(DISTINCT author) FROM poems WHERE NOT {IN_REFERENCE_FOLDER}")
+            held = sum(row["added"] + row["updated"] + row["unchanged"] for row in read.summary.to_pylist())
+            whole = held == opened.value("SELECT count(*) FROM _poems")
+            # Annotation that only some poems have would be set aside later, and the work done twice.
+            afresh = whole and not where and _partly_annotated(opened)
+            if whole:
+                outdate_fits(opened)
             # One candidate is judged by wording alone, so only a kept store or a condition can need the layers.
             if store is not None or candidates != 1 or where or reference:
-                # Annotation that only some poems have would be set aside later, and the work done twice.
-                afresh = store is None and not where and _partly_annotated(scratch)
-                annotate(kept, prefer="taggers" if afresh else None, jobs=jobs)
+                annotate(opened, prefer="taggers" if afresh and store is None else None, jobs=jobs)
         unread = [f"{file}: {cause}" for file, cause in read.problems.items()]
-        return _report(
-            kept, target, Settings(where, reference, by, features, model, sample_lines, seed), unread, read.empty
-        )
+        settings = Settings(where, reference, by, features, model, sample_lines, seed)
+        return _report(kept, target, settings, unread, read.empty, retag=afresh and store is not None)
 
 
 def _partly_annotated(store: Store) -> bool:
@@ -101,14 +108,33 @@ def make_report(
 
 
 def _report(
-    store: StoreLike, out: PathLike, settings: Settings, unread: Sequence[str] = (), empty: Sequence[str] = ()
+    store: StoreLike,
+    out: PathLike,
+    settings: Settings,
+    unread: Sequence[str] = (),
+    empty: Sequence[str] = (),
+    retag: bool = False,
 ) -> Study:
-    with open_store(store) as opened:
-        target = page_path(opened.output_path(out))
+    """With `retag`, a kept store is studied as a new one would be, on the taggers' annotation alone."""
+    with open_store(store) as opened, ExitStack() as stack:
+        target, ids = page_path(opened.output_path(out)), None
+        if (retag or is_out_of_order(opened)) and not _needs_this_store(opened, settings):
+            opened, ids = stack.enter_context(renumbered(opened, tagged=not retag))
+            if retag:
+                annotate(opened, prefer="taggers")
         found, corpus = study(opened, settings)
         found = replace(found, report=target, unread=unread)
         page = render(opened, found, corpus, settings, empty)
+    if ids is not None:
+        found = replace(found, verdicts=with_old_ids(found.verdicts, ids), evidence=with_old_ids(found.evidence, ids))
     with replacing(target) as scratch:
         scratch.write_text(page, encoding="utf-8")
     log.info("The report is in %s.", target)
     return found
+
+
+def _needs_this_store(store: Store, settings: Settings) -> bool:
+    """Whether the user's own SQL may name its ids or tables."""
+    conditions = f"{settings.where} {settings.reference} {settings.by}"
+    families = settings.features and store.value("SELECT count(*) FROM _families WHERE own")
+    return bool(families or re.search(r"(?i)\b(?:poem_id|duplicate_of|from)\b", conditions))

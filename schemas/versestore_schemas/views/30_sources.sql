@@ -30,3 +30,32 @@ COMMENT ON COLUMN failures.poem_id IS 'The poem''s number in this store';
 COMMENT ON COLUMN failures.source_id IS 'Its id in the source';
 COMMENT ON COLUMN failures.tagger IS 'The tagger that failed';
 COMMENT ON COLUMN failures.message IS 'What went wrong';
+
+CREATE OR REPLACE VIEW readings AS
+SELECT origin AS file, lang, text_only, prose, verbatim, author, corpus, encoding, reader, len(rulings) AS rulings
+FROM _readings;
+COMMENT ON VIEW readings IS 'The options with which each file is read, where the user gave any';
+COMMENT ON COLUMN readings.file IS 'Where it was when it was last read';
+COMMENT ON COLUMN readings.lang IS 'What --lang was';
+COMMENT ON COLUMN readings.text_only IS 'Whether --text-only was given';
+COMMENT ON COLUMN readings.prose IS 'Whether --prose was given';
+COMMENT ON COLUMN readings.verbatim IS 'Whether --verbatim was given';
+COMMENT ON COLUMN readings.author IS 'What --author was';
+COMMENT ON COLUMN readings.corpus IS 'What --corpus was';
+COMMENT ON COLUMN readings.encoding IS 'What --encoding was';
+COMMENT ON COLUMN readings.reader IS 'What --reader was';
+COMMENT ON COLUMN readings.rulings IS 'The number of stretches ruled on; ingest --stretches shows them';
+
+CREATE OR REPLACE VIEW shelved_poems AS
+SELECT poem_id, source_id, author, title, line_count,
+       (SELECT count(*) FROM _metadata_edits e WHERE e.poem_id = s.poem_id) AS edits,
+       (SELECT count(*) FROM _corrections c WHERE c.poem_id = s.poem_id) AS corrections
+FROM _shelf s;
+COMMENT ON VIEW shelved_poems IS 'The poems that are out of use until their files hold them again';
+COMMENT ON COLUMN shelved_poems.poem_id IS 'The number that it has again if it returns';
+COMMENT ON COLUMN shelved_poems.source_id IS 'Its last id in the source';
+COMMENT ON COLUMN shelved_poems.author IS 'Its author, without edits';
+COMMENT ON COLUMN shelved_poems.title IS 'Its title, without edits';
+COMMENT ON COLUMN shelved_poems.line_count IS 'Number of lines';
+COMMENT ON COLUMN shelved_poems.edits IS 'The number of edited fields that are kept for it';
+COMMENT ON COLUMN shelved_poems.corrections IS 'The number of corrections that are kept for it';

@@ -22,8 +22,8 @@ MOST_PAIRS_A_HASH = 16
 SKETCHED_LINES = 100_000
 
 _STATE = """
-SELECT coalesce(bit_xor(hash(poem_id, text_hash, poems.author IS NULL, poems.year, marked_duplicate)), 0)::VARCHAR
-FROM _poems JOIN poems USING (poem_id)
+SELECT concat(bit_xor(hash(poem_id, text_hash, poems.author IS NULL, poems.year, marked_duplicate, place)))
+FROM _poems JOIN poems USING (poem_id) LEFT JOIN _places USING (poem_id)
 """
 
 # Each poem of `sketches` beside those that it shares half-lines with. `ranked` gives their `size` and `rank`.
@@ -49,8 +49,8 @@ hashes AS NOT MATERIALIZED (
 _REPEATS = f"""
 WITH sketches AS NOT MATERIALIZED (FROM _sketches), ranked AS (
     SELECT poem_id, size, poems.author IS NULL AS unknown, marked_duplicate AS marked,
-           row_number() OVER (ORDER BY unknown, marked, poems.year, size DESC, poem_id) AS rank
-    FROM _sketches JOIN _poems USING (poem_id) JOIN poems USING (poem_id)
+           row_number() OVER (ORDER BY unknown, marked, poems.year, size DESC, coalesce(place, poem_id)) AS rank
+    FROM _sketches JOIN _poems USING (poem_id) JOIN poems USING (poem_id) LEFT JOIN _places USING (poem_id)
 ), {_PAIRS}
 SELECT this.poem_id, arg_min(that.poem_id, that.rank), arg_min(shared / this.size, that.rank) FROM pairs
 WHERE shared >= {LEAST_OVERLAP} * this.size

@@ -1,17 +1,19 @@
 """Decides which poems of the files are poems that the store has already."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import NamedTuple
 
+from versestore.corpus.intake.following import Scope
 from versestore.corpus.intake.layout import Place
 from versestore.corpus.intake.likeness import LEAST_LIKENESS, alike, likeness
 from versestore.corpus.intake.parts import read_part
 from versestore.corpus.intake.poems import OPENING_CHARACTERS, OPENING_LINES, Entry
 from versestore.store import Store
+from versestore.store.anchors import kept_texts
 from versestore.store.results import among
 
 # Where file name and text have both changed, little else says that it is the same poem.
@@ -21,6 +23,8 @@ COMPARED_LINES = 200
 MOST_TWINS = 100
 REPLACED = " (replaced)"
 """Ends the source id of a poem that stays in the store after another has taken its place in the file."""
+SHELVED = "shelved"
+"""The source hash of a poem on the shelf. No file has it, so the lines of one that returns are written again."""
 
 
 class Record(NamedTuple):
@@ -51,6 +55,10 @@ class Record(NamedTuple):
     @property
     def id(self) -> str:
         return self.source_id.removesuffix(REPLACED)
+
+    @property
+    def is_shelved(self) -> bool:
+        return self.source_hash == SHELVED
 
 
 @dataclass
@@ -99,20 +107,18 @@ class Matcher:
     A poem is its text: one that has a person's work on it is never paired by an id or a file name alone.
     """
 
-    def __init__(self, store: Store | None, origins: Collection[str]) -> None:
-        """`origins` are all the files of this ingest."""
-        self._store = store
-        rows = store.rows(f"SELECT {', '.join(Record._fields)} FROM _poems ORDER BY poem_id") if store else []
+    def __init__(self, store: Store | None, scope: Scope) -> None:
+        self._store, self._scope = store, scope
+        both = f"SELECT {', '.join(Record._fields)} FROM (FROM _poems UNION ALL BY NAME FROM _shelf)"
+        rows = store.rows(f"{both} ORDER BY source_hash = '{SHELVED}', poem_id") if store else []
         self.stored = list(map(Record._make, rows))
-        self.last_id: int = max(rows[-1][0] if rows else 0, store.value("SELECT removed_id FROM _meta") if store else 0)
+        self.last_id: int = max([store.value("SELECT removed_id FROM _meta") if store else 0, *(x[0] for x in rows)])
         self.rewritten: set[int] = set()
         """The poems that are paired with another text altogether, which takes nothing from them but their ids."""
         self.doubles: dict[int, int] = {}
         """For a poem with a person's work that has left its file, the poem that its text was stored as meanwhile."""
-        self._origins = origins
         self._claimed: set[int] = set()
         self._read: set[str] = set()
-        self._gone: dict[str, bool] = {}
         self._own: dict[str, list[Record]] = defaultdict(list)
         for record in self.stored:
             self._own[record.origin].append(record)
@@ -137,33 +143,25 @@ class Matcher:
         """The poems stored from this file that no file holds now."""
         return [record for record in self._own.get(origin, ()) if record.poem_id not in self._claimed]
 
+    def lost(self) -> list[Record]:
+        """The store's poems that no file of this ingest holds."""
+        return [record for record in self.stored if record.poem_id not in self._claimed and not record.is_shelved]
+
     def has_left(self, record: Record) -> bool:
         """Whether a poem that was not found in its own file has left it, so that it is no copy where it is found."""
-        return self._is_vacated(record) or self._is_gone(record.origin)
+        return self._is_vacated(record) or self._is_astray(record) or self._scope.is_gone(record.origin)
 
     def _is_vacated(self, record: Record) -> bool:
         return record.origin in self._read or record.source_id.endswith(REPLACED)
 
-    def _is_gone(self, origin: str) -> bool:
-        """Whether a file has moved or been deleted. The member of an archive that was not read goes with it."""
-        if origin not in self._gone:
-            path = Path(origin)
-            # The store may be a stranger's, and merely to look at a Windows share is to log in to its host.
-            if origin in self._origins or (path.drive.startswith("\\") and Path(path.anchor) not in self._holders):
-                self._gone[origin] = False
-            else:
-                file = next(filter(_is_file, (path, *path.parents)), None)
-                self._gone[origin] = file is None or file in self._holders
-        return self._gone[origin]
+    def _is_astray(self, record: Record) -> bool:
+        """Whether it is or will be on the shelf, unless some file turns out to hold it."""
+        return record.is_shelved or (self._scope.follows and self._scope.covers(record.origin))
 
     @cached_property
-    def _holders(self) -> set[Path]:
-        """The folders and archives around this ingest's files."""
-        return {above for folder in {Path(o).parent for o in self._origins} for above in (folder, *folder.parents)}
-
-    @cached_property
-    def _worked_on(self) -> set[int]:
-        assert self._store
+    def worked_on(self) -> set[int]:
+        if not self._store:
+            return set()
         tables = ("_metadata_edits", "_corrections", "_audit_items")
         return {row[0] for row in self._store.rows(" UNION ".join(f"SELECT poem_id FROM {name}" for name in tables))}
 
@@ -200,15 +198,16 @@ class Matcher:
         path, other = PurePath(file.origin), PurePath(record.origin)
         same_name, same_author = other.name == path.name, record.author == file.author(entry)
         same_id = entry.id in (None, record.id)
-        if self._is_vacated(record):
+        if self._is_vacated(record) or self._is_astray(record):
             fits = True
-        elif self._is_gone(record.origin):
+        elif self._scope.is_gone(record.origin):
             fits = same_name or same_author or (file.place is not None and entry.author is None)
             fits = fits and (same_id or (same_author and other.parent == path.parent))
         else:
             fits = same_author and (same_name or (entry.id is not None and _all_about(entry) == _all_about(record)))
             fits = fits and same_id and entry.work in (None, record.work) and entry.title in (None, record.title)
-        return (same_id, other.parts[-2:] == path.parts[-2:], same_author, same_name) if fits else None
+        same_place = other.parts[-2:] == path.parts[-2:]
+        return (not record.is_shelved, same_id, same_place, same_author, same_name) if fits else None
 
     def _pair_edited(self, file: Holding) -> None:
         """Poems of one file whose openings are alike: those with the same id first, then the most alike."""
@@ -227,15 +226,22 @@ class Matcher:
         near = {path.name for path in paths} | {path.parent for path in paths}
 
         def least(file: Holding, entry: Entry, record: Record) -> float | None:
-            if file.author(entry) != record.author:
-                return None
-            if PurePath(record.origin).name == PurePath(file.origin).name and not self._is_vacated(record):
+            same_name = PurePath(record.origin).name == PurePath(file.origin).name and not self._is_vacated(record)
+            if same_name and file.author(entry) == record.author:
                 return LEAST_LIKENESS if entry.id in (None, record.id) else None
-            # It may be another version of a poem whose file was deleted, so only a person's work is worth the risk.
-            return LEAST_LIKENESS_RENAMED if record.poem_id in self._worked_on else None
+            # It may be another version of a poem whose file was deleted, so it takes a reason to risk that.
+            worth_it = same_name or record.poem_id in self.worked_on or self._is_astray(record)
+            return LEAST_LIKENESS_RENAMED if worth_it else None
 
-        origins = [o for o in self._own if near and not near.isdisjoint((PurePath(o).name, PurePath(o).parent))]
-        self._pair_alike(files, [r for origin in origins for r in self.unclaimed(origin) if self.has_left(r)], least)
+        origins = {o for o in self._own if near and not near.isdisjoint((PurePath(o).name, PurePath(o).parent))}
+        left = [
+            record
+            for record in self.stored
+            if near and record.poem_id not in self._claimed
+            if record.origin in origins or record.poem_id in self.worked_on or self._is_astray(record)
+            if self.has_left(record)
+        ]
+        self._pair_alike(files, left, least)
 
     def _pair_alike(
         self, files: Sequence[Holding], records: list[Record], least: Callable[[Holding, Entry, Record], float | None]
@@ -254,7 +260,7 @@ class Matcher:
         if None not in file.found:
             return
         ids = Counter(entry.id for entry in file.entries)
-        own = [record for record in self._own.get(file.origin, ()) if not record.source_id.endswith(REPLACED)]
+        own = [x for x in self._own.get(file.origin, ()) if not (x.source_id.endswith(REPLACED) or x.is_shelved)]
         places: dict[str | None, Record] = {r.id: r for r in reversed(own) if r.poem_id not in self._claimed}
         if len(own) == len(file.entries) == 1:
             places[None] = own[0]
@@ -262,7 +268,7 @@ class Matcher:
             if ids[entry.id] == 1 and (record := places.get(entry.id)) and record.poem_id not in self._claimed:
                 if self._is_same_poem(entry, record):
                     self._claim(file, at, record)
-                elif record.poem_id not in self._worked_on:
+                elif record.poem_id not in self.worked_on:
                     self._claim(file, at, record)
                     self.rewritten.add(record.poem_id)
 
@@ -272,13 +278,13 @@ class Matcher:
             _as_read(record): record
             for file in files
             for record in self.unclaimed(file.origin)
-            if record.poem_id in self._worked_on
+            if record.poem_id in self.worked_on and not record.is_shelved
         }
         originals = {}
         for later in self.stored if left else ():
             record = left.get(_as_read(later))
             in_place = later.poem_id in self._claimed or not self._is_vacated(later)
-            if record and in_place and later.poem_id > record.poem_id and later.poem_id not in self._worked_on:
+            if record and in_place and later.poem_id > record.poem_id and later.poem_id not in self.worked_on:
                 del left[_as_read(later)]
                 self._claimed.add(record.poem_id)
                 self.doubles[record.poem_id] = later.poem_id
@@ -288,7 +294,7 @@ class Matcher:
 
     def _claim_if_same(self, file: Holding, at: int, record: Record) -> None:
         """Two poems may open with one epigraph or refrain, so a person's work needs more than the opening."""
-        if record.poem_id not in self._worked_on or self._is_same_poem(file.entries[at], record):
+        if record.poem_id not in self.worked_on or self._is_same_poem(file.entries[at], record):
             self._claim(file, at, record)
 
     def _is_same_poem(self, entry: Entry, record: Record) -> bool:
@@ -296,22 +302,17 @@ class Matcher:
         old = self._texts([record], COMPARED_LINES, 100 * COMPARED_LINES)[record.poem_id]
         return likeness("\n".join(lines)[: 100 * COMPARED_LINES], old, in_part=True) >= LEAST_LIKENESS
 
-    def _texts(self, records: Iterable[Record], lines: int, characters: int) -> dict[int, str]:
+    def _texts(self, records: Sequence[Record], lines: int, characters: int) -> dict[int, str]:
         assert self._store
+        shelved = [(record.poem_id, record.text_hash) for record in records if record.is_shelved]
+        kept = kept_texts(self._store, (poem_id for poem_id, _ in shelved)) if shelved else {}
         rows = self._store.rows(f"""
             SELECT poem_id, string_agg(text, chr(10) ORDER BY line_no)[:{characters}] FROM _lines
             WHERE line_no <= {lines} AND {among(record.poem_id for record in records)} GROUP BY poem_id
         """)
-        return dict(rows)
+        return dict(rows) | {key[0]: "\n".join(kept.get(key, [])[:lines])[:characters] for key in shelved}
 
 
 def _to_weigh(twins: deque[Record]) -> Iterable[Record]:
     """Of very many poems with one text only the next in order, since to weigh them all would take quadratic time."""
     return twins if len(twins) <= MOST_TWINS else [twins.popleft()]
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # out of reach is not gone
-        return True

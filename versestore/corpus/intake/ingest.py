@@ -4,23 +4,31 @@ import codecs
 import logging
 import tempfile
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
 
 from versestore.batches import cut
+from versestore.corpus.curation.ordering import keep_order
 from versestore.corpus.intake.descriptions import MetadataTables
 from versestore.corpus.intake.finding import Found, InputFile, find_files, shown
+from versestore.corpus.intake.following import Scope
 from versestore.corpus.intake.frames import NAME, save_frame
-from versestore.corpus.intake.identity import Matcher
+from versestore.corpus.intake.identity import Matcher, Record
 from versestore.corpus.intake.languages import Languages, preload_identifier
 from versestore.corpus.intake.layout import Place, place_files
 from versestore.corpus.intake.metadata import text_value
 from versestore.corpus.intake.outcome import Ingested
-from versestore.corpus.intake.planning import Change, Overrides, Planner
+from versestore.corpus.intake.planning import Change, Held, Planner
 from versestore.corpus.intake.reading import FileResult, Settings, describe_files, read_files
+from versestore.corpus.intake.remembering import Memory, Remembered
+from versestore.corpus.intake.ruling import Rulings, add_rulings, stretch_table
 from versestore.corpus.intake.target import Target
 from versestore.errors import VersestoreError
 from versestore.executor import open_executor
@@ -57,6 +65,9 @@ def ingest(
     encoding: str | None = None,
     reader: str | None = None,
     trust_lang: bool = False,
+    rulings: Rulings | None = None,
+    forget_options: bool = False,
+    follow: bool = False,
     dry_run: bool = False,
     jobs: int | None = None,
 ) -> Ingested:
@@ -70,51 +81,140 @@ def ingest(
     `lang` is for poems whose file names no language; without it the language is recognised. It is refused if the text
     is plainly in another, unless `trust_lang` is set. `text_only` ignores the files' own annotation. `prose` splits
     text into sentences. `verbatim` takes a text file as one poem, with every line a verse. `author` and `corpus`
-    replace what files and folders say. `encoding` and `reader` override the choice of each. `dry_run` writes nothing.
+    replace what files and folders say. `encoding` and `reader` override the choice of each. The store remembers these
+    for each file, until `forget_options`.
+
+    `rulings` overrule the reader, and are remembered too. Each key names stretches of text, as `list_stretches` shows
+    them: `12`, `"30-34"`, or their whole text. Its value is their role; `"start"` or `"join"`, for a poem that starts
+    there or belongs to the one before; or `"auto"` to withdraw a ruling.
+
+    `follow` shelves the poems that the paths no longer hold, until they return. `dry_run` writes nothing.
     """
+    given = Remembered(lang, text_only, prose, verbatim, author, text_value(corpus), encoding, reader, trust_lang)
+    with _prepared(store, paths, given, rulings, forget_options, follow, dry_run) as intake:
+        return _take_in(intake, jobs)
+
+
+def list_stretches(
+    store: StoreLike,
+    paths: Input | Iterable[Input],
+    *,
+    rulings: Rulings | None = None,
+    forget_options: bool = False,
+    **options: Any,
+) -> pa.Table:
+    """Every stretch of the files' text with its number, poem and role, as `ingest` would read it with these options.
+
+    A stretch is a verse, a sentence, a title, a speaker's name, or a line of what is set aside. Nothing is written.
+    """
+    with _prepared(store, paths, Remembered(**options), rulings, forget_options, False, True) as intake:
+        return stretch_table(intake.settings, intake.files)
+
+
+@dataclass
+class _Intake:
+    found: Found
+    usual: Settings
+    scope: Scope
+    memory: Memory
+    target: Target
+
+    @property
+    def settings(self) -> Settings:
+        return replace(self.usual, readings=self.memory.readings())
+
+    @property
+    def files(self) -> list[InputFile]:
+        return [file for given in self.found.given for file in given.files]
+
+
+@contextmanager
+def _prepared(
+    store: StoreLike,
+    paths: Input | Iterable[Input],
+    given: Remembered,
+    rulings: Rulings | None,
+    forget: bool,
+    follow: bool,
+    dry_run: bool,
+) -> Iterator[_Intake]:
     languages = Languages(registry().items["language"].values())
-    readers = [registry().get("reader", reader)] if reader else list(registry().items["reader"].values())
+    readers = [registry().get("reader", given.reader)] if given.reader else list(registry().items["reader"].values())
     readers.sort(key=lambda candidate: -candidate.priority)
-    lang = languages.code(lang) if lang else None
-    _check_encoding(encoding)
+    lang = languages.code(given.lang) if given.lang else None
+    _check_encoding(given.encoding)
     suffixes = {suffix for known in registry().items["reader"].values() for suffix in known.suffixes}
     with ExitStack() as stack:
         spool = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="versestore-", ignore_cleanup_errors=True)))
         inputs: list[Input] = one_or_many(paths)
-        given = [save_frame(x, spool / str(at)) if isinstance(x, Frame) else x for at, x in enumerate(inputs)]
-        found = find_files(given, suffixes)
+        saved = [save_frame(x, spool / str(at)) if isinstance(x, Frame) else x for at, x in enumerate(inputs)]
+        found = find_files(saved, suffixes)
         # The large annotated corpora are JSON, and are believed about their language.
-        if not trust_lang and any(file.path.suffix != ".json" for path in found.given for file in path.files):
+        if not given.trust_lang and any(file.path.suffix != ".json" for path in found.given for file in path.files):
             preload_identifier()
-        target = Target(store, stack, dry_run)
-        settings = Settings(readers, languages, spool, bool(reader), lang, text_only, prose, verbatim, encoding)
-        return _take_in(found, settings, Overrides(trust_lang, author, text_value(corpus)), target, jobs)
+        target, scope = Target(store, stack, dry_run), Scope(found.given, follow)
+        options = given.text_only, given.prose, given.verbatim, given.encoding
+        settings = Settings(readers, languages, spool, bool(given.reader), lang, *options)
+        intake = _Intake(found, settings, scope, Memory(target.opened, scope, given, lang, forget), target)
+        if rulings:
+            add_rulings(intake.memory, intake.settings, intake.files, rulings)
+        yield intake
 
 
-def _take_in(found: Found, settings: Settings, overrides: Overrides, target: Target, jobs: int | None) -> Ingested:
-    files = [file for given in found.given for file in given.files]
-    described = describe_files(settings, files)
+def _planned(intake: _Intake, jobs: int | None) -> tuple[Planner, Iterable[Held], set[str]]:
+    """Read the files and pair their poems with the store's. Also returns the origins of the metadata tables."""
+    settings, scope, target = intake.settings, intake.scope, intake.target
+    described = describe_files(settings, intake.files)
     tables = MetadataTables(described, settings.languages)
     table_origins = {table.file.origin for table in described}
-    files = [file for file in files if file.origin not in table_origins]
-    on_disk = [given for given in found.given if not given.path.is_relative_to(settings.spool)]
+    files = [file for file in intake.files if file.origin not in table_origins]
+    matcher, afresh = Matcher(target.opened, scope), scope.follows
+    batches: Iterable[list[FileResult]] = _read(settings, files, jobs)
+    if scope.follows and (stored := [(x.origin, x.text_digest) for x in matcher.lost()]):
+        batches = list(batches)
+        read = {result.file.origin: [x.text_digest for x in result.entries] for batch in batches for result in batch}
+        scope.add_former_folders(read, stored)
+        held = {digest for digests in read.values() for digest in digests}
+        afresh = all(scope.covers(origin) or (digest in held and scope.is_gone(origin)) for origin, digest in stored)
+    on_disk = [given for given in scope.given if not given.path.is_relative_to(settings.spool)]
     places = dict.fromkeys((file.origin for file in files), Place(NAME, NAME))
-    places |= place_files(on_disk, lambda file: any(r.bare for r in settings.candidates(file)), *target.context())
-    planner = Planner(Matcher(target.opened, {file.origin for file in files}), places, tables, settings, overrides)
-    outcome, notes, spooled = Ingested(found.problems), defaultdict(list), set[str]()
-    for planned in planner.plans(_as_filed(batch, places, settings) for batch in _read(settings, files, jobs)):
+    places |= place_files(on_disk, lambda file: any(r.bare for r in settings.candidates(file)), *target.context(afresh))
+    planner = Planner(matcher, places, tables, settings, intake.memory, afresh, target.chosen_for())
+    matched = planner.matched(_as_filed(batch, places, settings) for batch in batches)
+    return _planned(intake, jobs) if matched is None else (planner, matched, table_origins)
+
+
+def _take_in(intake: _Intake, jobs: int | None) -> Ingested:
+    found, scope, memory, target = intake.found, intake.scope, intake.memory, intake.target
+    planner, matched, table_origins = _planned(intake, jobs)
+    matcher, outcome, notes, spooled = planner.matcher, Ingested(found.problems), defaultdict(list), set[str]()
+    read: dict[str, list[int]] = {}
+    lost = matcher.lost()
+    reshaped = {origin for origin in {record.origin for record in lost} if memory.is_reshaped(origin)}
+    for planned in planner.plans(matched):
         spooled |= {change.entry.part for _, changes in planned for change in changes}
-        target.write([change for _, changes in planned for change in changes], planner.matcher.doubles)
+        target.write([change for _, changes in planned for change in changes], matcher)
         spooled = target.release(spooled)
         for result, changes in planned:
             if changes:
-                _record(outcome, result, changes, planner)
+                read[result.file.origin] = [change.new.poem_id for change in changes]
+                _record(outcome, result, changes, planner, scope.follows or result.file.origin in reshaped)
             if result.problem:
                 outcome.problems[shown(result.file.path)] = result.problem
             for note in dict.fromkeys(result.notes):
                 notes[note].append(shown(result.file.path.name))
-    target.finish(table_origins, planner.replaced)
-    _report(found, notes, tables, target.has_poems)
+    reshaped &= read.keys()
+    leaving = [x for x in lost if x.origin in reshaped or (scope.follows and scope.covers(x.origin))]
+    if store := target.finish([record.poem_id for record in leaving], planner.replaced, matcher.worked_on):
+        memory.save(store, read.keys(), table_origins)
+        store.protect(table_origins)
+        if planner.afresh:
+            keep_order(store, [poem_id for poem_ids in read.values() for poem_id in poem_ids])
+    memory.announce(read)
+    _report(found, notes, planner.tables, target.has_poems)
+    for record in leaving:
+        outcome.add("shelved", Path(record.origin).name, None, record, None, None)
+    _report_lost(scope, lost, leaving, read)
     if keys := outcome.meta_keys():
         log.info(
             "Kept in poems.meta: %s.", ", ".join(keys[:MOST_KEYS_NAMED]) + " and more" * (len(keys) > MOST_KEYS_NAMED)
@@ -123,6 +223,27 @@ def _take_in(found: Found, settings: Settings, overrides: Overrides, target: Tar
         counts = ", ".join(f"{reason} {count:,}" for reason, count in words.most_common())
         log.info("Words set aside: %s. `--dry-run --set-aside` lists them.", counts)
     return outcome
+
+
+def _named(poems: Sequence[Record]) -> str:
+    more = f" and {len(poems) - MOST_FILES_NAMED:,} more" if len(poems) > MOST_FILES_NAMED else ""
+    return ", ".join(poem.source_id for poem in poems[:MOST_FILES_NAMED]) + more
+
+
+def _report_lost(scope: Scope, lost: list[Record], leaving: list[Record], read: Mapping[str, object]) -> None:
+    """Say what becomes of the store's poems that these files do not hold."""
+    if leaving:
+        log.warning(
+            "Poems that the files no longer hold are shelved, and not trained on or judged: %s. "
+            "If one returns, so do your edits and corrections.",
+            _named(leaving),
+        )
+    if scope.follows:
+        shelved = {record.poem_id for record in leaving}
+        if others := [record for record in lost if record.poem_id not in shelved]:
+            log.info("The store also holds poems from other paths, which stay in use: %s.", _named(others))
+    elif gone := [x for x in lost if x.origin not in read and scope.covers(x.origin) and scope.is_gone(x.origin)]:
+        log.warning("Poems whose files are gone stay in the store: %s. --follow shelves them.", _named(gone))
 
 
 def _check_encoding(encoding: str | None) -> None:
@@ -176,20 +297,20 @@ def _listed(layers: frozenset[str]) -> str | None:
     return ", ".join(name for name in LAYERS if name in layers) or None
 
 
-def _record(outcome: Ingested, result: FileResult, changes: Sequence[Change], planner: Planner) -> None:
+def _record(outcome: Ingested, result: FileResult, changes: Sequence[Change], planner: Planner, shelves: bool) -> None:
     name = planner.places[result.file.origin].name
     outcome.add_aside(name, result.aside)
     outcome.empty += result.empty
     for change in changes:
         first_line, layers = change.entry.opening.partition("\n")[0], _listed(change.entry.layers)
         outcome.add(change.action, name, result.reader, change.new, first_line, layers)
-    if kept := planner.matcher.unclaimed(result.file.origin):
+    if kept := [x for x in planner.matcher.unclaimed(result.file.origin) if not (x.is_shelved or shelves)]:
         for record in kept:
             outcome.add("kept", name, result.reader, record, None, None)
         ids = ", ".join(str(record.poem_id) for record in kept[:50])
         result.notes.append(
             f"poems that it no longer holds stay in the store: {len(kept)}. "
-            f"`versestore remove` takes them out, with --where 'poem_id IN ({ids})'"
+            f"--follow shelves them, or `versestore remove` takes them out, with --where 'poem_id IN ({ids})'"
             + (" for the first 50" if len(kept) > 50 else "")
         )
 

@@ -2,25 +2,28 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from versestore.corpus.intake.descriptions import MetadataTables
-from versestore.corpus.intake.finding import shown
+from versestore.corpus.intake.finding import InputFile, shown
 from versestore.corpus.intake.identity import Holding, Matcher, Record
 from versestore.corpus.intake.layout import Place, fuller_name
 from versestore.corpus.intake.metadata import known_author
 from versestore.corpus.intake.poems import Entry
 from versestore.corpus.intake.reading import FileResult, Settings
+from versestore.corpus.intake.remembering import Memory
 from versestore.errors import VersestoreError
 from versestore.layers import TOKENS
 from versestore.plugin import Reader, tidy
 
 # More poems than this add nothing to the evidence for the language of a file or a batch.
 POOLED_POEMS = 300
+
+Held = list[tuple[FileResult, Holding]]
 
 log = logging.getLogger(__name__)
 
@@ -39,17 +42,9 @@ class Change(NamedTuple):
 
     @property
     def action(self) -> str:
-        if self.old is None:
+        if self.old is None or self.old.is_shelved:
             return "added"
         return "unchanged" if self.old._replace(origin=self.new.origin) == self.new else "updated"
-
-
-class Overrides(NamedTuple):
-    """What the user says about every poem."""
-
-    trust_lang: bool
-    author: str | None
-    corpus: str | None
 
 
 def _is_refiled(old: Record, origin: str) -> bool:
@@ -73,29 +68,43 @@ class Planner:
     places: Mapping[str, Place]
     tables: MetadataTables
     settings: Settings
-    overrides: Overrides
+    memory: Memory
+    afresh: bool
+    """The files are all that the store is to hold, so their names and places say what they would in a new one."""
+    chosen_for: Collection[str]
+    """The corpora that have taggers or settings of their own, and so keep their names."""
     replaced: list[int] = field(default_factory=list)
     """The poems that stay in the store though another has taken their source id."""
     _usual_lang: str | None = None
     _fuller_name: Callable[[str, Path], str] = field(default_factory=lambda: cache(fuller_name))
     _announced: set[str] = field(default_factory=set)
 
-    def plans(self, batches: Iterable[Sequence[FileResult]]) -> Iterator[list[tuple[FileResult, list[Change]]]]:
+    def matched(self, batches: Iterable[Sequence[FileResult]]) -> Iterable[Held] | None:
+        """Each file with the stored poems that it holds. None if one turns out to need another reading."""
+        held: Iterable[Held] = ([(result, self._holding(result)) for result in batch] for batch in batches)
+        if not self.matcher.stored:
+            return held
+        held = list(held)  # a poem may have moved to a file that is read later
+        self.matcher.match(files := [holding for batch in held for _, holding in batch if holding.entries])
+        again = False
+        for file in files:
+            if any(old and old.origin != file.origin for old in file.found):
+                formers = [old.origin if old and self.matcher.has_left(old) else None for old in file.found]
+                again |= self.memory.adopt(file.origin, formers)
+        return None if again else held
+
+    def plans(self, held: Iterable[Held]) -> Iterator[list[tuple[FileResult, list[Change]]]]:
         """The changes for each file, batch by batch. A file whose language is unclear gets a problem instead."""
-        held: Iterable[list[tuple[FileResult, Holding]]] = ([(r, self._holding(r)) for r in batch] for batch in batches)
-        if self.matcher.stored:  # a poem may have moved to a file that is read later
-            held = list(held)
-            self.matcher.match([holding for batch in held for _, holding in batch if holding.entries])
         for batch in held:
             self._check_language([result for result, _ in batch])
             yield [(result, self._plan_file(result, holding) if result.entries else []) for result, holding in batch]
 
     def _check_language(self, batch: Sequence[FileResult]) -> None:
-        unnamed = [entry for result in batch for entry in result.entries if entry.lang is None]
-        pooled = _pooled(unnamed)
+        batch = [result for result in batch if not self._is_trusted(result)]
+        pooled = _pooled([entry for result in batch for entry in result.entries if entry.lang is None])
         if (
             self.settings.lang
-            and not self.overrides.trust_lang
+            and pooled
             and (actual := self.settings.languages.contradiction(pooled, self.settings.lang))
         ):
             first = next(result for result in batch if any(entry.lang is None for entry in result.entries))
@@ -106,6 +115,9 @@ class Planner:
             )
         if not self.settings.lang and (evidence := self.settings.languages.evidence(pooled)):
             self._usual_lang = self.settings.languages.clear(evidence)
+
+    def _is_trusted(self, result: FileResult) -> bool:
+        return self.memory[result.file.origin].trust_lang
 
     def _once(self, message: str) -> None:
         if message not in self._announced:
@@ -119,27 +131,36 @@ class Planner:
             return Holding(file.origin, entries, None)
         self.tables.apply(file.path, entries)
         reader = self._reader(result)
-        for entry in entries:
-            if self.overrides.author is not None:
-                entry.author = known_author(self.overrides.author)
-                entry.anonymous = entry.author is None
-            elif entry.author and reader.authors_from_folders and not reader.bare:
+        for entry in entries if not self._named_by_user(file, entries) else ():
+            if entry.author and reader.authors_from_folders and not reader.bare:
                 named, entry.author = entry.author, self._fuller_name(entry.author, file.path.parent)
                 if entry.author != named:
                     self._once(f"Several folders hold an author called {named}, so one is stored as {entry.author}.")
         return Holding(file.origin, entries, self.places[file.origin] if reader.authors_from_folders else None)
+
+    def _named_by_user(self, file: InputFile, entries: Sequence[Entry]) -> bool:
+        """Give the entries the author that the user has named for their file, if any."""
+        if (place := self.places[file.origin]).sure or place.disputed:
+            self.memory.refile(file)
+        author = self.memory[file.origin].author
+        for entry in entries if author is not None else ():
+            entry.author = known_author(author)
+            entry.anonymous = entry.author is None
+        return author is not None
 
     def _reader(self, result: FileResult) -> Reader:
         return next(reader for reader in self.settings.readers if reader.name == result.reader)
 
     def _plan_file(self, result: FileResult, holding: Holding) -> list[Change]:
         file, entries, olds, reader = result.file, result.entries, holding.found, self._reader(result)
-        place, kept = self.places[file.origin], self.matcher.unclaimed(file.origin)
+        place, kept = self.places[file.origin], [x for x in self.matcher.unclaimed(file.origin) if not x.is_shelved]
+        self._named_by_user(file, entries)  # it may have been found to be another file, moved
+        corpus, anew = self.memory[file.origin].corpus, self.afresh and not self.memory.lacks_tables(file.origin)
         langs = self._langs(result, olds)
         if result.problem:
             result.entries = []
             return []
-        taken = {old.id for old in [*olds, *kept] if old}
+        taken = {old.id for old in [*olds, *kept] if old and not self.afresh}
         free_ids = (name for number in range(1, 2**31) if (name := f"{place.name}#{number}") not in taken)
         changes = []
         for entry, old, lang in zip(entries, olds, langs, strict=True):
@@ -147,11 +168,12 @@ class Planner:
                 changes.append(Change(entry, old, old))  # a copy has no say over the original's poem
                 continue
             self.matcher.last_id += old is None
-            old_id = old.id if old and not _is_renamed(old, file.origin, place) else None
+            old_id = old.id if old and not self.afresh and not _is_renamed(old, file.origin, place) else None
+            old_corpus = old.corpus if old and (not anew or old.corpus in self.chosen_for) else None
             new = Record(
                 poem_id=old.poem_id if old else self.matcher.last_id,
                 source_id=entry.id or old_id or (place.name if len(entries) == 1 else next(free_ids)),
-                corpus=self.overrides.corpus or entry.corpus or (old.corpus if old else place.corpus),
+                corpus=corpus or entry.corpus or old_corpus or place.corpus,
                 lang=lang,
                 author=entry.author,
                 born=entry.born,
@@ -167,7 +189,8 @@ class Planner:
                 meta=({"role": "reference"} | entry.meta if place.reference else entry.meta) or None,
             )
             if reader.authors_from_folders:
-                new = self._completed(new, entry, old, place, titled=reader.bare and len(entries) == 1)
+                titled = reader.bare and len(entries) == 1
+                new = self._completed(new, entry, None if anew else old, place, titled)
             changes.append(Change(entry, new, old))
         in_use = {change.new.source_id for change in changes}
         self.replaced += [record.poem_id for record in kept if record.source_id in in_use]
@@ -196,6 +219,9 @@ class Planner:
             entry.lang or self.settings.lang or (old.lang if old and old.poem_id not in self.matcher.rewritten else "")
             for entry, old in zip(entries, olds, strict=True)
         ]
+        if "" in langs and (lang := self.memory[result.file.origin].lang):
+            trusted = self._is_trusted(result) or not languages.contradiction(_pooled(entries), lang)
+            langs = [own or lang for own in langs] if trusted and any(langs) else langs
         if "" in langs:
             unnamed = [entry for entry in entries if entry.lang is None]
             around = [languages.recognise(_pooled(unnamed)) if len(unnamed) > 1 else None, self._usual_lang]
@@ -206,7 +232,7 @@ class Planner:
                     which = f"poem {entry.id or at + 1}" if len(entries) > 1 else "its text"
                     result.problem = f"the language of {which} is not clear. Give it with --lang"
                     break
-        elif not self.overrides.trust_lang:
+        elif not self._is_trusted(result):
             claimed = Counter(langs).most_common(1)[0][0]
             same = [entry for entry, lang in zip(entries, langs, strict=True) if lang == claimed]
             # A corpus that names its language and brings its own tokens is believed, which spares loading a model.

@@ -8,12 +8,13 @@ import pyarrow as pa
 
 from versestore.batches import LINE_SCHEMA
 from versestore.corpus.curation.editing import delete_poems
-from versestore.corpus.intake.identity import REPLACED, Record
+from versestore.corpus.intake.identity import REPLACED, SHELVED, Record
 from versestore.corpus.intake.parts import read_part
 from versestore.corpus.intake.planning import Change
 from versestore.corpus.intake.poems import MARKS
 from versestore.layers import LAYERS
 from versestore.store import Store
+from versestore.store.anchors import keep_texts
 from versestore.store.results import CORPUS_RUN, WRITE_LINES, among, forget_annotation
 from versestore.store.runs import write_layer
 
@@ -62,6 +63,20 @@ def mark_replaced(store: Store, poem_ids: Collection[int]) -> None:
             store.touch()
 
 
+def shelve(store: Store, poem_ids: Collection[int]) -> None:
+    """Take poems out of use. Their texts and people's work on them are kept, in case they return."""
+    if poem_ids:
+        these = among(poem_ids)
+        keep_texts(store, poem_ids)
+        forget_annotation(store, poem_ids)
+        store.db.execute(f"""
+            INSERT INTO _shelf BY NAME SELECT * REPLACE ('{SHELVED}' AS source_hash) FROM _poems WHERE {these};
+            DELETE FROM _poems WHERE {these};
+            DELETE FROM _lines WHERE {these};
+            DELETE FROM _places WHERE {these}
+        """)
+
+
 def _write(store: Store, changes: Sequence[Change]) -> None:
     changes = sorted(changes, key=lambda change: change.new.poem_id)
     rewritten = [change for change in changes if change.new_lines]
@@ -69,6 +84,8 @@ def _write(store: Store, changes: Sequence[Change]) -> None:
         forget_annotation(store, replaced)
         store.db.execute(f"DELETE FROM _lines WHERE {among(replaced)}")
     store.db.execute(f"DELETE FROM _poems WHERE {among(change.new.poem_id for change in changes if change.old)}")
+    if returned := [change.new.poem_id for change in changes if change.old and change.old.is_shelved]:
+        store.db.execute(f"DELETE FROM _shelf WHERE {among(returned)}")
     columns = dict(zip(Record._fields, zip(*(change.new for change in changes), strict=True), strict=True))
     poems = pa.table({**columns, "meta": pa.array(columns["meta"], pa.map_(pa.string(), pa.string()))})
     store.append("_poems", poems)

@@ -1,0 +1,93 @@
+"""Turns what a user says about a file's stretches into rulings, and lists the stretches."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+
+from versestore.corpus.intake.finding import InputFile, shown
+from versestore.corpus.intake.reading import Settings, read_stretches
+from versestore.corpus.intake.remembering import Memory
+from versestore.corpus.intake.stretches import ROLES, Ruling, Stretch
+from versestore.errors import VersestoreError
+from versestore.plugin import tidy
+
+Rulings = Mapping[int, str] | Mapping[str, str] | Mapping[int | str, str]
+
+_BOUNDS = {"start": True, "join": False}
+_WITHDRAWN = "auto"
+_COLUMNS = pa.schema(
+    {"file": pa.string(), "number": pa.int32(), "poem": pa.int32()}
+    | dict.fromkeys(("role", "ruling", "text"), "string")
+)
+
+
+def add_rulings(memory: Memory, settings: Settings, files: Sequence[InputFile], said: Rulings) -> None:
+    """Each key is a stretch's number, a range such as `3-8`, or the whole text of any number of stretches."""
+    words = {str(key): _checked(word) for key, word in said.items()}
+    if len(files) > 1 and any(map(_numbers, words)):
+        raise VersestoreError(f"A stretch's number needs one file, and there are {len(files)}. Give just that file.")
+    unmatched = dict.fromkeys(words)
+    for file in files:
+        stretches, rulings = _listed(settings, file, len(files)), {r.anchor: r for r in memory[file.origin].rulings}
+        for key, word in words.items():
+            for stretch in _named(key, stretches, file):
+                unmatched.pop(key, None)
+                # Under its present anchor alone, or an older ruling would outlive its withdrawal.
+                old = stretch.ruling or Ruling(stretch.anchor)
+                rulings.pop(old.anchor, None)
+                stretch.ruling = None
+                if word != _WITHDRAWN:
+                    new = replace(old, starts=_BOUNDS[word]) if word in _BOUNDS else replace(old, role=word)
+                    stretch.ruling = rulings[stretch.anchor] = replace(new, anchor=stretch.anchor)
+        memory.change(file.origin, rulings=tuple(rulings.values()))
+    for key in unmatched:
+        raise VersestoreError(f"No stretch has the text {key!r}. `ingest --stretches` lists them. Nothing was changed.")
+
+
+def _checked(word: str) -> str:
+    if (plain := " ".join(re.split(r"[\s_-]+", str(word).strip().lower()))) not in (*ROLES, *_BOUNDS, _WITHDRAWN):
+        raise VersestoreError(f"{word!r} is no ruling. Give start, join, auto, or a role: {', '.join(ROLES)}.")
+    return plain
+
+
+def _numbers(key: str) -> tuple[int, int] | None:
+    found = re.fullmatch(r"\s*([0-9]{1,9})(?:\s*[-–]\s*([0-9]{1,9}))?\s*", key)
+    return (int(found[1]), int(found[2] or found[1])) if found else None
+
+
+def _named(key: str, stretches: list[Stretch], file: InputFile) -> list[Stretch]:
+    if (numbers := _numbers(key)) is None:
+        text = _as_typed(key)
+        return [stretch for stretch in stretches if _as_typed(stretch.text) == text]
+    if not 1 <= numbers[0] <= numbers[1] <= len(stretches):
+        raise VersestoreError(f"{shown(file.path)} has the stretches 1-{len(stretches)}, and so no {key}.")
+    return stretches[numbers[0] - 1 : numbers[1]]
+
+
+def _as_typed(text: str) -> str:
+    return tidy(text).casefold().replace("’", "'").rstrip(".:,;")
+
+
+def _listed(settings: Settings, file: InputFile, files: int) -> list[Stretch]:
+    try:
+        return read_stretches(settings, file)
+    except VersestoreError:
+        if files == 1:
+            raise
+        return []  # a metadata table, or a file that ingest reports
+
+
+def stretch_table(settings: Settings, files: Sequence[InputFile]) -> pa.Table:
+    rows = [
+        (shown(file.path.name), number, None if x.poem is None else x.poem + 1, x.role, _said(x.ruling), x.text)
+        for file in files
+        for number, x in enumerate(_listed(settings, file, len(files)), 1)
+    ]
+    return pa.table([[row[at] for row in rows] for at in range(len(_COLUMNS))], _COLUMNS)
+
+
+def _said(ruling: Ruling | None) -> str | None:
+    bounds = [word for word, starts in _BOUNDS.items() if ruling and ruling.starts is starts]
+    return ", ".join(filter(None, [ruling.role, *bounds])) if ruling else None
