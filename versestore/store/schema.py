@@ -9,7 +9,7 @@ import duckdb
 
 import versestore_schemas
 from versestore.layers import LAYERS, Layer
-from versestore.store import declarations
+from versestore.store import declarations, names
 
 SCHEMAS = Path(versestore_schemas.__file__).parent
 
@@ -33,7 +33,7 @@ def upgrade(db: duckdb.DuckDBPyConnection, version: int) -> None:
     """Run the migrations after `version` and recreate the views, all or nothing."""
     db.begin()
     for folder in migrations()[version:]:
-        db.execute(_script(folder))
+        names.migrate(db, _script(folder))
     declare(db, LAYERS.values())
     db.execute(f"UPDATE _meta SET format_version = {len(migrations())}, views_hash = '{views_hash()}'")
     db.commit()
@@ -42,6 +42,5 @@ def upgrade(db: duckdb.DuckDBPyConnection, version: int) -> None:
 def declare(db: duckdb.DuckDBPyConnection, layers: Iterable[Layer]) -> None:
     """Give a store these layers besides those that it has, and make all its views anew."""
     declared = declarations.keep(db, layers)
-    db.execute(
-        ";\n".join([*declarations.views(declared), _script(SCHEMAS / "views"), *declarations.comments(declared)])
-    )
+    statements = [*declarations.views(declared), _script(SCHEMAS / "views"), *declarations.comments(declared)]
+    names.define(db, ";\n".join(statements))

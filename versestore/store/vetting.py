@@ -13,7 +13,7 @@ QUERY_NODES = {"SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE", "CTE_N
 BINDS_SQL = "json_serialize_plan"
 """The one scalar function that can open a file."""
 
-_VIEW_HEADING = re.compile(r'CREATE VIEW (?:"[^"]*"|[^"])+? AS (?=.)', re.DOTALL)
+VIEW_HEADING = re.compile(r'CREATE VIEW (?:"[^"]*"|[^"])+? AS (?=.)', re.DOTALL)
 
 
 def outward_sql(db: duckdb.DuckDBPyConnection) -> str | None:
@@ -34,7 +34,7 @@ def outward_sql(db: duckdb.DuckDBPyConnection) -> str | None:
     macros = listed("functions", "function_name, function_type, macro_definition, schema_name")
     queries = [(f"the macro {name}", f"SELECT {sql}" if kind == "macro" else sql) for name, kind, sql, _ in macros]
     for name, sql in listed("views", "view_name, sql"):
-        heading = _VIEW_HEADING.match(sql or "")
+        heading = VIEW_HEADING.match(sql or "")
         queries.append((f"the view {name}", sql[heading.end() :] if heading else ""))
     while queries:
         what, sql = queries.pop()

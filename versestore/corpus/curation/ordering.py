@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from versestore.store import Store, families, quote_name, schema
 from versestore.store.results import CORPUS_RUN, layers_of
 
-_NOT_COPIED = re.compile(r"_(?:meta|layers|places|shelf|changes|readings|sample.*|matri.*|wide_.*|retired.*)")
+_NOT_COPIED = re.compile(r"_(?:meta|layers|places|shelf|changes|readings|own_names|sample.*|matri.*|wide_.*|retired.*)")
 _IDS = ("poem_id", "duplicate_of")
 
 
