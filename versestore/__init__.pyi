@@ -57,6 +57,7 @@ from .stylometry.attribution.training import train as train
 from .stylometry.attribution.validation import evaluate as evaluate
 from .stylometry.attribution.verdicts import attribute as attribute
 from .stylometry.attribution.verdicts import verify as verify
+from .stylometry.dating.dates import date as date
 from .stylometry.experiments.book import cross_validate as cross_validate
 from .stylometry.experiments.comparison import compare_features as compare_features
 from .stylometry.experiments.comparison import voting_ensemble as voting_ensemble

@@ -22,6 +22,7 @@ from versestore.cli import (
     queries,
     reports,
     retraining,
+    searching,
 )
 from versestore.cli.help import CommandsByJob
 from versestore.cli.output import printable
@@ -44,6 +45,7 @@ for module in (
     reports,
     attribution,
     exploring,
+    searching,
     corpus,
     annotation,
     curation,

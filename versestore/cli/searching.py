@@ -1,5 +1,6 @@
 """Commands for the other evidence that scholars cite: concordances, parallels and dates."""
 
+import logging
 import shutil
 from enum import StrEnum
 from typing import Annotated, Any
@@ -7,7 +8,8 @@ from typing import Annotated, Any
 import typer
 
 import versestore
-from versestore.cli.options import Format, FormatOption, StoreArgument, WhereOption
+from versestore.cli.analyses import drawn, named_table
+from versestore.cli.options import Format, FormatOption, PlotOption, StoreArgument, TableOption, WhereOption
 from versestore.cli.output import emit, emit_rows
 
 app = typer.Typer()
@@ -54,6 +56,41 @@ def search(
         emit(found, format)
     elif rows := found.to_pylist():
         emit_rows(["poem", "line", "context"], _aligned(rows, whole=context > 0), format)
+
+
+@app.command()
+def date(
+    store: StoreArgument,
+    by: Annotated[str, typer.Option(metavar="KEY", help="Date each work, poem, act or the like as one text.")] = "work",
+    where: Annotated[
+        str | None, typer.Option(metavar="CONDITION", help="Date these poems, in place of those with no year.")
+    ] = None,
+    against: Annotated[str | None, typer.Option(metavar="CONDITION", help="Learn only from these dated poems.")] = None,
+    features: Annotated[
+        str | None, typer.Option(metavar="LIST", help="What to count. By default, words, grammar, verse and stops.")
+    ] = None,
+    table: TableOption = None,
+    plot: PlotOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Estimate when works were written, from the dated ones. Tables: dates, checks, features, left_out."""
+    outcome = drawn(
+        lambda: versestore.date(store, by=by, where=where, against=against, features=features), plot, [store]
+    )
+    shown = named_table(outcome, table)
+    if table or format != Format.table:
+        emit(shown, format)
+        return
+    emit(
+        shown if len(shown) else outcome.tables["checks"],
+        format,
+        None if not len(shown) else [x for x in shown.column_names if x not in ("author", "learnt_from")],
+    )
+    if len(moved := outcome.tables["features"]) and len(shown) == 1:
+        print()
+        emit(moved.drop_columns("name"), format)
+    elif len(moved):
+        logging.getLogger(__name__).info("--table features lists what moved each date.")
 
 
 def _aligned(hits: list[dict[str, Any]], *, whole: bool) -> list[tuple[str, int, str]]:
