@@ -17,6 +17,7 @@ from versestore.cli.options import (
     SchedulerOption,
     StoreArgument,
     TableOption,
+    reading,
 )
 from versestore.cli.output import emit, emit_object
 from versestore.errors import VersestoreError
@@ -96,6 +97,8 @@ def savable(kind: str) -> Callable[[Command], Command]:
             with ExitStack() as stack:
                 stores = [stack.enter_context(open_store(path)) for path in paths if is_database(path)]
                 record = record_of(stores[0] if stores else None, table)
+            if kind == "report":  # `run` also takes the options of reading, which are no settings
+                options = {name: value for name, value in options.items() if name not in signature(reading).parameters}
             name = model_name(options["out"]) if kind == "train" else None
             save_experiment(target, kind, _settings(options), name=name, record=record)
 
