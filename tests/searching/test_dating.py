@@ -44,8 +44,8 @@ def test_a_work_is_dated_by_its_author_s_others_and_the_features_are_named(dated
     late = by_work(dated)["Late"]
     assert late["low"] <= 1630 <= late["high"] <= late["low"] + 16 and late["learnt_from"] == "Ann"
     assert (late["vocabulary"], late["versification"]) == (late["year"], None)
-    moved = [row for row in dated.tables["features"].to_pylist() if row["name"] == "Late"][:3]
-    assert {row["feature"] for row in moved} < {"hath", "has", "doth", "does", "thou", "you", "ere", "before"}
+    moved = [row for row in dated.tables["features"].to_pylist() if row["name"] == "Late"]
+    assert len({row["feature"] for row in moved} & {"hath", "has", "doth", "does", "thou", "you", "ere", "before"}) >= 4
     assert {row["points"] for row in moved} == {"later"}
 
 
