@@ -18,12 +18,18 @@ GAP = "[…]"
 """Stands for lost text: letters, words, or a whole line."""
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+# No text means these controls. They are Windows' punctuation, or UTF-8's, that was once read as Latin-1.
+_MISREAD = re.compile("\xe2\x80[\x90-\xa6]|[\x80-\x9f]")
+
+
+def _reread(found: re.Match[str]) -> str:
+    return found[0].encode("latin-1").decode("utf-8" if len(found[0]) > 1 else "cp1252", "ignore") or " "
 
 
 def tidy(text: str) -> str:
     """Text as the store keeps it: in NFC, on one line, with single spaces and no control characters."""
     if not text.isprintable():
-        text = _CONTROLS.sub(" ", text.replace("\ufeff", ""))
+        text = _CONTROLS.sub(" ", _MISREAD.sub(_reread, text.replace("\ufeff", "")))
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 

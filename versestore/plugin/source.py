@@ -21,7 +21,7 @@ _UNICODE = ["utf_8", "utf_16", "utf_32"]
 _SAMPLE_BYTES = 4 * 1024**2
 _PIECE = 32_768
 _LINE_END = re.compile(r"\r{1,3}\n|\r")
-_UTF8_LETTERS = re.compile(rb"(?:[\xc3-\xc5][\x80-\xbf]|\xe2\x80[\x93-\xa6])(?=[a-z ])")
+_OTHER_PAGES = {"cp1251": ["koi8_r", "cp866"]}
 
 
 def check_expansion(full: int, packed: int) -> None:
@@ -123,13 +123,15 @@ class Source:
     def _encoding(self, sample: bytes) -> str:
         from charset_normalizer import from_bytes
 
-        # The high threshold keeps old spelling and odd punctuation from counting against an encoding that fits.
-        found = from_bytes(sample, 1, 16, threshold=99, cp_isolation=_UNICODE, preemptive_behaviour=False).best()
-        if found is not None:
-            return found.encoding
-        if len(_UTF8_LETTERS.findall(sample)) > 2:
-            raise VersestoreError("it mixes UTF-8 with another encoding, or is damaged. Save it again as UTF-8")
-        if (code_page := self.code_page(sample)) is None:
+        # Left to itself, the library takes a third of French and Spanish poems for Central European. So it chooses
+        # among the encodings of the text's language, and the high threshold lets old spelling and odd punctuation pass.
+        page = self.code_page(sample) if "\ufffd" in sample.decode(errors="replace") else None
+        choice = [*_UNICODE, *filter(None, [page]), *_OTHER_PAGES.get(page or "", [])]
+        found = from_bytes(sample, 5, 1024 if page else 16, 99, choice, preemptive_behaviour=False).best()
+        if found is None:
             raise VersestoreError("it is not Unicode text. Give its language with --lang, or give --encoding")
-        self.notes.append(f"it is not Unicode, and was read as {code_page}. If letters look wrong, give --encoding")
-        return code_page
+        if found.encoding not in _UNICODE:
+            self.notes.append(
+                f"it is not Unicode, and was read as {found.encoding}. If letters look wrong, give --encoding"
+            )
+        return found.encoding

@@ -22,7 +22,7 @@ class _Document:
         about = self.about.get
         return Poem(
             "\n".join(self.lines),
-            id=about("newdoc id"),
+            id=about("newdoc id") or about("newdoc") or None,
             lang=about("lang"),
             author=about("author"),
             born=about("born"),
@@ -55,7 +55,7 @@ class ConlluReader(Reader):
                 document = _Document()
             if not document.lines:
                 said = {key.removeprefix("meta::"): value for key, value in comments.items()}
-                document.about |= {key: said[key] for key in ("newdoc id", *_METADATA) if key in said}
+                document.about |= {key: said[key] for key in ("newdoc", "newdoc id", *_METADATA) if key in said}
                 document.meta |= {
                     key: value for key, value in said.items() if f"meta::{key}" in comments and key not in _METADATA
                 }

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from html.entities import html5
 from itertools import islice
 from typing import Any, TypeVar
@@ -42,12 +43,8 @@ def parse_json(source: Source, shape: type[Shape], what: str) -> Shape:
 
 def _heed_declaration(source: Source, declared: re.Match[bytes] | None) -> None:
     """An encoding that a file declares takes the place of the language's code page."""
-    if declared:
-        try:
-            name = codecs.lookup(declared[1].decode()).name
-        except LookupError:
-            raise VersestoreError(f"it declares the unknown encoding {declared[1].decode()}. Give --encoding") from None
-        if name != "ascii":
+    with suppress(LookupError):  # such as Word's `unicode`
+        if declared and (name := codecs.lookup(declared[1].decode()).name) != "ascii":
             source.code_page = lambda _: "cp1252" if name == "iso8859-1" else name
 
 

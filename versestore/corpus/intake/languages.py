@@ -66,6 +66,8 @@ class Languages:
         if code is None:
             # The lines that the choice will affect speak: a header above them may be in English.
             telling = b" ".join(sorted(data[:1_000_000].splitlines(), key=bytes.isascii))[:PIECE_CHARACTERS]
+            if sum(byte > 127 for byte in telling) > len(telling) / 2:
+                return "cp1251"  # of the alphabets that ASCII says nothing about, ours is Cyrillic
             code = self.clear(self.evidence(telling.decode("ascii", "ignore")))
         return self._by_code[code].code_page if code in self._by_code else None
 

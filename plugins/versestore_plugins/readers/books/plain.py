@@ -17,7 +17,7 @@ _MARKED = re.compile(r"(#{1,6}) (.+?)(?: #+)?")
 
 
 def text_lines(text: str) -> list[str]:
-    return re.split("[\n\v\x85\u2028]", text.replace("\u2029", "\n\n").replace("\f", "\n\f\n"))
+    return re.split("[\n\v\u2028]", text.replace("\u2029", "\n\n").replace("\f", "\n\f\n"))
 
 
 def text_blocks(lines: list[str], labels: Mapping[int, str] | None = None) -> list[Block]:
