@@ -61,7 +61,7 @@ def titled(poems):
         ("Contents\n\nThe Weir\n\nThe Heron\n\n\n\n", "", {"contents"}),
         ("", "\n\n\n\nOBSAH\n\nThe Weir . . . 1\nThe Heron . . . 2", {"contents"}),
         (f"PREFACE\n\n{PROSE[:-1]}:\n\n  No word of mine\n  Is worth a line.\n\n{PROSE}\n\n\n\n", "", {"preface"}),
-        (f"A WORD FIRST\n\n{PROSE}\n\nSo much for that.\n\n\n\n", "", {"heading", "prose"}),
+        (f"A WORD FIRST\n\n{PROSE}\n\nSo much for that.\n\n\n\n", "", {"heading", "prose among verse"}),
         ("", f"\n\n\n\nNOTES\n\n{PROSE}\n\n  No word of mine\n  Is worth a line.", {"note"}),
         (
             "",
@@ -193,14 +193,14 @@ def test_titles_that_end_in_a_stop(book, verse):
 
 def test_aphorisms_among_epigrams_are_prose(book):
     poems, aside = book(f"EPIGRAMS\n\nI\n\n{PROSE}\n\nII\n\nNo miller is poor.\n\nIII\n\n{WEIR}")
-    assert (titled(poems), "prose" in aside) == ([("EPIGRAMS III", WEIR)], True)
+    assert (titled(poems), "prose among verse" in aside) == ([("EPIGRAMS III", WEIR)], True)
 
 
 def test_subtitles_epigraphs_notes_and_line_numbers(book):
     text = f"The Weir\n\nA Winter Piece\n\n“Water is slow.”\n\n{WEIR}\n{HERON}\n\n[1] Of horn."
     (poem,), aside = book(text.replace("lantern", "lantern[1]").replace("reeds", "reeds      5"))
-    assert (poem.title, poem.meta, aside) == ("The Weir", {"subtitle": "A Winter Piece"}, {"epigraph", "note"})
-    assert (poem.text.replace("[1]", ""), poem.labels) == (f"{WEIR}\n{HERON}", [*[None] * 4, "5", *[None] * 3])
+    assert (poem.title, poem.meta, aside) == ("The Weir", {"subtitle": "A Winter Piece"}, {"epigraph", "note", "note mark"})
+    assert (poem.text, poem.labels) == (f"{WEIR}\n{HERON}", [*[None] * 4, "5", *[None] * 3])
 
 
 @pytest.mark.parametrize("cue", ["{}.\n", "{}\n\n", "{}: ", "  _{}._ ", "{} (aside).\n"])

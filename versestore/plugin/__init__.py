@@ -7,6 +7,7 @@ from versestore.plugin.forms import doubtful_lines, spells_out
 from versestore.plugin.language import Language, find_language, languages_with
 from versestore.plugin.reader import GAP, TEI_NAMESPACE, Description, Poem, PoemGroup, Reader, tidy, tidy_lines
 from versestore.plugin.sampler import AuditSampler, Frame, Stratum
+from versestore.plugin.sentences import split_prose, split_sentences
 from versestore.plugin.source import Source, check_expansion, open_archive
 from versestore.plugin.tagger import Context, PoemTagger, Tagger
 from versestore.plugin.typography import APOSTROPHES, plain_spelling, word_key
@@ -44,6 +45,8 @@ __all__ = [
     "plain_spelling",
     "poem_offsets",
     "spells_out",
+    "split_prose",
+    "split_sentences",
     "tidy",
     "tidy_lines",
     "word_key",

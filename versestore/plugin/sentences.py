@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from versestore.plugin.reader import tidy
 
@@ -50,7 +51,7 @@ def split_prose(text: str, wrapped: bool = True) -> str:
 def _paragraphs(lines: list[str]) -> Iterator[str]:
     """Blank lines part paragraphs. Where there are few, so does a line break after the end of a sentence."""
     filled = [line for line in lines if line.strip()]
-    few_blanks = len(re.findall(r"\S\s*?\n\s*\n", "\n".join(lines).strip())) * 30 < len(filled)
+    few_blanks = (sum(full for full, _ in groupby(bool(line.strip()) for line in lines)) - 1) * 30 < len(filled)
     unwrapped = max(map(len, filled), default=0) > 200
     paragraph: list[str] = []
     for line in lines:

@@ -66,6 +66,12 @@ class Source:
     """The reason and the text of each passage given to `set_aside`."""
     passages: list[tuple[int | None, str, str, bool]] = field(default_factory=list)
     """The place, role and text of all that is no line of a poem, and whether it was given to `use`."""
+    shown: list[str] = field(default_factory=list)
+    """What was given to `shows`."""
+
+    def shows(self, text: str) -> None:
+        """Give the text that a person sees in the file. Ingest then checks that all of it is accounted for."""
+        self.shown.append(text)
 
     def set_aside(self, text: str, reason: str, place: int | None = None) -> None:
         """Account for text that goes into no poem. The reason is what it is, in a word or two: `note`, `contents`.
@@ -77,7 +83,7 @@ class Source:
             self.passages.append((place, reason, " ".join(text.split()) if place is None else text, False))
 
     def use(self, text: str, role: str, place: int | None = None) -> None:
-        """Account for text that describes a poem: its `title` or `author`, a `speaker`, or a line's `number`."""
+        """Account for text that describes a poem: its `title` or `author`, a `speaker`, or a `line number`."""
         self.passages.append((place, role, text, True))
 
     @cached_property

@@ -7,8 +7,7 @@ from typing import Any
 
 import msgspec
 
-from versestore.plugin import Poem, Reader, Source, VersestoreError, tidy
-from versestore.plugin.sentences import split_prose
+from versestore.plugin import Poem, Reader, Source, VersestoreError, split_prose, tidy
 from versestore_plugins.readers.fields import METADATA, NAMES, plain_name
 from versestore_plugins.readers.parsing import parse_json
 from versestore_plugins.sheets import cell_text

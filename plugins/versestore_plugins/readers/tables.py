@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice, pairwise
 from typing import Any
 
-from versestore.plugin import Description, Poem, Reader, Source, VersestoreError, tidy
-from versestore.plugin.sentences import split_prose
+from versestore.plugin import Description, Poem, Reader, Source, VersestoreError, split_prose, tidy
 from versestore_plugins.readers.fields import METADATA, NAMES, plain_name
 from versestore_plugins.sheets import Sheet, visible_sheets
 
@@ -130,6 +129,8 @@ def _columns(header: list[str], below: list[list[str]]) -> dict[str, int]:
             numeric = column == "text" and names[at] != "text" and cells and all(map(_is_number, cells))
             if at not in columns.values() and not numeric:
                 columns.setdefault(column, at)
+    if "name" in names and columns and not columns.keys() & {"text", "file", "id"}:
+        columns["file"] = names.index("name")
     return columns
 
 

@@ -6,8 +6,7 @@ from itertools import groupby
 from statistics import mean
 from typing import NamedTuple
 
-from versestore.plugin import Poem, Reader, Source, VersestoreError
-from versestore.plugin.sentences import split_sentences
+from versestore.plugin import Poem, Reader, Source, VersestoreError, split_sentences
 
 _CITED = re.compile(r'\s*"?<([^<>]*\d[^<>]*|[^<>]*\.[^<>]*)>(.*)')
 _LONGEST_VERSE = 85

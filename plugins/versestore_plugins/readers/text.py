@@ -18,5 +18,6 @@ class TextReader(Reader):
     bare = True
 
     def read(self, source: Source) -> Iterable[Poem]:
-        lines = text_lines(source.text())
+        source.shows(text := source.text())
+        lines = text_lines(text)
         return read_book(Book([Block(list(map(Line, lines)))] if source.verbatim else text_blocks(lines)), source)

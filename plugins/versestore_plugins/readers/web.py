@@ -13,8 +13,8 @@ from urllib.parse import unquote
 from versestore.plugin import Poem, Reader, Source, VersestoreError, open_archive, tidy
 from versestore_plugins.readers.books import markup, read_book
 from versestore_plugins.readers.books.blocks import WIDE_GAP
+from versestore_plugins.readers.books.names import byline
 from versestore_plugins.readers.books.pages import Pages, parse_html
-from versestore_plugins.readers.books.words import byline
 from versestore_plugins.readers.fields import field_of
 from versestore_plugins.readers.parsing import declared_text, parse_xml
 

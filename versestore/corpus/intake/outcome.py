@@ -63,7 +63,7 @@ class Ingested:
         rows = []
         for key, group in groups.items():
             actions = [action for action, _ in group]
-            poems = [poem for action, poem in group if action != "kept"]
+            poems = [poem for action, poem in group if action in ACTIONS[:3]]
             authors = [poem.author for poem in poems]
             sizes = len(poems), sum(poem.line_count for poem in poems), len({*authors} - {None}), authors.count(None)
             rows.append((*key, *sizes, *map(actions.count, ACTIONS)))

@@ -12,6 +12,8 @@ from typing import IO
 
 import pyarrow as pa
 
+from versestore.corpus.intake.accounting import accounted, much_aside
+from versestore.corpus.intake.bilingual import by_language
 from versestore.corpus.intake.finding import InputFile, shown
 from versestore.corpus.intake.languages import Languages
 from versestore.corpus.intake.parts import PART_LINES, Parts, Rows, SpoolFull
@@ -35,6 +37,7 @@ class Reading:
     reader: str | None = None
     rulings: Sequence[Ruling] = ()
     """Oldest first."""
+    lang: str | None = None
 
 
 @dataclass(frozen=True)
@@ -136,8 +139,11 @@ def _add_together(left: Sequence[tuple[FileResult, Rows]], parts: Parts) -> None
 
 def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, settings: Settings) -> Rows:
     """Read a file into `parts`, but for its last rows, which are returned."""
-    rows, number, rulings = Rows(), 0, settings.reading(result.file).rulings
-    poems = obey(rulings, reader.read(source), source)[0] if rulings else reader.read(source)
+    rows, number, words, reading = Rows(), 0, 0, settings.reading(result.file)
+    poems = accounted(reader.read(source), source)
+    if reading.rulings:
+        poems = iter(obey(reading.rulings, poems, source)[0])
+    poems = by_language(poems, source, settings.languages, settings.lang or reading.lang)
 
     def close(given: Mapping[str, pa.ListArray]) -> Rows:
         if rows.count:
@@ -150,6 +156,7 @@ def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, sett
             rows = close({})
         for poem in found.poems if isinstance(found, PoemGroup) else [found]:
             number += 1
+            words += poem.text.count(" ") + poem.text.count("\n") + 1
             try:
                 if read := checked(poem, source.text_only):
                     read[0].lang = read[0].lang and settings.languages.code(read[0].lang)
@@ -165,6 +172,8 @@ def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, sett
         reasons = ", ".join(dict.fromkeys(reason for reason, _ in source.aside))
         hint = ". --verbatim takes every line for a verse" if reader.bare else ""
         raise VersestoreError("it holds no text" + (f" but what was set aside ({reasons}){hint}" if reasons else ""))
+    if warning := much_aside(source, words):
+        result.notes.insert(0, warning)
     if empty := number - len(result.entries):
         result.notes.append(f"poems with no text were left out: {empty}")
     return rows
@@ -200,7 +209,7 @@ class _Opener(ExitStack):
             reading.prose,
             reading.verbatim,
             reading.encoding,
-            partial(settings.languages.code_page, settings.lang),
+            partial(settings.languages.code_page, settings.lang or reading.lang),
             result.notes,
             result.aside,
         )

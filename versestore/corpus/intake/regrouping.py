@@ -53,7 +53,7 @@ def obey(
     source.aside[:] = [
         (role, " ".join(stretch.text for stretch in group))
         for role, group in groupby(stretches, lambda stretch: stretch.role)
-        if role not in (*STORED, *DESCRIBING)
+        if role not in (*STORED, *DESCRIBING, "line number")
     ]
     return made, stretches
 

@@ -61,7 +61,7 @@ def list_stretches(poems: Sequence[Poem], source: Source) -> list[Stretch]:
     placed: list[tuple[float, Stretch]] = []
     for place, role, text, used in source.passages:
         for at, line in enumerate(filter(None, map(tidy, text.split("\n")))):
-            shown = "heading" if role in DESCRIBING and not used else role
+            shown = "heading" if role in (*STORED, *DESCRIBING) and not used else role
             # A name or a title comes before the verse on its line, and a mark after it.
             order = float("inf") if place is None else place + at + (-0.5 if role in DESCRIBING else 0.25)
             placed.append((order, Stretch(shown, line, opens=not at)))

@@ -5,12 +5,17 @@ from collections import Counter
 from itertools import groupby
 
 from versestore_plugins.readers.books.blocks import HEADING, PROSE, RULE, VERSE, WIDE_GAP, Block, Book, Line
+from versestore_plugins.readers.books.marks import mark_footnotes, take_page_marks
 from versestore_plugins.readers.books.words import CONTENTS, DISPLAYED, key, number_of, shape
 
 _START = re.compile(r"\*+ ?START OF (?:TH(?:E|IS) )?PROJECT GUTENBERG|\*END\*? ?THE SMALL PRINT", re.IGNORECASE)
-_END = re.compile(r"\W*(?:The )?End of (?:th(?:e|is) )?Project Gutenberg|\*+ ?START:? FULL LICENSE", re.IGNORECASE)
+_END = re.compile(
+    r"\W*(?:The )?Ende? (?:of |dieses )(?:th(?:e|is) )?Proje[ck]t Gutenberg|\*+ ?START:? FULL LICENSE", re.IGNORECASE
+)
 _FIELD = re.compile(r"(Title|Author|Translator|Editor)s?\s*:\s+(.+)", re.IGNORECASE)
-_BANNER = re.compile(r"(?i)\W*(?:The )?Project Gutenberg(?:'s)?(?: E-?(?:book|text),?)?(?: of)? (.+?),? by ([^*#]+)")
+_BANNER = re.compile(
+    r"(?is)\W*(?:The )?Project Gutenberg(?:'s)?(?: E-?(?:book|text),?)?(?: of)? (.+?),?\sby\s([^*#\n]+)"
+)
 _CREDIT = re.compile(
     r"\W*(?:This (?:\w+ )?(?:e-?text|e-?book|file) was |E-?text )?"
     r"(?:produced|prepared|transcribed|scanned|typed|digiti[sz]ed) (?:by|from)"
@@ -25,7 +30,7 @@ _BRACKETED = re.compile(
     r"|(?P<note>Footnote|Sidenote|Note\b|Nota\b|Fußnote|Transcriber|Editor|Anmerkung|Variant|(?:Pg|Page|p\.) \d))",
     re.IGNORECASE,
 )
-_NOTE_MARK = re.compile(r"\[\^?(?:\d{1,3}|[A-Za-z*†])\]|[({]\d{1,3}[)}]|[¹²³⁴-⁹][⁰¹²³⁴-⁹]*|[*†‡]\)?(?![\w*])")
+_LEGAL = re.compile(r"COPYRIGHT|LICEN[CS]|DISTRIBUT|COMMERCIAL|PERMISSION|ELECTRONIC|E-?TEXT|GUTENBERG|RIGHTS RESERVED")
 _PAGE = re.compile(r"(?:(?:\s*\.){3,}\s*|\s{2,}|\t)(?:\d{1,4}|[ivxl]+)\.?$")
 _LEADERS = re.compile(r"\.\s?\.\s?\.\s*\d{1,4}$")
 _ENTRY_NUMBER = re.compile(r"^(?:\d+|[IVXLC]+)[.)]?\s+")
@@ -36,8 +41,10 @@ def mark_apparatus(book: Book) -> None:
     _gutenberg(book)
     _typed_header(book)
     book.blocks = [part for block in book.blocks for part in _without_notices(block)]
+    _licences(book.blocks)
+    take_page_marks(book)
     _bracketed(book.blocks)
-    _footnotes(book.blocks)
+    mark_footnotes(book)
     book.sweep()
     _contents(book)
     book.sweep()
@@ -88,7 +95,7 @@ def _read_header(book: Book, header: list[Block]) -> None:
                 found[name] += f" & {line.text}"
             elif ":" in line.text:
                 name = None
-    if header and (banner := _BANNER.match(header[0].text[:300])):
+    if header and (banner := _BANNER.match("\n".join(line.text for line in header[0].lines)[:300])):
         book.about = {
             "work": banner[1],
             "author": re.sub(r"(?i) (?:This e-?book|Copyright).*", "", banner[2]),
@@ -105,8 +112,9 @@ def _typed_header(book: Book) -> None:
             fields.append((field[1].lower() != "title", field, block.lines.pop(0)))
         for other, field, line in sorted(fields, key=lambda found: found[0]):
             if not other:
-                book.set_aside([block.part([Line(field[1])])], HEADING)
-                blocks.append(block.part([Line(field[2])], block.gap, HEADING))
+                book.piece(line, line.text[: field.start(2)], HEADING)
+                line.text = field[2]
+                blocks.append(block.part([line], block.gap, HEADING))
                 blocks[-1].level = 1
             else:
                 blocks.append(block.part([line], 1, HEADING if field[1].lower() == "author" else "note"))
@@ -146,17 +154,12 @@ def _bracketed(blocks: list[Block]) -> None:
                     inner.role = found.lastgroup or "note"
 
 
-def _footnotes(blocks: list[Block]) -> None:
-    """A block that opens with a mark is a note if an earlier line refers to it."""
-    if not any(block.lines and _NOTE_MARK.match(block.lines[0].text) for block in blocks):
-        return
-    referred: set[str] = set()
+def _licences(blocks: list[Block]) -> None:
+    """A notice in capitals, which old e-texts repeat between their poems."""
     for block in blocks:
-        mark = _NOTE_MARK.match(block.lines[0].text) if block.lines else None
-        if mark and mark[0] in referred and block.role in (VERSE, PROSE):
-            block.role = "note"
-        else:
-            referred.update(found for line in block.lines for found in _NOTE_MARK.findall(line.text, 2))
+        shouted = block.role == VERSE and block.lines and block.lines[-1].text.isupper() and block.text.isupper()
+        if shouted and len(set(_LEGAL.findall(block.text))) > 1:
+            block.role = "boilerplate"
 
 
 def _entry(line: Line) -> str:

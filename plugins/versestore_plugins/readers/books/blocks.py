@@ -4,19 +4,26 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from versestore.plugin import tidy
+from versestore.plugin import Poem, Source, tidy
+from versestore_plugins.readers.books.words import WORD
 
 VERSE, PROSE, HEADING, SPEAKER, RULE = "verse", "prose", "heading", "speaker", "rule"
+TITLE, AUTHOR, DIRECTION = "title", "author", "stage direction"
+AMONG_VERSE = "prose among verse"
 WIDE_GAP = 4
 """The blank lines that a heading in markup stands for."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Line:
     text: str
     """Without its indent."""
     indent: int = 0
     label: str | None = None
+    role: str = "other"
+    """What it turns out to be. So a line that no rule places is listed, and not lost."""
+    place: int = 0
+    opens: bool = False
 
     @property
     def end(self) -> int:
@@ -46,7 +53,9 @@ class Block:
     poem: int = 0
     """Tells apart the elements that the markup calls poems."""
     speaker: str | None = None
-    place: int = 0
+    author: str | None = None
+    scene: bool = False
+    """It heads a scene by its name."""
 
     @property
     def text(self) -> str:
@@ -80,10 +89,51 @@ class Book:
     """It marks _italics_ so."""
     listed: set[str] = field(default_factory=set)
     """The titles in its contents."""
-    aside: list[tuple[int, str, str]] = field(default_factory=list)
+    dramatic: bool = False
+    """Most of it is speeches."""
+    lines: list[Line] = field(init=False)
+    """Every line, and every piece that was cut off one."""
 
-    def set_aside(self, blocks: Iterable[Block], reason: str) -> None:
-        self.aside += [(block.place, reason, block.text) for block in blocks]
+    def __post_init__(self) -> None:
+        self.lines = [line for block in self.blocks for line in block.lines]
+        for place, line in enumerate(self.lines):
+            line.place = place
+        for block in self.blocks:
+            if block.lines:
+                block.lines[0].opens = True
+
+    def give(self, blocks: Iterable[Block], role: str) -> None:
+        """Settle the role of their lines."""
+        for block in blocks:
+            for line in block.lines:
+                line.role = role
+
+    def piece(self, line: Line, text: str, role: str) -> Line:
+        """Keep count of text that the caller takes out of a line."""
+        self.lines.append(Line(text.strip(), role=role, place=line.place, opens=True))
+        return self.lines[-1]
+
+    def account(self, source: Source, poems: list[Poem]) -> None:
+        """Tell the source of every line that is in no poem's text."""
+        runs: list[list[Line]] = []
+        for line in self.lines:
+            if line.label:
+                account, role = (source.use, "line number") if line.role == VERSE else (source.set_aside, "number")
+                account(line.label, role, line.place)
+            if line.text and line.role not in (VERSE, PROSE):
+                last = runs[-1][-1] if runs else line
+                if line.opens or last.role != line.role or last.place != line.place - 1:
+                    runs.append([])
+                runs[-1].append(line)
+        authors = set(WORD.findall(" ".join({poem.author or "" for poem in poems}).lower()))
+        for run in sorted(runs, key=lambda lines: lines[0].place):
+            role, text = run[0].role, "\n".join(line.text for line in run)
+            if role == AUTHOR and authors.isdisjoint(WORD.findall(text.lower())[-1:]):
+                role = "byline"
+            if role in (TITLE, AUTHOR, SPEAKER):
+                source.use(text, role, run[0].place)
+            else:
+                source.set_aside(text, role, run[0].place)
 
     def sweep(self) -> None:
         """Take out the blocks whose role is a reason to. The space above one passes to the next."""
@@ -93,7 +143,7 @@ class Book:
                 block.gap, gap = max(gap, block.gap), 0
                 kept.append(block)
             else:
-                self.set_aside([block], block.role)
+                self.give([block], block.role)
                 gap = max(gap, block.gap)
         self.blocks = kept
 

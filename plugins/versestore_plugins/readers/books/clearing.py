@@ -5,18 +5,19 @@ import unicodedata
 from itertools import pairwise
 from statistics import median
 
-from versestore_plugins.readers.books.blocks import PROSE, SPEAKER, VERSE, Block, Book
+from versestore_plugins.readers.books.blocks import AMONG_VERSE, DIRECTION, PROSE, SPEAKER, VERSE, Block, Book
 from versestore_plugins.readers.books.headings import is_quotation
+from versestore_plugins.readers.books.names import is_person
 from versestore_plugins.readers.books.sections import Section
 from versestore_plugins.readers.books.words import (
     DISPLAYED,
     WORD,
+    YEAR,
     key,
     last_mark,
     shape,
 )
 
-_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 _CITATION = re.compile(r"(?:--|[—–―])\W*(.{2,80})")
 
 
@@ -48,8 +49,9 @@ def clear_sections(book: Book, sections: list[Section]) -> None:
         kept = [block for block in section.blocks if block.role == VERSE or (block.role == PROSE and block.speaker)]
         heard, known = {block.speaker for block in kept}, set(kept)
         for block in section.blocks:
-            if block not in known and not (block.role == SPEAKER and block.speaker in heard):
-                book.set_aside([block], block.role)
+            if block not in known:
+                silent = block.role == SPEAKER and block.speaker not in heard
+                book.give([block], DIRECTION if silent else AMONG_VERSE if block.role == PROSE else block.role)
         section.blocks, in_front = kept, in_front and not kept
 
 
@@ -65,7 +67,7 @@ def _is_title_page(section: Section) -> bool:
         return (
             shape(text.rstrip(",;").lstrip("&")) in DISPLAYED
             or text.isupper()
-            or _YEAR.search(text) is not None
+            or YEAR.search(text) is not None
             or not key(text)
         )
 
@@ -95,7 +97,7 @@ def _mark_among_prose(section: Section) -> None:
 def _is_remark(text: str, closing: bool) -> bool:
     """A date, or in an edited book the place or the signature that closes a poem."""
     small = sum(word[0].islower() and len(word) > 2 for word in WORD.findall(text))
-    if _YEAR.search(text) and small <= (2 if text[0] in "([_" or "," in text else 1):
+    if YEAR.search(text) and small <= (2 if text[0] in "([_" or "," in text else 1):
         return True
     return closing and (text[0] + text[-1] == "[]" or (not small and _is_source(text.lstrip("—–―- "))))
 
@@ -111,12 +113,16 @@ def _scripts(block: Block) -> set[str]:
 def _mark_epigraphs(section: Section, first_part: list[Block]) -> None:
     """Between a title and the first stanza: a quotation with its source, or a line that is not set like a verse."""
     blocks = [block for block in section.blocks if block.role == VERSE]
-    while (section.is_named or section.is_scene) and blocks and (count := _epigraph(blocks + first_part)):
+    while (
+        (section.is_named or section.is_scene or first_part)
+        and blocks
+        and (count := _epigraph(blocks + first_part, bool(first_part)))
+    ):
         _mark(blocks[:count], "epigraph")
         blocks = blocks[count:]
 
 
-def _epigraph(blocks: list[Block]) -> int:
+def _epigraph(blocks: list[Block], over_parts: bool) -> int:
     """The number of opening blocks that make one."""
     stanzas = [block for block in blocks[1:20] if block.is_stanza]
     if not stanzas or blocks[0].speaker or len(blocks[0].lines) > 8 or (blocks[0].marked and blocks[0].poem):
@@ -126,6 +132,10 @@ def _epigraph(blocks: list[Block]) -> int:
     for count, block in ((1, first), (2, second)):
         cited = _CITATION.fullmatch(block.lines[-1].text)
         if cited and _is_source(cited[1]) and (second.is_lone if count == 2 else set_off):
+            return count
+        source = block.lines[-1].text
+        named = (is_person(source) and (count == 2 or set_off)) or (over_parts and _is_source(source))
+        if named and len(first.lines) < 5 and (second.is_lone if count == 2 else first.is_stanza):
             return count
     if len(text) > 15 and (own := _scripts(first)) and all(own.isdisjoint(_scripts(stanza)) for stanza in stanzas):
         return 1

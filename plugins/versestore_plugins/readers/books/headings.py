@@ -6,10 +6,13 @@ is verse, because a title among the verses does less harm than a verse lost.
 
 import re
 from collections import Counter
+from collections.abc import Container
 from itertools import islice, pairwise
 from statistics import median
 
-from versestore_plugins.readers.books.blocks import HEADING, RULE, SPEAKER, VERSE, Block, Book, stanza_gap
+from versestore_plugins.readers.books.blocks import HEADING, RULE, SPEAKER, VERSE, Block, Book, Line, stanza_gap
+from versestore_plugins.readers.books.names import byline, is_person
+from versestore_plugins.readers.books.scenes import keep_scenes_whole
 from versestore_plugins.readers.books.speakers import is_scene
 from versestore_plugins.readers.books.speeches import is_direction
 from versestore_plugins.readers.books.words import (
@@ -19,7 +22,6 @@ from versestore_plugins.readers.books.words import (
     NUMBERED_TITLE,
     WITHIN_POEM,
     Shape,
-    byline,
     ends_sentence,
     heads_matter,
     key,
@@ -44,12 +46,10 @@ def _is_numeral(text: str) -> bool:
         return NUMBERED_TITLE.fullmatch(text) is not None
     if number.kind in ("arabic", "roman"):
         return not number.rest and not (number.kind == "arabic" and number.value > 1200 and len(text) <= 6)
-    return text[0].isupper() and (
-        not number.rest or number.kind in ("act", "scene") or shape(number.rest) != Shape.RUNNING
-    )
+    return text[0].isupper() and (not number.rest or is_scene(text) or shape(number.rest) != Shape.RUNNING)
 
 
-def set_headings_apart(book: Book) -> None:
+def set_headings_apart(book: Book, speakers: Container[Line]) -> None:
     """Split off a numeral or a title that sits right on top of its text."""
     usual, blocks = stanza_gap(book.blocks), []
 
@@ -57,7 +57,11 @@ def set_headings_apart(book: Book) -> None:
         before = book.blocks[at - 1].role if at else RULE
         return before == RULE or (book.blocks[at].gap > usual and before != HEADING)
 
-    opening = [block for at, block in enumerate(book.blocks) if block.is_stanza and opens(at)]
+    opening = [
+        block
+        for at, block in enumerate(book.blocks)
+        if block.is_stanza and opens(at) and block.lines[0] not in speakers
+    ]
     titled = {block for block in opening if _tops_verse(block, book)}
     cased = {block for block in opening if shape(block.lines[0].text) in DISPLAYED and _is_short(block)}
     titled |= cased if len(cased) > max(2, len(opening) / 2) else set()
@@ -69,6 +73,19 @@ def set_headings_apart(book: Book) -> None:
             block.gap = 0
         blocks.append(block)
     book.blocks = blocks
+
+
+def split_at_numerals(book: Book) -> None:
+    """A file may have no blank line above the number of a stanza or a scene."""
+    short = {line for x in book.blocks if x.is_stanza for line in x.lines[1:] if len(line.text) < 30}
+    numbers = {line: number for line in short if (number := number_of(line.text)) and line.text[0].isupper()}
+    counted = any(line.text in ("II", "II.") for line in book.lines)  # I alone may be a verse
+    cuts = {line for line, x in numbers.items() if not x.rest and (counted if x.kind == "roman" else " " in line.text)}
+    blocks = []
+    for block in book.blocks if cuts else []:
+        starts = [0, *(at for at, line in enumerate(block.lines) if line in cuts), len(block.lines)]
+        blocks += [block.part(block.lines[a:b], 1 if a else block.gap) for a, b in pairwise(starts)]
+    book.blocks = blocks or book.blocks
 
 
 def _is_short(block: Block) -> bool:
@@ -96,6 +113,7 @@ def _is_displayed(block: Block) -> bool:
 
 def mark_headings(book: Book, file_stem: str) -> None:
     _Headings(book, file_stem).mark()
+    keep_scenes_whole(book)
     book.sweep()
 
 
@@ -136,7 +154,7 @@ class _Headings:
                 elif self.verses and (not in_scene or self.blocks[at + 1].role != SPEAKER):
                     unplaced.append(at)
             if block.role == HEADING:
-                in_scene = is_scene(block.text)
+                in_scene = block.scene or is_scene(block.text)
                 spaced += placed and before.role != HEADING and not in_front and not _is_numeral(block.text)
             in_front = in_front and not block.is_stanza
         self._by_likeness(unplaced, spaced)
@@ -171,6 +189,10 @@ class _Headings:
         numbered = number is not None and following.is_stanza and shape(number.rest) != Shape.RUNNING
         first = number_of(following.text) if len(following.lines) == 1 and _is_numeral(following.text) else None
         over_parts = first is not None and first.value == 1 and form in (*DISPLAYED, Shape.OPEN)
+        under_title = self.blocks[max(0, at - 2)].role == HEADING and before.role == VERSE and len(before.lines) < 5
+        if over_parts and under_title and block not in self.set_off and is_person(text):
+            before.role = "epigraph"
+            return before.role
         return HEADING if numbered or (closed and over_parts) else None
 
     def _reads_as_title(self, at: int) -> bool:

@@ -46,7 +46,7 @@ def take_line_numbers(book: Book) -> None:
         for at in range(len(block.lines) - 2, 0, -1):
             if _ALONE.fullmatch(block.lines[at].text) and not block.lines[at + 1].label:
                 number = block.lines.pop(at)
-                block.lines[at].label = number.text
+                block.lines[at].label, number.text = number.text, ""
     for leading in (True, False):
         numbered, verse_no = [], 0
         for stanza_no, block in enumerate(blocks):
@@ -64,7 +64,7 @@ def take_line_numbers(book: Book) -> None:
             if of_line and not line.label:
                 line.label = found[1]
             else:
-                book.aside.append((blocks[0].place, "number", found[1]))
+                book.piece(line, found[1], "number")
             line.indent += found.end() if leading else 0
             line.text = line.text[found.end() :] if leading else line.text[: found.start()].rstrip()
 

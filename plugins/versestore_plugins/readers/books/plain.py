@@ -21,7 +21,7 @@ def text_lines(text: str) -> list[str]:
 
 
 def text_blocks(lines: list[str], labels: Mapping[int, str] | None = None) -> list[Block]:
-    texts = [tidy(line) for line in lines]
+    texts = [line.strip() if line.isprintable() else tidy(line) for line in lines]
     blocks: list[Block] = []
     gap = 1
     for at, text in enumerate(texts):
@@ -30,6 +30,7 @@ def text_blocks(lines: list[str], labels: Mapping[int, str] | None = None) -> li
             gap += 1
             continue
         if text[0] in "*=~#_•·◆◇❦⁂§+-–—―─":
+            text = tidy(text)
             alone = gap > 0 and not any(texts[at + 1 : at + 2])
             dashes = _DASHES.fullmatch(text)
             if (_SEPARATOR.fullmatch(text) and not (dashes and " " in text)) or (alone and dashes):

@@ -6,13 +6,12 @@ from dataclasses import replace
 from statistics import median
 from typing import Any
 
-from versestore.plugin import Poem, tidy
-from versestore.plugin.sentences import split_sentences
-from versestore_plugins.readers.books.blocks import PROSE, VERSE, Block, Book
+from versestore.plugin import Poem, split_sentences, tidy
+from versestore_plugins.readers.books.blocks import PROSE, TITLE, VERSE, Block, Book
 from versestore_plugins.readers.books.hyphens import Mender
-from versestore_plugins.readers.books.sections import Section, set_heading_aside
+from versestore_plugins.readers.books.sections import Section, give_heading
 from versestore_plugins.readers.books.speeches import is_mostly_spoken
-from versestore_plugins.readers.books.words import COLLECTION, key, number_of
+from versestore_plugins.readers.books.words import COLLECTION, PLAY_PART, PREFACE, key, number_of
 
 SONNET_LINES = 14
 MOST_DEPTH = 6
@@ -51,9 +50,10 @@ def _depth(section: Section, path: list[Section]) -> int:
     last = path[-1]
     if last.number and last.number.kind == number.kind and last.blocks and not last.is_named:
         return len(path) - 1
-    if not last.title or (last.blocks and section.is_named and not poem):
+    if not last.title or PREFACE.fullmatch(last.title) or (last.blocks and section.is_named and not poem):
         return 0
-    opens = number.value <= (2 if last.blocks else 1) or (not last.blocks and not section.is_named) or poem
+    divided = last.number is not None and last.number.kind in ("canto", "chapter")
+    opens = divided or number.value <= (2 if last.blocks else 1) or (not last.blocks and not section.is_named) or poem
     return len(path) if opens and not last.is_below(section) else 0
 
 
@@ -63,7 +63,7 @@ def _all_blocks(section: Section) -> list[Block]:
 
 def _is_cycle(section: Section, book: Book, titles: int) -> bool:
     """Whether the parts under a title are poems of their own."""
-    if not section.title or not section.parts:
+    if not section.title or not section.parts or (section.number and section.number.kind in ("canto", "chapter")):
         return False
     parts = [_all_blocks(part) for part in section.parts]
     lengths = [sum(len(block.lines) for block in part) for part in parts]
@@ -96,7 +96,7 @@ def _flatten(section: Section, book: Book, titles: int) -> Iterator[Section]:
         return
     section.blocks, waiting = _all_blocks(section), [*section.parts]
     while waiting:
-        set_heading_aside(book, part := waiting.pop(), "subheading")
+        give_heading(book, part := waiting.pop(), "subheading")
         waiting += part.parts
     yield section
 
@@ -120,14 +120,17 @@ def make_poems(book: Book, sections: list[Section], mender: Mender) -> list[Poem
             scene = _scene(section, scene)
             poem.work = (one_play and poem.work) or play or poem.work
             poem.meta = {**poem.meta, **scene}
+        elif dramatic and PLAY_PART.fullmatch(section.title or ""):
+            poem.work = (one_play and poem.work) or play or poem.work
+            poem.meta = {**poem.meta, "play_part": key(section.title or "").removeprefix("the").capitalize()}
         elif section.title:
             play, scene = section.title if not (play and one_play) else play, {}
         if section.subtitles:
             poem.meta = {**poem.meta, "subtitle": " ".join(section.subtitles)}
         if section.blocks:
+            poem.author = section.blocks[0].author or poem.author
+            give_heading(book, section, TITLE)
             poems += _with_text(poem, section.blocks, book, mender, dramatic or section.is_scene)
-        else:
-            set_heading_aside(book, section)
     return poems
 
 
@@ -150,6 +153,14 @@ def _read_title_page(book: Book, sections: list[Section]) -> None:
                 book.about["author"] = section.author
             if section.title and not book.about.get("work"):
                 book.about["work"] = section.title
+        elif (
+            section.title
+            and not section.blocks
+            and not section.number
+            and "author" in book.about
+            and not book.published
+        ):
+            book.about.setdefault("work", section.title)
         if section.blocks or section.author:
             return
 
@@ -170,13 +181,14 @@ def _with_text(poem: Poem, blocks: list[Block], book: Book, mender: Mender, in_p
         for block in blocks:
             role = block.role = role if block.is_lone and block.speaker and not block.marked else block.role
     for kind in (VERSE, PROSE):
-        texts, speakers, labels = [], [], []
+        texts, speakers, labels, places = [], [], [], []
         for block in blocks:
             if block.role == kind:
+                book.give([block], kind)
                 lines = [line.text for line in block.lines]
                 if kind == PROSE:
-                    book.aside += [(block.place, "number", line.label) for line in block.lines if line.label]
                     lines = split_sentences(tidy(" ".join(mender.mended(block.lines))))
+                places += [x.place for x in block.lines] if kind == VERSE else [block.lines[0].place] * len(lines)
                 texts.append("\n".join(map(tidy, lines)))
                 speakers += [block.speaker] * len(lines)
                 labels += [line.label for line in block.lines] if kind == VERSE else []
@@ -186,6 +198,7 @@ def _with_text(poem: Poem, blocks: list[Block], book: Book, mender: Mender, in_p
                 poem,
                 text=text,
                 kind=kind,
+                places=places,
                 speakers=speakers if any(speakers) else None,
                 labels=labels if any(labels) else None,
                 # A dialogue among poems may well have short lines, so ingest is not to join them.

@@ -1,22 +1,30 @@
 """Makes one document of a book of prose."""
 
-from versestore.plugin import Poem
-from versestore.plugin.sentences import split_prose
-from versestore_plugins.readers.books.blocks import HEADING, PROSE, RULE, VERSE, Block, Book
+import math
+from bisect import bisect_right
+from collections import UserList
+from dataclasses import replace
+from functools import cached_property
+from itertools import accumulate
+
+from versestore.plugin import Poem, split_prose
+from versestore_plugins.readers.books.blocks import AUTHOR, HEADING, PROSE, RULE, VERSE, Block, Book, Line
+from versestore_plugins.readers.books.essays import read_essays, split_series
 from versestore_plugins.readers.books.hyphens import Mender
+from versestore_plugins.readers.books.names import byline
 from versestore_plugins.readers.books.poems import described, plain_italics
 from versestore_plugins.readers.books.words import (
     END,
     NOTES,
     PREFACE,
     Shape,
-    byline,
     ends_sentence,
+    key,
     number_of,
     shape,
     starts_small,
 )
-from versestore_plugins.readers.books.wrapping import NARROWEST_PAGE
+from versestore_plugins.readers.books.wrapping import NARROWEST_PAGE, mark_long_lines, mark_prose
 
 MOST_VERSE_IN_PROSE = 0.03
 MOST_PREFACE = 0.2
@@ -25,11 +33,25 @@ MOST_PREFACE = 0.2
 
 def is_prose(book: Book) -> bool:
     """Whether it has paragraphs and next to no verse. Short lines that each end a sentence may be talk."""
+    undecided = [block for block in book.blocks if block.role == VERSE]
+    mark_prose(book)
+    mark_long_lines(book)
     prose = sum(block.size for block in book.blocks if block.role == PROSE)
     stanzas = [block for block in book.blocks if block.is_stanza]
-    verse = sum(block.size for block in stanzas if block.marked or _looks_like_verse(block))
+    # A title or an address may take two short lines.
+    verse = sum(
+        x.size for x in stanzas if x.marked or (_looks_like_verse(x) and (len(x.lines) > 2 or len(stanzas) > 9))
+    )
     marked = prose < 20_000 and any(block.marked for block in stanzas)
-    return verse < MOST_VERSE_IN_PROSE * prose and not marked
+    if (
+        verse < MOST_VERSE_IN_PROSE * prose
+        and not marked
+        and (prose > 2000 or not any(map(_looks_like_verse, stanzas)))
+    ):
+        return True
+    for block in undecided:
+        block.role = VERSE
+    return False
 
 
 def _looks_like_verse(block: Block) -> bool:
@@ -57,38 +79,59 @@ def _is_heading(block: Block, book: Book) -> bool:
     return displayed and text[0].isalnum() and text[-1] not in "!?" and (book.published or block.gap > 1)
 
 
-def prose_document(book: Book, mender: Mender) -> list[Poem]:
+def prose_documents(book: Book, mender: Mender) -> list[Poem]:
+    """One document, or one for each essay of a series."""
+    blocks = [block for block in book.blocks if block.role != RULE and block.lines]
+    front, *essays = split_series(blocks, book)
+    if not essays:
+        poem = _document(blocks, book, mender, alone=True)
+        return [replace(poem, title=poem.title or poem.work)]
+    poems = [_document(front, book, mender, alone=False)]
+    for about, body in read_essays(essays, book):
+        poem = _document(body, book, mender, alone=len(essays) == 1, in_front=False)
+        poems.append(replace(poem, **about | {"meta": {**poem.meta, **about["meta"]}}))
+    return [poem for poem in poems if poem.text]
+
+
+def _document(blocks: list[Block], book: Book, mender: Mender, alone: bool, in_front: bool = True) -> Poem:
     sections: list[tuple[str, list[Block]]] = [("", [])]
-    for block in book.blocks:
-        if block.role == RULE:
-            continue
+    for block in blocks:
         if not sections[-1][1] and len(sections) < 5 and len(block.lines) == 1 and (name := byline(block.text[:100])):
             book.about.setdefault("author", name)
-            book.set_aside([block], "byline")
+            book.give([block], AUTHOR)
         elif _is_heading(block, book):
             sections.append((block.text, []))
-            book.set_aside([block], HEADING)
+            book.give([block], HEADING)
         else:
             sections[-1][1].append(block)
-    whole, kept = sum(block.size for block in book.blocks), list[Block]()
+    whole, kept = sum(block.size for block in book.blocks) if in_front else math.inf, list[Block]()
     for title, blocks in sections:
         small = sum(block.size for block in blocks) < MOST_PREFACE * whole
+        edited = small and book.published and in_front
         if small and NOTES.fullmatch(title):
-            book.set_aside(blocks, "note")
-        elif small and PREFACE.fullmatch(title) and book.published:
-            book.set_aside(blocks, "preface")
-        elif (
-            small
-            and book.published
-            and not kept
-            and not number_of(title)
-            and all(x.size < 100 and x.role == VERSE for x in blocks)
-        ):
-            book.set_aside(blocks, "front matter")
+            book.give(blocks, "note")
+        elif edited and PREFACE.fullmatch(title):
+            book.give(blocks, "preface")
+        elif edited and not kept and not number_of(title) and all(x.size < 100 and x.role == VERSE for x in blocks):
+            book.give(blocks, "front matter")
         else:
             kept += blocks
-    poem = described(book, alone=True)
-    poem.kind, poem.title = PROSE, poem.title or poem.work
+    book.give(kept, PROSE)
+    poem = described(book, alone)
+    poem.kind = PROSE
     poem.text = split_prose(plain_italics("\n\n".join("\n".join(mender.mended(x.lines)) for x in kept), book))
-    book.aside += [(block.place, "number", line.label) for block in kept for line in block.lines if line.label]
-    return [poem]
+    poem.places = _Places(poem.text, [line for block in kept for line in block.lines])
+    return poem
+
+
+class _Places(UserList[int]):
+    """The line on which each sentence begins. Few ask, so it is worked out when they do."""
+
+    def __init__(self, text: str, lines: list[Line]) -> None:
+        self._text, self._lines = text, lines
+
+    @cached_property
+    def data(self) -> list[int]:  # type: ignore[override]
+        ends = list(accumulate(len(key(line.text)) for line in self._lines))
+        starts = accumulate((len(key(sentence)) for sentence in self._text.split("\n") if sentence), initial=0)
+        return [self._lines[min(bisect_right(ends, start), len(ends) - 1)].place for start in starts if ends][:-1]

@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import count, pairwise
 
-from versestore_plugins.readers.books.blocks import HEADING, PROSE, RULE, VERSE, Block, Book, stanza_gap
+from versestore_plugins.readers.books.blocks import AUTHOR, HEADING, PROSE, RULE, VERSE, Block, Book, stanza_gap
+from versestore_plugins.readers.books.names import byline
 from versestore_plugins.readers.books.words import (
     CAST,
     COLLECTION,
     NOTES,
+    PLAY_PART,
     PREFACE,
     Number,
-    byline,
+    heads_division,
     heads_matter,
     key,
     number_of,
@@ -28,6 +30,8 @@ class Section:
     title: str | None = None
     number: Number | None = None
     subtitles: list[str] = field(default_factory=list)
+    below: list[Block] = field(default_factory=list)
+    """Further headings that are part of its title, or its subtitles."""
     author: str | None = None
     blocks: list[Block] = field(default_factory=list)
     parts: list["Section"] = field(default_factory=list)
@@ -59,7 +63,7 @@ def find_sections(book: Book) -> list[Section]:
     titles = sum(b.role == HEADING and a.role not in (RULE, HEADING) and not number_of(b.text) for a, b, _ in around)
     rules = sum(b.role == RULE and a.role == c.role == VERSE for a, b, c in around)
     spaced = sum(block.role == HEADING and block.gap > usual for block in blocks) > 2
-    sections, ruled, last = [Section()], False, None
+    sections, ruled, last, scenes = [Section()], False, None, count(1)
     for block in blocks:
         section = sections[-1]
         if block.role == RULE:
@@ -67,12 +71,17 @@ def find_sections(book: Book) -> list[Section]:
             ruled = ruled or block.gap > usual or titles < 2 or (not spaced and 6 * rules > titles)
             continue
         if block.role == HEADING:
-            if section.blocks or not _extends(section, block, usual, book, first=len(sections) == 2 and titles > 0):
-                sections.append(Section(block, block.text, number_of(block.text)))
+            book.give([block], HEADING)
+            number = Number("scene", next(scenes), block.text) if block.scene else number_of(block.text)
+            first = len(sections) == 2 and titles > 0
+            if section.blocks or block.scene or not _extends(section, block, usual, book, first):
+                sections.append(Section(block, block.text, number))
+            elif block.lines[0].role == HEADING:
+                section.below.append(block)
         else:
             if last and section.blocks and not (block.speaker or section.is_scene):
                 parted = block.poem != last.poem if block.poem or last.poem else ruled or block.gap >= max(3, usual + 2)
-                if parted and (last.role == VERSE or not section.title):
+                if (parted or block.author != last.author) and (last.role == VERSE or not section.title):
                     sections.append(Section())
             sections[-1].blocks.append(block)
             last = block
@@ -86,10 +95,11 @@ def _with_subtitles(sections: list[Section]) -> list[Section]:
     adjacent, merged = dict(pairwise(sections)), set()
     for title, below, following in zip(named[1:], named[2:], [*named[3:], None], strict=False):
         only = adjacent[title] is below and below.is_below(title) and not (following and following.is_below(title))
-        plain = not heads_matter(below.title or "")
+        plain = not heads_matter(below.title or "") and not heads_division(title.title or "", below.title or "")
         marked = below.heading and title.heading and below.heading.poem != title.heading.poem
         if only and plain and not (marked or title.blocks or title in merged or COLLECTION.search(title.title or "")):
             title.subtitles += [below.title or "", *below.subtitles]
+            title.below += [*filter(None, [below.heading]), *below.below]
             title.blocks, title.author = below.blocks, title.author or below.author
             merged.add(below)
     return [section for section in sections if section not in merged]
@@ -102,7 +112,7 @@ def _extends(section: Section, heading: Block, usual_gap: int, book: Book, first
         if section.author or not (above or text.lower().startswith("author:")):
             return False
         section.author = name
-        book.set_aside([heading], "byline")
+        book.give([heading], AUTHOR)
         return True
     if heads_matter(text):
         return False
@@ -115,6 +125,7 @@ def _extends(section: Section, heading: Block, usual_gap: int, book: Book, first
         return True
     collection = first or key(section.title) == key(book.about.get("work", ""))
     collection = collection or (COLLECTION.search(section.title) is not None and shape(text) == shape(section.title))
+    collection = collection or heads_division(section.title, text)
     if heading.gap > usual_gap or heading.level or (collection and not heading.poem):
         return False
     section.subtitles.append(text)
@@ -124,24 +135,36 @@ def _extends(section: Section, heading: Block, usual_gap: int, book: Book, first
 def without_matter(book: Book, sections: list[Section]) -> list[Section]:
     """The sections but for notes, lists of persons and prefaces, with the verse that these quote."""
     kept: list[Section] = []
-    notes: Section | None = None
-    titles: Counter[str] = Counter()
+    matter: Section | None = None
+    titles, last_reason = Counter[str](), ""
+    scenes = [at for at, section in enumerate(sections) if section.is_scene and book.dramatic and book.published]
+    in_front = set(sections[: min(scenes, default=0)])
+    ahead = sum(section.size(PROSE) - section.size(VERSE) for section in sections)
     for section in sections:
         title, prose, verse = section.title or "", section.size(PROSE), section.size(VERSE)
         stanzas = sum(block.size for block in section.blocks if block.is_stanza or block.marked)
         opens_with_verse = any(block.is_stanza and not re.search(r"\d", block.text) for block in section.blocks[:1])
-        # Notes at the end of a book repeat the poems' titles.
-        goes_on = notes and not notes.is_below(section) and (section.blocks or section.is_below(notes))
-        reason = None
+        # An introduction has its own sections, and notes at the end of a book repeat the poems' titles.
+        numbered = last_reason == "note" and title.rstrip(".").isdigit()
+        goes_on = matter and (
+            numbered or (not matter.is_below(section) and (section.blocks or section.is_below(matter)))
+        )
+        of_notes = last_reason == "note" and (
+            (ahead > 0 and book.published) or (prose and titles[key(title)]) or numbered
+        )
+        spoken = section.is_scene or PLAY_PART.fullmatch(title) or any(block.speaker for block in section.blocks[:3])
+        reason, ahead = None, ahead - prose + verse
         if NOTES.fullmatch(title) and (prose or not opens_with_verse or " " in title):
-            reason, notes = "note", section
-        elif goes_on and not section.is_scene and (prose >= 3 * stanzas or (prose and titles[key(title)])):
-            reason = "note"
+            reason, matter = "note", section
         elif CAST.fullmatch(title) and not any(block.speaker for block in section.blocks):
-            reason = "cast"
+            reason, matter = "cast", None
         elif PREFACE.fullmatch(title) and (prose or not stanzas):
-            reason = "preface"
-        notes = notes if reason == "note" else None
+            reason, matter = "preface", section if book.published else None
+        elif goes_on and not spoken and (of_notes or prose >= (3 if last_reason == "note" else 0.3) * stanzas):
+            reason = last_reason
+        elif section in in_front and not PLAY_PART.fullmatch(title) and (prose > verse or 0 < stanzas < 150):
+            reason = "front matter" if len({block.speaker for block in section.blocks}) < 4 else None
+        matter, last_reason = matter if reason else None, reason or ""
         if not reason:
             titles[key(title)] += bool(key(title)) and section.number is None
             kept.append(section)
@@ -149,19 +172,18 @@ def without_matter(book: Book, sections: list[Section]) -> list[Section]:
         # A poem may follow its argument or its list of persons with no further heading.
         waiting = kept[-1] if kept and kept[-1].title and not kept[-1].blocks else None
         cut = len(section.blocks)
-        if reason != "note" and (waiting or verse > prose):
+        if reason in ("cast", "preface") and not goes_on and (waiting or verse > prose):
             while cut > 1 and section.blocks[cut - 1].role != PROSE:
                 cut -= 1
             if sum(block.size for block in section.blocks[cut:] if block.is_stanza) < (prose / 3 or 200):
                 cut = len(section.blocks)
-        set_heading_aside(book, section, reason)
-        book.set_aside(section.blocks[:cut], reason)
+        give_heading(book, section, reason)
+        book.give(section.blocks[:cut], reason)
         if section.blocks[cut:]:
             kept += [] if waiting else [Section()]
             kept[-1].blocks = section.blocks[cut:]
     return kept
 
 
-def set_heading_aside(book: Book, section: Section, reason: str = HEADING) -> None:
-    if section.heading:
-        book.aside.append((section.heading.place, reason, " ".join([section.title or "", *section.subtitles])))
+def give_heading(book: Book, section: Section, role: str) -> None:
+    book.give([*filter(None, [section.heading]), *section.below], role)

@@ -23,13 +23,15 @@ CONTENTS = _heading(
     содержание оглавление"""
 )
 NOTES = _heading(
-    r"""(?:foot|end|line|explanatory_|textual_|transcriber.?s.?_)?notes?(?:_(?:to|on)_the_(?:text|poems))? glossary
+    r"""(?:foot|end|line|explanatory_|textual_|transcriber.?s.?_)?notes?
+    (?:end)?notes?_(?:to|on)_the_(?:text|poems|play|introduction) glossary vocabulary
     errata bibliography variants references poznámky vysvětlivky ediční_poznámka anmerkungen(?:_zur_transkription)?
     fu(?:ß|ss)noten lesarten notas glosario variantes примечания комментарии сноски colophon imprint uncopyright
     impressum tiráž acknowledge?ments (?:books_|works_)?by_the_same_author about_the_author"""
 )
 CAST = _heading(
-    r"""dramatis_person(?:ae|æ) (?:persons|characters)(?:_(?:represented|(?:of|in)_the_\w+))? osoby personen
+    r"""dramatis_person(?:ae|æ) (?:persons|characters)(?:_(?:represented|(?:of|in)_the_\w+))?
+    actors.?_names.* names_of_the_\w+ osoby personen
     personas personajes personnages acteurs personaggi действующие_лица"""
 )
 PREFACE = _heading(
@@ -37,12 +39,13 @@ PREFACE = _heading(
     (?:prefatory|introductory|biographical)_\w+ advertisement argument[o]? memoir(?:_of_.*)? life_of_.* appendix
     dedication to_the_reader předmluva úvod doslov vorwort vorrede einleitung nachwort prólogo prefacio introducción
     advertencia préface avant-propos avertissement notice prefazione introduzione argomento предисловие введение
-    послесловие"""
+    послесловие вступление посвящение zueignung widmung dédicace dedicatoria"""
 )
 WITHIN_POEM = _heading(
     r"""chorus refrain burden envo[iy] moral (?:anti)?strophe epode recitative air semi-?chorus(?:_\w+)? chor coro
     ch[œo]e?ur estribillo ritornello refrén poslání припев хор [IVX]+\.?_?\d"""
 )
+PLAY_PART = _heading(r"(?:pro|epi|pró|epí|épi)log(?:ue|us|o)? induction chorus dumb_show vorspiel пролог эпилог")
 END = _heading(
     r"end finis end_of_(?:the_)?(?:\w+_)?(?:vol|book|part|canto|act).* konec ende fine конец"
     r" fin(?:_d[eu]l?_(?:\w+_|l.)?(?:acte|acto|tome|tomo|livre|libro|chant|canto).*)?"
@@ -51,7 +54,8 @@ COLLECTION = re.compile(
     _any_of(
         r"""\bpoems \bpoetry \bverses? \bsonnets \bsongs \blyrics \bodes \belegies \bepigrams \bballads \bworks
         \bbásně \bpísně \bsonety \bznělky gedichte lieder sonette elegien epigramme \bpoes[ií]as \bpoemas \brimas
-        \bsonetos \bpoésies \bpoèmes \bpoesie \brime \bsonetti \bcanti стихотворения стихи сонеты"""
+        \bcanciones \bromances \bsonetos \bpoésies \bpoèmes \bpoesie \brime \bsonetti \bcanti
+        стихотворения стихи сонеты"""
     )
     + r"\b",
     re.IGNORECASE,
@@ -61,12 +65,14 @@ _GENRES = _any_of(
     ballad stanzas lines lied píseň canción romance chanson madrigal песня no\\."""
 )
 GENRE = re.compile(rf"(?:an? )?{_GENRES}\W*", re.IGNORECASE)
+_DEFINITE = re.compile(r"(?i)(?:the|le|la|les|der|die|das|el|los|las|il|gli) |l['’]")
+_SUBTITLE = re.compile(rf"(?i)\. |^(?:\W|(?:an?|une?|una|eine?|or|ou|oder) )|\b{_GENRES}\b")
 _KINDS = {
     "act": "act actus akt aufzug acte acto jornada atto jednání dějství действие акт",
     "scene": "scene scaena scena szene auftritt scène escena výstup scéna явление сцена",
     "book": "book buch livre libro kniha книга volume",
     "canto": "canto gesang chant zpěv песнь fytte fit",
-    "part": "part teil theil partie parte část díl часть section",
+    "part": "part teil theil partie parte část díl часть section romance",
     "chapter": "chapter kapitel chapitre capítulo capitolo kapitola hlava глава",
 }
 _KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words.split()}
@@ -88,15 +94,12 @@ _ORDINALS = [
     )
 ]
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
-_REST = r"(?:\s*[.:,—–-]+\s*(.*))?"
+_REST = rf"(?:(?:\s*[.:,—–-]+\s*| (?={_any_of(_KINDS['scene'])} ))(.*))?"
 _BARE = re.compile(rf"[(\[§—–-]? ?(\d{{1,4}}|{_ROMAN}|(?i:{_ROMAN})(?=\.$|$))(?: ?[.)\]—–-]?|(?:[.\]][ —–-]+|: )(.+))")
 _KIND_FIRST = re.compile(rf"({'|'.join(_KIND_OF)}) (?:the )?(\w+){_REST}", re.IGNORECASE)
 _KIND_LAST = re.compile(rf"(?:the )?(\w+)\.? ({'|'.join(_KIND_OF)}){_REST}", re.IGNORECASE)
 NUMBERED_TITLE = re.compile(rf"(?i:{_GENRES}) (?:\d+|{_ROMAN})\.?")
-_BYLINE = re.compile(
-    r"(?i:(by|von|por|par|di|od|napsala?|aut(?:h?or|eur|ore):|автор:)) ((?:[^\W\d_]+[.'’ -]{0,2}+){1,6})"
-)
-_MINOR = frozenset(
+MINOR = frozenset(
     re.findall(
         r"\w+",
         """a an the and or but nor of to in on at by for from with upon into over after before between among without
@@ -105,6 +108,7 @@ _MINOR = frozenset(
     )
 )
 WORD = re.compile(r"[^\W\d_]+")
+YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 _CLOSERS = "\"'”“’‘»«)]_*\u2060 "
 
 
@@ -157,7 +161,7 @@ def shape(text: str) -> Shape:
         return Shape.RUNNING
     if text.isupper() and max(map(len, words)) > 2:
         return Shape.CAPITALS
-    if all(word in _MINOR or not word[0].islower() for word in WORD.findall(re.sub(r"(?<=\w)[-’']\w+", "", text))):
+    if all(word in MINOR or not word[0].islower() for word in WORD.findall(re.sub(r"(?<=\w)[-’']\w+", "", text))):
         return Shape.SENTENCE if len(words) == 1 and last in ".!?" else Shape.TITLE_CASE
     return Shape.SENTENCE if last in ".!?…" else Shape.RUNNING if last in ":–—-" else Shape.OPEN
 
@@ -186,21 +190,12 @@ def starts_small(text: str) -> bool:
     return found is not None and found[0][0].islower()
 
 
-def byline(text: str) -> str | None:
-    """The name in `by Poet A`. One word after a capital, as in `By Moonlight`, makes a title."""
-    if not (found := _BYLINE.fullmatch(text)):
-        return None
-    words = found[2].split()
-    named = words[0][0].isupper() and words[-1][0].isupper() and all(x[0].isupper() or len(x) <= 3 for x in words)
-    if (
-        not named
-        or re.search("['’]s ", found[2])
-        or words[0].lower() in ("the", "der", "dem", "den", "la", "el")
-        or (len(words) < 2 and found[1].isalpha() and text[0].isupper())
-    ):
-        return None
-    name = found[2].strip() if len(words[-1]) <= 3 else found[2].rstrip(". ")
-    return name.title() if name.isupper() else name
+def heads_division(upper: str, lower: str) -> bool:
+    """Of two like headings, whether the upper is that of a part of the book, and the lower no subtitle."""
+    first = upper.partition(" ")[0].lower().replace("ieme", "ième").replace("iere", "ière")
+    counted = " " in upper and any(words.fullmatch(first) for words in _ORDINALS)
+    alike = shape(upper) == shape(lower) and not _SUBTITLE.search(lower)
+    return alike and (counted or _DEFINITE.match(lower) is not None)
 
 
 def key(text: str) -> str:

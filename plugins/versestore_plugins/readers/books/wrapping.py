@@ -1,7 +1,7 @@
 """Undoes what the width of the page did: tells wrapped prose from verse, and joins run-over lines."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from versestore_plugins.readers.books.blocks import PROSE, VERSE, Block, Book, Line
@@ -41,6 +41,22 @@ def mark_prose(book: Book) -> None:
                 and _is_short_paragraph(block.lines, width, prevails)
             ):
                 block.role = PROSE
+
+
+def part_verse_from_paragraphs(book: Book) -> None:
+    """A file with no blank lines may go straight on from a poem to a commentary."""
+    blocks = []
+    for block in book.blocks:
+        runs = [list(run) for _, run in groupby(block.lines, lambda line: len(line.text) > WIDEST_PAGE)]
+        verse = len(runs) > 1 and any(
+            len(run) > 7 and 2 * sum(ends_sentence(x.text) for x in run) < len(run) for run in runs
+        )
+        blocks += (
+            [block.part(run, block.gap if run is runs[0] else 1) for run in runs]
+            if verse and _is_paragraphs(block.lines)
+            else [block]
+        )
+    book.blocks = blocks
 
 
 def _is_paragraphs(lines: list[Line]) -> bool:
@@ -131,13 +147,16 @@ def join_run_overs(book: Book, mender: Mender) -> None:
         return flush_joins and small and not ends_sentence(last.text) and _room(last, line) > width - 3
 
     for block in blocks:
-        joined = [Line(block.lines[0].text, block.lines[0].indent, block.lines[0].label)]
-        for last, line in pairwise(block.lines):
-            if runs_over(joined[-1], last, line) and not (line.label and joined[-1].label):
+        joined, last = block.lines[:1], block.lines[0]
+        for line in block.lines[1:]:
+            first, runs_on = joined[-1], runs_over(joined[-1], last, line)
+            last = Line(line.text, line.indent)
+            if runs_on and not (line.label and first.label):
                 rest = line.text if "]" in line.text else line.text.removeprefix("[")
-                joined[-1].text, joined[-1].label = mender.join(joined[-1].text, rest), joined[-1].label or line.label
+                first.text, first.label = mender.join(first.text, rest), first.label or line.label
+                line.text, line.label = "", None
             else:
-                joined.append(Line(line.text, line.indent, line.label))
+                joined.append(line)
         # A long verse by itself, which its hanging indent shows to be one.
         block.lines, block.marked = joined, block.marked or (len(joined) == 1 and block.gap < 3)
 
@@ -148,4 +167,17 @@ def mark_long_lines(book: Book) -> None:
     longest = max(85, 1.4 * lengths[-1 - len(lengths) // 100]) if lengths else 150
     for block in book.blocks:
         if block.is_lone and not block.marked and block.size > longest:
+            block.role = PROSE
+
+
+def mark_speeches_in_prose(book: Book) -> None:
+    """Where a play's verses open with capitals, lines that do not are prose."""
+    blocks = [block for block in book.blocks if block.is_stanza and not block.marked] if book.dramatic else []
+    small = {line for block in blocks for line in block.lines[1:] if starts_small(line.text) and line.text[0].isalpha()}
+    if 5 * len(small) > sum(len(block.lines) - 1 for block in blocks):
+        return
+    for block in blocks:
+        own = [line for line in block.lines if line in small]
+        wide = all(x.end >= 45 for x in block.lines[:-1] if not ends_sentence(x.text))
+        if 5 * len(own) >= 2 * (len(block.lines) - 1) and (len(own) > 2 or wide):
             block.role = PROSE

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from versestore.plugin import Source, tidy
-from versestore.plugin.sentences import split_sentences
+from versestore.plugin import Source, split_sentences, tidy
 from versestore_plugins.readers.numerals import numeral_value
 from versestore_plugins.readers.tei.elements import DIVISIONS, XML, is_poem
 from versestore_plugins.readers.tei.wording import raw_text, text_of
