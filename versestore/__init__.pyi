@@ -39,6 +39,7 @@ from .report.running import make_report as make_report
 from .report.running import run as run
 from .report.study import Study as Study
 from .searching.concordance import search as search
+from .searching.parallels import parallels as parallels
 from .store import Store as Store
 from .store import open_store as open_store
 from .store.compaction import compact as compact

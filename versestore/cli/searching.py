@@ -3,16 +3,27 @@
 import logging
 import shutil
 from enum import StrEnum
+from itertools import zip_longest
+from textwrap import wrap
 from typing import Annotated, Any
 
 import typer
 
 import versestore
 from versestore.cli.analyses import drawn, named_table
-from versestore.cli.options import Format, FormatOption, PlotOption, StoreArgument, TableOption, WhereOption
-from versestore.cli.output import emit, emit_rows
+from versestore.cli.options import (
+    Format,
+    FormatOption,
+    PlotOption,
+    RequiredWhereOption,
+    StoreArgument,
+    TableOption,
+    WhereOption,
+)
+from versestore.cli.output import emit, emit_rows, printable
 
 app = typer.Typer()
+log = logging.getLogger(__name__)
 
 USUAL_HITS = 200
 NAME_WIDTH = 24
@@ -59,6 +70,37 @@ def search(
 
 
 @app.command()
+def parallels(
+    store: StoreArgument,
+    where: RequiredWhereOption,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="CONDITION", help="Compare them with these poems. By default, with all others."),
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, help="Passages to print.")] = 20,
+    format: FormatOption = Format.table,
+) -> None:
+    """List the passages that some poems share with others, best first, with the shared words marked."""
+    found = versestore.parallels(store, where, against, top=top)
+    if format != Format.table:
+        emit(found, format)
+        return
+    if not len(found):
+        log.info("They share no passage.")
+    width = max((shutil.get_terminal_size((140, 0)).columns - 7) // 2, 20)
+    for rank, row in enumerate(found.to_pylist(), 1):
+        sides = zip_longest(*(_column(row, side, width) for side in ("", "other_")), fillvalue="")
+        lines = [f"{rank}. Score {row['score']:.1f}: {row['shares']}", *(f"   {a:{width}} | {b}" for a, b in sides), ""]
+        typer.echo(printable("\n".join(lines)).encode())
+
+
+def _column(row: dict[str, Any], side: str, width: int) -> list[str]:
+    author, name, first, last, text = (row[side + key] for key in ("author", "name", "first_line", "last_line", "text"))
+    place = ", ".join(filter(None, [author, name, f"{first}–{last}" if last > first else str(first)]))
+    return [part for line in (place, *text.split(" / ")) for part in wrap(line, width, subsequent_indent="  ")]
+
+
+@app.command()
 def date(
     store: StoreArgument,
     by: Annotated[str, typer.Option(metavar="KEY", help="Date each work, poem, act or the like as one text.")] = "work",
@@ -90,7 +132,7 @@ def date(
         print()
         emit(moved.drop_columns("name"), format)
     elif len(moved):
-        logging.getLogger(__name__).info("--table features lists what moved each date.")
+        log.info("--table features lists what moved each date.")
 
 
 def _aligned(hits: list[dict[str, Any]], *, whole: bool) -> list[tuple[str, int, str]]:

@@ -138,6 +138,12 @@ class Words:
         )
         return numbers
 
+    def at(self, lines: Integers, token_nos: Integers) -> Integers:
+        """The words that these tokens are, or -1."""
+        tokens = self._offsets[lines] + token_nos - 1
+        is_word = (token_nos > 0) & (tokens < self._offsets[lines + 1]) & self._is_word.take(tokens, mode="clip")
+        return np.where(is_word, self._before.take(tokens, mode="clip"), -1)
+
     def rhymes(self) -> tuple[Integers, Integers]:
         """The last word of each rhyming line and a number for its rhyme group, in the order of the groups."""
         groups = self.of_lines("layer_rhyme", "poem_id::BIGINT << 32 | (rhyme_group & 4294967295)").fill_null(-1)

@@ -1,0 +1,177 @@
+"""What two words may have in common, and how much that says for a borrowing.
+
+Evidence adds up to a log likelihood ratio, of a borrowing against chance. `training/parallels.py` fits the weights.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from versestore.plugin import Language, list_offsets
+from versestore.searching.words import Column, Integers, Mask, Words
+from versestore.store.results import layers_of
+
+Floats = NDArray[np.floating[Any]]
+Evidence = dict[str, Floats | Mask]
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+REACH = 7
+"""How many words apart, in either text, two shared words of one phrase may be."""
+CONTEXT = 40
+"""The words on either side of a phrase that make its context."""
+ONSET_SOUNDS, ENDING_SOUNDS = 4, 5
+
+
+@cache
+def weights() -> dict[str, float]:
+    found: dict[str, float] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    return found
+
+
+def weigh(evidence: Evidence) -> Floats:
+    return np.asarray(sum(np.float32(weights()[name]) * values for name, values in evidence.items()), np.float32)
+
+
+class Classes(NamedTuple):
+    """A class for each word, and for each class its rarity: minus the log of its share of the store's words."""
+
+    ids: Integers
+    rarities: Floats
+
+    @classmethod
+    def of(cls, ids: Integers) -> Self:
+        return cls(ids, np.log(len(ids) / np.maximum(np.bincount(ids), 1)).astype(np.float32))
+
+    def rarity(self, words: Integers | slice) -> Floats:
+        return self.rarities[self.ids[words]]
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """The ways in which the words of one language can be alike."""
+
+    words: Words
+    form: Classes
+    lemma: Classes
+    onset: Classes
+    """The first sounds, which a stem keeps through derivation, and a pun too."""
+    ending: Classes
+    place: Integers
+    """How far into its verse a word begins: in syllables, or in morae where they have lengths. Else -1."""
+    rhymes: Integers
+    """Two rows: the earlier and the later word of each rhyme."""
+
+    @classmethod
+    def of(cls, words: Words, language: Language) -> Self:
+        form = words.column("forms").in_one_spelling(language)
+        lemma = _or_else(words.column("lemmas").in_one_spelling(language), form)
+        phonemes = words.column("phonemes")
+        plain = phonemes.merged(pc.replace_substring_regex(phonemes.types, "[ˈˌː]", ""))
+        # Letters stand in for the sounds of prose.
+        letters = form._replace(types=pc.utf8_rtrim(pc.replace_substring_regex(form.types, "(.)", r"\1 "), " "))
+        sounds = _or_else(plain, letters)
+        onset = sounds.merged(pc.replace_substring_regex(sounds.types, rf"^((?:\S+ ?){{{ONSET_SOUNDS}}}).*", r"\1 "))
+        ending = sounds.merged(
+            pc.replace_substring_regex(sounds.types, rf"^.* ((?:\S+ ){{{ENDING_SOUNDS - 1}}}\S+)$", r"\1")
+        )
+        onset = onset.merged(pc.utf8_rtrim(onset.types, " "))
+        ends, groups = words.rhymes()
+        rhymes = np.array([ends[:-1], ends[1:]])[:, groups[1:] == groups[:-1]]
+        classes = Classes.of(form.ids), Classes.of(lemma.ids), Classes.of(onset.ids), Classes.of(ending.ids)
+        return cls(words, *classes, _places(words), rhymes)
+
+    def near(self, own: Integers, other: Integers, reach: int = REACH) -> tuple[Integers, Integers, Integers]:
+        """The like words within reach of each pair of places: that pair's row, and the two words."""
+        mine, theirs = self.around(own, reach), self.around(other, reach)
+        alike = np.zeros((len(own), mine.shape[1], mine.shape[1]), bool)
+        for ids, _ in (self.form, self.lemma, self.onset, self.ending):
+            alike |= ids[mine][:, :, None] == ids[theirs][:, None, :]
+        rows, cell = np.divmod(np.flatnonzero(alike), mine.shape[1] ** 2)
+        one, two = mine[rows, cell // mine.shape[1]], theirs[rows, cell % mine.shape[1]]
+        inside = (one >= 0) & (two >= 0)
+        return rows[inside], one[inside], two[inside]
+
+    def around(self, centres: Integers, reach: int) -> Integers:
+        """A row of words for each centre, with -1 beyond its poem."""
+        poem, near = self.words.poem, centres[:, None] + np.arange(-reach, reach + 1)
+        return np.where((near < len(poem)) & (poem.take(near, mode="clip") == poem[centres, None]), near.clip(-1), -1)
+
+    def of_words(self, own: Integers, other: Integers) -> Evidence:
+        """For pairs of like words."""
+        form, lemma, onset = (ids[own] == ids[other] for ids, _ in (self.form, self.lemma, self.onset))
+        lemma |= form
+        onset &= ~lemma
+        ending = ~(lemma | onset)
+        # A tagger may give one form two lemmata, and the commoner must count.
+        rarity = np.minimum(self.lemma.rarity(own), self.lemma.rarity(other))
+        rarity = np.where(form, np.minimum(rarity, self.form.rarity(own)), rarity)
+        line, starts = self.words.line, self.words.starts
+        in_verse = (self.place[own] >= 0) & (self.place[other] >= 0)
+        return {
+            "lemma": lemma,
+            "onset": onset,
+            "ending": ending,
+            "rarity": np.where(lemma, rarity, np.where(onset, self.onset.rarity(own), self.ending.rarity(own))),
+            "form": form,
+            "rarity of form": form * (self.form.rarity(own) - rarity),
+            "place": in_verse & (self.place[own] == self.place[other]),
+            "line end": in_verse & (starts[line[own] + 1] == own + 1) & (starts[line[other] + 1] == other + 1),
+        }
+
+    def of_steps(self, own: Integers, other: Integers, next_own: Integers, next_other: Integers) -> Evidence:
+        """For the way from one pair of like words to the next."""
+        step, other_step, line = next_own - own, next_other - other, self.words.line
+        adjacent = (step == other_step) & (np.abs(step) == 1)
+        return {
+            "distance": np.log(np.abs(step * other_step), dtype=np.float32),
+            "same step": step == other_step,
+            "adjacent": adjacent,
+            "reversed": step * other_step < 0,
+            "place kept": (step == other_step) & (self.place[own] == self.place[other]) & (self.place[own] >= 0),
+            "one line": (line[own] == line[next_own]) & (line[other] == line[next_other]),
+        }
+
+    def of_context(self, own: Integers, other: Integers) -> tuple[Integers, Integers, Evidence]:
+        """For the lemmata that the contexts of two places share: the row of those places, and the word at the first."""
+        sides = []
+        for centres in (own, other):
+            near = self.around(centres, CONTEXT)
+            rows, words = np.nonzero(near >= 0)[0], near[near >= 0]
+            sides.append((rows << 32 | self.lemma.ids[words], words))
+        (codes, words), (other_codes, _) = sides
+        shared = np.flatnonzero(pc.is_in(codes, pa.array(other_codes)))
+        shared = shared[np.unique(codes[shared], return_index=True)[1]]
+        rarity = self.lemma.rarity(words[shared])
+        return codes[shared] >> 32, words[shared], {"context": np.ones(len(shared), bool), "rarity in context": rarity}
+
+
+def _or_else(column: Column, fallback: Column) -> Column:
+    missing = np.asarray(pc.equal(column.types, ""))[column.ids]
+    if not missing.any():
+        return column
+    types = pa.concat_arrays([column.types, fallback.types])
+    return Column(types, np.where(missing, fallback.ids + len(column.types), column.ids)).merged(types)
+
+
+def _places(words: Words) -> Integers:
+    tokens = words.of_lines("layer_syllables", "syllable_tokens")
+    offsets = list_offsets(tokens)
+    line = np.repeat(np.arange(len(tokens), dtype=np.int32), np.diff(offsets))
+    lengths = np.ones(len(line), np.int32)
+    if "quantity" in layers_of(words.store):
+        quantity = words.of_lines("layer_quantity", "quantity")
+        fits = pc.binary_length(quantity).fill_null(-1).to_numpy() == np.diff(offsets)
+        lengths[fits[line]] += np.frombuffer("".join(quantity.filter(fits).to_pylist()).encode(), np.uint8) == ord("1")
+    before = np.r_[0, np.cumsum(lengths, dtype=np.int32)].astype(np.int32)
+    word = words.at(line, pc.list_flatten(tokens).fill_null(0).to_numpy())
+    first = np.flatnonzero((np.diff(word, prepend=-1) != 0) & (word >= 0))
+    places = np.full(len(words), -1, np.int16)
+    places[word[first]] = before[first] - before[offsets[line[first]]]
+    return places
