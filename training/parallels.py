@@ -1,107 +1,111 @@
-"""Fits the weights of `parallels` on Latin poets who imitate others. It uses no list of known parallels.
+"""Fits the weights of `parallels` on Latin poets and their models. It uses no list of known parallels.
 
     python training/parallels.py latin.duckdb
 
-An anchor is a pair of uncommon words that stand close together both in a model and in a later poet. Its controls are
-other lines of the models that have one of the two words at the same place. Like words turn up around all of these, by
-chance and by idiom, and around an anchor that is a borrowing there are more. So a like word's odds of lying at the
-anchor are 1 + p × r, where p is the chance that the anchor is a borrowing, and r the word's likelihood ratio. The same
-weights give both, and maximum likelihood finds them. Lucan is left out, since he is scored.
+An anchor is a word that a later poet shares with a model, and its control is another word of the models at the same
+place in the line. Like words turn up around both by chance, and around the anchor by borrowing too. So a like word's
+odds of lying at the anchor are 1 plus the odds of a borrowing, which maximum likelihood fits as a log-linear model.
+Pairs of common words are left out, as idiom joins them. The same is done around the pairs so found, for
+what a third word and the context add. Lucan is left out, since he is scored.
 """
 
 import argparse
 import json
+from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 import versestore
 from versestore.plugin import find_language
-from versestore.searching.likeness import REACH, WEIGHTS_FILE, Evidence, Likeness
+from versestore.searching.likeness import REACH, WEIGHTS_FILE, Evidence, Floats, Likeness
 from versestore.searching.words import Integers, Mask, Words
 
 MODELS = "author IN ('vergil', 'lucretius') OR work = 'metamorphoses'"
 LATER = f"NOT ({MODELS}) AND author NOT IN ('lucan', 'ennius', 'catullus')"
-LEAST_RARITY, CONTROLS, AT_ONCE = 14.5, 2, 20_000
+ANCHORS, AT_ONCE, LEAST_RARITY, LEAST_PAIR_RARITY, LEAST_ODDS = 2_000_000, 20_000, 4, 14, 0.5
+
+dice = np.random.default_rng(0)
 
 
-def anchors(text: Likeness, later: Mask, models: Mask) -> Integers:
-    """Four rows: a later poet's two words, and the same two in a model. Each pair of lemmata comes once."""
-    lemma, sides = text.lemma.ids.astype(np.int64), []
-    for chosen in (later, models):
-        first = np.tile(np.flatnonzero(chosen[:-REACH]), REACH)
-        second = first + np.repeat(np.arange(1, REACH + 1), len(first) // REACH)
-        pairs = np.where(lemma[first] < lemma[second], [first, second], [second, first])
-        rare = text.lemma.rarity(pairs).sum(axis=0) > LEAST_RARITY
-        pairs = np.random.default_rng(0).permutation(pairs[:, rare & (lemma[first] != lemma[second])], axis=1)
-        codes, rows = np.unique(lemma[pairs[0]] << 32 | lemma[pairs[1]], return_index=True)
-        sides.append((codes, pairs[:, rows]))
-    _, mine, theirs = np.intersect1d(sides[0][0], sides[1][0], return_indices=True)
-    return np.vstack([sides[0][1][:, mine], sides[1][1][:, theirs]])
+def drawn_alike(kinds: Integers, wanted: Integers, among: Mask) -> Integers:
+    """For each wanted word, a random one of its kind among these, or -1."""
+    places = np.flatnonzero(among)[np.argsort(kinds[among], kind="stable")]
+    first, stop = (np.searchsorted(kinds[places], kinds[wanted], side) for side in ("left", "right"))
+    return np.where(stop > first, places[dice.integers(first, np.maximum(stop, first + 1)) % len(places)], -1)
 
 
-def trials(text: Likeness, found: Integers, models: Mask) -> Integers:
-    """Five rows: an anchor, one of its words, the fellow, the word's source or a control, and 1 for the source."""
-    kind, dice = text.lemma.ids.astype(np.int64) << 16 | text.place + 1, np.random.default_rng(0)
-    places = np.flatnonzero(models)[np.argsort(kind[models], kind="stable")]
-    real = np.vstack([np.tile(np.arange(found.shape[1]), 2), np.hstack([found[[0, 1, 2]], found[[1, 0, 3]]])])
-    first, stop = (np.searchsorted(kind[places], kind[real[3]], side) for side in ("left", "right"))
-    real, first, stop = real[:, stop - first > 1], first[stop - first > 1], stop[stop - first > 1]
-    rows = [np.vstack([real, np.ones_like(first)])]
-    for _ in range(CONTROLS):
-        drawn = places[dice.integers(first, stop - 1)]
-        rows.append(np.vstack([real[:3], np.where(drawn == real[3], places[stop - 1], drawn), np.zeros_like(first)]))
-    return np.hstack(rows)
+def in_parts(find: Callable[[Integers, Integers], tuple], own: Integers, other: Integers) -> list[Integers]:
+    """Joins what `find` gives for some places at a time: their rows, and arrays of words."""
+    starts = range(0, len(own), AT_ONCE)
+    parts = [(at, find(own[at : at + AT_ONCE], other[at : at + AT_ONCE])) for at in starts]
+    return [np.concatenate(arrays) for arrays in zip(*((rows + at, *rest) for at, (rows, *rest) in parts), strict=True)]
 
 
-def like_words(text: Likeness, some: Integers) -> list[tuple[Integers, Evidence]]:
-    """For the phrase and for its context: each like word's trial, and its evidence."""
-    (_, word, fellow, source, _), lemma = some, text.lemma.ids
+def fit(evidence: Evidence, at_anchor: Mask, offset: Floats | float = 0) -> dict[str, float]:
+    values = np.column_stack(list(evidence.values())).astype(np.float32)
+    scale = 1 / np.sqrt((values**2).mean(axis=0) + 0.1)
+
+    def loss(scaled: Floats) -> tuple[float, Floats]:
+        ratio = offset + (values @ (scaled * scale).astype(np.float32)).astype(float)
+        odds = np.logaddexp(0, ratio)
+        slope = ((expit(odds) - at_anchor) * expit(ratio)).astype(np.float32)
+        return (np.logaddexp(0, odds) - at_anchor * odds).sum(), slope @ values * scale
+
+    best = minimize(loss, np.zeros(len(scale)), jac=True, method="BFGS", options={"gtol": 1})
+    weights = dict(zip(evidence, (best.x * scale).round(2).tolist(), strict=True))
+    print(f"{at_anchor.sum():,} like words at anchors and {(~at_anchor).sum():,} at controls: {weights}")
+    return weights
+
+
+def total(evidence: Evidence, weights: dict[str, float]) -> Floats:
+    return sum(weights[name] * values for name, values in evidence.items())
+
+
+def second_words(text: Likeness, models: Mask) -> tuple[dict[str, float], Integers, Floats]:
+    """The weights, and the likely pairs with their log odds. Four rows: a word and its source, then the next two."""
+    lemma = text.lemma.ids
+    word = dice.choice(np.flatnonzero(~models & (text.lemma.rarity(slice(None)) > LEAST_RARITY)), ANCHORS)
+    source = drawn_alike(lemma, word, models)
+    word, source = np.unique(np.array([word, source])[:, source >= 0], axis=1)
+    centres = np.r_[source, drawn_alike(text.place, source, models)]
+    rows, own, other = in_parts(text.near, np.tile(word, 2), centres)
+    at_anchor, anchor = rows < len(word), rows % len(word)
+    word, source, centre = word[anchor], source[anchor], centres[rows]
+    kept = (own > word) & (other != centre) & (text.onset.ids[own] != text.onset.ids[word]) & (lemma[own] != lemma[word])
+    kept &= text.of_words(word, source)["rarity"] + text.of_words(own, other)["rarity"] > LEAST_PAIR_RARITY
+    word, source, centre, own, other, at_anchor = (x[kept] for x in (word, source, centre, own, other, at_anchor))
+    first, second = text.of_words(word, source), text.of_words(own, other)
+    evidence = {name: first[name].astype(np.float32) + second[name] for name in first}
+    evidence |= text.of_steps(word, centre, own, other)
+    weights = fit(evidence, at_anchor)
+    odds = total(evidence, weights)
+    likely = at_anchor & (odds > np.log(LEAST_ODDS))
+    return weights, np.array([word, source, own, other])[:, likely], odds[likely]
+
+
+def further_words(text: Likeness, models: Mask, weights: dict[str, float], pairs: Integers, odds: Floats) -> dict[str, float]:
+    """The weights with those of the context, and with each word's constant set to what a third word adds."""
+    lemma, (fellow, _, word, source) = text.lemma.ids, pairs
+    control = drawn_alike(lemma.astype(np.int64) << 16 | text.place + 1, source, models)
+    kept = np.flatnonzero(control != source)
+    fellow, word, borrowed = (np.tile(x[kept], 2) for x in (fellow, word, log_expit(odds)))
+    centre = np.r_[source[kept], control[kept]]
 
     def is_new(rows: Integers, own: Integers) -> Mask:
         return (lemma[own] != lemma[word[rows]]) & (lemma[own] != lemma[fellow[rows]])
 
-    rows, own, other = text.near(word, source)
-    # Only on the side away from the fellow, so that the anchor's word is the last link of the chain.
-    kept = is_new(rows, own) & is_new(rows, other) & ((own > word[rows]) == (word[rows] > fellow[rows]))
-    rows, own, other = rows[kept], own[kept], other[kept]
-    ends = np.where(own > word[rows], [word[rows], source[rows], own, other], [own, other, word[rows], source[rows]])
-    phrase = some[:, rows], text.of_words(own, other) | text.of_steps(*ends)
-    rows, own, evidence = text.of_context(word, source)
-    kept = is_new(rows, own) & (np.abs(own - word[rows]) > REACH)
-    return [phrase, (some[:, rows[kept]], {name: values[kept] for name, values in evidence.items()})]
-
-
-def fit(text: Likeness, found: Integers, models: Mask) -> dict[str, float]:
-    every = trials(text, found, models)
-    parts = [part for at in range(0, every.shape[1], AT_ONCE) for part in like_words(text, every[:, at : at + AT_ONCE])]
-    names = ["prior", *parts[0][1], *parts[1][1]]
-
-    def matrix(evidence: Evidence) -> sparse.csr_array:
-        nothing = np.zeros(len(next(iter(evidence.values()))))
-        return sparse.csr_array(np.column_stack([evidence.get(name, nothing) for name in names]))
-
-    one, two, source, other_source = np.where(found[0] < found[1], found, found[[1, 0, 3, 2]])
-    steps = text.of_steps(one, source, two, other_source) | {"prior": np.ones(len(one))}
-    of_anchors = matrix(text.of_words(one, source)) + matrix(text.of_words(two, other_source)) + matrix(steps)
-    of_words = sparse.vstack([matrix(evidence) for _, evidence in parts], format="csr")
-    anchor, at_anchor = np.hstack([own[[0, 4]] for own, _ in parts])
-    print(f"{len(one):,} anchors, and {len(anchor):,} like words")
-    scale = 1 / np.sqrt(of_words.power(2).mean(axis=0) + 0.1)
-
-    def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
-        borrowed = of_anchors @ (scaled * scale)
-        ratio = log_expit(borrowed)[anchor] + of_words @ (scaled * scale)
-        odds = np.logaddexp(0, ratio) - np.log(CONTROLS)
-        slope = (expit(odds) - at_anchor) * expit(ratio)
-        gradient = slope @ of_words + (np.bincount(anchor, slope, len(one)) * expit(-borrowed)) @ of_anchors
-        return (np.logaddexp(0, odds) - at_anchor * odds).sum(), gradient * scale
-
-    start = np.array([-1.0 * (name in ("prior", "lemma", "onset", "ending", "context")) for name in names])
-    best = minimize(loss, start / scale, jac=True, method="BFGS", options={"gtol": 0.05})
-    return dict(zip(names, (best.x * scale).round(2).tolist(), strict=True))
+    rows, own, other = in_parts(text.near, word, centre)
+    new = is_new(rows, own) & is_new(rows, other) & (own > word[rows]) & (other != centre[rows])
+    rows, own, other = rows[new], own[new], other[new]
+    known = total(text.of_words(own, other) | text.of_steps(word[rows], centre[rows], own, other), weights)
+    more = fit({"third": np.ones(len(rows))}, rows < len(kept), borrowed[rows] + known)["third"]
+    rows, own, evidence = text.of_context(word, centre)
+    new = is_new(rows, own) & (np.abs(own - word[rows]) > REACH)
+    context = fit({name: values[new] for name, values in evidence.items()}, rows[new] < len(kept), borrowed[rows[new]])
+    constants = {name: round(weights[name] + more, 2) for name in ("lemma", "onset", "ending")}
+    return weights | constants | context | {"prior": round(-2 * more, 2)}
 
 
 def main() -> None:
@@ -111,9 +115,8 @@ def main() -> None:
         later, models = (store.query(f"SELECT poem_id FROM poems WHERE {x}")[0].to_pylist() for x in (LATER, MODELS))
         text = Likeness.of(Words(store, later + models), find_language("la"))
     is_model = np.isin(text.words.poem, models)
-    weights = fit(text, anchors(text, ~is_model, is_model), is_model)
+    weights = further_words(text, is_model, *second_words(text, is_model))
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")
-    print(weights)
 
 
 if __name__ == "__main__":
