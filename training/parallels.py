@@ -73,7 +73,9 @@ def second_words(text: Likeness, models: Mask) -> tuple[dict[str, float], Intege
     rows, own, other = in_parts(text.near, np.tile(word, 2), centres)
     at_anchor, anchor = rows < len(word), rows % len(word)
     word, source, centre = word[anchor], source[anchor], centres[rows]
-    kept = (own > word) & (other != centre) & (text.onset.ids[own] != text.onset.ids[word]) & (lemma[own] != lemma[word])
+    kept = (
+        (own > word) & (other != centre) & (text.onset.ids[own] != text.onset.ids[word]) & (lemma[own] != lemma[word])
+    )
     kept &= text.of_words(word, source)["rarity"] + text.of_words(own, other)["rarity"] > LEAST_PAIR_RARITY
     word, source, centre, own, other, at_anchor = (x[kept] for x in (word, source, centre, own, other, at_anchor))
     first, second = text.of_words(word, source), text.of_words(own, other)
@@ -85,7 +87,9 @@ def second_words(text: Likeness, models: Mask) -> tuple[dict[str, float], Intege
     return weights, np.array([word, source, own, other])[:, likely], odds[likely]
 
 
-def further_words(text: Likeness, models: Mask, weights: dict[str, float], pairs: Integers, odds: Floats) -> dict[str, float]:
+def further_words(
+    text: Likeness, models: Mask, weights: dict[str, float], pairs: Integers, odds: Floats
+) -> dict[str, float]:
     """The weights with those of the context, and with each word's constant set to what a third word adds."""
     lemma, (fellow, _, word, source) = text.lemma.ids, pairs
     control = drawn_alike(lemma.astype(np.int64) << 16 | text.place + 1, source, models)

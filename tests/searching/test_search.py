@@ -25,7 +25,7 @@ def store(store_of):
     rows = [
         {"author": "Ann", "year": 1851, "title": "New", "text": NEW},
         {"author": "Ben", "year": 1599, "title": "Old", "text": OLD},
-        {"author": "Cy", "kind": "prose", "text": "Sound the bell. =Love is a long road, he said."},
+        {"author": "Cy", "kind": "prose", "text": "=Love is a long road, he said. Sound the bell."},
         {"author": "Di", "lang": "fr", "text": "J'aime l'amour que j'ai aimé,\nEt la rose que j'ai aimée."},
     ]
     with versestore.open_store(store_of(rows)) as opened:

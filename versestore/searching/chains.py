@@ -8,7 +8,7 @@ import numpy as np
 
 from versestore.searching.likeness import REACH, Floats, Likeness, weigh, weights
 from versestore.searching.seeds import Seeds, find_seeds
-from versestore.searching.words import Integers, Mask, runs
+from versestore.searching.words import Integers, Mask, distinct, runs
 
 SEEDS_AT_ONCE = 5_000
 LONE_WORD = 3.0
@@ -18,9 +18,12 @@ word is the rule: say three borrowings in four have one, and one in seven of tho
 
 class Chain(NamedTuple):
     score: float
+    """The log of the odds that it is more than chance, for Latin epic."""
     own: list[int]
     other: list[int]
     rhymes: bool
+    context: float = 0
+    """The part of the score that the words around it give."""
 
 
 class _Links(NamedTuple):
@@ -38,11 +41,11 @@ def best_chains(text: Likeness, block: Integers, chosen: Mask, others: Mask, mos
     wanted = (poem[seeds.own] != poem[seeds.other]) & ~(
         others[seeds.own] & chosen[seeds.other] & (seeds.other < seeds.own)
     )
-    own, other, found = seeds.own[wanted], seeds.other[wanted], [np.empty(0, np.int64)]
+    own, other, found = seeds.own[wanted], seeds.other[wanted], list[Integers]()
     for start in range(0, len(own), SEEDS_AT_ONCE):
         _, one, two = text.near(own[start : start + SEEDS_AT_ONCE], other[start : start + SEEDS_AT_ONCE])
-        found.append(np.unique(one << 32 | two))
-    codes = np.unique(np.concatenate(found))
+        found.append(distinct(one << 32 | two))
+    codes = distinct(np.concatenate([own[:0], *found]))
     own, other = np.divmod(codes, 1 << 32)
     worth = weigh(text.of_words(own, other))
     by_rhyme = _rhyme_links(text, seeds, codes)
@@ -96,6 +99,8 @@ def _rhyme_links(text: Likeness, seeds: Seeds, codes: Integers) -> _Links:
     rhyme[earlier] = np.arange(len(earlier))
     start = np.flatnonzero((rhyme[own] >= 0) & (lemma[own] == lemma[other]))
     row, found = rhyme[own[start]], []
+    # A rhyme word calls its partner up as a word does its neighbour.
+    constant = sum(weights()[name] for name in ("lemma", "same step", "adjacent", "one line"))
     for one, two in ((earlier, later), (later, earlier)):
         partner = np.full(len(rhyme), -1, np.int32)
         partner[one] = two
@@ -103,7 +108,7 @@ def _rhyme_links(text: Likeness, seeds: Seeds, codes: Integers) -> _Links:
         wanted = later[row].astype(np.int64) << 32 | theirs
         end = np.searchsorted(codes, wanted).clip(max=len(codes) - 1)
         kept = (codes[end] == wanted) & (lemma[later[row]] == lemma[theirs]) & (lemma[theirs] != lemma[own[start]])
-        found.append((start[kept], end[kept], weights()["rarity"] * seeds.rhyme_rarity[row[kept]]))
+        found.append((start[kept], end[kept], constant + weights()["rarity"] * seeds.rhyme_rarity[row[kept]]))
     return _Links(*map(np.concatenate, zip(*found, strict=True)))
 
 
@@ -131,4 +136,7 @@ def _in_context(text: Likeness, chains: list[Chain]) -> list[Chain]:
     counted = np.repeat(np.arange(len(chains)), sizes) << 32 | lemma[[word for chain in chains for word in chain.own]]
     new = ~np.isin(rows << 32 | lemma[words], counted)
     gains = np.bincount(rows[new], np.logaddexp(0, weigh(evidence))[new], len(chains))
-    return [chain._replace(score=chain.score + gain) for chain, gain in zip(chains, gains.tolist(), strict=True)]
+    return [
+        chain._replace(score=weights()["prior"] + chain.score + gain, context=gain)
+        for chain, gain in zip(chains, gains.tolist(), strict=True)
+    ]

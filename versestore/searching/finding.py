@@ -19,7 +19,7 @@ from versestore.searching.words import Column, Integers, Mask, Words
 from versestore.store import quote_text
 
 # Spelling keys take a second for a large store's words, so they are made for those with the fewest edits.
-NEAREST_WORDS = 10_000
+NEAREST_WORDS = 5_000
 TOKENS_A_SPELLING = 15
 _TAKEN = "Other spellings of %s: %s."
 _LEFT_OUT = "Spelt much like %s, but left out as other words: %s. Put like: before the word to take them too."
@@ -91,14 +91,14 @@ def _words(words: Words, language: Language, test: Test) -> Mask:
 def _having(words: Words, language: Language, field: str, value: str) -> Mask:
     if field == "tag":
         return _tagged(words, value)
-    types, ids = words.column("lemmas" if field == "lemma" else "forms")
+    types, ids = column = words.column("lemmas" if field == "lemma" else "forms")
     exact = words.passing(types, _glob(value))
     if field == "form" or "*" in value or (field == "lemma" and exact.any()):
-        return exact.take(ids)
+        return column.having(exact)
     alike = _spelt_alike(words, language, types, value) & ~exact
     if field != "word":
-        return (exact | alike).take(ids)
-    places = np.flatnonzero((exact | alike).take(ids))
+        return column.having(exact | alike)
+    places = np.flatnonzero(column.having(exact | alike))
     if alike.any():
         spellings = Column(types, ids[places]).narrowed()
         spellings = spellings.merged([word_key(form) for form in spellings.types.to_pylist()])
@@ -112,7 +112,10 @@ def _spelt_alike(words: Words, language: Language, types: pa.Array, value: str) 
     """The types that have a word's spelling key, or differ by an apostrophe for a letter, as heav'n does."""
     with words.store.registered(types=pa.table({"type": types, "no": np.arange(len(types))})):
         edits = f"levenshtein(strip_accents(lower(type)), strip_accents(lower({quote_text(value)})))"
-        near = words.store.rows(f"SELECT no, type FROM types ORDER BY {edits}, no LIMIT {NEAREST_WORDS}")
+        like_length = f"length(type) BETWEEN {len(value) // 2} AND {len(value) * 3 // 2 + 3}"
+        near = words.store.rows(
+            f"SELECT no, type FROM types WHERE {like_length} ORDER BY {edits}, no LIMIT {NEAREST_WORDS}"
+        )
     plain, *forms = (word_key(form) for form in (value, *(form for _, form in near)))
     key, *keys = language.spelling_keys([plain, *forms])
     alike = np.zeros(len(types), bool)
@@ -178,8 +181,8 @@ def _listed_lemma(word: str, language: Language) -> str | None:
 
 def _tagged(words: Words, value: str) -> Mask:
     universal = value.upper() in UPOS
-    types, ids = words.column("upos" if universal else "xpos")
-    found = words.passing(types, _glob(value))
+    column = words.column("upos" if universal else "xpos")
+    found = words.passing(column.types, _glob(value))
     if not (universal or found.any()):
         raise VersestoreError(f"No word has the tag {value!r}. The parts of speech are {', '.join(sorted(UPOS))}.")
-    return found.take(ids)
+    return column.having(found)

@@ -26,6 +26,7 @@ REACH = 7
 """How many words apart, in either text, two shared words of one phrase may be."""
 CONTEXT = 40
 """The words on either side of a phrase that make its context."""
+FEWEST_WORDS = 20_000
 ONSET_SOUNDS, ENDING_SOUNDS = 4, 5
 
 
@@ -47,7 +48,9 @@ class Classes(NamedTuple):
 
     @classmethod
     def of(cls, ids: Integers) -> Self:
-        return cls(ids, np.log(len(ids) / np.maximum(np.bincount(ids), 1)).astype(np.float32))
+        # Any two short texts have every shared word twice, and that does not make it common.
+        shares = np.maximum(np.bincount(ids) - 2, 0) / len(ids) + 2 / max(len(ids), FEWEST_WORDS)
+        return cls(ids, -np.log(shares, dtype=np.float32))
 
     def rarity(self, words: Integers | slice) -> Floats:
         return self.rarities[self.ids[words]]
@@ -70,8 +73,12 @@ class Likeness:
 
     @classmethod
     def of(cls, words: Words, language: Language) -> Self:
-        form = words.column("forms").in_one_spelling(language)
-        lemma = _or_else(words.column("lemmas").in_one_spelling(language), form)
+        forms = words.column("forms")
+        lemmas = _or_else(words.column("lemmas"), forms)
+        # Most lemmata are forms too, and get their key once.
+        both = pa.concat_arrays([forms.types, lemmas.types])
+        keys, key = Column(both, np.arange(len(both), dtype=np.int32)).in_one_spelling(language)
+        form, lemma = Column(keys, key[forms.ids]), Column(keys, key[len(forms.types) :][lemmas.ids])
         phonemes = words.column("phonemes")
         plain = phonemes.merged(pc.replace_substring_regex(phonemes.types, "[ˈˌː]", ""))
         # Letters stand in for the sounds of prose.

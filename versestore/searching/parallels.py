@@ -86,18 +86,36 @@ def _passages(text: Likeness, own: list[int], other: list[int], top: int) -> lis
     passages: list[_Passage] = []
     taken: dict[tuple[int, ...], _Passage] = {}
     for chain in chains:
-        if len(passages) == top:
+        if len(passages) == top and chain.score < 0:
             break
         poems = int(poem[chain.own[0]]), int(poem[chain.other[0]])
         cells = sorted(set(zip(line[chain.own].tolist(), line[chain.other].tolist(), strict=True)))
         passage = next((taken[*poems, *cell] for cell in cells if (*poems, *cell) in taken), None)
-        if passage is None:
+        if passage is None and len(passages) < top:
             passages.append(passage := _Passage(chain, set(), False))
-        passage.pairs.update(zip(chain.own, chain.other, strict=True))
+        elif (
+            passage is None or chain.score < chain.context
+        ):  # a neighbour that is likelier chance would only blur the passage
+            continue
+        _extend(text, passage.pairs, chain)
         passage.rhymes |= chain.rhymes
         for (one, two), (up, down) in product(cells, product(range(-NEIGHBOURS, NEIGHBOURS + 1), repeat=2)):
             taken.setdefault((*poems, one + up, two + down), passage)
     return passages
+
+
+def _extend(text: Likeness, pairs: set[tuple[int, int]], chain: Chain) -> None:
+    """Add a chain's words, and the same words right beside them, which were too common to count."""
+    form, poem = text.form.ids, text.words.poem
+    for own, other in zip(chain.own, chain.other, strict=True):
+        pairs.add((own, other))
+        for step in (-1, 1):
+            one, two = own + step, other + step
+            while (one, two) not in pairs and min(one, two) >= 0 and max(one, two) < len(form):
+                if form[one] != form[two] or poem[one] != poem[own] or poem[two] != poem[other]:
+                    break
+                pairs.add((one, two))
+                one, two = one + step, two + step
 
 
 def _rows(text: Likeness, passages: list[_Passage]) -> Iterator[dict[str, Any]]:

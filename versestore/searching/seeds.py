@@ -6,7 +6,7 @@ import numpy as np
 
 from versestore.searching.likeness import REACH, Floats, Likeness
 from versestore.searching.shingles import ngram_hashes, places_in
-from versestore.searching.words import Integers, Mask, runs
+from versestore.searching.words import Integers, Mask, distinct, runs
 
 SEEDS_A_WORD, MOST_SEEDS, FEWEST_SEEDS = 12, 100_000, 20_000
 """For each kind of seed."""
@@ -42,7 +42,7 @@ def find_seeds(text: Likeness, block: Integers, others: Mask) -> Seeds:
     pairs, habitual = _pairs(text, block, known[lemma], others, budget)
     rhymes, rhyme_rarity = _rhymes(text, block, others, budget)
     own, other = np.hstack([single, phrases, pairs, rhymes])
-    own, other = np.divmod(np.unique(own.astype(np.int64) << 32 | other), 1 << 32)
+    own, other = np.divmod(distinct(own.astype(np.int64) << 32 | other), 1 << 32)
     return Seeds(own, other, habitual, rhyme_rarity)
 
 
@@ -56,14 +56,14 @@ def _pairs(text: Likeness, block: Integers, known: Mask, others: Mask, budget: i
     seconds = np.minimum(block + np.arange(1, REACH + 1)[:, None], size - 1)
     codes = _unordered(lemma[block], lemma[seconds])
     rarity = text.lemma.rarity(block) + text.lemma.rarity(seconds)
-    distinct, pair = np.unique(codes, return_inverse=True)
-    rare = np.zeros(len(distinct), bool)
+    kinds, pair = np.unique(codes, return_inverse=True)
+    rare = np.zeros(len(kinds), bool)
     rare[pair] = rarity > np.log(2 * REACH * max(others.sum(), 1) / MOST_CHANCE_PAIRS)
-    counts, found = np.zeros(len(distinct)), []
+    counts, found = np.zeros(len(kinds)), []
     for step in range(1, REACH + 1):
         starts = np.flatnonzero(known[:-step] & known[step:])
-        own = places_in(_unordered(lemma[starts], lemma[starts + step]), distinct)
-        counts += np.bincount(own + 1, minlength=len(distinct) + 1)[1:]
+        own = places_in(_unordered(lemma[starts], lemma[starts + step]), kinds)
+        counts += np.bincount(own + 1, minlength=len(kinds) + 1)[1:]
         kept = np.flatnonzero(np.r_[rare, False][own] & others[starts])
         found.append(np.array([own[kept], starts[kept]], np.int32))
     # The two occurrences that are being compared say nothing about a habit.
@@ -91,14 +91,14 @@ def _meetings(
     codes: Integers, own: Integers, other_codes: Integers, other: Integers, promise: Floats | None, budget: int
 ) -> Integers:
     """Two rows, of the places that have one code. The most promising come first, by default those that meet fewest."""
-    distinct, code = np.unique(codes, return_inverse=True)
-    other_code = places_in(other_codes, distinct)
-    counts = np.bincount(other_code + 1, minlength=len(distinct) + 1)[1:]
+    kinds, code = np.unique(codes, return_inverse=True)
+    other_code = places_in(other_codes, kinds)
+    counts = np.bincount(other_code + 1, minlength=len(kinds) + 1)[1:]
     order = np.argsort(counts[code] if promise is None else -promise, kind="stable")
     # A refrain that is repeated thousands of times must not use the budget up.
     sizes = np.minimum(counts, MOST_MEETINGS)
     chosen = order[np.cumsum(sizes[code[order]]) <= budget]
-    wanted = np.zeros(len(distinct) + 1, bool)
+    wanted = np.zeros(len(kinds) + 1, bool)
     wanted[code[chosen]] = True
     rows = np.flatnonzero(wanted[other_code])
     rows = rows[np.argsort(other_code[rows], kind="stable")]

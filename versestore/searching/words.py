@@ -1,6 +1,7 @@
 """The words of some poems end to end, without their punctuation, as arrays of numbers."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -20,6 +21,8 @@ Mask = NDArray[np.bool_]
 LAYER_OF = {"forms": "tokens", "lemmas": "lemma", "upos": "pos", "xpos": "pos", "phonemes": "sounds"}
 LINE_BREAK = " / "
 FEW_POEMS = 500
+# numpy widens the indices of a look-up, and so few stay in the processor's cache.
+AT_ONCE = 50_000
 
 
 class Column(NamedTuple):
@@ -32,6 +35,13 @@ class Column(NamedTuple):
         """The column with a new value for each type."""
         encoded = pa.array(values, pa.string()).dictionary_encode()
         return Column(encoded.dictionary, encoded.indices.to_numpy()[self.ids])
+
+    def having(self, wanted: Mask) -> Mask:
+        """Which words have one of the wanted types."""
+        found = np.empty(len(self.ids), bool)
+        for part in (slice(at, at + AT_ONCE) for at in range(0, len(found), AT_ONCE)):
+            wanted.take(self.ids[part], out=found[part], mode="clip")
+        return found
 
     def narrowed(self) -> "Column":
         """Without the types that no word has."""
@@ -73,16 +83,19 @@ class Words:
         self.poem_id, self.line_no = (self._places >> 32).astype(np.int32), self._places.astype(np.int32)
         """For each line."""
         self._offsets = np.cumsum(np.r_[0, lengths], dtype=np.int32)
-        self._is_word: Mask = self.passing(self._tokens.types, "is_word(type)").take(self._tokens.ids)
-        self._before = np.zeros(len(self._is_word) + 1, np.int32)
-        np.cumsum(self._is_word, out=self._before[1:])
-        self.starts = self._before[self._offsets]
+        self._is_word = self._tokens.having(self.passing(self._tokens.types, "is_word(type)"))
+        self._marks = np.flatnonzero(~self._is_word).astype(np.int32)
+        self.starts: Integers = self._offsets - np.searchsorted(self._marks, self._offsets)
         """Each line's first word, and then the number of words."""
-        self.line = np.repeat(np.arange(len(lengths), dtype=np.int32), np.diff(self.starts))
         self._first, self._columns = first, {first: Column(self._tokens.types, self._tokens.ids[self._is_word])}
 
     def __len__(self) -> int:
-        return len(self.line)
+        return int(self.starts[-1])
+
+    @cached_property
+    def line(self) -> Integers:
+        """Each word's line."""
+        return np.repeat(np.arange(len(self.line_no), dtype=np.int32), np.diff(self.starts))
 
     @cached_property
     def poem(self) -> Integers:
@@ -119,7 +132,8 @@ class Words:
 
     def of_lines(self, view: str, value: str) -> pa.ChunkedArray:
         """For each line, a SQL expression over a view that has a row a line, or else null."""
-        places, values = self._rows(view, value)
+        keys, values = self._rows(view, value)
+        places = keys.to_numpy()
         if np.array_equal(places, self._places):
             return values
         rows = np.full(len(self._places) + 1, -1)
@@ -133,16 +147,15 @@ class Words:
 
     def token_no(self, words: Integers) -> Integers:
         """As in the view `tokens`."""
-        numbers: Integers = (
-            np.searchsorted(self._before, (words + 1).astype(np.int32)) - self._offsets[self.line[words]]
-        )
+        marks = np.searchsorted(self._marks - np.arange(len(self._marks)), words, "right")
+        numbers: Integers = words + marks - self._offsets[self.line[words]] + 1
         return numbers
 
     def at(self, lines: Integers, token_nos: Integers) -> Integers:
         """The words that these tokens are, or -1."""
         tokens = self._offsets[lines] + token_nos - 1
         is_word = (token_nos > 0) & (tokens < self._offsets[lines + 1]) & self._is_word.take(tokens, mode="clip")
-        return np.where(is_word, self._before.take(tokens, mode="clip"), -1)
+        return np.where(is_word, np.cumsum(self._is_word, dtype=np.int32).take(tokens, mode="clip") - 1, -1)
 
     def rhymes(self) -> tuple[Integers, Integers]:
         """The last word of each rhyming line and a number for its rhyme group, in the order of the groups."""
@@ -162,7 +175,7 @@ class Words:
         poems = self.poem_id[first]
         first = np.maximum(first - context, np.searchsorted(self.poem_id, poems))
         last = np.minimum(last + context, np.searchsorted(self.poem_id, poems, "right") - 1)
-        lines = np.unique(runs(first, last - first + 1))
+        lines = distinct(runs(first, last - first + 1))
         texts, tokens = self.texts(lines).to_pylist(), self._forms(lines)
         # All lines as one text, so that a quotation is a slice of it.
         whole, begins = LINE_BREAK.join(texts), [0, *np.cumsum([len(x) + len(LINE_BREAK) for x in texts]).tolist()]
@@ -186,7 +199,7 @@ class Words:
         return self._lookup("_lines", "text", self._keys(lines))
 
     def _lookup(self, view: str, value: str, wanted: pa.Table) -> pa.ChunkedArray:
-        poem_ids = np.unique(wanted["poem_id"]).tolist()
+        poem_ids = distinct(np.asarray(wanted["poem_id"])).tolist()
         # DuckDB skips blocks for a short list that is written out.
         poems = f"poem_id IN {tuple(poem_ids)}" if 0 < len(poem_ids) <= FEW_POEMS else among(poem_ids)
         with self.store.registered(wanted=wanted):
@@ -207,17 +220,20 @@ class Words:
         forms = self._tokens.types.take(self._tokens.ids[runs(self._offsets[lines], sizes)]).to_pylist()
         return [forms[start:stop] for start, stop in pairwise([0, *np.cumsum(sizes).tolist()])]
 
-    def _rows(self, view: str, value: str) -> tuple[Integers, pa.ChunkedArray]:
+    def _rows(self, view: str, value: str) -> list[pa.ChunkedArray]:
         rows = self.store.query(f"SELECT poem_id::BIGINT << 32 | line_no, {value} FROM {view} WHERE {self.poems}")
-        return rows[0].to_numpy(), rows[1]
+        return list(rows.columns)
 
     def _read(self, name: str) -> tuple[Integers, Integers, Column]:
         """A layer's lines in order, how many tokens each has, and their values."""
-        places, lists = self._rows(f"layer_{LAYER_OF[name]}", name)
-        offsets, (types, ids) = list_offsets(lists), _encoded(lists)
-        # Rows lie in a few long stretches that are in order, and a sort in SQL would copy every list.
-        order = np.argsort(places, kind="stable")
-        firsts, lasts = order[np.diff(order, prepend=-2) != 1], order[np.diff(order, append=-2) != 1]
+        keys, lists = self._rows(f"layer_{LAYER_OF[name]}", name)
+        with ThreadPoolExecutor(1) as pool:  # Arrow encodes on one core, and the rest can go on beside it
+            encoding = pool.submit(_encoded, lists)
+            places, offsets = keys.to_numpy(), list_offsets(lists)
+            # Rows lie in a few long stretches that are in order, and a sort in SQL would copy every list.
+            order = np.argsort(places, kind="stable")
+            firsts, lasts = order[np.diff(order, prepend=-2) != 1], order[np.diff(order, append=-2) != 1]
+            types, ids = encoding.result()
         stretches = map(slice, offsets[firsts].tolist(), offsets[lasts + 1].tolist())
         ids = np.concatenate([ids[:0], *map(ids.__getitem__, stretches)])
         return places[order], np.diff(offsets)[order], Column(types, ids)
@@ -227,6 +243,12 @@ def runs(starts: Integers, sizes: Integers) -> Integers:
     """The ranges of these starts and sizes, end to end."""
     numbers: Integers = np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
     return numbers
+
+
+def distinct(numbers: Integers) -> Integers:
+    """`np.unique`, which hashes, and so takes ten times as long."""
+    rising = np.sort(numbers)
+    return rising.compress(np.r_[True, rising[1:] != rising[:-1]][: len(rising)])
 
 
 def _encoded(lists: pa.ChunkedArray) -> Column:
