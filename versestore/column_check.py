@@ -1,4 +1,4 @@
-"""Checks a layer's columns against its declaration, whether a file or a tagger gave them."""
+"""Checks a layer's columns against its declaration, whether a file or a tagger gave them, and completes them."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -23,7 +23,7 @@ class FaultyLine(VersestoreError):
 
 
 def check_columns(layer: Layer, columns: Columns) -> None:
-    """Raise `FaultyLine` unless the layer's columns among these have valid values, and fit the `forms` among them."""
+    """Raise `FaultyLine` unless the layer's columns among these have valid values, and fit the line."""
 
     def sizes(name: str) -> NDArray[Any]:
         return np.asarray(pc.list_value_length(columns[name]).fill_null(-1))
@@ -42,8 +42,23 @@ def check_columns(layer: Layer, columns: Columns) -> None:
             raise FaultyLine(row, f"has {wrong!r}, which is no valid {name}")
     if layer.unit == "syllable" and layer.first in columns:
         counts, first = sizes(layer.first), columns[layer.first]
-        faulty = np.any([(sizes(name) if name in columns else -1) != counts for name in layer.columns], axis=0)
-        rows, numbers = np.asarray(pc.list_parent_indices(first)), np.asarray(pc.list_flatten(first).fill_null(0))
-        faulty[rows[(numbers < 1) | (numbers > tokens[rows])]] = True
+        faulty = np.zeros(len(counts), bool)
+        for name, declared in layer.columns.items():
+            given = sizes(name) if name in columns else -1
+            faulty |= (given != counts) & ((given != -1) | (not declared.optional))
+        if not layer.counts_syllables:
+            rows, numbers = np.asarray(pc.list_parent_indices(first)), np.asarray(pc.list_flatten(first).fill_null(0))
+            faulty[rows[(numbers < 1) | (numbers > tokens[rows])]] = True
+        elif "syllable_tokens" in columns:
+            for row in np.flatnonzero((counts >= 0) & (counts != (due := sizes("syllable_tokens").clip(0))))[:1]:
+                raise FaultyLine(row, f"has misaligned {layer.first}: {counts[row]} values for {due[row]} syllables")
         for row in np.flatnonzero(faulty)[:1]:
-            raise FaultyLine(row, f"has {', '.join(layer.columns)} and forms that do not agree")
+            raise FaultyLine(row, f"has {', '.join(own)} and forms that do not agree")
+
+
+def completed(lines: pa.Table, layer: Layer, lang: str) -> pa.Table:
+    """The lines with the layer's derived columns, wherever they are missing."""
+    for name, values in layer.derive(lines, lang).items():
+        values = values if lines[name].null_count == len(lines) else pc.coalesce(lines[name], values)
+        lines = lines.set_column(lines.column_names.index(name), layer.schema.field(name), values)
+    return lines

@@ -22,6 +22,9 @@ Notation = Literal["plain", "digits", "tokens", "phonemes", "group"]
 TOKENS = "tokens"
 """The layer whose `forms` every layer of tokens or syllables counts."""
 
+SYLLABLES = "syllables"
+"""The layer that says which syllables a line has, and where they stand."""
+
 UPOS = (
     *("NOUN", "VERB", "ADJ", "ADV", "PROPN", "PRON", "DET", "ADP", "AUX"),
     *("CCONJ", "SCONJ", "PART", "NUM", "INTJ", "SYM", "X", "PUNCT"),
@@ -43,11 +46,12 @@ _RESERVED = """
     scheme source_id corpus lang author born title work year kind meta display_name duplicate_of is_duplicate
     value item items first_item feature part checked
 """
+_SHOWN_ALREADY = {"token": {"form"}, "syllable": {"syllable_no", "word", "nucleus", "coda", "nucleus_at"}}
 
 
 @dataclass(frozen=True)
 class Column:
-    """One value that a layer has for each token, line, stanza or poem."""
+    """One value that a layer has for each token, syllable, line, stanza or poem."""
 
     description: str
     type: Type = "text"
@@ -55,6 +59,8 @@ class Column:
     _: KW_ONLY
     optional: bool = False
     """Whether a tagger or a corpus may leave the column out."""
+    derived: bool = False
+    """Whether `Layer.derive` gives it wherever it is left out. Such a column is optional too."""
     allows_none: bool = False
     """Whether NULL is an answer, as in "it rhymes with none", and not a gap. A person types it as `none`."""
     values: Sequence[str] | Mapping[str, str] = ()
@@ -79,6 +85,7 @@ class Column:
     """Its name in its unit's view, if that differs."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "optional", self.optional or self.derived)
         if self.notation == "group":
             object.__setattr__(self, "allows_none", True)
         elif self.notation == "digits" and not self.pattern:
@@ -109,8 +116,8 @@ class Column:
 class Layer:
     """Columns that one source fills together. Commands call the first by the layer's name, and others by their own.
 
-    A layer has one row for each line: lists for the values of tokens, and the value of a stanza or poem on each of its
-    lines.
+    A layer has one row for each line: lists for the values of tokens or syllables, and the value of a stanza or poem on
+    each of its lines.
     """
 
     name: str
@@ -137,8 +144,8 @@ class Layer:
                 yield f"has the name {name!r}. Use up to 40 of a-z, 0-9 and _, starting with a letter"
             if name in _RESERVED.split():
                 yield f"has the name {name}, which versestore uses itself"
-        if self.unit == "token" and "form" in (*self.columns, *shown):
-            yield "has the name form, which the view tokens uses itself"
+        for name in _SHOWN_ALREADY.get(self.unit, set()) & {*self.columns, *shown}:
+            yield f"has the name {name}, which the view {self.unit}s uses itself"
         if self.unit not in get_args(Unit):
             yield f"has the unit {self.unit!r}. Choose from {', '.join(get_args(Unit))}"
         if not self.columns or self.columns[self.first].optional:
@@ -147,13 +154,13 @@ class Layer:
             yield "shows two columns under one name"
         if self.name in list(self.columns)[1:]:
             yield "shares its name with a column other than its first"
-        if self.unit == "syllable" and self.columns[self.first].type != "token":
-            yield "must start with the column that gives each syllable's token"
         for name, column in self.columns.items():
             if column.type not in _TYPES:
                 yield f"gives {name} the type {column.type!r}. Choose from {', '.join(_TYPES)}"
             if column.notation != "plain" and _NOTATIONS.get(column.notation) != (self.unit, column.type):
                 yield f"cannot write {name}, a {self.unit}'s {column.type}, in the notation {column.notation!r}"
+            if len(column.signs) != 2:
+                yield f"must give {name} two signs, for 0 and for 1"
             if column.notation == "tokens" and self.name != TOKENS:
                 yield f"cannot have the notation tokens, which belongs to the layer {TOKENS}"
             if isinstance(column.values, str) or (column.regex and column.type != "text"):
@@ -163,6 +170,14 @@ class Layer:
 
     def corrected(self, line: dict[str, Any], column: str) -> None:
         """Change a line's other columns to fit one that was just corrected. Stores do not keep this method."""
+
+    def fits(self, column: str, value: Any, syllables: int) -> bool:
+        """Whether a line of so many syllables can have a value that a person typed. Stores do not keep this method."""
+        return True
+
+    def derive(self, lines: pa.Table, lang: str) -> Mapping[str, pa.Array]:
+        """Its `derived` columns, from the others and from `text` and `forms`. Stores do not keep this method."""
+        return {}
 
     @property
     def first(self) -> str:
@@ -176,6 +191,20 @@ class Layer:
     def counts_tokens(self) -> bool:
         """Whether it means nothing once the tokens change."""
         return self.unit in ("token", "syllable") or any(column.type == "token" for column in self.columns.values())
+
+    @property
+    def counts_syllables(self) -> bool:
+        """Whether it has a value for each of the line's syllables, and does not itself say which those are."""
+        return self.unit == "syllable" and self.columns[self.first].type != "token"
+
+    @property
+    def of_syllables(self) -> dict[str, Column]:
+        """Its columns that have an item or a digit for each syllable."""
+        return {name: c for name, c in self.columns.items() if self.unit == "syllable" or c.notation == "digits"}
+
+    @property
+    def derived(self) -> list[str]:
+        return [name for name, column in self.columns.items() if column.derived]
 
     @property
     def table(self) -> str:
@@ -210,6 +239,9 @@ class Layer:
         shared = (self.names & other.names) | (self.columns.keys() & other.columns.keys())
         if self.unit == other.unit != "poem":
             ours, theirs = ({c.shown_as or name for name, c in x.columns.items()} for x in (self, other))
+            shared |= ours & theirs
+        elif {self.unit, other.unit} == {"line", "syllable"}:  # the view syllables shows a line's digits too
+            ours, theirs = ({c.shown_as or name for name, c in x.of_syllables.items()} for x in (self, other))
             shared |= ours & theirs
         return min(shared, default=None)
 

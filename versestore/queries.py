@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from versestore.errors import VersestoreError
+from versestore.layers import SYLLABLES, Layer
 from versestore.notebook import POEM_NAME
 from versestore.session import changing
 from versestore.store.connection import Store, StoreLike, open_store, reaching_outside, why_confined
@@ -124,10 +125,30 @@ def info(store: StoreLike) -> pa.Table:
         """)
 
 
-def show(store: StoreLike, poem: str | int) -> pa.Table:
-    """The lines of a poem, given by source id, `poem_id` or title, with their stress, metre and rhyme letters."""
+def show(store: StoreLike, poem: str | int, *, syllables: bool = False) -> pa.Table:
+    """The lines of a poem, given by source id, `poem_id` or title, with their stress, metre and rhyme letters.
+
+    Whatever else the poem has for each syllable follows, such as `quantity`. With `syllables`, each of those is a row.
+    """
     with open_store(store) as opened:
         poem_id = opened.poem_id(poem)
+        held = {name for (name,) in opened.rows(f"SELECT layer FROM sources WHERE poem_id = {poem_id}")}
+        layers = [layer for name, layer in stored_layers(opened.db).items() if name in held - {SYLLABLES}]
+        if syllables:
+            shown = (c.shown_as or name for x in layers for name, c in x.of_syllables.items() if c.type != "token")
+            return opened.query(f"""
+                SELECT line_no, syllable_no, text[char_start + 1:char_end] AS syllable, word, nucleus, coda,
+                       char_start, char_end {"".join(f', "{name}"' for name in shown)}
+                FROM (FROM syllables WHERE poem_id = {poem_id})
+                JOIN (SELECT line_no, text FROM _lines WHERE poem_id = {poem_id}) USING (line_no)
+                ORDER BY line_no, syllable_no
+            """)
+        further = {
+            name: layer
+            for layer in layers
+            for name, column in layer.of_syllables.items()
+            if layer.name not in ("stress", "metre") and column.type != "token"
+        }
         lines = opened.query(f"""
             WITH poem AS (
                 SELECT *, min(line_no) FILTER (rhyme_group IS NOT NULL) OVER (PARTITION BY rhyme_group) AS first
@@ -135,7 +156,19 @@ def show(store: StoreLike, poem: str | int) -> pa.Table:
             )
             SELECT stanza_no, line_no, text, stress, metre, ending,
                    if(first IS NULL, NULL, rhyme_letter(dense_rank() OVER (ORDER BY first NULLS LAST))) AS rhyme
+                   {"".join(_by_syllable(layer, name) for name, layer in further.items())}
             FROM poem ORDER BY line_no
         """)
         name = opened.value(f"SELECT concat_ws(': ', author, display_name) FROM poems WHERE poem_id = {poem_id}")
         return lines.replace_schema_metadata({POEM_NAME: name})
+
+
+def _by_syllable(layer: Layer, name: str) -> str:
+    """A further column of `show`, written as `correct` takes it."""
+    column = layer.columns[name]
+    item = "CASE item WHEN true THEN 'yes' WHEN false THEN 'no' END" if column.type == "boolean" else "item::VARCHAR"
+    value = f"""array_to_string([coalesce({item}, 'none') FOR item IN own."{name}"], ' ')"""
+    return f""", (
+        SELECT {value if layer.unit == "syllable" else f'own."{name}"'} FROM layer_{layer.name} own
+        WHERE own.poem_id = poem.poem_id AND own.line_no = poem.line_no
+    ) AS "{column.shown_as or name}" """

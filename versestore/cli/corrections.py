@@ -21,12 +21,19 @@ def correct(
     layer: Annotated[str, typer.Argument(help=f"{LAYER_NAMES}.")],
     value: Annotated[str, typer.Argument(help="The right value. For rhyme, the lines that it rhymes with, or none.")],
     token: Annotated[str | None, typer.Option(help="For a layer of tokens: the word, or its number.")] = None,
+    syllable: Annotated[
+        str | None,
+        typer.Option(help="For a layer of syllables: its letters, or its number. Else give a value for each."),
+    ] = None,
     reviewer: Annotated[str | None, typer.Option(help="Who makes the correction.")] = None,
     note: Annotated[str | None, typer.Option(help="A remark to keep with it.")] = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Correct one value, and renew the layers that depend on it."""
-    emit(versestore.correct(store, poem, line_no, layer, value, token=token, reviewer=reviewer, note=note), format)
+    made = versestore.correct(
+        store, poem, line_no, layer, value, token=token, syllable=syllable, reviewer=reviewer, note=note
+    )
+    emit(made, format)
 
 
 @group.command("list")

@@ -23,10 +23,11 @@ def info(store: StoreArgument, format: FormatOption = Format.table) -> None:
 def show(
     store: StoreArgument,
     poem: PoemArgument,
+    syllables: Annotated[bool, typer.Option("--syllables", help="Print a row for each syllable.")] = False,
     format: FormatOption = Format.table,
 ) -> None:
     """Print a poem with its stress, metre and rhyme letters."""
-    emit(versestore.show(store, poem), format)
+    emit(versestore.show(store, poem, syllables=syllables), format)
 
 
 @app.command()

@@ -3,8 +3,8 @@
 from versestore.errors import VersestoreError
 from versestore.hooks import hookimpl
 from versestore.layers import LAYERS, UPOS, Column, Layer
-from versestore.plugin.forms import doubtful_lines, spells_out
-from versestore.plugin.language import Language, find_language, languages_with
+from versestore.plugin.forms import doubtful_lines, spells_out, token_spans
+from versestore.plugin.language import Language, find_language, languages_with, trial_language
 from versestore.plugin.reader import GAP, TEI_NAMESPACE, Description, Poem, PoemGroup, Reader, tidy, tidy_lines
 from versestore.plugin.sampler import AuditSampler, Frame, Stratum
 from versestore.plugin.sentences import split_prose, split_sentences
@@ -49,5 +49,7 @@ __all__ = [
     "split_sentences",
     "tidy",
     "tidy_lines",
+    "token_spans",
+    "trial_language",
     "word_key",
 ]

@@ -1,4 +1,4 @@
-"""Checks that tokens spell out their line, as the column `forms` must."""
+"""Checks that tokens spell out their line, as the column `forms` must, and finds them in it."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,16 @@ from versestore.plugin.words import list_offsets
 def spells_out(forms: Sequence[str], line: str) -> bool:
     """Whether tokens are substrings of a line that leave out nothing but its spaces."""
     return "".join(forms).replace(" ", "") == line.replace(" ", "") and all(form and form in line for form in forms)
+
+
+def token_spans(text: str, forms: Sequence[str] | None) -> list[tuple[int, int]]:
+    """Where each token stands in its line. One that is not there gets an empty span."""
+    spans, end = [], 0
+    for form in forms or ():
+        start = text.find(form, end)
+        end = end if start < 0 else start + len(form)
+        spans.append((end if start < 0 else start, end))
+    return spans
 
 
 def doubtful_lines(forms: pa.ListArray, lines: pa.StringArray) -> NDArray[np.int64]:

@@ -1,15 +1,22 @@
 """A language: a few facts, and a package that holds its rules and models."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
+from hashlib import sha256
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 from versestore.plugin.typography import word_key
 from versestore.registry import registry
+
+_RULE_SUFFIXES = (".py", ".toml", ".json", ".txt", ".csv", ".tsv", ".npz")
+# Fields and files that serve reading, training and attribution, and no tagger.
+_NO_RULES = ("aliases", "code_page", "package", "corpora", "training", "population", "held_out")
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,8 @@ class Language:
     """A pattern of the apostrophes that stand between two words with no space, as in l'amour. It matches the `'`."""
     stress_marks: str = "(?!)"
     """A pattern of the accented letters that mark a stress. An accent that makes no letter always does."""
+    onsets: str = ""
+    """A pattern of the consonants that open a syllable together besides ch, tr and the like, in the letters a-z."""
     initial_stress: bool = False
     """Whether stress always opens the word."""
     assonance: bool = False
@@ -63,6 +72,17 @@ class Language:
         """The file `models/NAME.npz` of its folder, if there is one."""
         return path if self.folder and (path := self.folder / "models" / f"{name}.npz").is_file() else None
 
+    def identity(self) -> str:
+        """A checksum of all that decides how it is annotated: these fields, and the rules and models in its folder.
+
+        It is the same on any system, whatever line ends, blank lines and lines of comment the files have.
+        """
+        facts = {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
+        facts = {name: value for name, value in facts.items() if name not in _NO_RULES}
+        folder = self.folder
+        files = {path.relative_to(folder).as_posix(): _checksum(path) for path in _rule_files(folder)} if folder else {}
+        return sha256(json.dumps([facts, files], sort_keys=True, default=sorted).encode()).hexdigest()[:12]
+
     def has(self, part: str) -> bool:
         """Whether its package has the module `part`. This does not import it."""
         return self.package is not None and _exists(f"{self.package}.{part}")
@@ -80,14 +100,44 @@ class Language:
         return spelling.neutral(keys) if spelling else keys
 
 
+def _rule_files(folder: Path) -> list[Path]:
+    found = (path for path in folder.rglob("[!.]*") if path.suffix in _RULE_SUFFIXES)
+    return [path for path in found if path.stem not in _NO_RULES]
+
+
+def _checksum(path: Path) -> str:
+    status = path.stat()
+    return _checksum_of(path, status.st_mtime_ns, status.st_size)
+
+
+@cache
+def _checksum_of(path: Path, *_: int) -> str:
+    if path.suffix == ".npz":  # an archive lists the checksums of its members
+        with ZipFile(path) as archive:
+            content = str(sorted((member.filename, member.CRC) for member in archive.infolist())).encode()
+    else:
+        lines = path.read_bytes().splitlines()
+        content = b"\n".join(line for line in lines if line.strip() and not line.lstrip().startswith(b"# "))
+    return sha256(content).hexdigest()
+
+
 @cache
 def _exists(module: str) -> bool:
     return find_spec(module) is not None
 
 
+_trials: dict[str, Language] = {}
+
+
 def find_language(code: str) -> Language:
     """The installed language of a code, or else a stub that knows nothing."""
-    return registry().items["language"].get(code.partition("-")[0]) or Language(code)
+    return _trials.get(code) or registry().items["language"].get(code.partition("-")[0]) or Language(code)
+
+
+def trial_language(language: Language) -> str:
+    """A code by which `find_language` gives this language in this process, although it is not installed."""
+    _trials[code := f"{language.name}-x-{len(_trials)}"] = language
+    return code
 
 
 def languages_with(part: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from versestore.layers import LAYERS, Layer
 from versestore.store.anchors import present_lines, renumbered
 from versestore.store.connection import Store
-from versestore.store.fields import Field, Line, Span, by_poem, fields_of, line_numbers, token_spans
+from versestore.store.fields import Field, Line, Span, by_poem, fields_of, line_numbers
 from versestore.store.results import among
 
 IN_FORCE = "(FROM _corrections ANTI JOIN _undoings USING (correction_id))"
@@ -61,7 +61,7 @@ def warn_of_orphans(store: Store) -> None:
 
 
 def apply_corrections(store: Store, layer: Layer, lines: list[Line]) -> None:
-    """Change the layer's columns in place. `lines` are whole poems in order, with `text` and `forms`."""
+    """Change the layer's columns in place. `lines` are whole poems in order, with `text` and its basis."""
     poems = by_poem(lines)
     # Field by field, so that corrected beats outrank those that follow from a corrected metre.
     order = list(fields_of(store))
@@ -74,10 +74,10 @@ def apply_corrections(store: Store, layer: Layer, lines: list[Line]) -> None:
 
 def _apply(correction: Placed, poem: list[Line], line: Line) -> None:
     field, value = correction.field, correction.value
-    if field.per_token:
-        spans = token_spans(line["text"], line["forms"])
+    if field.per_part:
+        spans = field.spans(line)
         if correction.span in spans:
-            line[field.column] = line[field.column] or [None] * len(spans)
+            line[field.column] = field.parts(line)
             line[field.column][spans.index(correction.span)] = field.value(value)
             _follow(field, line)
     elif field.notation == "tokens":

@@ -9,7 +9,8 @@ from operator import itemgetter
 from typing import Any
 
 from versestore.errors import VersestoreError
-from versestore.layers import Column, Layer, Notation
+from versestore.layers import SYLLABLES, TOKENS, Column, Layer, Notation
+from versestore.plugin.forms import token_spans as token_spans
 from versestore.store.connection import Store
 from versestore.store.results import layers_of
 
@@ -38,8 +39,25 @@ class Field:
         return self.declared.notation
 
     @property
-    def per_token(self) -> bool:
-        return self.layer.per_token
+    def per_part(self) -> bool:
+        """Whether a line has a value for each of its tokens or syllables."""
+        return self.layer.unit in ("token", "syllable")
+
+    @property
+    def basis(self) -> list[str]:
+        """The layers that say which parts a line has."""
+        return [name for name in (TOKENS, *[SYLLABLES] * (self.layer.unit == "syllable")) if name != self.layer.name]
+
+    def spans(self, line: Line) -> list[Span]:
+        """Where each of the line's tokens or syllables stands."""
+        if self.layer.unit == "syllable":
+            return list(zip(line.get("syllable_starts") or (), line.get("syllable_ends") or (), strict=False))
+        return token_spans(line["text"], line.get("forms"))
+
+    def parts(self, line: Line) -> list[Any]:
+        """The value of each, or None for each if the values were made for another division of the line."""
+        values, count = line[self.column] or [], len(self.spans(line))
+        return values if len(values) == count else [None] * count
 
     def text(self, value: object) -> str:
         """A plain value as people read it."""
@@ -74,32 +92,24 @@ def fields_of(store: Store) -> dict[str, Field]:
         Field(layer.name if name == layer.first else name, layer, name)
         for layer in layers_of(store).values()
         for name, column in layer.columns.items()
-        if column.reviewed and column.type not in ("number", "token") and layer.unit != "syllable"
+        if column.reviewed and column.type not in ("number", "token")
     ]
     return {field.name: field for field in fields}
 
 
 def field_named(store: Store, name: str) -> Field:
-    """The field of this name, or an error that lists them."""
-    if name not in (fields := fields_of(store)):
+    """The field of this name, or else the first of this layer or column, or an error that lists them."""
+    fields = fields_of(store)
+    found = fields.get(name) or next((x for x in fields.values() if name in (x.layer.name, x.column)), None)
+    if not found:
         raise VersestoreError(f"There is no layer {name!r} to check or correct. Choose from: {', '.join(fields)}.")
-    return fields[name]
+    return found
 
 
 def fields_named(store: Store, names: str | Sequence[str]) -> list[Field]:
     """The fields of these names, each of which may be several with commas between."""
     split = [name.strip() for given in ([names] if isinstance(names, str) else names) for name in given.split(",")]
-    return [field_named(store, name) for name in dict.fromkeys(split)]
-
-
-def token_spans(text: str, forms: Sequence[str] | None) -> list[Span]:
-    """Where each token stands in its line. One that is not there gets an empty span."""
-    spans, end = [], 0
-    for form in forms or ():
-        start = text.find(form, end)
-        end = end if start < 0 else start + len(form)
-        spans.append((end if start < 0 else start, end))
-    return spans
+    return list(dict.fromkeys(field_named(store, name) for name in split))
 
 
 def line_numbers(value: str) -> list[int]:
@@ -122,13 +132,12 @@ class Values:
                     self._groups[line[field.column]].append(line["line_no"])
 
     def of_line(self, line_no: int) -> dict[Span, str]:
-        """The value of each word, or that of the whole line, by its span."""
+        """The value of each word or syllable, or that of the whole line, by its span."""
         line = self.lines[line_no - 1]
         text, value = line["text"], line[self.field.column]
-        if self.field.per_token:
-            forms = line["forms"] or ()
-            tokens = zip(token_spans(text, forms), forms, value or [None] * len(forms), strict=True)
-            return {span: self.field.text(item) for span, form, item in tokens if WORD.search(form)}
+        if self.field.per_part:
+            parts = zip(self.field.spans(line), self.field.parts(line), strict=True)
+            return {span: self.field.text(item) for span, item in parts if WORD.search(text, *span)}
         if self.field.notation == "group":
             value = " ".join(str(other) for other in self._groups.get(value, ()) if other != line_no)
         elif self.field.notation == "tokens":

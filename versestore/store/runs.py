@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from versestore.layers import TOKENS, Layer
 from versestore.store.connection import Store
 from versestore.store.corrections import apply_corrections, corrected_poems
+from versestore.store.fields import Field
 from versestore.store.results import (
     CORPUS_RUN,
     EDITED_RUN,
@@ -50,6 +51,7 @@ def settle(store: Store, layer: str, poem_ids: Sequence[int]) -> list[int]:
     """
     these, declared = among(poem_ids), layers_of(store)[layer]
     with store.transaction():
+        before = _counted_tokens(store, these) if layer == TOKENS else {}
         delete_results(store, declared, f"run_id = {EDITED_RUN} AND {these}")
         edited = _write_edited_copies(store, declared, these)
         store.db.execute(f"""
@@ -59,8 +61,9 @@ def settle(store: Store, layer: str, poem_ids: Sequence[int]) -> list[int]:
             WHERE layer != '{layer}' AND {these}
               AND run_id IN (SELECT run_id FROM _runs WHERE list_contains(reads, '{layer}'))
         """)
-        if layer == TOKENS:
-            _release_token_bound(store, these, edited)
+        if before:
+            after = _counted_tokens(store, these)
+            _release_token_bound(store, among(poem for poem in before if before[poem] != after[poem]), edited)
         store.touch(these)
     return edited
 
@@ -80,13 +83,15 @@ def _write_edited_copies(store: Store, layer: Layer, these: str) -> list[int]:
 
 
 def read_uncorrected(store: Store, poem_ids: Sequence[int], layer: str) -> list[dict[str, Any]]:
-    """The lines of poems that have this layer, with `text`, `forms` and the layer as it is without corrections."""
-    lines: list[dict[str, Any]] = read_lines(store, poem_ids, [] if layer == TOKENS else [TOKENS]).to_pylist()
+    """The lines of poems that have this layer, with `text`, its basis, and the layer without corrections."""
+    declared = layers_of(store)[layer]
+    basis = Field(layer, declared, declared.first).basis
+    lines: list[dict[str, Any]] = read_lines(store, poem_ids, basis).to_pylist()
     for line, raw in zip(lines, read_run(store, poem_ids, layer).to_pylist(), strict=True):
         line.update(raw)
     filled = [poem_id for (poem_id,) in store.rows(_gaps_filled(layer, among(poem_ids)))]
     if filled:
-        _restore_corpus_lines(store, layers_of(store)[layer], lines, filled)
+        _restore_corpus_lines(store, declared, lines, filled)
     return lines
 
 
@@ -114,11 +119,18 @@ def _restore_corpus_lines(store: Store, layer: Layer, lines: list[dict[str, Any]
             line.update(given[key])
 
 
+def _counted_tokens(store: Store, these: str) -> dict[int, int | None]:
+    """A checksum of the tokens of each of these poems that has a layer which counts them."""
+    names = [layer.name for layer in layers_of(store).values() if layer.counts_tokens]
+    if not (found := store.rows(f"SELECT DISTINCT poem_id, NULL FROM _results WHERE layer IN {names} AND {these}")):
+        return {}
+    sums = f"SELECT poem_id, sum(hash(line_no, forms)) FROM layer_{TOKENS} WHERE {among(dict(found))} GROUP BY poem_id"
+    return dict(found) | dict(store.rows(sums))
+
+
 def _release_token_bound(store: Store, these: str, retokenised: list[int]) -> None:
     bound = [layer for layer in layers_of(store).values() if layer.counts_tokens]
     names = [layer.name for layer in bound]
-    if not store.value(f"SELECT count(*) FROM _results WHERE layer IN {names} AND {these}"):
-        return
     for layer in bound:
         delete_results(store, layer, f"run_id != {CORPUS_RUN} AND {these}")
     store.db.execute(f"""

@@ -1,6 +1,16 @@
 """The layers of a poem's form, its stanzas and its pauses."""
 
+from typing import Any
+
 from versestore.plugin import Column, Layer
+
+
+class Pauses(Layer):
+    """A caesura lies inside its line."""
+
+    def fits(self, column: str, value: Any, syllables: int) -> bool:
+        return column != "caesura" or 0 < value < syllables
+
 
 FORMS = Layer(
     "forms",
@@ -44,7 +54,7 @@ FOUND_STANZA = Layer(
     "Stanzas as rhyme and metre show them",
 )
 
-PAUSES = Layer(
+PAUSES = Pauses(
     "pauses",
     "line",
     {

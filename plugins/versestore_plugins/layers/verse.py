@@ -1,9 +1,13 @@
 """The layers of scansion and rhyme."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from versestore.plugin import Column, Layer
+import pyarrow as pa
+
+from versestore.plugin import Column, Layer, find_language
 from versestore_plugins.layers.quantity import NAMED_LINES
 
 FEET = {"I": "01", "T": "10", "D": "100", "A": "010", "An": "001"}
@@ -19,6 +23,22 @@ class Metre(Layer):
             line["beats"] = pattern.ljust(length, "0") if 0 <= length - len(pattern) < len(ENDINGS) else None
         if column != "ending" and "1" in (line["beats"] or ""):
             line["ending"] = list(ENDINGS)[min(line["beats"][::-1].index("1"), 2)]
+
+    def fits(self, column: str, value: Any, syllables: int) -> bool:
+        counted = re.fullmatch(r"(An|[ITDAS])(\d\d?)", value) if column == "metre" else None
+        if not counted:
+            return True
+        positions = len((FEET.get(counted[1], "1") * int(counted[2])).rstrip("0"))
+        return abs(syllables - 1 - positions) <= max(3, positions // 3)
+
+
+class Syllables(Layer):
+    """Whoever gives a line's syllables need not find their letters."""
+
+    def derive(self, lines: pa.Table, lang: str) -> Mapping[str, pa.Array]:
+        from versestore_plugins.engines.letters.offsets import syllable_offsets
+
+        return syllable_offsets(lines, find_language(lang).onsets)
 
 
 STRESS = Layer(
@@ -63,13 +83,17 @@ METRE = Metre(
     confidence="confidence",
 )
 
-SYLLABLES = Layer(
+_OFFSET = Column("", "integer", derived=True, reviewed=False)
+SYLLABLES = Syllables(
     "syllables",
     "syllable",
     {
         "syllable_tokens": Column("The token that holds its nucleus, from 1", "token"),
-        "nuclei": Column("Its vowel, diphthong or syllabic consonant"),
-        "codas": Column("The consonants that close it, with spaces between"),
+        "nuclei": Column("Its vowel, diphthong or syllabic consonant", hint="its vowel or diphthong, in IPA"),
+        "codas": Column("The consonants that close it, with spaces between", reviewed=False),
+        "syllable_starts": replace(_OFFSET, description="The number of the line's characters before it"),
+        "syllable_ends": replace(_OFFSET, description="The number of characters up to its end"),
+        "nucleus_places": replace(_OFFSET, description="The number of characters before its nucleus"),
     },
     "Metrical syllables",
     expected=True,

@@ -59,7 +59,7 @@ COMMENT ON COLUMN poems.is_duplicate IS 'True for a reprint, found here or marke
 COMMENT ON COLUMN poems.meta IS 'Whatever else the source says, as text by key: meta[''genre''], meta[''act''], meta[''scene'']';
 COMMENT ON COLUMN poems.display_name IS 'What tables and plots call it: its title, or for a scene its play and number. Namesakes have their poem_id in brackets';
 
--- _line_values, _token_values and _stanza_values are made from the layers' declarations, which also describe their
+-- The views _UNIT_values are made from the layers' declarations, which also describe their
 -- columns. Those that are named here have a fixed place, and any others follow.
 CREATE OR REPLACE VIEW lines AS
 SELECT poem_id, line_no, stanza_no, text, stress, beats, metre, ending, rhyme_group, rhyme_kind, confidence,
@@ -91,15 +91,9 @@ COMMENT ON COLUMN tokens.char_start IS 'The number of characters of the line''s 
 COMMENT ON COLUMN tokens.char_end IS 'The number of characters up to its end, so that in Python text[char_start:char_end] is the form';
 
 CREATE OR REPLACE VIEW syllables AS
-SELECT poem_id, line_no, syllable_no::INTEGER AS syllable_no, syllable_tokens[syllable_no] AS token_no,
-       forms[syllable_tokens[syllable_no]] AS word, nuclei[syllable_no] AS nucleus, codas[syllable_no] AS coda,
-       CASE WHEN length(stress) = len(nuclei) THEN stress[syllable_no] = '1' END AS stress
-FROM (
-    SELECT *, unnest(generate_series(1, len(nuclei))) AS syllable_no
-    FROM layer_syllables
-    JOIN layer_tokens USING (poem_id, line_no)
-    LEFT JOIN layer_stress USING (poem_id, line_no)
-);
+SELECT poem_id, line_no, syllable_no, token_no, word, nucleus, coda, stress,
+       * EXCLUDE (poem_id, line_no, syllable_no, token_no, word, nucleus, coda, stress)
+FROM _syllable_values;
 COMMENT ON VIEW syllables IS 'One row for each metrical syllable';
 COMMENT ON COLUMN syllables.poem_id IS 'The poem''s number in this store';
 COMMENT ON COLUMN syllables.line_no IS 'The line''s number in the poem, from 1';
@@ -108,7 +102,9 @@ COMMENT ON COLUMN syllables.token_no IS 'The token that holds its nucleus';
 COMMENT ON COLUMN syllables.word IS 'That token''s form';
 COMMENT ON COLUMN syllables.nucleus IS 'Its vowel, diphthong or syllabic consonant';
 COMMENT ON COLUMN syllables.coda IS 'The consonants that close it, with spaces between';
-COMMENT ON COLUMN syllables.stress IS 'Whether it is stressed; NULL if the line''s stress counts its syllables differently';
+COMMENT ON COLUMN syllables.char_start IS 'The number of characters of the line''s text before it. A word''s syllables share all its letters, the silent and the elided too';
+COMMENT ON COLUMN syllables.char_end IS 'The number of characters up to its end, so that in Python text[char_start:char_end] is the syllable';
+COMMENT ON COLUMN syllables.nucleus_at IS 'The number of characters before the letter that spells its nucleus';
 
 -- A to Z, then A2 to Z2, and so on.
 CREATE OR REPLACE MACRO rhyme_letter(n) AS

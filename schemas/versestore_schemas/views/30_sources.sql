@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW runs AS
-SELECT run_id, tagger, version, lang, model, settings, reads, fitted_lines FROM _runs WHERE tagger != 'edited';
+SELECT run_id, tagger, version, lang, model, settings, reads, fitted_lines, rules FROM _runs WHERE tagger != 'edited';
 COMMENT ON VIEW runs IS 'One row for each source of annotation';
 COMMENT ON COLUMN runs.run_id IS 'The run''s number; 0 is the corpus''s own annotation';
 COMMENT ON COLUMN runs.tagger IS 'The tagger''s name, or corpus';
@@ -9,6 +9,7 @@ COMMENT ON COLUMN runs.model IS 'The model that it used';
 COMMENT ON COLUMN runs.settings IS 'Its settings, as JSON';
 COMMENT ON COLUMN runs.reads IS 'The layers that it reads; sources shows their runs for each poem';
 COMMENT ON COLUMN runs.fitted_lines IS 'The size of the corpus when the tagger learned from it';
+COMMENT ON COLUMN runs.rules IS 'A checksum of its language''s rules and models';
 
 CREATE OR REPLACE VIEW sources AS
 SELECT poem_id, layer, run_id, tagger, version, model, NOT active AS edited, stale

@@ -13,7 +13,7 @@ COMMENT ON COLUMN corrections.source_id IS 'Its id in the source';
 COMMENT ON COLUMN corrections.line_no IS 'The line''s number when it was corrected';
 COMMENT ON COLUMN corrections.text IS 'The line''s text when it was corrected';
 COMMENT ON COLUMN corrections.layer IS 'The corrected layer, or a further column of one, such as xpos';
-COMMENT ON COLUMN corrections.word IS 'The corrected token; NULL for a value of the whole line';
+COMMENT ON COLUMN corrections.word IS 'The corrected token or syllable; NULL for a value of the whole line';
 COMMENT ON COLUMN corrections.span_start IS 'The number of characters of the text before the corrected span';
 COMMENT ON COLUMN corrections.span_end IS 'The number of characters up to the span''s end';
 COMMENT ON COLUMN corrections.was IS 'The value that the person saw';
@@ -25,12 +25,13 @@ COMMENT ON COLUMN corrections.made_at IS 'When it was made, in UTC';
 COMMENT ON COLUMN corrections.undone_at IS 'When it was undone, in UTC; NULL if it stands';
 
 CREATE OR REPLACE VIEW _standing_labels AS
-FROM _audit_labels QUALIFY import_no = max(import_no) OVER (PARTITION BY audit_id, item_no, reviewer) AND ok IS NOT NULL;
+FROM _audit_labels
+QUALIFY import_no = max(import_no) OVER (PARTITION BY audit_id, item_no, reviewer) AND (ok IS NOT NULL OR note IS NOT NULL);
 
 CREATE OR REPLACE VIEW audit_labels AS
 SELECT audit_id AS audit, item_no AS item, poem_id, line_no, text, field AS layer,
        CASE WHEN field IN (FROM _token_fields) THEN text[span_start + 1:span_end] END AS word,
-       value, reviewer, CASE WHEN ok THEN 'ok' ELSE 'wrong' END AS verdict, correction, note
+       value, reviewer, CASE WHEN ok THEN 'ok' WHEN NOT ok THEN 'wrong' END AS verdict, correction, note
 FROM _standing_labels
 JOIN _audit_items USING (audit_id, item_no, poem_id)
 JOIN _audits USING (audit_id)
@@ -42,17 +43,17 @@ COMMENT ON COLUMN audit_labels.poem_id IS 'The poem''s number in this store';
 COMMENT ON COLUMN audit_labels.line_no IS 'The line''s number when it was sampled';
 COMMENT ON COLUMN audit_labels.text IS 'The line''s text when it was sampled';
 COMMENT ON COLUMN audit_labels.layer IS 'The audited layer';
-COMMENT ON COLUMN audit_labels.word IS 'The audited token; NULL for a value of the whole line';
+COMMENT ON COLUMN audit_labels.word IS 'The audited token or syllable; NULL for a value of the whole line';
 COMMENT ON COLUMN audit_labels.value IS 'The raw output that was judged';
 COMMENT ON COLUMN audit_labels.reviewer IS 'Who judged it';
-COMMENT ON COLUMN audit_labels.verdict IS 'ok or wrong';
+COMMENT ON COLUMN audit_labels.verdict IS 'ok or wrong; NULL for a note with no verdict';
 COMMENT ON COLUMN audit_labels.correction IS 'The right value, if the reviewer gave it';
 COMMENT ON COLUMN audit_labels.note IS 'The reviewer''s remark';
 
 CREATE OR REPLACE VIEW audits AS
 SELECT audit_id AS audit, field AS layer, design, seed, margin, predicate AS poems_where, taggers, population,
        (SELECT count(*) FROM _audit_items i WHERE i.audit_id = a.audit_id) AS items,
-       (SELECT count(DISTINCT item_no) FROM _standing_labels l WHERE l.audit_id = a.audit_id) AS reviewed,
+       (SELECT count(DISTINCT item_no) FROM _standing_labels l WHERE l.audit_id = a.audit_id AND ok IS NOT NULL) AS reviewed,
        (SELECT list_sort(list(DISTINCT reviewer)) FROM _standing_labels l WHERE l.audit_id = a.audit_id) AS reviewers,
        estimates, drawn_at
 FROM _audits a;

@@ -9,12 +9,12 @@ from versestore.annotation.corrections.log import Correction, record, with_ids
 from versestore.annotation.corrections.notation import parsed
 from versestore.annotation.pipeline.annotate import renew
 from versestore.errors import VersestoreError
-from versestore.layers import TOKENS
+from versestore.layers import LAYERS, SYLLABLES, TOKENS
 from versestore.session import changing
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.anchors import keep_texts
 from versestore.store.corrections import Placed, placed_corrections
-from versestore.store.fields import Field, Line, Span, Values, by_poem, field_named, token_spans
+from versestore.store.fields import Field, Line, Span, Values, by_poem, field_named
 from versestore.store.results import among, poems_where, read_lines
 
 STATUSES = ("active", "superseded", "orphaned", "undone")
@@ -28,65 +28,94 @@ def correct(
     value: str,
     *,
     token: str | int | None = None,
+    syllable: str | int | None = None,
     reviewer: str | None = None,
     note: str | None = None,
 ) -> pa.Table:
     """Correct one value, renew the layers that depend on it, and return the correction as it is listed.
 
     `poem` is a source id, `poem_id` or title. `layer` is a layer, or a further column of one, such as xpos. A layer of
-    tokens needs `token`: the word as written, or its `token_no`. For a stanza or a poem, name any of its lines.
+    tokens needs `token`: the word as written, or its `token_no`. A layer of syllables takes `syllable` in the same
+    way, or else a value for each, with spaces between. For a stanza or a poem, name any of its lines.
     """
     with changing(store) as opened:
         field = field_named(opened, layer)
         poem_id = opened.poem_id(poem)
         if not opened.value(f"SELECT count(*) FROM sources WHERE poem_id = {poem_id} AND layer = '{field.layer.name}'"):
             raise VersestoreError(f"The poem {poem} has no {layer} to correct. Run `versestore annotate` first.")
-        lines = read_lines(opened, [poem_id], list({TOKENS, field.layer.name})).to_pylist()
+        lines = read_lines(opened, [poem_id], list({TOKENS, SYLLABLES, field.layer.name})).to_pylist()
         if not 1 <= line_no <= len(lines):
             raise VersestoreError(f"The poem {poem} has {len(lines)} lines, so there is no line {line_no}.")
         line_no = field.sharing(lines, line_no)[0]["line_no"]
-        span = _span(field, lines[line_no - 1], token)
-        was = Values(field, lines).of_line(line_no).get(span, "")
+        line, before = lines[line_no - 1], Values(field, lines).of_line(line_no)
+        texts, meant = [other["text"] for other in lines], _meant(field, line, value, token, syllable)
         try:
-            value = parsed(field, value, [line["text"] for line in lines], line_no, was)
+            after = {span: parsed(field, typed, texts, line_no, before.get(span, "")) for span, typed in meant.items()}
+            for new in after.values():
+                _check_fit(field, line, new)
         except VersestoreError as error:
             raise VersestoreError(f"Cannot correct line {line_no} of {poem}: {error}") from None
-        ids = [
-            old.correction_id
+        after = {span: new for span, new in after.items() if new != before.get(span)} or after
+        made = {
+            old.span: old.correction_id
             for old in placed_corrections(opened, among([poem_id]))
-            if (old.field, old.line_no, old.span) == (field, line_no, span) and old.value == value == was
-        ][-1:]
-        if not ids:
-            with opened.transaction():
-                text_hash = keep_texts(opened, [poem_id])[poem_id]
-                ids = record(
-                    opened, [Correction(poem_id, text_hash, line_no, *span, layer, was, value, reviewer, note)]
-                )
+            if (old.field, old.line_no) == (field, line_no) and old.value == after.get(old.span) == before.get(old.span)
+        }
+        ids = list(made.values())
+        with opened.transaction():
+            text_hash = keep_texts(opened, [poem_id])[poem_id]
+            added = [
+                Correction(poem_id, text_hash, line_no, *span, field.name, before.get(span, ""), new, reviewer, note)
+                for span, new in after.items()
+                if span not in made
+            ]
+            ids += record(opened, added)
         renew(opened, [poem_id])
         return listed_corrections(opened, among([poem_id]), with_ids(ids))
 
 
-def _span(field: Field, line: Line, token: str | int | None) -> Span:
-    if not field.per_token:
-        if token is not None:
-            raise VersestoreError(
-                f"A correction of {field.name} is for the whole {field.layer.unit}, and takes no token."
-            )
-        return 0, len(line["text"])
-    forms = line["forms"] or []
-    found = [n for n, form in enumerate(forms, 1) if form == token]
-    found = found or [n for n in range(1, len(forms) + 1) if str(n) == str(token)]
+def _meant(
+    field: Field, line: Line, typed: str, token: str | int | None, syllable: str | int | None
+) -> dict[Span, str]:
+    """What was typed for each span of the line."""
+    unit, text = field.layer.unit, line["text"]
+    for name, given in {"token": token, "syllable": syllable}.items():
+        if given is not None and name != unit:
+            scope = f"one {unit}" if field.per_part else f"the whole {unit}"
+            raise VersestoreError(f"A correction of {field.name} is for {scope}, and takes no {name}.")
+    if not field.per_part:
+        return {(0, len(text)): typed}
+    spans, named = field.spans(line), token if syllable is None else syllable
+    if unit == "syllable" and named is None and len(typed.split()) == len(spans):
+        return {span: value for span, value in zip(spans, typed.split(), strict=True) if span[0] < span[1]}
+    found = [span for span in spans if text[slice(*span)] == named]
+    found = found or [span for number, span in enumerate(spans, 1) if str(number) == str(named)]
     if len(found) != 1:
-        choices = ", ".join(f"{number} {form}" for number, form in enumerate(forms, 1))
-        raise VersestoreError(f"Say which one token to correct, by its form or its number: {choices}")
-    return token_spans(line["text"], forms)[found[0] - 1]
+        choices = ", ".join(f"{number} {text[slice(*span)]}" for number, span in enumerate(spans, 1))
+        each = f"Give a value for each of the line's {len(spans)} syllables, or say" if unit == "syllable" else "Say"
+        raise VersestoreError(f"{each} which one {unit} to correct, by its form or its number: {choices}")
+    return {found[0]: typed}
+
+
+def _check_fit(field: Field, line: Line, value: str) -> None:
+    """Syllables are fitted to a layer's first column of digits, such as stress. All else has to fit the syllables."""
+    if not value or not (count := len(line["syllable_tokens"] or ())):
+        return
+    follows = field.notation == "digits" and field.column != field.layer.first
+    fits = not follows or len(value) in (count, len(line[field.column] or ""))
+    layer = LAYERS.get(field.layer.name, field.layer)
+    if not fits or (field.notation == "plain" and not layer.fits(field.column, field.value(value), count)):
+        raise VersestoreError(
+            f"{value} does not fit its {count} syllables. If it has another number of them, correct its stress first."
+        )
 
 
 def list_corrections(store: StoreLike, *, status: str | None = None, where: str | None = None) -> pa.Table:
     """Every correction ever made, oldest first, with its `status` and its line's present number.
 
-    The status is active, superseded by a later one, undone, or orphaned: its text has changed, or its word is no
-    longer one token. `where` is a SQL condition on the columns of `poems`.
+    The status is active, superseded by a later one, undone, or orphaned: its text has changed, its word or syllable
+    is now cut differently, or its plugin has dropped or changed the column. `where` is a SQL condition on the
+    columns of `poems`.
     """
     if status not in (None, *STATUSES):
         raise VersestoreError(f"There is no status {status!r}. Choose from: {', '.join(STATUSES)}.")
@@ -116,7 +145,7 @@ def listed_corrections(store: Store, poems: str, chosen: str = "true") -> pa.Tab
     """The rows of `list_corrections` that meet a condition on `poem_id` and one on the view `corrections`."""
     placed = placed_corrections(store, poems)
     wanted = (new.poem_id for new in placed if new.field.layer.unit != "line")
-    poem_lines = by_poem(read_lines(store, wanted, [TOKENS]).to_pylist())
+    poem_lines = by_poem(read_lines(store, wanted, [TOKENS, SYLLABLES]).to_pylist())
 
     def place(new: Placed) -> tuple[object, ...]:
         if new.line_no and new.field.layer.unit in ("stanza", "poem"):
@@ -129,16 +158,16 @@ def listed_corrections(store: Store, poems: str, chosen: str = "true") -> pa.Tab
         status = "active" if latest[place(new)] is new else "superseded"
         if new.line_no is None:
             status = "orphaned"
-        elif new.field.per_token:
+        elif new.field.per_part:
             line = poem_lines[new.poem_id][new.line_no - 1]
-            if line["forms"] is not None and new.span not in token_spans(line["text"], line["forms"]):
+            if line["forms"] is not None and new.span not in new.field.spans(line):
                 status = "orphaned"
         value = None if new.line_no is None else new.value
         states.append({"id": new.correction_id, "state": status, "present_line": new.line_no, "present_value": value})
     schema = {"id": pa.int32(), "state": pa.string(), "present_line": pa.int32(), "present_value": pa.string()}
     with store.registered(states=pa.Table.from_pylist(states, pa.schema(schema))):
         return store.query(f"""
-            SELECT correction_id, coalesce(state, 'undone') AS status, source_id,
+            SELECT correction_id, coalesce(state, if(undone_at IS NULL, 'orphaned', 'undone')) AS status, source_id,
                    coalesce(present_line, line_no) AS line_no, layer, word, was,
                    coalesce(present_value, value) AS value, text, reviewer, note, audit, made_at
             FROM corrections LEFT JOIN states ON id = correction_id WHERE {poems} AND {chosen} ORDER BY correction_id

@@ -11,6 +11,7 @@ from versestore.layers import Column
 from versestore.store.fields import WORD, Field, token_spans
 
 NONE = "none"
+MOST_LETTERS_A_SYLLABLE = 6
 VOWELS = set("aeiouyæøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ")
 
 
@@ -38,6 +39,15 @@ def spellings(column: Column) -> dict[str, str]:
     return {name.lower(): value for value, name in names.items()} | {value.lower(): value for value in column.values}
 
 
+def digit_counts(text: str, was: str) -> tuple[int, int]:
+    """The fewest and the most syllables that a person may give a line which was scanned as `was`."""
+    letters = len(WORD.findall(text))
+    if not 0 < letters <= MOST_LETTERS_A_SYLLABLE * len(was):  # that scansion is no guide
+        return max(1, letters // MOST_LETTERS_A_SYLLABLE), max(letters, len(was), 1)
+    leeway = max(2, len(was) // 3)
+    return max(1, len(was) - leeway), len(was) + leeway
+
+
 def parsed(field: Field, typed: str, poem: Sequence[str], line_no: int, was: str = "") -> str:
     """The value that `typed` means for a line of a poem, whose value so far is `was`.
 
@@ -51,6 +61,12 @@ def parsed(field: Field, typed: str, poem: Sequence[str], line_no: int, was: str
         case "digits":
             digits = re.sub(r"[ '’]", "", text).translate(str.maketrans("+-", "10"))
             value = digits if re.fullmatch("[01]+", digits) and text != "-" else None
+            fewest, most = digit_counts(poem[line_no - 1], was)
+            if value and not fewest <= len(value) <= most:
+                raise VersestoreError(
+                    f"{typed!r} has {len(value)} digits, and the line can have {fewest} to {most} syllables. "
+                    "If a word of it is misread, correct its sounds first."
+                )
         case "tokens":
             value = text if _spells_out(text.split(), poem[line_no - 1]) else None
         case "phonemes":

@@ -18,10 +18,12 @@ from versestore.annotation.pipeline.tagging import Tagging
 from versestore.annotation.pipeline.worker import warm_up
 from versestore.executor import keeping_workers, open_executor, workers_are_kept
 from versestore.files import PathLike
+from versestore.layers import LAYERS
 from versestore.progress import progress
 from versestore.session import changing
 from versestore.store import Store, StoreLike, quote_text
-from versestore.store.results import among
+from versestore.store.completing import complete
+from versestore.store.results import EDITED_RUN, among, layers_of
 from versestore.store.runs import choose_run
 
 # Below this, starting workers and loading the models in each costs more than it saves.
@@ -85,6 +87,10 @@ def _plan(store: Store, poems: str) -> list[Work]:
 def _complete(store: Store, poems: str, jobs: int | None, scheduler: str | None, timeout: float) -> pa.Table:
     """Plan and work in rounds, since a fit or a correction has to wait for the layers before it."""
     store.db.execute(f"DELETE FROM _failures WHERE {poems}")
+    with store.transaction():
+        for layer in layers_of(store).values():
+            if layer.derived and layer.name in LAYERS:
+                complete(store.db, LAYERS[layer.name], f"run_id <= {EDITED_RUN} AND {poems}")
     works = _switch_runs(store, poems)
     for lang, layers in sorted({(work.lang, ", ".join(work.missing)) for work in works if work.missing}):
         log.warning("No tagger gives these layers for the language %s, so they stay empty: %s.", lang, layers)

@@ -8,8 +8,8 @@ from versestore.annotation.pipeline.choices import usable_tagger
 from versestore.annotation.pipeline.consent import kept_settings
 from versestore.annotation.pipeline.worker import Step
 from versestore.errors import VersestoreError
-from versestore.layers import LAYERS, TOKENS
-from versestore.plugin import Context, Tagger
+from versestore.layers import LAYERS, SYLLABLES, TOKENS
+from versestore.plugin import Context, Tagger, find_language
 from versestore.registry import registry
 from versestore.store import Store, quote_text
 from versestore.store.results import layers_of
@@ -57,10 +57,11 @@ def default_taggers(lang: str) -> dict[str, Tagger]:
 
 
 def required_layers(tagger: Tagger) -> tuple[str, ...]:
-    """What it requires, and the tokens if any of its layers counts them."""
+    """What it requires, and the tokens or syllables if any of its layers counts them."""
     named = [LAYERS[name] for name in (*tagger.requires, *tagger.provides, *tagger.adapts_to) if name in LAYERS]
     counts_tokens = any(layer.counts_tokens for layer in named) and TOKENS not in tagger.provides
-    return tuple(dict.fromkeys([TOKENS] * counts_tokens + [*tagger.requires]))
+    counts_syllables = any(layer.counts_syllables for layer in named) and SYLLABLES not in tagger.provides
+    return tuple(dict.fromkeys([TOKENS] * counts_tokens + [SYLLABLES] * counts_syllables + [*tagger.requires]))
 
 
 def in_order(taggers: dict[str, Tagger]) -> list[Tagger]:
@@ -84,6 +85,7 @@ def _identity(step: Step) -> dict[str, str]:
         "version": step.tagger.version,
         "lang": step.context.lang,
         "model": step.tagger.model(step.context),
+        "rules": find_language(step.context.lang).identity(),
         "settings": json.dumps(step.context.settings, sort_keys=True),
     }
     return {column: quote_text(str(value)) for column, value in values.items()}
@@ -105,7 +107,10 @@ def outdate_fits(store: Store) -> None:
 
 
 def _with_run(store: Store, step: Step, refit: bool) -> Step:
-    same = " AND ".join(f"{column} = {value}" for column, value in _identity(step).items())
+    identity = _identity(step)
+    if not find_language(step.context.lang).package:  # what its plugin gave stays, where that is not installed
+        del identity["rules"]
+    same = " AND ".join(f"{column} = {value}" for column, value in identity.items())
     if refit and step.tagger.learns:
         same += " AND outdated IS NOT true"
         same += f" AND 2 * fitted_lines > coalesce({_verse_lines(step.context.lang)}, 0)"
@@ -115,7 +120,7 @@ def _with_run(store: Store, step: Step, refit: bool) -> Step:
 
 
 def add_run(store: Store, step: Step, state: bytes | None) -> None:
-    """Record a step's tagger, version, model and settings, and what it learned."""
+    """Record a step's tagger, version, model, rules and settings, and what it learned."""
     values = _identity(step) | {"reads": f"[{', '.join(map(quote_text, (*step.reads, *step.tagger.adapts_to)))}]"}
     if state is not None:
         values |= {

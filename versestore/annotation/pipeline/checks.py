@@ -21,9 +21,9 @@ def checked_layer(output: object, lines: pa.Table, layer: Layer) -> pa.Table:
     columns = pa.Table.from_arrays([_column(output, layer, field) for field in layer.schema], schema=layer.schema)
     if layer.name == TOKENS and (columns["forms"].null_count or pc.list_flatten(columns["forms"]).null_count):
         raise VersestoreError("returned a null among its forms")
-    forms = {"forms": lines["forms"]} if "forms" in lines.column_names else {}
+    counted = {name: lines[name] for name in ("forms", "syllable_tokens") if name in lines.column_names}
     try:
-        check_columns(layer, forms | dict(zip(columns.column_names, columns.columns, strict=True)))
+        check_columns(layer, counted | dict(zip(columns.column_names, columns.columns, strict=True)))
     except FaultyLine as error:
         raise VersestoreError(f"returned a line that {error}") from None
     if layer.unit in ("stanza", "poem"):

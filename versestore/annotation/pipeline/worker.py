@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from versestore.annotation.pipeline.checks import checked_layer
 from versestore.batches import LINE_SCHEMA, pack, unpack
+from versestore.column_check import completed
 from versestore.errors import VersestoreError
 from versestore.layers import LAYERS, Layer
 from versestore.plugin import Context, Tagger, poem_offsets
@@ -83,6 +84,7 @@ def tag(step: Step, lines: pa.Table) -> pa.Table:
         columns = checked_layer(output, lines, step.declared[name])
         for column in columns.column_names:
             lines = lines.append_column(column, columns[column])
+        lines = completed(lines, step.declared[name], step.context.lang)
     return lines
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from versestore.corpus.exporting.poems import MARKS, Batch, spaces_after
 from versestore.corpus.intake.sharing import is_scene
+from versestore.layers import SYLLABLES
 from versestore.plugin import tidy
 from versestore.store import quote_name
 
@@ -85,11 +86,19 @@ def conllu(batch: Batch) -> Iterator[bytes]:
             "label",
             *(name for layer in poem.layers for name in layer.columns if not layer.is_list(name)),
         ]
+        # A syllable has no row, so its values are lists in comments.
+        own = [layer for layer in poem.layers if layer.unit == "syllable" and layer.name != SYLLABLES]
+        of_syllables = ["syllable_starts", "syllable_ends"] * bool(own) + [name for x in own for name in x.columns]
         for line in lines:
             text = line["text"]
             rows += ["# newpar"] * line["opens"]
             rows += f"# sent_id = {poem.poem_id}-{line['line_no']}", f"# text = {text}"
             rows += (f"# {name} = {tidy(str(line[name]))}" for name in commented if line[name] is not None)
+            rows += (
+                f"# {name} = {msgspec.json.encode(line[name]).decode()}"
+                for name in of_syllables
+                if line[name] is not None
+            )
             rows += ["# is_shared = true"] * line["is_shared"]
             forms = line.get("forms") or text.split()
             labels = (line.get(name) or [None] * len(forms) for name in ("lemmas", "upos", "xpos", "phonemes"))
