@@ -21,10 +21,12 @@ def review(browser, store, tmp_path):
     )
     context.on("dialog", lambda dialog: dialog.accept())
 
-    def visit(layer, poem, copy="review"):
+    def visit(layer, poem, copy="review", name="Reader A"):
         out, page = tmp_path / f"{copy}.html", context.new_page()
         versestore.audit_sample(store, layer, design="openings", where=f"source_id = '{poem}'", out=out)
         page.goto(out.as_uri())
+        if name:
+            sign(page, name)
         return page
 
     yield visit
@@ -68,19 +70,18 @@ def labels(store):
 
 def test_a_review_by_keyboard_survives_a_reload_and_imports(review, store, column):
     raw, page = column("stress"), review("stress", "ferry")
-    assert page.locator(".line.current [data-marks]").count() >= 6
+    assert page.locator(".line.current [data-mark]").count() >= 6
     assert len(set(page.eval_on_selector_all(".letter", "all => all.map(e => e.style.background)"))) > 3
-    page.fill("#reviewer", "Reader A")
-    press(page, "Escape Enter ArrowRight Space Enter x n")
+    press(page, "Enter ArrowRight Space Enter x n")
     page.keyboard.type('=odd, "very"')
     press(page, "Enter e 0 2 Enter")
     assert "will not do" in page.inner_text("#hint")
-    press(page, "Control+a 0 0 1 Enter Enter ArrowUp u")
+    press(page, "Control+a 0 0 1 0 0 1 Enter Enter ArrowUp u")
     page.reload()
     assert (page.inner_text("#count"), page.inner_text("#position")) == ("4 of 8 reviewed", "Item 5 of 8")
     counts = hand_in(page, store)
     assert (counts["ok"], counts["wrong"], counts["unreviewed"]) == (1, 3, 4)
-    assert column("stress") == raw | {2: raw[2][0] + "10"[int(raw[2][1])] + raw[2][2:], 4: "001"}
+    assert column("stress") == raw | {2: raw[2][0] + "10"[int(raw[2][1])] + raw[2][2:], 4: "001001"}
     assert store.rows("SELECT reviewer, note FROM audit_labels WHERE item = 4") == [("Reader A", '=odd, "very"')]
 
 
@@ -96,7 +97,7 @@ def test_a_missed_rhyme_is_marked_on_both_its_lines(review, store, column, repor
 
 def test_verse_stays_text(review, store, column):
     page = review("pos", "007")
-    shown = [text.split("  ")[0] for text in page.locator(".text").all_text_contents()]
+    shown = [text.split("  ")[0] for text in page.locator(".verse").all_text_contents()]
     assert shown == [text for _, text in sorted(column("text", "007").items())]
     assert page.inner_text("mark") == "SUM"
     press(page, "e i n t j Enter")
@@ -106,9 +107,8 @@ def test_verse_stays_text(review, store, column):
 
 def test_two_reviewers_in_one_browser_keep_their_own_answers(review, store):
     one = review("stress", "orchard", "one")
-    sign(one, "Reader A")
     press(one, "Enter x")
-    other = review("stress", "orchard", "other")
+    other = review("stress", "orchard", "other", name=None)
     assert (other.inner_text("#count"), other.input_value("#reviewer")) == ("0 of 4 reviewed", "")
     sign(other, "Reader B")
     press(other, "x Enter")
@@ -120,10 +120,52 @@ def test_two_reviewers_in_one_browser_keep_their_own_answers(review, store):
     assert one.inner_text("#count") == "0 of 4 reviewed"
     sign(one, "reader a")
     assert one.inner_text("#count") == "2 of 4 reviewed"
-    sign(one, "Reader Ann")
-    one.click("text=change my name")
-    hand_in(one, store)
-    assert versestore.list_audits(store)["reviewers"].to_pylist() == [["Reader Ann", "Reader B"]]
+    sign(one, "Reader A Weir")
+    assert hand_in(one, store)["unreviewed"] == 2
+    assert versestore.list_audits(store)["reviewers"].to_pylist() == [["Reader A Weir", "Reader B"]]
+
+
+@pytest.mark.parametrize("starts_again", [False, True])
+def test_the_name_comes_first_and_a_handover_overwrites_nothing(review, store, starts_again):
+    page = review("stress", "orchard", name=None)
+    press(page, "Enter Escape")
+    assert page.is_hidden("#accept")
+    page.keyboard.type("Ann")
+    press(page, "Enter Enter Enter")
+    hand_in(page, store)
+    if starts_again:
+        page.click("#restart")
+        assert page.is_hidden("#accept")
+    sign(page, "Bob")
+    press(page, "d")
+    assert "nothing to download" in page.inner_text("#problem")
+    press(page, "x ArrowDown n")
+    page.keyboard.type("Unsure")
+    press(page, "Enter")
+    hand_in(page, store)
+    assert labels(store) == [("Ann", 1, "ok"), ("Ann", 2, "ok"), ("Bob", 1, "wrong"), ("Bob", 3, None)]
+
+
+def test_shortcuts_work_on_a_russian_keyboard(review):
+    page = review("stress", "orchard")
+    keys = page.context.new_cdp_session(page)
+
+    def strike(key, code):
+        keys.send("Input.dispatchKeyEvent", {"type": "keyDown", "key": key, "code": code, "text": key})
+
+    strike("ч", "KeyX")
+    with page.expect_download():
+        strike("в", "KeyD")
+    strike("у", "KeyE")
+    assert (page.inner_text("#count"), page.evaluate("document.activeElement.id")) == ("1 of 4 reviewed", "answer")
+    assert "у" not in page.input_value("#answer")
+
+
+def test_all_of_a_line_s_tokens_show_with_their_boundaries(review):
+    page = review("tokens", "ferry")
+    retype(page, "The fer ry leav es be fore the light , " * 3)
+    assert page.locator("#cuts span").all_inner_texts()[:3] == ["The", "fer", "ry"]
+    assert page.eval_on_selector("#answer", "x => x.scrollHeight <= x.clientHeight && x.scrollWidth <= x.clientWidth")
 
 
 def test_a_rhyme_that_is_clicked_and_taken_back_leaves_everything_as_before(review, store, column):
@@ -145,7 +187,6 @@ def test_a_download_replaces_the_older_ones_of_its_review(review, store, column)
     press(page, "Space Enter Enter Space Enter")
     first = download(page)
     versestore.audit_import(store, first.path())
-    sign(page, "Reader A")
     press(page, "j 1 Enter u ArrowDown x")
     second = download(page)
     assert "Reader-A" in second.suggested_filename != first.suggested_filename
@@ -185,6 +226,7 @@ def test_the_page_reads_a_value_as_the_import_does(review, store):
         "Apples dropping in the grass !",
         "Apples dropping in the gr ass",
         "i 5",
+        *("1" * count for count in range(3, 12)),
         "2 88",
     ]
     for audit in read_audits(store):
@@ -215,7 +257,7 @@ def test_nothing_typed_is_lost_or_let_through(review):
     press(page, "x ArrowUp Enter")
     assert verdicts(page)[:3] == [("wrong", "ˈæ p z"), ("wrong", ""), ("", "")]
     page.click("#restart")
-    press(page, "z")
+    page.click("text=Go on with")
     assert page.inner_text("#count").startswith("2 of")
 
 
@@ -230,7 +272,7 @@ SCREENS = """() => {
 @pytest.mark.parametrize("seed", range(int(os.environ.get("VERSESTORE_REVIEW_SEEDS", 1))))
 def test_random_reviewing_ends_in_the_store_that_the_last_screens_showed(review, store, column, seed):
     random, names = Random(seed), ("Reader A", "Reader B")
-    pages, sheets = [review("stress,metre,rhyme", "orchard", name) for name in names], []
+    pages, sheets = [review("stress,metre,rhyme", "orchard", name, name) for name in names], []
     for _ in range(160):
         page = pages[turn := random.randrange(2)]
         match random.choices(range(8), (24, 24, 8, 8, 3, 6, 6, 2))[0]:
@@ -245,14 +287,13 @@ def test_random_reviewing_ends_in_the_store_that_the_last_screens_showed(review,
                 press(page, "Enter Escape")
             case 4:
                 page.reload()
-            case 5:
+            case 5 if page.evaluate("review.log.length"):
                 sheets.append(download(page).path())
             case 6 if sheets:
                 versestore.audit_import(store, random.choice(sheets))
             case 7:
                 sign(page, names[turn])
-    for page, name in zip(pages, names, strict=True):
-        sign(page, name)
+    for page in pages:
         sheets.append(download(page).path())
     for sheet in (*sheets[-2:], *random.sample(sheets, 2)):
         versestore.audit_import(store, sheet)

@@ -112,7 +112,7 @@ def test_the_commands_from_sample_to_exit_status(store, tmp_path):
     sheet = tmp_path / "sheet.csv"
     run("audit sample", "--layer", "stress", "--size", 10, "--seed", 1, "--out", sheet)
     assert run("audit report", "--check", status=3) == []
-    text = sheet.read_text(encoding="utf-8-sig").replace(",,,,,audit", ",wrong,1111,,,audit", 2)
+    text = sheet.read_text(encoding="utf-8-sig").replace(",,,,,audit", ",wrong,11111111,,,audit", 2)
     sheet.write_text(text.replace(",,,,,audit", ",ok,,,,audit"), "utf-8")
     run("audit import", sheet)
     row = run("audit report")[0]

@@ -28,8 +28,9 @@ def test_a_fresh_sheet_or_another_file_takes_nothing_back(store, draw, tmp_path)
 def test_a_sheet_that_gets_its_name_later_is_one_reviewer_s(store, draw):
     sheet = draw().fill(wrong=3)
     sheet.submit()
-    sheet.fill(wrong=1).rows[0]["reviewer"] = "Reader A"
+    sheet.rows[0]["reviewer"] = "Reader A"
     sheet.submit()
+    sheet.fill(wrong=1).submit()
     assert reviewers(store) == {"Reader A": 20}
     assert len(versestore.list_corrections(store, status="active")) == 1
 
@@ -54,6 +55,7 @@ def test_downloads_are_told_apart_and_ordered_by_their_review(store, draw):
     sheet = draw()
     hand_in("a", 1, "", 1), hand_in("b", 1, "", 1)
     assert set(reviewers(store)) == {"anonymous", "anonymous 2"}
+    assert hand_in("a", 2, "Ann", 1) == 1
     assert hand_in("a", 3, "Ann", 2) == 2
     assert hand_in("c", 2, "Ann", 5) == 2  # her older work, from another browser
     assert hand_in("a", 3, "Bob", 4) == 4  # her download, gone over by someone else in a spreadsheet
@@ -63,9 +65,71 @@ def test_downloads_are_told_apart_and_ordered_by_their_review(store, draw):
         sheet.submit()
 
 
+def stamped(sheet, day, name=""):
+    for row in sheet.rows:
+        row.update(review=f"a@2020-01-0{day}T00:00:00.000Z", reviewer=name)
+    return sheet
+
+
+@pytest.mark.parametrize("days", [(1, 2), (2, 1)])
+@pytest.mark.parametrize("signed", [False, True])
+def test_one_review_under_two_names_is_two_reviews(store, draw, days, signed):
+    for day, name in zip(days, ("Ann", "Bob"), strict=True):
+        stamped(draw().fill(wrong=day), day, name * signed).submit(reviewer=None if signed else name)
+    assert reviewers(store) == {"Ann": 20, "Bob": 20}
+
+
+def test_an_import_that_may_take_back_another_person_s_verdicts_is_refused(store, draw, contents, tmp_path):
+    def refused(sheet, **options):
+        before = contents()
+        with pytest.raises(VersestoreError, match="may be another person's"):
+            sheet.submit(**options)
+        assert contents() == before
+
+    stamped(draw().fill(wrong=1), 1).submit()
+    refused(stamped(draw().fill(wrong=2), 2))
+    refused(stamped(draw(), 2), reviewer="Bob")
+    audit_rename(store, "anonymous", "Ann")
+    refused(stamped(draw(), 2))
+    stamped(draw().fill(wrong=2), 2).submit(reviewer="Bob")
+    other = draw().fill(wrong=3)
+    other.rows[0]["reviewer"] = "Cy"
+    refused(other, reviewer="Ann")
+    draw().fill(wrong=4).submit()
+    other = draw().fill(wrong=5)
+    other.path = tmp_path / "other.csv"
+    refused(other)
+    assert reviewers(store) == {"Ann": 20, "Bob": 20, "anonymous": 20}
+
+
+def test_a_note_with_no_verdict_is_kept_and_counts_for_nothing(store, draw, caplog):
+    sheet = draw()
+    sheet.rows[0]["note"] = "Is this verse?"
+    assert sheet.submit(reviewer="Ann")["unreviewed"] == 20
+    assert "holds no verdict" in caplog.text
+    audit_rename(store, "Ann", "Ann Weir")
+    assert store.rows("SELECT reviewer, verdict, note FROM audit_labels") == [("Ann Weir", None, "Is this verse?")]
+    assert versestore.list_audits(store)["reviewed"].to_pylist() == [0]
+    sheet.rows[0]["note"] = ""
+    sheet.submit(reviewer="Ann")
+    assert not reviewers(store)
+
+
+def test_reviewers_who_correct_the_same_lines_differently_do_not_agree_on_values(store, draw):
+    sheet = draw(size=10).fill(wrong=3)
+    sheet.submit(reviewer="Ann")
+    for row in sheet.rows[:3]:
+        row["correction"] = "1" * len(row["correction"])
+    sheet.submit(reviewer="Bob")
+    sheet.rows[0]["correction"] = ""
+    sheet.submit(reviewer="Cy")
+    rows = versestore.audit_agreement(store).select(["agreement", "kappa", "values", "value_agreement"]).to_pylist()
+    assert [tuple(row.values()) for row in rows] == [(1, 1, 10, 0.7), (1, 1, 9, pytest.approx(7 / 9)), (1, 1, 9, 1)]
+
+
 def test_an_accepted_value_outranks_an_earlier_correction_and_not_a_later_one(store, draw, column):
     raw, first = column("stress")[1], draw(where="source_id = 'ferry'")
-    first.row("ferry", 1).update(verdict="wrong", correction="111")
+    first.row("ferry", 1).update(verdict="wrong", correction="11111111")
     first.submit()
     second = draw()
     second.row("ferry", 1)["verdict"] = "ok"
@@ -73,10 +137,10 @@ def test_an_accepted_value_outranks_an_earlier_correction_and_not_a_later_one(st
     assert column("stress")[1] == raw
     second.row("ferry", 1)["verdict"] = ""
     second.submit()
-    assert column("stress")[1] == "111"
-    versestore.correct(store, "ferry", 1, "stress", "000")
+    assert column("stress")[1] == "11111111"
+    versestore.correct(store, "ferry", 1, "stress", "00000001")
     versestore.annotate(store)
-    assert column("stress")[1] == "000"
+    assert column("stress")[1] == "00000001"
 
 
 def test_an_accepted_value_outlasts_new_tagging_until_that_is_undone(store, draw, column):

@@ -53,7 +53,7 @@ def test_a_bad_row_changes_nothing_and_is_named(draw, contents):
         ({"verdict": "wrong", "correction": "01x1"}, "1 or 0"),
         ({"verdict": "wrong", "correction": "1.01E+16"}, "rounded"),
         ({"verdict": "wrong", "correction": "#NAME?"}, "replaced"),
-        ({"verdict": "ok", "correction": "111"}, "differs"),
+        ({"verdict": "ok", "correction": "1111111"}, "differs"),
         ({"verdict": "", "correction": "111"}, "no verdict"),
         ({"line_no": "999"}, "not line"),
         ({"source_id": "elsewhere"}, "elsewhere"),

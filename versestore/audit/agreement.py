@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, combinations, pairwise
 
-from versestore.audit.records import Item
+from versestore.audit.records import Item, Label
 from versestore.store.fields import Field
 
 Parts = dict[str, tuple[int, int]]
@@ -52,17 +52,28 @@ def _cuts(tokens: str) -> set[tuple[int, int]]:
     return set(pairwise(accumulate(lengths, initial=0)))
 
 
-def reviewer_pairs(items: Iterable[Item]) -> dict[tuple[str, str], list[tuple[bool, bool]]]:
-    """For each two reviewers, their verdicts on the items that both judged."""
+def reviewer_pairs(items: Iterable[Item]) -> dict[tuple[str, str], list[tuple[Label, Label]]]:
+    """For each two reviewers, their labels of the items that both judged."""
     pairs = defaultdict(list)
     for item in items:
         for one, other in combinations(sorted(item.labels), 2):
-            pairs[one, other].append((item.labels[one].ok, item.labels[other].ok))
+            pairs[one, other].append((item.labels[one], item.labels[other]))
     return pairs
 
 
-def kappa(verdicts: Sequence[tuple[bool, bool]]) -> float | None:
+def same_values(field: Field, labels: Iterable[tuple[Label, Label]]) -> list[bool]:
+    """Whether two reviewers give one value, for each item but those that both call wrong and one leaves uncorrected."""
+    folded = str.lower if field.declared.ignore_case else str
+    return [
+        one.ok == other.ok and folded(one.correction or "") == folded(other.correction or "")
+        for one, other in labels
+        if one.ok or other.ok or None not in (one.correction, other.correction)
+    ]
+
+
+def kappa(labels: Sequence[tuple[Label, Label]]) -> float | None:
     """Cohen's kappa; None where both reviewers gave one and the same verdict throughout."""
+    verdicts = [(bool(a.ok), bool(b.ok)) for a, b in labels]
     one, other = (sum(column) / len(verdicts) for column in zip(*verdicts, strict=True))
     chance = one * other + (1 - one) * (1 - other)
     observed = sum(a == b for a, b in verdicts) / len(verdicts)

@@ -116,7 +116,7 @@ def _values(field: Field, poems: str, held: str) -> str:
         "group": f"""coalesce(array_to_string(list_sort(list_filter(
             list(line_no) FILTER ({column} IS NOT NULL) OVER (PARTITION BY poem_id, {column}),
             lambda other: other != line_no)), ' '), '')""",
-    }.get(field.notation, f"[{text.format('item')} FOR item IN {column}]" if field.per_token else text.format(column))
+    }.get(field.notation, f"[{text.format('item')} FOR item IN {column}]" if field.per_part else text.format(column))
     return f"(SELECT *, {value} AS value FROM {raw_lines(field, poems, held)} {field.first_lines})"
 
 
@@ -124,7 +124,7 @@ def _pairs(field: Field, values: str, truths: str) -> str:
     """A query for each item that has a right value: `value`, `truth` and whether they are the `same`."""
     both = f"{truths} t JOIN {values} v USING (poem_id, line_no) WHERE t.value IS NOT NULL"
     same = "lower(value) = lower(truth)" if field.declared.ignore_case else "value = truth"
-    if not field.per_token:
+    if not field.per_part:
         if field.notation == "digits":
             langs = [quote_text(code) for code, x in registry().items["language"].items() if x.counts_to_last_stress]
             same += f" OR (list_contains([{', '.join(langs)}], lang) AND rtrim(value, '0') = rtrim(truth, '0'))"

@@ -124,7 +124,7 @@ class _Trial:
         spoilt, layers = self.lines, {field.layer.name for field in rates}
         for field, rate in rates.items():
             lines = spoilt.select(
-                ["poem_id", "line_no", "stanza_no", field.column, *(["forms"] * field.per_token)]
+                ["poem_id", "line_no", "stanza_no", field.column, *(["forms"] * field.layer.per_token)]
             ).to_pylist()
             add_noise(field, lines, rate, Random(f"{self.pool.draws.seed} {field.name} {repeat}"))
             column = pa.array([line[field.column] for line in lines], spoilt[field.column].type)

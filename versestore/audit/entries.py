@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from versestore.annotation.corrections.notation import shown
 from versestore.audit.records import Audit, Item
-from versestore.layers import TOKENS
+from versestore.layers import SYLLABLES, TOKENS
 from versestore.store import Store
 from versestore.store.anchors import Version
 from versestore.store.fields import Line, by_poem, fields_of, line_numbers
@@ -24,8 +24,7 @@ class Entry:
     audit: Audit
     item: Item
     lines: list[Line]
-    """The item's poem. Unless its text has changed since, the lines have `forms`, `digits`, `group` and
-    `syllables`, the token of each."""
+    """The item's poem. Unless its text has changed since, the lines have tokens, syllables, `digits` and `group`."""
     row: dict[str, str]
 
 
@@ -55,13 +54,12 @@ def lay_out(store: Store, audits: Sequence[Audit]) -> list[Entry]:
 
 
 def _annotated(store: Store, poem_ids: set[int]) -> dict[int, list[Line]]:
-    """Poems with what helps to judge any layer: the first column of digits, of groups and of syllables."""
+    """Poems with what helps to judge any layer: their syllables, and the first column of digits and of groups."""
     aids: dict[str, tuple[str, str]] = {}
     for layer in layers_of(store).values():
-        aid = "syllables" if layer.unit == "syllable" else layer.columns[layer.first].notation
-        if aid in ("digits", "group", "syllables"):
+        if (aid := layer.columns[layer.first].notation) in ("digits", "group"):
             aids.setdefault(aid, (layer.name, layer.first))
-    lines = read_lines(store, poem_ids, [TOKENS, *(layer for layer, _ in aids.values())])
+    lines = read_lines(store, poem_ids, [TOKENS, SYLLABLES, *(layer for layer, _ in aids.values())])
     return by_poem(lines.rename_columns({column: aid for aid, (_, column) in aids.items()}).to_pylist())
 
 
@@ -73,7 +71,7 @@ def _row(audit: Audit, item: Item, lines: list[Line]) -> dict[str, str]:
         "line_no": str(item.line_no),
         "layer": audit.field.name,
         "text": item.text,
-        "word": item.word if audit.field.per_token else "",
+        "word": item.word if audit.field.per_part else "",
         "context": _context(audit, item, lines),
         "value": shown(audit.field, item.value),
         "audit": audit.name,
@@ -86,20 +84,20 @@ def _context(audit: Audit, item: Item, lines: list[Line]) -> str:
     if audit.field.notation == "group":
         numbers = sorted({*near, *line_numbers(item.value)})
         return " | ".join(f"{number} {''.join(item.poem[number - 1].split()[-1:])}" for number in numbers)
-    if audit.field.per_token:
+    if audit.field.per_part:
         return f"{item.text[: item.span[0]]}[{item.word}]{item.text[item.span[1] :]}"
     if len(unit := audit.field.sharing(lines, item.line_no)) > 1:
         return " / ".join(line["text"] for line in unit[:MOST_LINES_QUOTED]) + " …" * (len(unit) > MOST_LINES_QUOTED)
     line = lines[item.line_no - 1]
     digits = item.value if audit.field.notation == "digits" else line.get("digits") or ""
-    counts = syllable_counts(line)
+    counts = _syllable_counts(line)
     if audit.field.notation == "tokens" or not digits or sum(counts) != len(digits):
         return " / ".join(item.poem[number - 1] for number in near if abs(number - item.line_no) <= 1)
     words = zip(line["forms"], pairwise(accumulate(counts, initial=0)), strict=True)
     return " ".join(f"{form}({digits[start:end]})" if end > start else form for form, (start, end) in words)
 
 
-def syllable_counts(line: Line) -> list[int]:
+def _syllable_counts(line: Line) -> list[int]:
     """How many of the line's metrical syllables each token holds."""
-    counts = Counter(line.get("syllables") or ())
+    counts = Counter(line.get("syllable_tokens") or ())
     return [counts[token_no] for token_no in range(1, len(line.get("forms") or ()) + 1)]

@@ -14,15 +14,15 @@ from versestore.store.results import layers_of
 
 
 def build_frame(store: Store, field: Field, poems: str, reads: Sequence[str]) -> Frame:
-    """The field's items in the poems that meet a condition: each word, line with a word, stanza or poem."""
+    """The field's items in the poems that meet a condition: each word, syllable, line, stanza or poem."""
     items = "1" if field.first_lines else f"regexp_matches(text, {WORD_IN_SQL})::INTEGER"
-    if field.per_token:
+    if field.per_part:
         items = f"len(list_filter(forms, lambda form: regexp_matches(form, {WORD_IN_SQL})))"
     # A value that is missing counts against its tagger, unless the tagger was free to leave it out.
     given = "true"
     column = f'"{field.column}"'
     if field.declared.optional and not field.declared.allows_none:
-        given = f"list_count({column}) > 0" if field.per_token else f"{column} IS NOT NULL"
+        given = f"list_count({column}) > 0" if field.per_part else f"{column} IS NOT NULL"
     extras = [_extra(store, field, poems, name) for name in reads]
     lines = store.query(f"""
         SELECT poem_id, line_no, stanza_no, items {"".join(f", {column}" for column, _ in extras)}
@@ -55,7 +55,7 @@ def frame_of(layer: str, poems: pa.Table, lines: pa.Table) -> Frame:
 def _extra(store: Store, field: Field, poems: str, name: str) -> tuple[str, str]:
     """A column that a sampler reads, and the rows to join for it."""
     if name == "checked":
-        seen = f"SELECT poem_id, text FROM audit_labels WHERE layer = '{field.name}'"
+        seen = f"SELECT poem_id, text FROM audit_labels WHERE layer = '{field.name}' AND verdict NOT NULL"
         corrected = f"SELECT poem_id, text FROM corrections WHERE layer = '{field.name}' AND undone_at IS NULL"
         lines = f"_lines SEMI JOIN ({seen} UNION {corrected}) USING (poem_id, text)"
         return "checked IS NOT NULL AS checked", f"(SELECT poem_id, line_no, 1 AS checked FROM {lines})"

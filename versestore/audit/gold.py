@@ -56,7 +56,9 @@ def read_gold(path: Path, lang: str, fields: Sequence[Field]) -> list[GoldPoem]:
             ingest(other, [path], lang=lang)
         names = dict(other.rows("SELECT poem_id, source_id FROM poems"))
         held = set(other.rows("SELECT poem_id, layer FROM sources"))
-        layers = {TOKENS, *(field.layer.name for field in fields)} & set(layers_of(other))
+        layers = {TOKENS, *(name for field in fields for name in (*field.basis, field.layer.name))} & set(
+            layers_of(other)
+        )
         poems = by_poem(read_lines(other, names, sorted(layers)).to_pylist())
     for (poem_id, lines), field in product(poems.items(), fields):
         if (poem_id, field.layer.name) not in held:  # which is not the same as having the value none
@@ -145,12 +147,15 @@ def gold_values(matches: Matches, field: Field) -> pa.Table:
         for number, line_no in moves.items():
             line = poem.lines[number - 1]
             value: Any
-            if field.per_token:
+            forms = line.get("forms")
+            if field.layer.unit == "syllable":
+                forms = [line["text"][start:end] for start, end in field.spans(line)]
+            if field.per_part:
                 value = line[field.column] and [field.text(item) or nothing for item in line[field.column]]
             else:
                 (value,) = values.of_line(number).values()
                 value = renumbered(value, moves) if field.notation == "group" else value or nothing
             if value is not None:
-                rows.append({"poem_id": poem_id, "line_no": line_no, "forms": line.get("forms"), "value": value})
+                rows.append({"poem_id": poem_id, "line_no": line_no, "forms": forms, "value": value})
     schema = {"poem_id": pa.int32(), "line_no": pa.int32(), "forms": STRINGS}
-    return pa.Table.from_pylist(rows, pa.schema(schema | {"value": STRINGS if field.per_token else pa.string()}))
+    return pa.Table.from_pylist(rows, pa.schema(schema | {"value": STRINGS if field.per_part else pa.string()}))

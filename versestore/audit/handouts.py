@@ -37,15 +37,15 @@ def _holds_new_verdicts(store: Store, path: Path) -> bool:
     except VersestoreError:
         return False
     imported = {
-        (audit.name, item.item_no, "ok" if label.ok else "wrong")
+        (audit.name, item.item_no, {True: "ok", False: "wrong", None: ""}[label.ok])
         for audit in read_audits(store)
-        for item in audit.reviewed
-        for label in item.labels.values()
+        for item in audit.items.values()
+        for label in item.said.values()
     }
     return any(
         not row["item"].isdecimal() or (row["audit"], int(row["item"]), row.verdict) not in imported
         for row in rows
-        if row["verdict"] or row["correction"]
+        if row["verdict"] or row["correction"] or row["note"]
     )
 
 

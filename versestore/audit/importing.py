@@ -28,6 +28,7 @@ def audit_import(store: StoreLike, sheet: PathLike, *, reviewer: str | None = No
 
     A sheet with a bad row changes nothing, and neither does one that was imported before. `reviewer` overrides the
     sheet's column of that name. A download from the review page replaces older ones of that review, never newer ones.
+    A sheet that could take back another person's verdicts is refused.
     """
     with changing(store) as opened:
         audits, names = read_audits(opened), set()
@@ -50,6 +51,11 @@ def audit_import(store: StoreLike, sheet: PathLike, *, reviewer: str | None = No
                 row["line_no"],
                 row["source_id"],
             )
+    labels = [verdict.label for review in reviews for verdict in review.verdicts if verdict.label]
+    if remarks := sum(label.ok is None for label in labels):
+        log.info("Notes on items with no verdict: %d. The view audit_labels has them.", remarks)
+    if remarks == len(labels):
+        log.warning("%s holds no verdict. If you expected some, download the review again under its name.", sheet)
     for audit in audits:
         _warn_of_conflicts(audit)
     applied = [row["audit"] for row in added if row["status"] != "orphaned"]
@@ -119,7 +125,7 @@ def _warn_of_conflicts(audit: Audit) -> None:
 
 def _counts(audit: Audit, names: set[str], corrections: int) -> dict[str, object]:
     """How these reviewers' verdicts stand after the import."""
-    own = [verdict for verdict in standing([audit]) if verdict.reviewer in names]
+    own = [one for one in standing([audit]) if one.reviewer in names and one.reviewer in one.item.labels]
     ok = sum(bool(verdict.label and verdict.label.ok) for verdict in own)
     return {
         "audit": audit.audit_id,

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 def record_labels(store: Store, verdicts: Sequence[Verdict]) -> None:
     """Set or withdraw each reviewer's label, in the store and on its item. The last of several wins."""
     last = {(verdict.key, verdict.reviewer): verdict for verdict in verdicts}.values()
-    new = [verdict for verdict in last if _cells(verdict.item.labels.get(verdict.reviewer)) != _cells(verdict.label)]
+    new = [verdict for verdict in last if _cells(verdict.item.said.get(verdict.reviewer)) != _cells(verdict.label)]
     if not new:
         return
     touched = {verdict.key: verdict for verdict in new}

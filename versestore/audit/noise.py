@@ -25,12 +25,12 @@ def add_noise(field: Field, lines: list[Line], rate: float, random: Random) -> N
     places: list[tuple[Any, Any]] = [
         (unit[0], column) for unit in units if field.text(unit[0][column]) or field.declared.allows_none
     ]
-    if field.per_token:
+    if field.per_part:
         places = [
             (line[column], n)
             for line, _ in places
-            for n, form in enumerate(line["forms"] if line[column] else ())
-            if field.text(line[column][n]) and WORD.search(form)
+            for n, item in enumerate(line[column] or ())
+            if field.text(item) and (not field.layer.per_token or WORD.search(line["forms"][n]))
         ]
     values = [holder[key] for holder, key in places]
     spoil: Callable[[Any, Random], Any] = partial(_another, field, values)

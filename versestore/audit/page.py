@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from versestore.annotation.corrections.notation import VOWELS, hint, spellings
-from versestore.audit.entries import Entry, syllable_counts
+from versestore.annotation.corrections.notation import VOWELS, digit_counts, hint, spellings
+from versestore.audit.entries import Entry
 from versestore.audit.sheets import COLUMNS, REVIEW, csv_cells
 from versestore.audit.verdicts import MISREAD_UTF8, SPREADSHEET_ERROR
 from versestore.pages.rendering import environment
@@ -56,7 +56,8 @@ def write_page(store: Store, path: Path, entries: Sequence[Entry]) -> None:
                 "line": entry.item.line_no,
                 "lastLine": end,
                 "lineCount": len(entry.item.poem),
-                "span": entry.item.span if entry.audit.field.per_token else None,
+                "span": entry.item.span if entry.audit.field.per_part else None,
+                "digitCounts": digit_counts(entry.item.text, entry.item.value),
                 "cells": csv_cells(entry),
             }
             | {name: entry.row[name] for name in ("layer", "word", "value")}
@@ -73,6 +74,7 @@ def _field(field: Field) -> dict[str, Any]:
         "unit": field.layer.unit,
         "type": column.type,
         "notation": column.notation,
+        "signs": column.signs,
         "allowsNone": column.allows_none,
         "choices": ["yes", "no"] if column.type == "boolean" else list(column.values),
         "spellings": list(spellings(column).items()),
@@ -83,16 +85,14 @@ def _field(field: Field) -> dict[str, Any]:
 
 
 def _line(line: Line) -> dict[str, Any]:
-    """A line cut into its tokens and the gaps between them: the text, start and syllable count of each."""
-    text, pieces, end = line["text"], [], 0
-    for (start, stop), count in zip(token_spans(text, line.get("forms")), syllable_counts(line), strict=True):
-        pieces += [(text[end:start], end, 0), (text[start:stop], start, count)]
-        end = stop
-    pieces.append((text[end:], end, 0))
+    """A line with where its tokens and syllables stand."""
     return {
         "no": line["line_no"],
         "stanza": line.get("stanza_no"),
-        "pieces": [piece for piece in pieces if piece[0]],
+        "text": line["text"],
+        "tokens": token_spans(line["text"], line.get("forms")),
+        "syllables": list(zip(line.get("syllable_starts") or (), line.get("syllable_ends") or (), strict=False)),
+        "places": line.get("nucleus_places"),
         "digits": line.get("digits"),
         "group": line.get("group"),
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from versestore.errors import VersestoreError
-from versestore.layers import TOKENS
+from versestore.layers import SYLLABLES, TOKENS
 from versestore.store import Store, quote_text
 from versestore.store.fields import Field, Values, by_poem
 from versestore.store.results import CORPUS_RUN, EDITED_RUN, among
@@ -57,16 +57,27 @@ def run_names(store: Store, held: str, poems: str = "true") -> list[str]:
 def raw_lines(field: Field, poems: str, held: str | None = None) -> str:
     """A query for the lines of the poems that meet a condition, with the field's raw column and the forms it counts.
 
-    `held` is a query for results, by default those in use.
+    `held` is a query for results, by default those in use. The `forms` of syllables are their letters.
     """
     held = held or results(field)
+    offsets = "syllable_starts, syllable_ends"
     lines = f"""
-        SELECT poem_id, line_no, stanza_no, text, "{field.column}"
+        SELECT poem_id, line_no, stanza_no, text, "{field.column}" {f", {offsets}" * (field.layer.name == SYLLABLES)}
         FROM (FROM _lines WHERE {poems})
         JOIN (FROM {field.layer.table} SEMI JOIN {held} USING (poem_id, run_id) WHERE {poems}) USING (poem_id, line_no)
     """
-    if not field.per_token:
+    if not field.per_part:
         return f"({lines})"
+    if field.layer.unit == "syllable":
+        if field.layer.name != SYLLABLES:
+            placed = f"SELECT poem_id, line_no, {offsets} FROM layer_{SYLLABLES} WHERE {poems}"
+            lines = f"FROM ({lines}) JOIN ({placed}) USING (poem_id, line_no)"
+        column = f'"{field.column}"'
+        return f"""(
+            SELECT * REPLACE (if(len({column}) = len(syllable_starts), {column}, NULL) AS {column}),
+                   [text[span[1] + 1:span[2]] FOR span IN list_zip({offsets})] AS forms
+            FROM ({lines})
+        )"""
     # A corpus's values count its own tokens, and a tagger's count those in use.
     counted = f"""
         SELECT poem_id, CASE WHEN r.run_id = {CORPUS_RUN} THEN r.run_id ELSE t.run_id END AS run_id

@@ -18,7 +18,8 @@ from versestore.store.fields import Field, Span, fields_of
 class Label:
     """One reviewer's verdict on an item."""
 
-    ok: bool
+    ok: bool | None
+    """None for a note with no verdict."""
     correction: str | None = None
     note: str | None = None
     review: str | None = field(default=None, compare=False)
@@ -43,6 +44,8 @@ class Item:
     unit: int
     labels: dict[str, Label] = field(default_factory=dict)
     """By reviewer, the latest last."""
+    remarks: dict[str, Label] = field(default_factory=dict)
+    """The same for notes with no verdict, which count toward nothing."""
     agreed_at: datetime = datetime.min
     """When the agreed value became what it is."""
     affirmed_at: datetime = datetime.min
@@ -62,8 +65,14 @@ class Item:
 
     def set_label(self, reviewer: str, label: Label | None) -> None:
         self.labels.pop(reviewer, None)
+        self.remarks.pop(reviewer, None)
         if label:
-            self.labels[reviewer] = label
+            (self.remarks if label.ok is None else self.labels)[reviewer] = label
+
+    @property
+    def said(self) -> dict[str, Label]:
+        """The remarks, and then the verdicts."""
+        return self.remarks | self.labels
 
     def supporters(self) -> list[str]:
         """The reviewers who gave the agreed value or, if there is none, those who gave no value."""
@@ -164,8 +173,8 @@ def read_audits(store: Store, ids: Iterable[int] = ()) -> list[Audit]:
     for (audit_id, item_no, time), together in groupby(labels, itemgetter(0)):
         item = audits[audit_id].items[item_no]
         agreed, voices = item.agreed(), len(item.supporters())
-        for _, reviewer, ok, *rest in together:
-            item.set_label(reviewer, None if ok is None else Label(ok, *rest))
+        for _, reviewer, ok, correction, note, review in together:
+            item.set_label(reviewer, None if ok is None and not note else Label(ok, correction, note, review))
         if item.agreed() != agreed:
             item.agreed_at = time
         if item.agreed() != agreed or len(item.supporters()) > voices:

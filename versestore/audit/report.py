@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from versestore.audit.agreement import finer_measures, finer_parts, kappa, reviewer_pairs
+from versestore.audit.agreement import finer_measures, finer_parts, kappa, reviewer_pairs, same_values
 from versestore.audit.errors import Mistake, commonest
 from versestore.audit.intervals import Count, estimate
 from versestore.audit.pools import Pool, read_pools, rescored
@@ -82,7 +82,7 @@ def _pools(store: Store, audits: Sequence[int], run: str | int | None) -> list[P
 
 def _measures(audit: Audit, poem_ids: set[int]) -> Iterator[dict[str, Any]]:
     name, reviewed = audit.field.name, audit.reviewed
-    parts = [{name: (fmean(label.ok for label in item.labels.values()), 1.0)} for item in reviewed]
+    parts = [{name: (fmean(bool(label.ok) for label in item.labels.values()), 1.0)} for item in reviewed]
     measures = [name]
     if audit.field.declared.at_line_end:
         measures.append(f"{name}_line_end")
@@ -152,7 +152,11 @@ def audit_errors(
 
 
 def audit_agreement(store: StoreLike, *, audits: Sequence[int] = (), items: bool = False) -> pa.Table:
-    """Cohen's kappa of each two reviewers of an audit or, with `items`, the verdicts on items where they differ."""
+    """How far each two reviewers of an audit agree or, with `items`, the verdicts on items where they differ.
+
+    `agreement` and Cohen's `kappa` are on right or wrong. `value_agreement` is the share of the `values` items to which
+    both give the same value; that leaves out those which both call wrong unless both correct them.
+    """
     with open_store(store) as opened:
         found = read_audits(opened, audits)
         if items:
@@ -164,11 +168,15 @@ def audit_agreement(store: StoreLike, *, audits: Sequence[int] = (), items: bool
                 QUALIFY count(DISTINCT verdict) OVER same > 1 OR count(DISTINCT correction) OVER same > 1
                 ORDER BY audit, item, reviewer
             """)
-    rows = [
-        (audit.audit_id, audit.field.name, *names, len(pair), fmean(a == b for a, b in pair), kappa(pair))
-        for audit in found
-        for names, pair in sorted(reviewer_pairs(audit.reviewed).items())
-    ]
+    rows = []
+    for audit in found:
+        for names, pair in sorted(reviewer_pairs(audit.reviewed).items()):
+            same = same_values(audit.field, pair)
+            on_verdicts = len(pair), fmean(a.ok == b.ok for a, b in pair), kappa(pair)
+            rows.append(
+                (audit.audit_id, audit.field.name, *names, *on_verdicts, len(same), fmean(same) if same else None)
+            )
     schema = {"audit": pa.int32(), "layer": pa.string(), "reviewer": pa.string(), "other": pa.string()}
     schema |= {"items": pa.int64(), "agreement": pa.float64(), "kappa": pa.float64()}
+    schema |= {"values": pa.int64(), "value_agreement": pa.float64()}
     return pa.Table.from_pylist([dict(zip(schema, row, strict=True)) for row in rows], pa.schema(schema))

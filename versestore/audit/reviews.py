@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from itertools import count
 from typing import NamedTuple
 
-from versestore.audit.records import Audit, Verdict
+from versestore.audit.records import Audit, Label, Verdict
+from versestore.errors import VersestoreError
 from versestore.store import Store
 
 ANONYMOUS = "anonymous"
@@ -37,10 +38,11 @@ class _Known(NamedTuple):
 
 def changes(store: Store, review: Review, audits: Sequence[Audit], reviewer: str | None) -> tuple[str, list[Verdict]]:
     """The name under which a review stands, and the labels to set and withdraw. Notes it as imported."""
+    author = review.signed
     if not review.saved_at:
         review, reviewer = replace(review, signed=reviewer or review.signed or ANONYMOUS), None
     known = {row[0]: _Known(*row[1:]) for row in store.rows("SELECT review, saved_at, signed, reviewer FROM _reviews")}
-    review = _told_apart(review, known, reviewer or review.signed)
+    review = _told_apart(review, known, reviewer)
     last = known.get(review.id)
     if last and review.saved_at and review.saved_at < last.saved_at:
         log.warning("A newer download of %s's review was imported before, so this one changes nothing.", last.reviewer)
@@ -52,65 +54,89 @@ def changes(store: Store, review: Review, audits: Sequence[Audit], reviewer: str
     store.db.execute("INSERT INTO _reviews VALUES (?, ?, ?, ?)", [review.id, saved_at, review.signed, name])
 
     own = [verdict for verdict in standing(audits) if verdict.label and verdict.label.review == review.id]
-    filled = {verdict.key for verdict in review.verdicts if verdict.label}
+    rows = {verdict.key: verdict.label for verdict in review.verdicts}
+    filled = {key for key, label in rows.items() if label}
     if not review.saved_at and filled and filled.isdisjoint(verdict.key for verdict in own):
         own = []  # a fresh sheet under the old one's name goes on with the work, and takes nothing back
-    found = list(renamed([verdict for verdict in own if verdict.reviewer != name], name))
-    if found:
+    # Only a name says that the same person is speaking: a page or a file may have changed hands.
+    if last and (name != last.reviewer or not (reviewer or review.signed)):
+        _refuse_to_overwrite(last.reviewer, [one for one in own if _reverses(rows.get(one.key, one.label), one.label)])
+    if found := list(renamed([verdict for verdict in own if verdict.reviewer != name], name)):
         log.info("The earlier verdicts of this review now stand under the name %s.", name)
-    blank = {verdict.key for verdict in review.verdicts} - filled
-    cleared = [replace(verdict, reviewer=name, label=None) for verdict in own if verdict.key in blank]
+    cleared = [replace(verdict, reviewer=name, label=None) for verdict in own if not rows.get(verdict.key, True)]
     if cleared:
         log.info("Verdicts by %s that are blank now, and are withdrawn: %d.", name, len(cleared))
     newer = {key for key, other in known.items() if review.saved_at and other.saved_at > saved_at}
-    return name, [*found, *cleared, *_given(review, name, newer)]
+    is_theirs = name != ANONYMOUS and (not author or _same_person(author, name) or bool(last and last.reviewer == name))
+    return name, [*found, *cleared, *_given(review, name, newer, is_theirs)]
 
 
-def _told_apart(review: Review, known: dict[str, _Known], name: str) -> Review:
-    """A new name on the page makes a review newer. Any other new name marks another person's copy of the file."""
+def _same_person(name: str, other: str) -> bool:
+    """Whether one name only adds words to the other, as a surname does. The page judges alike, in review.js."""
+    shorter, longer = sorted((set(name.lower().split()), set(other.lower().split())), key=len)
+    return bool(shorter) and shorter <= longer and not any(map(str.isdigit, "".join(longer - shorter)))
+
+
+def _told_apart(review: Review, known: dict[str, _Known], reviewer: str | None) -> Review:
+    """A new name is a new review, unless it is the first that the review has, or the old one filled out on the page."""
+    name = reviewer or review.signed
     copy, last = replace(review, id=f"{review.id} {name}"), known.get(review.id)
     if copy.id in known:
         return copy
-    if not last or last.reviewer.startswith(ANONYMOUS) or review.saved_at not in (None, last.saved_at):
+    if not last or name in ("", last.signed, last.reviewer):
         return review
-    return review if name in ("", last.signed, last.reviewer) else copy
+    if review.saved_at and review.saved_at < last.saved_at and not (review.signed or last.signed):
+        return copy
+    filled_out = review.saved_at not in (None, last.saved_at) and not reviewer and _same_person(name, last.signed)
+    return review if filled_out or last.reviewer.startswith(ANONYMOUS) else copy
 
 
-def _given(review: Review, name: str, newer: set[str]) -> Iterator[Verdict]:
-    """The review's labels, except where a newer review under the same name has one."""
-    kept = replaced = 0
-    for verdict in review.verdicts:
-        if verdict.label:
-            old = verdict.item.labels.get(name)
-            differs = bool(old and old != verdict.label and old.review != review.id)
-            if old and old.review in newer:
-                kept += differs
-                continue
-            replaced += differs
-            yield replace(verdict, reviewer=name, label=replace(verdict.label, review=review.id))
-    if kept:
-        log.warning("Verdicts that stay as they are, because %s gave them later than these: %d.", name, kept)
-    if replaced:
-        log.warning(
-            "Verdicts by %s from another sheet that this one replaced: %d. If it is another person's, import it "
-            "with --reviewer NAME, and then the earlier sheet again.",
-            name,
-            replaced,
+def _reverses(new: Label | None, old: Label | None) -> bool:
+    return bool(old and old.ok is not None and (not new or (new.ok, new.correction) != (old.ok, old.correction)))
+
+
+def _refuse_to_overwrite(name: str, lost: Sequence[Verdict]) -> None:
+    if lost:
+        raise VersestoreError(
+            f"Nothing was imported: the sheet would change or withdraw {len(lost)} of the verdicts that stand under "
+            f"the name {name}, and may be another person's. Give those verdicts their reviewer's name, if they lack "
+            f'it, with `versestore audit rename STORE "{name}" NAME`. Then import the sheet with --reviewer and the '
+            "name of whoever filled it."
         )
 
 
+def _given(review: Review, name: str, newer: set[str], is_theirs: bool) -> Iterator[Verdict]:
+    """The review's labels, except where a newer review under the same name has one."""
+    kept, replaced = 0, []
+    for verdict in review.verdicts:
+        if verdict.label:
+            old = verdict.item.labels.get(name)
+            differs = bool(old and old.review != review.id and _reverses(verdict.label, old))
+            if old and (old.review in newer or (differs and verdict.label.ok is None)):
+                kept += differs
+                continue
+            replaced += [verdict] * differs
+            yield replace(verdict, reviewer=name, label=replace(verdict.label, review=review.id))
+    if not is_theirs:
+        _refuse_to_overwrite(name, replaced)
+    if kept:
+        log.warning("Verdicts that stay as they are, because %s gave them in a later or fuller sheet: %d.", name, kept)
+    if replaced:
+        log.warning("Verdicts by %s from another sheet that this one replaced: %d.", name, len(replaced))
+
+
 def standing(audits: Sequence[Audit]) -> Iterator[Verdict]:
-    """Every label that counts."""
+    """Every label that has not been replaced or withdrawn."""
     for audit in audits:
-        for item in audit.reviewed:
-            yield from (Verdict(audit, item, reviewer, label) for reviewer, label in item.labels.items())
+        for item in audit.items.values():
+            yield from (Verdict(audit, item, reviewer, label) for reviewer, label in item.said.items())
 
 
 def renamed(verdicts: Sequence[Verdict], name: str) -> Iterator[Verdict]:
     """What moves these labels to another name. Where that name has a later label, that one stays."""
     for verdict in verdicts:
         yield replace(verdict, label=None)
-        order = list(verdict.item.labels)
+        order = list(verdict.item.said)
         if name not in order[order.index(verdict.reviewer) :]:
             yield replace(verdict, reviewer=name)
 

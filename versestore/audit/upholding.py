@@ -8,7 +8,6 @@ from datetime import datetime
 from versestore.annotation.corrections.log import Correction, record
 from versestore.annotation.pipeline.annotate import renew
 from versestore.audit.records import Audit, read_audits
-from versestore.layers import TOKENS
 from versestore.store import Store
 from versestore.store.anchors import present_lines, renumbered
 from versestore.store.corrections import placed_corrections
@@ -41,14 +40,14 @@ def _contradicted(store: Store, field: Field, audits: Sequence[Audit]) -> Iterat
         SELECT poem_id FROM sources WHERE layer = '{field.layer.name}' AND NOT stale
         AND {among(item.poem_id for audit in audits for item in audit.reviewed)}
     """)
-    poems = by_poem(read_lines(store, (row[0] for row in current), list({TOKENS, field.layer.name})).to_pylist())
+    poems = by_poem(read_lines(store, (row[0] for row in current), [*field.basis, field.layer.name]).to_pylist())
     shown, moves = {poem_id: Values(field, lines) for poem_id, lines in poems.items()}, present_lines(store, poems)
 
     def places(poem_id: int, line_no: int, span: Span, value: str | None) -> list[object]:
         """All that a statement about this value settles."""
         if field.notation == "group":
             return [(poem_id, number) for number in (line_no, *line_numbers(value or ""))]
-        return [(poem_id, field.sharing(poems[poem_id], line_no)[0]["line_no"], field.per_token and span)]
+        return [(poem_id, field.sharing(poems[poem_id], line_no)[0]["line_no"], field.per_part and span)]
 
     spoken: dict[object, datetime] = defaultdict(lambda: datetime.min)
     made = dict(store.rows("SELECT correction_id, made_at FROM _corrections"))

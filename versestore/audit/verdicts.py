@@ -54,9 +54,9 @@ def read_reviews(path: Path, audits: Sequence[Audit], *, one_person: bool) -> li
             signed = row["reviewer"] or fallback
             own = people[row.stamp, fallback if one_person else " ".join(signed.split())]
             first, earlier = own.setdefault(verdict.key, (row, verdict))
-            if not earlier.label:
+            if not earlier.label or (earlier.label.ok is None and verdict.label):
                 own[verdict.key] = row, verdict
-            elif verdict.label not in (None, earlier.label):
+            elif row.verdict and verdict.label != earlier.label:
                 raise VersestoreError(f"row {first.number} judges the same item differently.")
         except VersestoreError as error:
             on_page = f"item {row.number - 1} of the page, " if row.stamp else ""
@@ -151,7 +151,7 @@ def _label(row: Row, audit: Audit, item: Item, letters: set[str] | None) -> Labe
     if verdict not in ("ok", "wrong", ""):
         raise VersestoreError(f"the verdict is {row['verdict']!r}. Write ok or wrong, or leave it blank.")
     if not typed:
-        return Label(verdict == "ok", None, note) if verdict else None
+        return Label(verdict == "ok" if verdict else None, None, note) if verdict or note else None
     if not verdict:
         raise VersestoreError("there is a correction but no verdict. Write wrong, or clear the correction.")
     if SPREADSHEET_ERROR.fullmatch(typed):

@@ -18,7 +18,7 @@ def metre_words(code: str) -> str:
     """`I5` is "iambic pentameter", and `I5f` the same "with a feminine ending"."""
     found = re.fullmatch(r"(?:(An|Dk|[ITDAS])([1-9]\d?)|(F|hexameter|pentameter))([mfd]?)", code)
     if not found:
-        return code
+        return code.replace("-", " ")
     foot, count, other, ending = found.groups()
     if other:
         name = _METRES[other]

@@ -3,7 +3,6 @@ const NONE = "none";
 
 const fieldOf = (item) => fields[item.layer];
 const lineOf = (item) => poems[item.poem].lines.find((line) => line.no === item.line);
-const textOf = (line) => line.pieces.map(([piece]) => piece).join("");
 const numbersIn = (text) => (text.match(/\d+/g) ?? []).map(Number);
 const groupValue = (numbers) => [...new Set(numbers)].sort((a, b) => a - b).join(" ") || NONE;
 const tidied = (typed) => typed.normalize("NFC").replace(/[\s\x1c-\x1f\x85]+/g, " ").replace(/^[ \u200b]+|[ \u200b]+$/g, "");
@@ -30,13 +29,13 @@ function isPhoneme(text) {
 
 // Each gives the value that a text means, or nothing.
 const READERS = {
-  digits(text) {
+  digits(text, { digitCounts: [fewest, most] }) {
     const digits = text.replace(/[ '’]/g, "").replaceAll("+", "1").replaceAll("-", "0");
-    return /^[01]+$/.test(digits) && text !== "-" && digits;
+    return /^[01]+$/.test(digits) && text !== "-" && digits.length >= fewest && digits.length <= most && digits;
   },
   tokens(text, item) {
     const letters = (words) => words.replace(/[^\p{L}\p{N}]/gu, "");
-    const line = textOf(lineOf(item));
+    const line = lineOf(item).text;
     return tokenSpans(line, text.split(" ")).every(Boolean) && letters(text) === letters(line) && text;
   },
   phonemes(typed, item) {
@@ -64,7 +63,7 @@ const READERS = {
 function parsed(item, typed) {
   const text = tidied(typed);
   if (text === tidied(item.value)) return item.value;
-  const line = textOf(lineOf(item));
+  const line = lineOf(item).text;
   const misread = (text.match(new RegExp(rules.misread, "gu")) ?? []).some((found) => [...found].some((char) => !line.includes(char)));
   if (!text || misread || new RegExp(`^(${rules.error})$`).test(text)) return null;
   if (fieldOf(item).allowsNone && text.toLowerCase() === NONE) return NONE;

@@ -2,9 +2,10 @@
 const MOST_CHOICES = 24;
 let review, state, place, cursor;
 let draft = null; // what is typed for this item but not yet in the log
-let previousPerson = null; // the review that was open until a new name started another
+let afresh = false; // "Start again" was pressed, so even a known name gets a new review
 let arrived = true; // nothing was done since the review was opened
 
+const styled = (tag, className, ...children) => make(tag, { className }, ...children);
 const current = () => items[place];
 const row = (item = current()) => rowOf(state, item);
 const hasDigits = (item) => fieldOf(item).notation === "digits";
@@ -19,7 +20,7 @@ function change(edit) {
 }
 
 function act(action) {
-  [previousPerson, arrived] = [null, false];
+  arrived = false;
   change(({ log }) => {
     // A note is one action, however many keys it took.
     if (action.act === "note" && log.at(-1)?.act === "note" && log.at(-1).key === current().key) log.pop();
@@ -33,21 +34,26 @@ function openReview(other) {
   noteOpen(review);
   const kept = load(`place/${review.id}`);
   element("reviewer").value = review.name;
+  element("welcome").hidden = Boolean(review.name);
+  element("work").hidden = element("download").disabled = !review.name;
   show(Math.max(items.indexOf(itemByKey.get(kept?.key)), 0), kept?.draft);
+  if (!review.name) element("reviewer").focus();
 }
 
-// A new name over someone's verdicts starts another person's review, and never relabels theirs unasked.
+// Whether one name only adds words to the other, as a surname does. The import judges alike, in reviews.py.
+function samePerson(...names) {
+  const [shorter, longer] = names.map((name) => name.toLowerCase().split(" ")).sort((a, b) => a.length - b.length);
+  return shorter.every((word) => longer.includes(word)) && !longer.some((word) => /\d/.test(word) && !shorter.includes(word));
+}
+
+// A new name is a new review, so nobody's verdicts pass to another person.
 function sign() {
   const typed = tidied(element("reviewer").value);
-  if (typed === review.name) return;
-  const theirs = reviews().find((other) => other.id !== review.id && typed && other.log.length && other.name.toLowerCase() === typed.toLowerCase());
-  const taken = review.name && review.log.length && typed.toLowerCase() !== review.name.toLowerCase();
-  if (theirs || taken) {
-    previousPerson = review.log.length ? review : null;
-    return openReview(theirs ?? changed(newReview(typed), () => {}));
-  }
-  change((own) => (own.name = typed));
-  drawPeople();
+  if (!typed || typed === review.name) return void (element("reviewer").value = review.name);
+  const theirs = !afresh && reviews().findLast((other) => other.log.length && other.name.toLowerCase() === typed.toLowerCase());
+  const stays = !review.name || !review.log.length || samePerson(typed, review.name);
+  afresh = false;
+  openReview(theirs && theirs.id !== review.id ? theirs : changed(stays ? review : newReview(), (own) => (own.name = typed)));
 }
 
 function button(label, action, className = "") {
@@ -55,17 +61,9 @@ function button(label, action, className = "") {
 }
 
 function drawPeople() {
-  const [person, name] = [previousPerson, review.name];
-  const others = review.log.length ? [person] : reviews().filter((other) => other.id !== review.id && reviewed(other));
-  const resume = (other) => () => {
-    previousPerson = null;
-    openReview(other);
-  };
-  const offers = others.filter(Boolean).map((other) => button(`Go on with ${whose(other)} (${reviewed(other)} reviewed)`, resume(other)));
-  if (person && name && !review.log.length) {
-    offers.push(button(`I am ${person.name}: change my name to ${name}`, () => resume(changed(person, (own) => (own.name = name)))()));
-  }
-  if (arrived && review.log.length) offers.push(button("I am someone else", resume(newReview())));
+  const others = review.log.length ? [] : reviews().filter((other) => other.id !== review.id && reviewed(other));
+  const offers = others.map((other) => button(`Go on with ${whose(other)} (${reviewed(other)} reviewed)`, () => openReview(other)));
+  if (arrived && review.log.length) offers.push(button("I am someone else", () => openReview(newReview())));
   const heading = review.log.length ? `This is ${whose(review)}.` : "This is a new review.";
   element("people").replaceChildren(...(offers.length ? [heading, ...offers] : []));
 }
@@ -80,13 +78,22 @@ function rhymeNumbers(item) {
   return firsts.map((first) => order.indexOf(first));
 }
 
+// A line's row. `rhyme` is the number of its group from 0, or -1.
+function verseRow(line, above, rhyme, marks) {
+  const letter = styled("span", "letter", rhyme < 0 ? "" : String.fromCharCode(65 + (rhyme % 26)));
+  if (rhyme >= 0) letter.style.background = `hsl(${(rhyme * 137.5 + 200) % 360} 65% 80%)`;
+  const row = styled("div", "line", styled("span", "number", String(line.no)), letter, scannedLine(line.text, { places: line.places, ...marks }));
+  row.classList.toggle("apart", Boolean(above) && (above.stanza !== line.stanza || above.no !== line.no - 1));
+  return row;
+}
+
 function drawPoem(item, answer) {
   const poem = poems[item.poem];
   const rhymes = rhymeNumbers(item);
   const rows = poem.lines.map((line, n) => {
     const own = line.no >= item.line && line.no <= item.lastLine;
     const digits = digitsIn(own && hasDigits(item) ? answer : line.digits);
-    const made = verseLine(line, poem.lines[n - 1], { digits, span: own && item.span, rhyme: rhymes[n] });
+    const made = verseRow(line, poem.lines[n - 1], rhymes[n], { digits, signs: own ? fieldOf(item).signs : "×/", span: own && item.span });
     made.classList.toggle("current", own);
     made.classList.toggle("partner", isGroup(item) && numbersIn(answer).includes(line.no));
     made.classList.toggle("cursor", isGroup(item) && n === cursor);
@@ -99,24 +106,25 @@ function drawPoem(item, answer) {
 
 function drawButtons(item, answer) {
   const digits = hasDigits(item) ? digitsIn(answer) : "";
-  const words = (shared(lineOf(item), digits) ?? [{ text: "", from: 0, digits }]).filter((word) => word.digits);
+  const { text, syllables } = lineOf(item), letters = [...text];
+  const spelt = (n) => (syllables.length === digits.length ? letters.slice(...syllables[n]).join("") : "") || "\u00a0";
   const syllable = (digit, n) => button(digit, () => toggle(n), `${digit === "1" ? "strong" : ""} ${n === cursor ? "cursor" : ""}`);
-  element("digits").replaceChildren(
-    ...words.map((word) => styled("span", "", word.text, styled("span", "", ...[...word.digits].map((digit, n) => syllable(digit, word.from + n))))),
-  );
+  const opensWord = (n) => syllables.length === digits.length && n && syllables[n][0] > syllables[n - 1][1];
+  element("digits").replaceChildren(...[...digits].map((digit, n) => styled("span", opensWord(n) ? "opens" : "", spelt(n), syllable(digit, n))));
   const { choices, allowsNone } = fieldOf(item);
   const offered = choices.length && choices.length <= MOST_CHOICES ? [...choices, ...(allowsNone ? [NONE] : [])] : [];
   element("choices").replaceChildren(...offered.map((choice) => button(choice, () => edit(choice), choice === answer ? "strong" : "")));
 }
 
-// Whether a word is no longer one token, in the store or by this reviewer's answer.
+// Whether a word or syllable is now cut differently, in the store or by this reviewer's answer.
 function isRecut(word) {
   const cutting = items.find((other) => fieldOf(other).notation === "tokens" && other.poem === word.poem && other.line === word.line);
   const line = lineOf(word);
   const spans = cutting && row(cutting).answer !== "-"
-    ? tokenSpans(textOf(line), row(cutting).answer.split(" "))
-    : line.pieces.map(([text, start]) => [start, start + [...text].length]);
-  return (cutting || line.stanza) && !spans.some((span) => String(span) === String(word.span));
+    ? tokenSpans(line.text, row(cutting).answer.split(" "))
+    : line.tokens;
+  const parts = fieldOf(word).unit === "syllable" ? line.syllables : spans;
+  return (cutting || line.stanza) && !parts.some((span) => String(span) === String(word.span));
 }
 
 function caution(item, { answer, verdict }) {
@@ -134,11 +142,15 @@ function caution(item, { answer, verdict }) {
 function drawHint() {
   const item = current();
   const refused = draft !== null && parsed(item, draft) === null;
-  const limit = isGroup(item) ? ` The poem has ${item.lineCount} lines.` : "";
+  const limit = isGroup(item) ? ` The poem has ${item.lineCount} lines.` : hasDigits(item) ? ` The line can have ${item.digitCounts.join(" to ")} syllables.` : "";
   const advice = `Write ${fieldOf(item).hint}.`;
   element("hint").className = refused ? "faint wrong" : "faint";
   element("hint").textContent = refused && tidied(draft) ? `“${draft}” will not do. ${advice}${limit} Esc puts the value back.` : advice;
   element("answer").setAttribute("aria-invalid", refused);
+  const cuts = fieldOf(item).notation === "tokens" ? tidied(draft ?? row().answer).split(" ") : [];
+  element("cuts").replaceChildren(...cuts.map((token) => styled("span", "", token)));
+  element("answer").style.height = "auto";
+  element("answer").style.height = `${element("answer").scrollHeight + 2}px`;
   element("accepting").textContent = draft === null && isJustWrong() ? "Keep" : "Accept";
 }
 
@@ -152,13 +164,13 @@ function draw() {
   drawPeople();
   drawPoem(item, answer);
   drawButtons(item, answer);
+  element("answer").value = draft ?? answer;
   drawHint();
   Object.assign(element("progress"), { max: items.length, value: done });
   element("count").textContent = done < items.length ? `${done} of ${items.length} reviewed` : `All ${done} reviewed. Download the sheet.`;
   element("position").textContent = `Item ${place + 1} of ${items.length}`;
   element("question").textContent = `${item.layer} of ${item.word ? `“${item.word}” in ` : ""}${unit}`;
   element("meaning").textContent = fieldOf(item).meaning;
-  element("answer").value = draft ?? answer;
   element("note").value = note;
   const wrong = correction ? `Wrong: corrected from ${item.value}` : "Wrong, with no correction";
   Object.assign(element("verdict"), { className: verdict, textContent: { ok: "Right", wrong }[verdict] ?? "Not reviewed" });
@@ -251,9 +263,8 @@ function undo() {
 }
 
 function restart() {
-  if (!confirm("Clear every verdict and note of this review? Undo brings them back.")) return;
-  act({ act: "restart" });
-  show(0);
+  afresh = true;
+  openReview(newReview());
 }
 
 function jump() {
@@ -265,9 +276,11 @@ function jump() {
 function download() {
   if (!settled()) return;
   draw();
+  element("problem").textContent = review.log.length ? "" : `There is nothing to download yet in ${whose(review)}.`;
+  if (!review.log.length) return;
   const local = new Date(review.time - new Date(review.time).getTimezoneOffset() * 60_000);
   const time = local.toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "");
-  const who = review.name.replace(/[^\p{L}\p{N}]+/gu, "-") || "unnamed";
+  const who = review.name.replace(/[^\p{L}\p{N}]+/gu, "-");
   saveFile(`${name}-${who}-${time}.csv`, "text/csv", `\ufeff${sheet(review)}`);
 }
 
@@ -291,13 +304,14 @@ const KEYS = {
 
 document.addEventListener("keydown", (event) => {
   const { target } = event;
-  const key = event.key?.toLowerCase();
+  // Where the keyboard writes another alphabet, a letter's shortcut is the key in its place.
+  const key = ((/^[^\0-\x7f]$/.test(event.key) && /^Key(.)$/.exec(event.code)?.[1]) || event.key)?.toLowerCase();
   if (event.altKey || event.isComposing || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
-  if (target.tagName === "INPUT") {
-    if (key === "enter" && target.id === "answer") return accept();
+  if (target.matches("input, textarea")) {
+    if (key === "enter" && target.id === "answer") return event.preventDefault(), accept();
     if (key === "escape" && target.id === "answer") show(place);
-    if (key === "enter" || key === "escape") target.blur();
-  } else if (Object.hasOwn(KEYS, key) && !(target.tagName === "BUTTON" && (key === "enter" || key === " "))) {
+    if ((key === "enter" || key === "escape") && (review.name || tidied(target.value))) target.blur();
+  } else if (review.name && Object.hasOwn(KEYS, key) && !(target.tagName === "BUTTON" && (key === "enter" || key === " "))) {
     event.preventDefault();
     if (!event.repeat || key.startsWith("arrow")) KEYS[key](); // a held Enter would pass items unseen
   }

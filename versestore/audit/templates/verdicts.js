@@ -1,7 +1,7 @@
 // A review is a log of one person's actions, and the verdicts follow from it. An action is one of:
 //   {act: "edit" | "accept", key, answer}   the right value of an item
 //   {act: "reject" | "clear", key}          it is wrong, with no correction; it has no verdict after all
-//   {act: "note", key, text}   {act: "restart"}   {act: "undo"}
+//   {act: "note", key, text}   {act: "undo"}   {act: "restart"}, which a browser may have kept from an older page
 const itemByKey = new Map(items.map((item) => [item.key, item]));
 const isGroup = (item) => fieldOf(item).notation === "group";
 

@@ -1,5 +1,6 @@
 // A table with data-tools can be sorted, searched and saved. Its value is the language that names sort by.
 // <th data-filter> adds a menu of that column's values, and <td data-sort> gives a cell another value to sort by.
+// A CSV has a cell's data-value in place of its text, its <small> in a column named by <th data-note>, the hidden columns, and none that is .drawn.
 const make = (tag, properties = {}, ...children) => {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
@@ -33,7 +34,7 @@ function addTools(table) {
   const text = (row, at) => row.cells[at]?.textContent.trim() ?? "";
   const plain = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   const search = make("input", { type: "search", placeholder: "Search", ariaLabel: "Search this table" });
-  const count = make("span", { role: "status" }), more = make("button", { type: "button" });
+  const count = make("span", { role: "status" }), more = make("button", { type: "button" }), filtered = make("p", { className: "filtered" });
   let limit = rows.length > 2 * FIRST_ROWS ? FIRST_ROWS : Infinity;
 
   const menus = heads.flatMap(({ cell, label }, at) => {
@@ -52,6 +53,8 @@ function addTools(table) {
       row.classList.toggle("beyond", !row.hidden && ++found > limit);
     }
     count.textContent = found < rows.length ? `${found} of ${rows.length}` : "";
+    const filters = [...(words.length ? [`“${search.value.trim()}”`] : []), ...menus.filter(({ menu }) => menu.value).map(({ at, menu }) => `${heads[at].label}: ${menu.value}`)];
+    filtered.textContent = found < rows.length ? `Only ${found} of ${rows.length} rows are shown: those with ${filters.join(" and ")}.` : "";
     more.textContent = `Show all ${found.toLocaleString("en")}`;
     more.hidden = found <= limit;
   }
@@ -74,7 +77,13 @@ function addTools(table) {
   function save() {
     // A spreadsheet would run a cell that opens like a formula.
     const quoted = (value) => `"${value.replace(/^(?![-+]?[\d.,]+%?$)(?=[-+=@])/, "'").replaceAll('"', '""')}"`;
-    const lines = [heads.map(({ label }) => label), ...[...body.rows].filter((row) => !row.hidden).map((row) => heads.map((_, at) => text(row, at)))];
+    const shown = [...body.rows].filter((row) => !row.hidden), words = (nodes) => nodes.map((node) => node.textContent).join("").replace(/\s+/g, " ").trim();
+    const columns = heads.flatMap(({ cell, label }, at) => {
+      const parts = (row, small) => [...(row.cells[at]?.childNodes ?? [])].filter((node) => (node.nodeName === "SMALL") === small);
+      const values = shown.map((row) => row.cells[at]?.dataset.value ?? words(parts(row, false))), notes = shown.map((row) => words(parts(row, true)));
+      return cell.classList.contains("drawn") ? [] : [[label, ...values], ...(notes.some(Boolean) ? [[cell.dataset.note ?? `${label}: note`, ...notes]] : [])];
+    });
+    const lines = columns[0].map((_, row) => columns.map((column) => column[row]));
     saveFile(`${table.id || "table"}.csv`, "text/csv", `\ufeff${lines.map((line) => line.map(quoted).join(",")).join("\r\n")}\r\n`);
   }
 
@@ -85,7 +94,7 @@ function addTools(table) {
   search.oninput = show;
   more.onclick = () => ((limit = Infinity), show());
   const finders = rows.length > FEW_ROWS ? [search, ...menus.map(({ menu }) => menu)] : [];
-  table.before(make("div", { className: "tools" }, ...finders, order, make("button", { type: "button", onclick: save }, "Save as CSV"), count));
+  table.before(filtered, make("div", { className: "tools" }, ...finders, order, make("button", { type: "button", onclick: save }, "Save as CSV"), count));
   table.after(more);
   show();
 }
@@ -108,13 +117,34 @@ function fitTables(holder = document) {
   }
 }
 
+// A chart that fills the page's width gets a size of its own, and its figure's data-title as a heading.
+function standalone(figure) {
+  const chart = figure.querySelector("svg"), { title } = figure.dataset;
+  if (!title) return chart;
+  const [WIDTH, HEADING] = [760, 52], height = chart.height.baseVal.value + HEADING + 8;
+  const part = (tag, attributes, ...children) => {
+    const made = document.createElementNS(chart.namespaceURI, tag);
+    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+    made.append(...children);
+    return made;
+  };
+  return part(
+    "svg", { width: WIDTH, height, viewBox: `0 0 ${WIDTH} ${height}`, "font-family": "system-ui, sans-serif" },
+    part("title", {}, title),
+    part("rect", { width: WIDTH, height, fill: "#fff" }),
+    part("text", { x: 10, y: 22, "font-size": 15, "font-weight": 700 }, title),
+    part("text", { x: 10, y: 40, "font-size": 12, fill: "#5f5f5a" }, [figure.dataset.note, document.title].filter(Boolean).join(" · ")),
+    part("svg", { x: 10, y: HEADING, width: WIDTH - 20, height: height - HEADING }, chart.cloneNode(true)),
+  );
+}
+
 function revealTarget() {
   for (let part = document.getElementById(location.hash.slice(1)); (part = part?.closest("details")); part = part.parentElement) part.open = true;
 }
 
 document.querySelectorAll("table[data-tools]").forEach(addTools);
 for (const button of document.querySelectorAll("button[data-file]")) {
-  button.onclick = () => saveFile(button.dataset.file, "image/svg+xml", new XMLSerializer().serializeToString(button.closest("figure").querySelector("svg")));
+  button.onclick = () => saveFile(button.dataset.file, "image/svg+xml", new XMLSerializer().serializeToString(standalone(button.closest("figure"))));
 }
 revealTarget();
 fitTables();
