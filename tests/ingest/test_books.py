@@ -199,7 +199,11 @@ def test_aphorisms_among_epigrams_are_prose(book):
 def test_subtitles_epigraphs_notes_and_line_numbers(book):
     text = f"The Weir\n\nA Winter Piece\n\n“Water is slow.”\n\n{WEIR}\n{HERON}\n\n[1] Of horn."
     (poem,), aside = book(text.replace("lantern", "lantern[1]").replace("reeds", "reeds      5"))
-    assert (poem.title, poem.meta, aside) == ("The Weir", {"subtitle": "A Winter Piece"}, {"epigraph", "note", "note mark"})
+    assert (poem.title, poem.meta, aside) == (
+        "The Weir",
+        {"subtitle": "A Winter Piece"},
+        {"epigraph", "note", "note mark"},
+    )
     assert (poem.text, poem.labels) == (f"{WEIR}\n{HERON}", [*[None] * 4, "5", *[None] * 3])
 
 

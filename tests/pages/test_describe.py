@@ -1,11 +1,15 @@
 """The page that describes a corpus. The verse is model-written."""
 
+import csv
 import json
+import re
+import shutil
+import subprocess
 
 import numpy as np
 import pyarrow as pa
 import pytest
-from lxml import html
+from lxml import etree, html
 
 import versestore
 
@@ -138,28 +142,107 @@ def test_a_poem_is_read_with_its_stresses_and_rhymes(described, visit):
     assert page.locator("#reader h3").text_content() == f"{MARKUP} 0"
     line = page.locator("#reader [data-number='3']")
     marks = line.locator("[data-mark]").evaluate_all("all => all.map(x => x.textContent + x.dataset.mark).join(' ')")
-    assert marks == "e· i/ e· ee/ i· a/ e· i/"
+    assert marks == "e· i/ e· e/ i· a/ e· i/"
     assert (line.locator("u").text_content(), line.locator("b").text_content()) == ("lit", "B")
 
 
 @pytest.mark.parametrize(
-    ("word", "count", "syllabic", "after", "vowels"),
+    ("lang", "text", "marked"),
     [
-        ("poeta", 2, True, True, ["o", "e"]),
-        ("heaven", 1, False, False, ["ea"]),
-        ("desires", 2, False, False, ["e", "i"]),
-        ("lion", 2, False, False, ["i", "o"]),
-        ("mlčí", 2, False, False, ["l", "í"]),
+        ("fr", "Le triomphe a passé sur la route choisie", ["triOmphe", "choisIe"]),
+        ("es", "La poesía vuelve con la tarde", ["poesÍa", "vuElve"]),
+        ("en", "𝔄 radiance falls upon the sleeping town", ["rAdiance", "upOn"]),
     ],
 )
-def test_marks_stand_over_the_vowels_that_are_spoken(described, visit, word, count, syllabic, after, vowels):
-    places = visit(described).evaluate("given => nuclei(...given)", [list(word), count, syllabic, False, after])
-    assert [word[start:end] for start, end in places] == vowels
+def test_marks_stand_over_the_vowels_that_are_stressed(make_store, visit, tmp_path, lang, text, marked):
+    versestore.describe(make_store(text, lang=lang), tmp_path / "a.html")
+    script = "p => [...p.childNodes].map(x => x.dataset?.mark == '/' ? x.textContent.toUpperCase() : x.textContent)"
+    assert set(marked) <= set("".join(visit(tmp_path / "a.html").eval_on_selector("#specimen .verse", script)).split())
+
+
+def test_a_share_leads_to_its_lines_and_back_returns(described, visit):
+    page = visit(described)
+    page.locator("#feminine-table tr", has_text="Čech").locator("a").click()
+    page.wait_for_selector("#reader blockquote")
+    assert page.locator("#reader blockquote").count() == 2 * (2 + 6 + 10)
+    page.locator("#reader blockquote a").last.click()
+    assert "wind is blowing" in page.inner_text("#reader .chosen")
+    page.go_back()
+    page.go_back()
+    page.wait_for_selector("main")
+    assert 0 < page.locator("#feminine-table").bounding_box()["y"] < 720
+    assert "The river in the night" in page.inner_text("#texts")
+
+
+def test_an_open_poem_prints_whole(described, visit, tmp_path):
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not installed")
+    page = visit(described)
+    page.goto(f"{described.as_uri()}#poem-1-90")
+    page.wait_for_selector("#reader .chosen")
+    page.pdf(path=tmp_path / "a.pdf")
+    printed = subprocess.run(["pdftotext", "-layout", tmp_path / "a.pdf", "-"], capture_output=True, text=True).stdout
+    assert set(range(1, 103)) <= {int(number) for number in re.findall(r"(?m)^\s*(\d+)", printed)}
+    assert "Overview" not in printed
+
+
+def test_what_is_saved_says_what_it_is(described, visit):
+    page = visit(described)
+    with page.expect_download() as chart:
+        page.click("#stress-I4 button[data-file]")
+    with page.expect_download() as table:
+        page.locator("#endings button", has_text="Save as CSV").first.click()
+    svg = etree.parse(chart.value.path()).getroot()
+    assert (svg.get("width"), svg[0].text) == ("760", "Iambic tetrameter")
+    assert {"Share of lines", *LONG_NAME.split()} <= {*svg.itertext(), *" ".join(svg.itertext()).split()}
+    rows = list(csv.reader(table.value.path().read_text(encoding="utf-8-sig").splitlines()))
+    assert (rows[0], rows[1][3]) == (["Author", "Lines", "masculine", "feminine"], f"{110 / 1020:.6g}")
+
+
+def test_rhyme_letters_start_again_unless_a_rhyme_runs_on(described, visit):
+    def letters(scheme):
+        lines = [{"stanza": at, "rhyme": x} for at, stanza in enumerate(scheme.split()) for x in stanza]
+        script = "lines => { const found = rhymeLetters(lines); return lines.map(x => found.get(x.rhyme)) }"
+        return "".join(chr(65 + number) for number in page.evaluate(script, lines))
+
+    page = visit(described)
+    assert letters("abab cdcd efef ghgh") == "ABAB" * 4
+    assert letters("aba bcb cdc ded efe f") == "ABABCBCDCDEDEFEF"
+    assert letters("abba abba cde cde") == "ABBAABBACDECDE"
+    assert letters("".join(2 * chr(200 + n) for n in range(27)))[-4:] == "ZZAA"
+
+
+def test_one_dated_poem_does_not_date_the_corpus(make_store, tmp_path):
+    versestore.describe(make_store({"text": STANZA[0], "year": 1850}, FEMININE[0]), tmp_path / "a.html")
+    assert "2 texts, 1 of them dated 1850" in html.parse(tmp_path / "a.html").getroot().text_content()
+
+
+def test_quantitative_verse_has_figures_of_its_own(make_store, visit, tmp_path):
+    """The lines open Vergil's Aeneid."""
+    text = "Arma virumque cano, Troiae qui primus ab oris\nItaliam fato profugus Laviniaque venit\n"
+    store = make_store(text + "litora, multum ille et terris iactatus et alto", lang="la")
+    versestore.describe(store, tmp_path / "a.html")
+    tree = html.parse(tmp_path / "a.html").getroot()
+    assert {row[1] for row in cells(tree, "foot_patterns-hexameter-table")} == {"DDSS", "DSDS", "DSSS"}
+    assert cells(tree, "cadences-hexameter-table")[0][3] in ("33.3%", "66.7%")
+
+    def shares(family):
+        found = versestore.sql(store, tree.get_element_by_id(f"{family}-hexameter").find(".//pre").text_content())
+        return {row["place"]: round(3 * row["share"]) for row in found.to_pylist() if row["subset"] is None}
+
+    assert shares("feet") == {"2": 2, "3": 2, "4": 3}
+    assert (shares("word_ends")["3a"], shares("elisions")) == (3, {"2c": 1, "3a": 1})
+    assert "6" not in shares("accent_clashes")
+    marks = visit(tmp_path / "a.html").eval_on_selector_all(
+        "#specimen [data-mark]", "all => all.map(x => x.dataset.mark)"
+    )
+    assert "".join(marks[:7]) == "–⏑⏑–⏑⏑–"
 
 
 @pytest.mark.parametrize("medium", ["phone", "A4"])
 def test_nothing_overflows(described, visit, overflowing, medium):
     page = visit(described)
     assert overflowing(page, medium) == []
-    page.evaluate("read('#poem-1')")
+    page.goto(f"{described.as_uri()}#poem-1")
+    page.wait_for_selector("#reader h3")
     assert overflowing(page, medium) == []

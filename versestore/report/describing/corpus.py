@@ -19,7 +19,7 @@ MOST_PERIODS = 12
 LONG_POEM_LINES = 50
 MOST_SUBSETS_DRAWN = 150
 
-_COLUMNS = ("stress", "beats", "metre", "ending", "rhyme_group", "confidence", "is_shared")
+_COLUMNS = ("stress", "quantity", "beats", "metre", "ending", "rhyme_group", "confidence", "is_shared")
 _FROM_PLUGINS = ("found_stanza", "run_on", "caesura", "light_ending", "weak_ending")
 
 

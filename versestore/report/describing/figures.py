@@ -71,10 +71,13 @@ def present_rates(corpus: Corpus) -> dict[str, Rate]:
     (found,) = corpus.rows(
         f"SELECT {', '.join(f'bool_or({x.test}) AS {name}' for name, x in known.items())} FROM verse"
     )
+    # In quantitative verse the metre alone decides how a line ends.
+    if corpus.store.value("SELECT 2 * count(quantity) > count(*) FROM verse"):
+        found["feminine"] = False
     return {name: rate for name, rate in known.items() if found[name]}
 
 
-def sections(corpus: Corpus, rates: dict[str, Rate]) -> dict[str, list[Figure]]:
+def sections(corpus: Corpus, rates: dict[str, Rate], of_quantity: dict[str, list[Figure]]) -> dict[str, list[Figure]]:
     """The figures under each heading, without those for which there is nothing to show."""
     shapes = [row for row in corpus.rows(queries.SHAPES) if len(row["shape"]) >= FEWEST_SYLLABLES]
     fewest = max(queries.FEWEST_LINES, LEAST_PROFILED * sum(row["of_metre"] for row in shapes))
@@ -86,6 +89,7 @@ def sections(corpus: Corpus, rates: dict[str, Rate]) -> dict[str, list[Figure]]:
 
     found = {
         "Metres and forms": [_line_kinds(corpus, "metre", "Metres", metre_words), *_forms(corpus)],
+        **of_quantity,
         "Stress": [_profile(corpus, row) for row in usual],
         "Endings and pauses": [
             _line_kinds(corpus, "ending", "Line endings", ending_words),
@@ -98,7 +102,9 @@ def sections(corpus: Corpus, rates: dict[str, Rate]) -> dict[str, list[Figure]]:
     return {title: shown for title, figures in found.items() if (shown := [x for x in figures if x.rows])}
 
 
-def _kinds(name: str, title: str, sql: str, rows: list[Row], unit: str, words: Callable[[str], str], by: str) -> Figure:
+def kinds_figure(
+    name: str, title: str, sql: str, rows: list[Row], unit: str, words: Callable[[str], str], by: str
+) -> Figure:
     ranked = [row["kind"] for row in rows if row["subset"] is None and row["kind"] not in ("other", "none found")]
     names = {row["kind"]: words(row["kind"]) for row in rows}
     return Figure(
@@ -108,7 +114,8 @@ def _kinds(name: str, title: str, sql: str, rows: list[Row], unit: str, words: C
 
 def _line_kinds(corpus: Corpus, column: str, title: str, words: Callable[[str], str]) -> Figure:
     sql, rows = corpus.result(queries.line_kinds(column))
-    figure = _kinds(f"{column}s", title, sql, corpus.in_order(rows), "lines", words, corpus.by)
+    figure = kinds_figure(f"{column}s", title, sql, corpus.in_order(rows), "lines", words, corpus.by)
+    figure.about["column"] = column
     figure.quotes = lines_that_show(corpus, column, {kind: words(kind) for kind in figure.about["drawn"]})
     return figure
 
@@ -117,7 +124,7 @@ def _forms(corpus: Corpus) -> Iterator[Figure]:
     if "form" in corpus.columns and corpus.store.value("SELECT count(form) FROM verse"):
         # A scene has one form, and would count once for each of its speakers.
         sql, rows = corpus.result(queries.forms("'every speaker'" if corpus.by == "speaker" else "subset"))
-        figure = _kinds("forms", "Forms", sql, corpus.in_order(rows), "poems", str, corpus.by)
+        figure = kinds_figure("forms", "Forms", sql, corpus.in_order(rows), "poems", str, corpus.by)
         figure.quotes = lines_that_show(
             corpus, "form", {x: x for x in figure.about["drawn"]}, "line_no = 1", each=1, length=4
         )
@@ -129,7 +136,7 @@ def _schemes(corpus: Corpus) -> Figure:
     stanzas = queries.stanzas("coalesce(found_stanza, -stanza_no)" if "found_stanza" in corpus.columns else "stanza_no")
     counted = "SELECT subset, scheme AS kind, count(*) AS count FROM schemes GROUP BY ALL"
     sql, rows = corpus.result(stanzas + queries.kinds(counted))
-    figure = _kinds("schemes", "Rhyme schemes", sql, corpus.in_order(rows), "stanzas", str, corpus.by)
+    figure = kinds_figure("schemes", "Rhyme schemes", sql, corpus.in_order(rows), "stanzas", str, corpus.by)
     recurring = [row["kind"] for row in rows if row["subset"] is None and row["count"] > 1]
     if drawn := [scheme for scheme in figure.about["drawn"][:4] if scheme in recurring and scheme != "unrhymed"]:
         _, places = corpus.result(f"""{stanzas}
@@ -164,9 +171,19 @@ def _rate(corpus: Corpus, name: str, rate: Rate) -> Figure:
 
 def _by_syllable(corpus: Corpus, name: str, title: str, lines: str, test: str, shape: Row, last: int) -> Figure:
     sql, rows = corpus.result(queries.positions(lines, test, last))
-    figure = Figure(
-        "syllables", f"{name}-{shape['metre']}", title, sql, corpus.in_order(rows), about={**shape, "of": name}
+    meaning = (
+        "How often each syllable is stressed" if name == "stress" else "How often the caesura follows each syllable"
     )
+    axis = "Syllable" + ", with the metre’s beats in bold" * ("1" in shape["shape"])
+    about = {**shape, "of": name, "meaning": meaning, "axis": axis}
+    return by_position(
+        corpus, f"{name}-{shape['metre']}", title, sql, [x | {"place": x["syllable"]} for x in rows], about
+    )
+
+
+def by_position(corpus: Corpus, name: str, title: str, sql: str, rows: list[Row], about: Row) -> Figure:
+    """A curve over the rows' `place` for each of the largest subsets."""
+    figure = Figure("positions", name, title, sql, corpus.in_order(rows), about=about)
     largest = sorted(figure.subsets.items(), key=lambda item: -item[1][0]["lines"])
     figure.about["drawn"] = sorted(
         [key for key, _ in largest if key is not None][:MOST_CURVES], key=corpus.ranks.__getitem__
@@ -214,14 +231,14 @@ def _over_time(corpus: Corpus, rates: dict[str, Rate]) -> Iterator[Figure]:
         rows = sorted((row for row in rows if row["subset"] is not None), key=lambda row: row["year"])
         drawn = [row for row in rows if row["lines"] >= (FEWEST_LINES_A_WORK if by_work else queries.FEWEST_LINES)]
         if len(drawn) > 1:
-            about = {"meaning": rate.meaning, "by": "work" if by_work else "period", "drawn": drawn}
+            about = {"meaning": rate.meaning, "by": "work" if by_work else "period", "drawn": drawn, "rate": name}
             ends = {row["subset"]: row["subset"] for row in (drawn[0], drawn[-1])}
             quotes = lines_that_show(corpus, dated if by_work else corpus.period, ends, rate.test, each=1, length=2)
             yield Figure("time", f"{name}-in-time", f"{rate.title} by date", sql, rows, quotes, about | _trend(drawn))
     if corpus.by != "period":
         sql, rows = corpus.result(queries.line_kinds("metre", corpus.period))
         rows.sort(key=lambda row: -1e9 if row["subset"] is None else int(row["subset"].split("–")[0]))
-        yield _kinds("metres-in-time", "Metres by period", sql, rows, "lines", metre_words, "period")
+        yield kinds_figure("metres-in-time", "Metres by period", sql, rows, "lines", metre_words, "period")
 
 
 def _trend(rows: list[Row]) -> dict[str, Any]:

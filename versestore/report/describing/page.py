@@ -11,11 +11,12 @@ from markupsafe import Markup
 from versestore import __version__
 from versestore.files import PathLike, replacing
 from versestore.pages.rendering import environment, page_path
-from versestore.pages.words import metre_words
+from versestore.pages.words import ending_words, metre_words
 from versestore.plots import COLOURS
 from versestore.report.describing import queries
 from versestore.report.describing.corpus import Corpus, Row, opened_corpus
 from versestore.report.describing.figures import present_rates, sections
+from versestore.report.describing.quantities import quantity_sections
 from versestore.report.describing.quoting import quoted_lines, readable_poems
 from versestore.store import StoreLike, open_store
 from versestore.store.results import among
@@ -45,15 +46,15 @@ def describe(store: StoreLike, out: PathLike, *, where: str | None = None, by: s
 
 
 def _render(corpus: Corpus, summary: dict[str, Any], where: str | None) -> str:
-    store, found = corpus.store, sections(corpus, summary["rates"])
+    store, found = corpus.store, sections(corpus, summary["rates"], quantity_sections(corpus))
     quotes = [quote for figures in found.values() for figure in figures for quote in figure.quotes]
-    quoted = {quote.poem_id for quote in quotes}
-    poems, lines = readable_poems(corpus, sorted(quoted)), quoted_lines(corpus, quotes)
+    quoted, tests = {quote.poem_id for quote in quotes}, [rate.test for rate in summary["rates"].values()]
+    poems, lines = readable_poems(corpus, sorted(quoted), tests), quoted_lines(corpus, quotes)
     metres = {
         metre: metre_words(metre) for (metre,) in store.rows("SELECT DISTINCT metre FROM verse WHERE metre NOT NULL")
     }
     templates = environment("versestore.report.describing")
-    templates.filters |= {"share": _share, "ticks": _ticks, "script": _in_script}
+    templates.filters |= {"share": _share, "exact": _exact, "ticks": _ticks, "script": _in_script}
     return templates.get_template("describe.html").render(
         corpus=corpus,
         where=where,
@@ -67,6 +68,13 @@ def _render(corpus: Corpus, summary: dict[str, Any], where: str | None) -> str:
         poems=poems,
         readable={poem["poem_id"] for poem in poems},
         metres=metres,
+        names={
+            "metres": metres,
+            "endings": {code: ending_words(code) for code in "mfd"},
+            "rates": [(name, rate.title) for name, rate in summary["rates"].items()],
+            "partial": len(poems) < summary["rows"][0]["poems"],
+        },
+        has_quantity=store.value("SELECT count(quantity) FROM verse"),
         cautions=list(_cautions(corpus)),
         colours=COLOURS,
         limits={"lines": queries.FEWEST_LINES, "stanza": queries.LONGEST_STANZA},
@@ -126,6 +134,11 @@ def _share(value: float | None) -> str:
     return (
         "–" if value is None else "<0.1%" if 0 < value < 0.0005 else ">99.9%" if 0.9995 <= value < 1 else f"{value:.1%}"
     )
+
+
+def _exact(value: float | None) -> str:
+    """A share for a spreadsheet."""
+    return "" if value is None else f"{value:.6g}"
 
 
 def _ticks(highest: float, lowest: float = 0, smallest: float = 0.001) -> list[float]:

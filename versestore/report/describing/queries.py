@@ -10,6 +10,7 @@ from versestore.store import quote_text
 MOST_KINDS = 30
 LONGEST_STANZA = 16
 FEWEST_LINES = 20
+RAREST_PLACE = 0.0002
 NOT_GIVEN = "(not given)"
 
 
@@ -35,7 +36,8 @@ def summary(rates: dict[str, str]) -> str:
     shares = "".join(f",\n               avg(({test})::INTEGER) AS {name}" for name, test in rates.items())
     return f"""
         SELECT subset, count(DISTINCT poem_id) AS poems, count(*) AS lines,
-               min(year) AS first_year, max(year) AS last_year, mode(metre ORDER BY metre) AS metre{shares}
+               min(year) AS first_year, max(year) AS last_year, mode(metre ORDER BY metre) AS metre{shares},
+               count(DISTINCT poem_id) FILTER (year IS NOT NULL) AS dated
         FROM verse GROUP BY ROLLUP (subset) ORDER BY subset NULLS FIRST
     """
 
@@ -114,12 +116,33 @@ def positions(lines: str, test: str, last: int) -> str:
     """
 
 
+def places(lines: str, found: str) -> str:
+    """For each place, the share of some lines that have something there. `found` has a row for each, with `feature`."""
+    return f""",
+        found AS (
+            SELECT subset, poem_id, feature AS place, count(*) AS hits FROM {found} WHERE place != '' GROUP BY ALL
+        ),
+        sizes AS (SELECT subset, poem_id, count(*) AS lines FROM {lines} GROUP BY ALL),
+        by_poem AS (
+            SELECT subset, poem_id, place, coalesce(sum(hits), 0) AS hits, sum(lines) AS lines
+            FROM sizes CROSS JOIN (
+                SELECT place FROM found GROUP BY place
+                HAVING sum(hits) >= {RAREST_PLACE} * (SELECT sum(lines) FROM sizes)
+            ) LEFT JOIN found USING (subset, poem_id, place)
+            GROUP BY poem_id, place, ROLLUP (subset)
+        )
+        SELECT subset, place, sum(lines)::BIGINT AS lines, unnest(share_with_interval(hits, lines))
+        FROM by_poem GROUP BY subset, place HAVING subset IS NULL OR sum(lines) >= {FEWEST_LINES}
+        ORDER BY subset NULLS FIRST, length(place), place
+    """
+
+
 # Syllabic verse has no feet: its lines are alike if their last stress falls on the same syllable.
 _SHAPE = "if(metre GLOB 'S[0-9]*' OR beats IS NULL, repeat('?', length(rtrim(stress, '0'))), rtrim(beats, '0'))"
 SHAPES = f"""
     SELECT metre, shape, count(*) AS lines, sum(count(*)) OVER (PARTITION BY metre) AS of_metre
     FROM (SELECT metre, {_SHAPE} AS shape
-          FROM verse WHERE metre != 'F' AND length(stress) = length(coalesce(beats, stress)))
+          FROM verse WHERE metre != 'F' AND quantity IS NULL AND length(stress) = length(coalesce(beats, stress)))
     GROUP BY metre, shape QUALIFY row_number() OVER (PARTITION BY metre ORDER BY lines DESC, shape) = 1
     ORDER BY of_metre DESC, metre
 """

@@ -1,106 +1,99 @@
-const VOWELS = /[aeiouyæœøαεηιουωаеиоуыэюяіє]/, RHYME_COLOURS = ["#0072b2", "#008a62", "#b8508a", "#a87400", "#5b2d9e", "#7a3e12"];
-const metreNames = JSON.parse(document.getElementById("metre-names").textContent);
-const bare = (letter) => (letter === "й" ? letter : letter.normalize("NFD")[0].toLowerCase());
-const isVowel = (letter) => letter !== undefined && VOWELS.test(bare(letter));
+const RHYME_COLOURS = ["#0072b2", "#008a62", "#b8508a", "#a87400", "#5b2d9e", "#7a3e12"], MOST_FOUND = 300, LONGEST_FIXED_FORM = 14;
+const element = (id) => document.getElementById(id);
+const { metres, endings, rates, partial } = JSON.parse(element("names").textContent);
+// As quoting.py writes a line.
+const lineOf = ([text, stanza, label, speaker, stress, quantity, places, metre, ending, rhyme, passed, subset]) =>
+  ({ text, stanza, label, speaker, stress, quantity, places, metre, ending, rhyme, passed, subset });
+const linesOf = (source) => JSON.parse(source.textContent).map(lineOf);
 
-// The letters that carry a word's syllables, as [start, end]. The store knows how many there are, but not their place.
-// `before` and `after` say whether a vowel stands there, with which one of the word's may have merged.
-function nuclei(letters, count, syllabic, before, after) {
-  const spelt = letters.map(bare).join(""), groups = [];
-  letters.forEach((letter, at) => {
-    const consonantal = (spelt[at] === "u" && spelt[at - 1] === "q") || (spelt[at] === "y" && !at && isVowel(letters[1]));
-    if (!isVowel(letter) || consonantal) return;
-    const hiatus = syllabic && /^(a[eo]|o[ae]|eo|ea(?!u))/.test(spelt.slice(at - 1));
-    groups.at(-1)?.[1] === at && !hiatus ? groups.at(-1)[1]++ : groups.push([at, at + 1]);
-  });
-  const drop = (test) => {
-    for (let at; groups.length > count && (at = groups.findLastIndex(test)) >= 0; ) groups.splice(at, 1);
-  };
-  if (syllabic && after) drop(([, end]) => end === letters.length);
-  drop(([start, end], at) => at && /^(e|es|ed|ent|ue|ues)$/.test(letters.slice(start).join("").toLowerCase()) && end - start < 3);
-  drop(([start]) => before && start <= +(spelt[0] === "h"));
-  drop(([start, end], at) => at && letters[start] === "e" && end - start === 1);
-  drop(([, end], at) => at && end === letters.length);
-  drop((_, at) => at && at < groups.length - 1);
-  while (groups.length < count) {
-    const wide = groups.findIndex(([start, end]) => end - start > 1 && !/^(ou|ee|oo|ai|au|ei)$/.test(spelt.slice(start, end)));
-    const liquid = [...spelt].findIndex((letter, at) => at && /[rl]/.test(letter) && !isVowel(letters[at - 1]) && !isVowel(letters[at + 1]) && !groups.some(([start]) => start === at));
-    if (wide >= 0) groups.splice(wide, 1, [groups[wide][0], groups[wide][0] + 1], [groups[wide][0] + 1, groups[wide][1]]);
-    else if (liquid >= 0) groups.push([liquid, liquid + 1]), groups.sort((a, b) => a[0] - b[0]);
-    else break;
-  }
-  return groups.length === count ? groups : null;
-}
-
-function markedLine([text, , , , stress, metre, rhyme, lengths, owners], underline) {
-  const line = make("p", { className: "verse" }), letters = [...text];
-  // Syllabic verse counts one weak syllable after the last stress, however many are spoken.
-  const fits = stress && owners && (stress.length === owners.length || (metre?.[0] === "S" && Math.abs(stress.length - owners.length) === 1));
-  const signs = (bits) => bits.replaceAll("1", "/").replaceAll("0", "·");
-  const marked = (part, bits) => {
-    const span = make("span", {}, part.join(""));
-    span.dataset.mark = signs(bits);
-    return span;
-  };
-  let end = 0, lastWord;
-  (lengths ?? []).forEach((length, token) => {
-    const start = end + (letters[end] === " "), word = letters.slice(start, start + length), holder = make("span");
-    const bits = fits ? owners.map((owner, at) => (owner === token + 1 ? (stress[at] ?? "0") : "")).join("") : "";
-    const sounded = (letter) => /\p{L}/u.test(letter) && bare(letter) !== "h";
-    const vowelsAround = [letters.slice(0, start).findLast(sounded), letters.slice(start + length).find(sounded)].map(isVowel);
-    const places = bits ? nuclei(word, bits.length, metre?.[0] === "S", ...vowelsAround) : [];
-    let done = 0;
-    if (!places) holder.append(marked(word, bits));
-    else {
-      places.forEach(([from, to], at) => (holder.append(word.slice(done, from).join(""), marked(word.slice(from, to), bits[at])), (done = to)));
-      holder.append(word.slice(done).join(""));
-    }
-    line.append(letters.slice(end, start).join(""), holder);
-    if (/\p{L}/u.test(word.join(""))) lastWord = holder;
-    end = start + length;
-  });
-  line.append(letters.slice(end).join(""));
-  if (stress && !fits) line.append(" ", make("code", {}, signs(stress)));
-  if (underline && rhyme !== null) lastWord?.append(make("u", {}, ...lastWord.childNodes));
+function markedLine({ text, stress, quantity, places, rhyme }, underline) {
+  const last = underline && rhyme !== null && /\p{L}[\p{L}\p{M}'’]*(?=\P{L}*$)/u.exec(text);
+  const span = last && [last.index, last.index + last[0].length].map((place) => [...text.slice(0, place)].length);
+  const line = scannedLine(text, { places, digits: quantity ?? stress, signs: quantity ? "⏑–" : "·/", span, tag: "u" });
+  const marks = line.querySelectorAll("[data-mark]");
+  if (quantity && marks.length === stress?.length) marks.forEach((mark, n) => mark.classList.toggle("accented", stress[n] === "1"));
   return line;
 }
 
+// Each rhyme's place in the alphabet. Letters start again in a stanza into which no rhyme runs on, except in a poem as short as a sonnet.
+function rhymeLetters(lines) {
+  const lastLines = new Map(lines.map(({ rhyme }, at) => [rhyme, at])), letters = new Map(), open = new Set();
+  let next = 0;
+  lines.forEach(({ rhyme, stanza }, at) => {
+    if (stanza !== lines[at - 1]?.stanza && !open.size && lines.length > LONGEST_FIXED_FORM) next = 0;
+    if (rhyme === null) return;
+    while (!letters.has(rhyme)) {
+      if (!open.has(next % 26) || open.size === 26) letters.set(rhyme, next % 26);
+      next++;
+    }
+    open[lastLines.get(rhyme) > at ? "add" : "delete"](letters.get(rhyme));
+  });
+  return letters;
+}
+
 function markedPoem(source, mostLines = Infinity) {
-  const poem = make("div", { className: "poem", lang: source.dataset.lang }), groups = new Map();
-  const lines = JSON.parse(source.textContent).slice(0, mostLines);
-  lines.forEach((line, at) => {
-    const [, stanza, label, speaker, , metre, rhyme] = line, [, stanzaBefore, , speakerBefore, , metreBefore] = lines[at - 1] ?? [];
-    const heads = speaker && (speaker !== speakerBefore || stanza !== stanzaBefore);
+  const poem = make("div", { className: "poem", lang: source.dataset.lang }), lines = linesOf(source), letters = rhymeLetters(lines);
+  lines.slice(0, mostLines).forEach((line, at) => {
+    const { stanza, label, speaker, metre, rhyme } = line, above = lines[at - 1] ?? {}, letter = letters.get(rhyme);
+    const heads = speaker && (speaker !== above.speaker || stanza !== above.stanza);
     if (heads) poem.append(make("div", { className: "opens speaker" }, make("small", {}, speaker)));
-    if (rhyme !== null && !groups.has(rhyme)) groups.set(rhyme, groups.size);
-    const group = groups.get(rhyme), letter = rhyme === null ? "" : String.fromCharCode(65 + (group % 26)) + (group < 26 ? "" : Math.floor(group / 26) + 1);
-    const row = make("div", { className: stanza !== stanzaBefore && !heads ? "opens" : "" }, make("small", {}, label ?? at + 1), markedLine(line, true), make("b", {}, letter));
-    row.append(make("small", { className: "metre", lang: "en" }, (metre !== metreBefore && metreNames[metre]) || ""));
-    row.style.setProperty("--rhyme", RHYME_COLOURS[group % RHYME_COLOURS.length] ?? "");
+    const row = make("div", { className: stanza !== above.stanza && !heads ? "opens" : "" }, make("small", {}, label ?? at + 1), markedLine(line, true));
+    row.append(make("b", {}, rhyme === null ? "" : String.fromCharCode(65 + letter)));
+    row.append(make("small", { className: "metre", lang: "en" }, (metre !== above.metre && metres[metre]) || ""));
+    row.style.setProperty("--rhyme", RHYME_COLOURS[letter % RHYME_COLOURS.length] ?? "");
     row.dataset.number = at + 1;
     poem.append(row);
   });
   return [make("h3", {}, source.dataset.title), make("p", { className: "note" }, source.dataset.byline), poem];
 }
 
-function read(link) {
-  const [, poem, line] = /^#poem-(\d+)(?:-(\d+))?$/.exec(link) ?? [], source = document.getElementById(`text-${poem}`);
-  if (!source) return false;
-  const reader = document.getElementById("reader");
-  reader.lastChild.replaceChildren(...markedPoem(source));
-  reader.showModal();
-  reader.scrollTop = 0;
-  const chosen = reader.querySelector(`[data-number="${line}"]`);
-  chosen?.classList.add("chosen");
-  chosen?.scrollIntoView({ block: "center" });
-  return true;
+// The lines behind a number: those of a subset or a dated work that count toward a rate, or have a metre or an ending.
+function foundLines({ rate, metre, ending, subset, work }) {
+  const bit = rates.findIndex(([name]) => name === rate), found = [];
+  for (const source of document.querySelectorAll("script[data-title]")) {
+    if (work && work !== source.dataset.work) continue;
+    linesOf(source).forEach((line, at) => {
+      const has = rate ? (line.passed >> bit) & 1 : metre ? line.metre === metre : line.ending === ending;
+      if (has && (!subset || subset === (line.subset ?? source.dataset.subset))) found.push({ source, line, number: at + 1 });
+    });
+  }
+  const quote = ({ source, line, number }) => {
+    const link = make("a", { href: `#${source.id.replace("text", "poem")}-${number}` }, `${source.dataset.title}, line ${line.label ?? number}`);
+    return make("blockquote", {}, make("div", { lang: source.dataset.lang }, markedLine(line)), make("footer", {}, link));
+  };
+  const list = make("div", {}, ...found.slice(0, MOST_FOUND).map(quote));
+  const more = make("button", { hidden: found.length <= MOST_FOUND }, "Show all");
+  const count = (cut) => `${cut ? `The first ${MOST_FOUND} of ` : ""}${found.length.toLocaleString("en")} line${found.length === 1 ? "" : "s"}${partial ? " in the texts that this page holds" : ""}.`;
+  const note = make("p", { className: "note" }, count(!more.hidden));
+  more.onclick = () => {
+    for (const one of found.slice(MOST_FOUND)) list.append(quote(one));
+    [more.hidden, note.textContent] = [true, count(false)];
+  };
+  return [make("h3", {}, `${rates[bit]?.[1] ?? (metre ? `Lines in ${metres[metre]}` : `Lines with a ${endings[ending]} ending`)}: ${subset ?? work ?? "all"}`), note, list, more];
 }
 
-for (const quoted of document.querySelectorAll("[data-line]")) quoted.replaceWith(markedLine(JSON.parse(quoted.dataset.line)));
+// A poem or a list of lines takes the page's place, under an address of its own, so that it prints whole and Back returns.
+const scrolled = new Map();
+let address = null;
+function route() {
+  scrolled.set(address, scrollY);
+  const wasReading = !element("reader").hidden;
+  const [, poem, line, query] = /^#(?:poem-(\d+)(?:-(\d+))?|lines\?(.*))$/.exec(location.hash) ?? [], source = element(`text-${poem}`);
+  const shown = source ? markedPoem(source) : query ? foundLines(Object.fromEntries(new URLSearchParams(query))) : [];
+  element("reader").lastElementChild.replaceChildren(...shown);
+  element("reader").hidden = !shown.length;
+  element("close").onclick = address === null ? null : (event) => (event.preventDefault(), history.back());
+  address = location.hash;
+  const chosen = element("reader").querySelector(`[data-number="${line}"]`);
+  chosen?.classList.add("chosen");
+  if (chosen) chosen.scrollIntoView({ block: "center" });
+  else if (shown.length || wasReading) scrollTo(0, source ? 0 : (scrolled.get(address) ?? 0));
+  if (wasReading && !shown.length) fitTables();
+}
+
+for (const quoted of document.querySelectorAll("[data-line]")) quoted.replaceWith(markedLine(lineOf(JSON.parse(quoted.dataset.line))));
 const specimen = document.querySelector("script[data-title]");
-if (specimen) document.getElementById("specimen").append(...markedPoem(specimen, 14));
-document.addEventListener("click", (event) => {
-  if (event.target.id === "reader" && (event.offsetX < 0 || event.offsetX > event.target.offsetWidth)) event.target.close();
-  if (read(event.target.closest("a")?.hash)) event.preventDefault();
-});
-read(location.hash);
+if (specimen) element("specimen").append(...markedPoem(specimen, LONGEST_FIXED_FORM));
+document.addEventListener("keydown", ({ key }) => key === "Escape" && !element("reader").hidden && element("close").click());
+addEventListener("hashchange", route);
+route();
