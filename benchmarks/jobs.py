@@ -80,6 +80,24 @@ def describe(bench: Bench) -> Iterator[Row]:
     yield from bench.rows(bench.corpus("de")[0], "describe STORE", "German")
 
 
+def evidence(bench: Bench) -> Iterator[Row]:
+    """`search` and `parallels` on the German corpus, `parallels` on Latin epic, and `date` on the Folger plays"""
+    lines = """
+        search STORE Liebe
+        search STORE lemma:gehen --by author
+        search STORE "tag:ADJ ... Nacht" --format csv
+        search STORE rhyme:Herz --by match
+        search STORE stress:1001* --by decade
+        parallels STORE --where "author LIKE 'Pyra%'"
+    """
+    yield from bench.rows(bench.corpus("de")[0], lines, "German")
+    book = """parallels STORE --where "source_id = 'statius.thebaid.1'" --against "work = 'aeneid'" --top 1000"""
+    yield from bench.rows(bench.annotated("epic", ["corpora/latin-verse.jsonl"])[0], book, "Latin")
+    yield from bench.rows(
+        bench.annotated("folger", ["corpora/folger"])[0], """date STORE --where "year = 1606" """, "Folger"
+    )
+
+
 def _job(about: str, function: Callable[..., Iterator[Row]], *arguments: object) -> Callable[[Bench], Iterator[Row]]:
     job = partial(function, *arguments)
     job.__doc__ = about
@@ -101,6 +119,7 @@ JOBS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "export": export,
     "correct": correct,
     "describe": describe,
+    "evidence": evidence,
     "more-commands": commands.keeping,
     "more-audits": commands.audits,
     "more-features": commands.features,

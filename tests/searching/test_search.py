@@ -42,6 +42,7 @@ def store(store_of):
         ("hates", []),
         ("like:hate", ["hat", "hate"]),
         ("heaven", ["Heaven", "heav'n"]),
+        ("heav'n", ["heav'n"]),
         ("aimé", ["aimé"]),
         ("l’amour", ["l'amour"]),
         ("lemma:go", ["gone", "went"]),
@@ -86,7 +87,14 @@ def test_rates_have_every_group_and_its_size(store):
 
 @pytest.mark.parametrize(
     ("query", "message"),
-    [("?!", "no word"), ("lema:go", "no field"), ("lemma: go", "no space"), ("stress:x/", "1 or 0"), ("tag:N", "NOUN")],
+    [
+        ("?!", "no word"),
+        ("lema:go", "no field"),
+        ("lemma: go", "no space"),
+        ("stress:x/", "1 or 0"),
+        ("tag:N", "NOUN"),
+        ("quantity:1*", "quantity layer"),
+    ],
 )
 def test_a_bad_query_is_explained(store, query, message):
     with pytest.raises(VersestoreError, match=message):

@@ -14,7 +14,7 @@ from versestore.searching.query import Query
 from versestore.searching.words import Integers, Words
 from versestore.store import Store, StoreLike, open_store, quote_name
 from versestore.store.columns import poem_column
-from versestore.store.results import layers_of
+from versestore.store.results import poems_where
 from versestore.stylometry.features.annotation import check_layers
 
 log = logging.getLogger(__name__)
@@ -86,9 +86,14 @@ def _find(store: Store, query: Query, where: str | None) -> Found:
     """)
     if not len(languages):
         raise VersestoreError("No poem meets the conditions." if where else f"{store} has no poems.")
-    if "quantity" in query.fields and "quantity" not in layers_of(store):
-        raise VersestoreError(f"{store} has no quantities, which only Latin verse gets.")
     readers = {"tokens": "search"} | {_LAYERS[field]: f"{field}:" for field in sorted(query.fields & set(_LAYERS))}
+    poems = poems_where(store, where)
+    for layer in list(readers)[1:] + ["quantity"] * ("quantity" in query.fields):
+        if not store.value(f"SELECT count(*) FROM _results WHERE layer = '{layer}' AND {poems}"):
+            raise VersestoreError(
+                f"None of these texts has the {layer} layer, which the query needs. `versestore annotate` gives it to "
+                "those that can have it, and `versestore info` lists the layers."
+            )
     found = []
     for lang, ids in zip(languages["lang"].to_pylist(), languages["ids"], strict=True):
         poem_ids = np.asarray(ids.values)

@@ -35,7 +35,12 @@ def find(words: Words, language: Language, query: Query) -> tuple[Integers, Inte
     if not query.terms:
         return words.starts[:-1][lines], words.starts[1:][lines] - 1
     terms = [part for term in query.terms for part in _as_tokenised(words, term)]
-    masks = {test: _words(words, language, test) for test in dict.fromkeys(x for term in terms for x in term.tests)}
+    notes: list[str] = []
+    masks = {
+        test: _words(words, language, test, notes) for test in dict.fromkeys(x for term in terms for x in term.tests)
+    }
+    if len(terms) == 1 and notes:  # in a phrase, the other words tell a word from its look-alikes
+        log.info("%s", "\n".join(notes))
     places = (np.flatnonzero(reduce(np.logical_and, map(masks.__getitem__, term.tests))) for term in reversed(terms))
     # Backwards, so that each word need only look at the nearest place from which the rest is known to match.
     firsts = lasts = next(places)
@@ -77,18 +82,18 @@ def _lines(words: Words, test: Test) -> Mask:
     return np.asarray(words.of_lines(f"layer_{test.field}", condition).fill_null(False), bool)
 
 
-def _words(words: Words, language: Language, test: Test) -> Mask:
+def _words(words: Words, language: Language, test: Test, notes: list[str]) -> Mask:
     if test.field == "rhyme":
         ends, groups = words.rhymes()
-        given = _words(words, language, Test("word", test.values))[ends]
+        given = _words(words, language, Test("word", test.values), notes)[ends]
         group = np.cumsum(np.diff(groups, prepend=-1) != 0)
         partners = np.zeros(len(words), bool)
         partners[ends] = np.bincount(group, given)[group] > given
         return partners
-    return reduce(np.logical_or, (_having(words, language, test.field, value) for value in test.values))
+    return reduce(np.logical_or, (_having(words, language, test.field, value, notes) for value in test.values))
 
 
-def _having(words: Words, language: Language, field: str, value: str) -> Mask:
+def _having(words: Words, language: Language, field: str, value: str, notes: list[str]) -> Mask:
     if field == "tag":
         return _tagged(words, value)
     types, ids = column = words.column("lemmas" if field == "lemma" else "forms")
@@ -102,7 +107,7 @@ def _having(words: Words, language: Language, field: str, value: str) -> Mask:
     if alike.any():
         spellings = Column(types, ids[places]).narrowed()
         spellings = spellings.merged([word_key(form) for form in spellings.types.to_pylist()])
-        places = places[_same_word(words, language, word_key(value), spellings, places)[spellings.ids]]
+        places = places[_same_word(words, language, word_key(value), spellings, places, notes)[spellings.ids]]
     found = np.zeros(len(words), bool)
     found[places] = True
     return found
@@ -120,7 +125,7 @@ def _spelt_alike(words: Words, language: Language, types: pa.Array, value: str) 
     key, *keys = language.spelling_keys([plain, *forms])
     alike = np.zeros(len(types), bool)
     for (number, _), form, own in zip(near, forms, keys, strict=True):
-        alike[number] = own == key or _elides(form, plain) or _elides(plain, form)
+        alike[number] = own == key or _elides(form, plain)
     return alike
 
 
@@ -129,7 +134,9 @@ def _elides(short: str, full: str) -> bool:
     return bool(apostrophe) and len(short) == len(full) > 2 and full.startswith(before) and full.endswith(after)
 
 
-def _same_word(words: Words, language: Language, word: str, spellings: Column, places: Integers) -> Mask:
+def _same_word(
+    words: Words, language: Language, word: str, spellings: Column, places: Integers, notes: list[str]
+) -> Mask:
     """Which spellings are this word's. Keys join hat and hate, so most of a spelling's tokens need its lemma too.
 
     Accents tell aime from aimé, so a spelling that differs only in those also needs its sound.
@@ -156,7 +163,7 @@ def _same_word(words: Words, language: Language, word: str, spellings: Column, p
         same &= ~accented | (mostly_like_own(sounds, set()) & any(sounds))
     for message, chosen in ((_TAKEN, same & ~own), (_LEFT_OUT, ~same)):
         if named := [f"{forms[at]} ({counts[at]:,})" for at in np.argsort(-counts, kind="stable") if chosen[at]]:
-            log.info(message, word, ", ".join(named))
+            notes.append(message % (word, ", ".join(named)))
     return same
 
 

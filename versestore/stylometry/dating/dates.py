@@ -37,7 +37,7 @@ FEATURES = """
 """
 VIEWS = (VERSIFICATION, VOCABULARY, PUNCTUATION)
 FEATURES_A_VIEW = 5
-MOST_FEATURES = 20_000
+MOST_FEATURES, MOST_TEXTS = 5_000, 5_000
 EVERYONE = "all dated works"
 
 _TEXT, _WHOLE, _REAL = pa.string(), pa.int32(), pa.float64()
@@ -86,6 +86,10 @@ def date(
         texts = texts_to_date(opened, chosen, by)
         if where is not None and not texts:
             raise VersestoreError(f"No poem with a {by} meets the conditions.")
+        if len(texts) > MOST_TEXTS:
+            raise VersestoreError(
+                f"There are {len(texts):,} texts to date, and {MOST_TEXTS:,} is the limit. Use --where."
+            )
         dated = dated_works(opened, f"{opened.predicate(against)} AND NOT coalesce({chosen}, false)")
         if not enough(dated):
             raise VersestoreError(

@@ -83,7 +83,8 @@ def groups_of(works: Sequence[Text]) -> Integers:
     by_author = len({work.author for work in works} - {None}) >= FEWEST_AUTHORS
     keys = [(work.author, None if by_author and work.author else work.name) for work in works]
     numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    return np.array([numbers[key] for key in keys])
+    # Else a collected edition, whose poems have their own years, would leave nothing to learn from.
+    return np.array([numbers[key] for key in keys]) if len(numbers) >= FEWEST_WORKS else np.arange(len(keys))
 
 
 @dataclass(frozen=True)
