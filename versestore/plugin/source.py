@@ -66,6 +66,8 @@ class Source:
     """The reason and the text of each passage given to `set_aside`."""
     passages: list[tuple[int | None, str, str, bool]] = field(default_factory=list)
     """The place, role and text of all that is no line of a poem, and whether it was given to `use`."""
+    listing: bool = False
+    """The file's stretches will be listed or ruled on, so their places are worth working out."""
     shown: list[str] = field(default_factory=list)
     """What was given to `shows`."""
 
@@ -80,7 +82,7 @@ class Source:
         """
         if any(map(str.isalnum, text)):
             self.aside.append((reason, " ".join(text.split())))
-            self.passages.append((place, reason, " ".join(text.split()) if place is None else text, False))
+            self.passages.append((place, reason, self.aside[-1][1] if place is None else text, False))
 
     def use(self, text: str, role: str, place: int | None = None) -> None:
         """Account for text that describes a poem: its `title` or `author`, a `speaker`, or a `line number`."""

@@ -5,6 +5,8 @@ from versestore_plugins.readers.ccv import CzechVerseReader
 from versestore_plugins.readers.conllu import ConlluReader
 from versestore_plugins.readers.dlk import GermanLyricReader
 from versestore_plugins.readers.docx import WordReader
+from versestore_plugins.readers.markdown import MarkdownReader
+from versestore_plugins.readers.office import OdtReader, RtfReader
 from versestore_plugins.readers.parquet import ParquetReader
 from versestore_plugins.readers.passages import PassageReader
 from versestore_plugins.readers.poetree import PoetreeReader
@@ -14,7 +16,7 @@ from versestore_plugins.readers.tables import CsvReader, ExcelReader
 from versestore_plugins.readers.tei import TeiReader
 from versestore_plugins.readers.tess import TessReader
 from versestore_plugins.readers.text import TextReader
-from versestore_plugins.readers.web import EpubReader, HtmlReader, MarkdownReader
+from versestore_plugins.readers.web import EpubReader, FictionBookReader, HtmlReader
 
 
 @hookimpl
@@ -31,6 +33,9 @@ def versestore_readers() -> list[Reader]:
         TessReader(),
         TextReader(),
         WordReader(),
+        OdtReader(),
+        RtfReader(),
+        FictionBookReader(),
         HtmlReader(),
         EpubReader(),
         MarkdownReader(),

@@ -4,20 +4,22 @@ import io
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from html import escape
 from typing import Any
 
 from versestore.plugin import Poem, Reader, Source, VersestoreError, open_archive
 from versestore_plugins.readers.books import read_book
-from versestore_plugins.readers.books.blocks import HEADING, WIDE_GAP, Block, Book, Line
-from versestore_plugins.readers.books.plain import paragraph_blocks
-from versestore_plugins.readers.books.words import could_be_title
-from versestore_plugins.readers.parsing import parse_xml
+from versestore_plugins.readers.books.blocks import Block
+from versestore_plugins.readers.books.pages import Pages, parse_html
+from versestore_plugins.readers.books.paragraphs import Paragraph, paragraph_book
+from versestore_plugins.readers.parsing import declared_text, parse_xml
 
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = {"del": "deletion", "moveFrom": "deletion", "drawing": "text box", "pict": "text box", "rt": "note"}
 _SIDE_PARTS = {"footnotes": "note", "endnotes": "note", "comments": "comment", "header": "header", "footer": "footer"}
-_USUAL_SPACING = 160
 
 
 class WordReader(Reader):
@@ -33,17 +35,19 @@ class WordReader(Reader):
         with open_archive(io.BytesIO(source.data())) as archive:
             names = archive.namelist()
             main = _main_part(archive)
-            document, styles = parse_xml([archive.read(main)]), dict[str, str]()
-            if (name := posixpath.join(posixpath.dirname(main), "styles.xml")) in names:
-                # Ids are in the language of the user's Word, but built-in styles keep their English names.
-                styles = {
-                    _value(x, "styleId"): _value(x.find("name")) for x in parse_xml([archive.read(name)]).iter("style")
-                }
+            document, sheet = parse_xml([archive.read(main)]), posixpath.join(posixpath.dirname(main), "styles.xml")
+            styles = (
+                {_value(x, "styleId"): x for x in parse_xml([archive.read(sheet)]).iter("style")}
+                if sheet in names
+                else {}
+            )
             for name in names:
                 if (part := re.fullmatch(r"word/([a-z]+)\d*\.xml", name)) and part[1] in _SIDE_PARTS:
                     for paragraph in parse_xml([archive.read(name)]).iter("p"):
+                        source.shows(_text(paragraph))
                         source.set_aside(_text(paragraph), _SIDE_PARTS[part[1]])
-        return read_book(Book(paragraph_blocks(_paragraphs(document, styles, source), source)), source)
+            paragraphs = list(_paragraphs(document, styles, source, partial(_embedded, archive, main, source)))
+        return read_book(paragraph_book(paragraphs, source), source)
 
 
 def _main_part(archive: zipfile.ZipFile) -> str:
@@ -65,49 +69,94 @@ def _is_on(setting: Any) -> bool:
     return setting is not None and _value(setting) not in ("0", "false", "off")
 
 
-def _is_bold(paragraph: Any) -> bool:
-    return all(_is_on(run.find("rPr/b")) for run in paragraph.iter("r") if _text(run).strip())
-
-
 def _text(element: Any) -> str:
     parts = (part for run in element.iter("r") for part in run)
-    return "".join((x.text or "") if x.tag in ("t", "delText") else _CHARACTERS.get(x.tag, "") for x in parts)
+    return "".join(
+        (x.text or "")
+        if x.tag in ("t", "delText")
+        else "\f"
+        if _value(x, "type") == "page"
+        else _CHARACTERS.get(x.tag, "")
+        for x in parts
+    )
 
 
-def _paragraphs(document: Any, styles: dict[str, str], source: Source) -> Iterator[str | Block]:
+def _embedded(archive: zipfile.ZipFile, main: str, source: Source, link: str) -> list[Block]:
+    """A page or a text that Word takes into the document as it opens it."""
+    folder, names = posixpath.dirname(main), archive.namelist()
+    rels = f"{folder}/_rels/{posixpath.basename(main)}.rels"
+    targets = parse_xml([archive.read(rels)]).xpath("//*[@Id=$id]/@Target", id=link) if rels in names else []
+    found = [posixpath.join(folder, x).lstrip("/") for x in targets] or [x for x in names if "chunk" in x.lower()]
+    if len(found) != 1 or found[0] not in names or not found[0].endswith((".htm", ".html", ".xhtml", ".txt")):
+        raise VersestoreError("it embeds another document. Open it in Word and save it again")
+    text = declared_text(replace(source, open=partial(archive.open, found[0])))
+    pages = Pages(source)
+    pages.add(parse_html(f"<pre>{escape(text)}</pre>" if found[0].endswith(".txt") else text))
+    return pages.book({}).blocks
+
+
+def _paragraphs(
+    document: Any, styles: dict[str, Any], source: Source, embedded: Callable[[str], list[Block]]
+) -> Iterator[Paragraph | Block]:
     from lxml import etree
 
     etree.strip_elements(document, "Fallback")  # a text box again, for older programs
-    # A paragraph whose mark was deleted runs on into the next.
-    run_on = {
-        mark.getparent().getparent().getparent() for mark in document.xpath("//pPr/rPr/*[self::del or self::moveFrom]")
+    source.shows(" ".join(document.xpath("//r/t/text()|//r/delText/text()")))
+    # A paragraph whose mark was deleted runs on into the next, and so does a dropped capital.
+    run_on = set(document.xpath("//p[pPr/rPr/del or pPr/rPr/moveFrom]"))
+    run_on |= {
+        x.getparent().getparent() for x in document.iter("framePr") if _value(x, "dropCap") in ("drop", "margin")
     }
-    hidden = [x.getparent().getparent() for x in document.xpath("//r/rPr/vanish") if _is_on(x)]
-    for element in [*document.iter(*_UNSEEN), *hidden]:
-        source.set_aside(
-            " ".join(map(_text, list(element.iter("p")) or [element])), _UNSEEN.get(element.tag, "hidden text")
-        )
+    unseen = {x: _UNSEEN[x.tag] for x in document.iter(*_UNSEEN)}
+    unseen |= {x.getparent().getparent(): "hidden text" for x in document.xpath("//r/rPr/vanish") if _is_on(x)}
+    for mark in document.iter("footnoteReference", "endnoteReference"):
+        run = mark.getparent()
+        if _value(mark, "customMarkFollows") in ("1", "true", "on"):
+            unseen[run if _text(run) or run.getnext() is None else run.getnext()] = "note mark"
+    for run in document.xpath("//r[rPr/vertAlign]"):
+        if _value(run.find("rPr/vertAlign")) == "superscript" and re.fullmatch(r"\d{1,3}\)?", _text(run).strip()):
+            unseen[run] = "note mark"
+    for element, reason in unseen.items():
+        source.set_aside(" ".join(map(_text, list(element.iter("p")) or [element])), reason)
         element.clear()
-    paragraphs = list(document.iter("p"))
-    spacings = [_value(paragraph.find("pPr/spacing"), "after") for paragraph in paragraphs]
-    usual = max(sorted(set(spacings)), key=spacings.count, default="")
-    bold = {paragraph for paragraph in document.xpath("//p[.//r/rPr/b]") if _is_bold(paragraph)}
-    bold_is_rare = 3 * sum(len(_text(paragraph)) for paragraph in bold) < len(document.xpath("string()"))
-    text = ""
-    for paragraph, spacing in zip(paragraphs, spacings, strict=True):
-        text += _text(paragraph)
-        if paragraph in run_on and paragraph is not paragraphs[-1]:
+
+    @cache
+    def lineage(style: str) -> list[Any]:
+        """A style and those that it is based on."""
+        found: list[Any] = []
+        while style in styles and styles[style] not in found:
+            found.append(styles[style])
+            style = _value(found[-1].find("basedOn"))
+        return found
+
+    elements, text = list(document.iter("p", "altChunk")), ""
+    for element in elements:
+        if element.tag == "altChunk":
+            yield from embedded(_value(element, "id"))
             continue
-        style = _value(paragraph.find("pPr/pStyle"))
-        style = styles.get(style, style).lower()
-        if text.strip() and (heading := re.fullmatch(r"title|heading ?(\d)", style)):
-            yield Block([Line(text.strip())], WIDE_GAP, HEADING, level=1 + int(heading[1] or 0))
-        elif text.strip() and (other := re.fullmatch(r"(subtitle)|(caption)|toc ?\w+", style)):
-            yield Block([Line(text.strip())], role=HEADING if other[1] else other[2] or "contents")
-        elif bold_is_rare and paragraph in bold and "\n" not in text.strip() and could_be_title(text.strip()):
-            yield Block([Line(text.strip())], WIDE_GAP, HEADING, level=6)
-        else:
-            yield text
-            if text.strip() and spacing.isdigit() and int(spacing) > int(usual if usual.isdigit() else _USUAL_SPACING):
-                yield ""  # extra space below a verse ends its stanza
+        text += _text(element)
+        if element in run_on and element is not elements[-1]:
+            continue
+        style = _value(element.find("pPr/pStyle"))
+        yield _paragraph(text, [element, *lineage(style)], style)
         text = ""
+
+
+def _paragraph(text: str, holders: list[Any], style: str) -> Paragraph:
+    """The holders are the paragraph and its styles, of which the first that has a setting decides."""
+    settings = {x.tag: x for holder in reversed(holders) for own in holder.iterchildren("pPr") for x in own}
+    # Ids are in the language of the user's Word, but built-in styles keep their English names.
+    names = "".join(f"{_value(x.find('name'))}|" for x in holders[1:]) or f"{style}|"
+    level, runs = (
+        _value(settings.get("outlineLvl")),
+        [run for run in holders[0].iter("r") if run.findtext("t", "").strip()],
+    )
+    bold = any(_is_on(x.find("rPr/b")) for x in holders[1:]) or all(_is_on(run.find("rPr/b")) for run in runs)
+    before, after = (_value(settings.get("spacing"), side) for side in ("before", "after"))
+    return Paragraph(
+        "\f" * _is_on(settings.get("pageBreakBefore")) + text,
+        names.lower(),
+        int(level) + 1 if level in tuple("012345678") else 0,
+        bold,
+        *(int(twips) / 20 if twips.isdecimal() else None for twips in (before, after)),
+    )

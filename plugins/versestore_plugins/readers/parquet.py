@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from versestore.plugin import LAYERS, Poem, Source, VersestoreError, check_expansion
 from versestore_plugins.readers.fields import METADATA
@@ -64,10 +65,23 @@ def _open(source: Source) -> tuple[list[str], Iterator[dict[str, Any]]]:
     def rows() -> Iterator[dict[str, Any]]:
         full = 0
         for batch in file.iter_batches(size, use_threads=False):
-            check_expansion(full := full + batch.nbytes, len(data))
+            check_expansion(full := full + sum(map(_full_size, batch.columns)), len(data))
             yield from (row | parted for row in batch.to_pylist())
 
     return [*file.schema_arrow.names, *parted], rows()
+
+
+def _full_size(column: Any) -> int:
+    """In bytes, once each row has its own copy of a dictionary's value."""
+    if pa.types.is_dictionary(column.type) and column.type.value_type in (pa.string(), pa.large_string(), pa.binary()):
+        return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
+    if pa.types.is_struct(column.type):
+        return sum(map(_full_size, column.flatten()))
+    return (
+        _full_size(column.flatten())
+        if pa.types.is_list(column.type) or pa.types.is_large_list(column.type)
+        else int(column.nbytes)
+    )
 
 
 def _partition(source: Source) -> dict[str, str | None]:

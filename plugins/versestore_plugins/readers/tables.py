@@ -4,7 +4,10 @@ import csv
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice, pairwise
+from dataclasses import replace
+from itertools import chain, dropwhile, groupby, islice, pairwise, zip_longest
+from operator import not_
+from statistics import median
 from typing import Any
 
 from versestore.plugin import Description, Poem, Reader, Source, VersestoreError, split_prose, tidy
@@ -110,6 +113,36 @@ class ExcelReader(TableReader):
 
     def sheets(self, source: Source) -> Iterator[Sheet]:
         return visible_sheets(source)
+
+    def read(self, source: Source) -> Iterator[Poem]:
+        """With no header row, a sheet may have a poem in each column, under its title."""
+        if next(self._tables(unheeded := replace(source, aside=[], passages=[])), None):
+            yield from super().read(source)
+            return
+        columns = [
+            [*map(tidy, x)]
+            for sheet in self.sheets(source)
+            for x in zip_longest(*sheet, fillvalue="")
+            if any(map(tidy, x))
+        ]
+        if not columns or not all(map(_is_poem, columns)):
+            yield from super().read(unheeded)
+        for column in columns:
+            first, *rest = dropwhile(not_, column)
+            titled = len(first) < 0.6 * median(map(len, filter(None, rest))) or not rest[0]
+            text = "\n".join(rest if titled else [first, *rest])
+            yield Poem(
+                split_prose(text) if source.prose else text,
+                title=first if titled else None,
+                kind="prose" if source.prose else "verse",
+            )
+
+
+def _is_poem(column: list[str]) -> bool:
+    """Names, titles and numbers are short or repeat themselves, and whole poems are long."""
+    lines = [cell for cell in column if cell]
+    words = median(cell.count(" ") + 1 for cell in lines)
+    return len(lines) > 2 and 4 <= words <= 15 and 2 * len(set(lines)) > len(lines)
 
 
 def _header(top: list[list[str]]) -> tuple[int, dict[str, int]]:

@@ -1,4 +1,4 @@
-"""Web pages, EPUB books and Markdown."""
+"""Web pages, and EPUB and FictionBook books."""
 
 import io
 import posixpath
@@ -15,11 +15,14 @@ from versestore_plugins.readers.books import markup, read_book
 from versestore_plugins.readers.books.blocks import WIDE_GAP
 from versestore_plugins.readers.books.names import byline
 from versestore_plugins.readers.books.pages import Pages, parse_html
-from versestore_plugins.readers.fields import field_of
-from versestore_plugins.readers.parsing import declared_text, parse_xml
+from versestore_plugins.readers.parsing import declared_text, parse_xml, xml_chunks
 
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n((?:(?:[\w-]+:.*|[ \t]+\S.*|[-#] .*|)\n)+?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
-_RULE_UNDER_STANZA = re.compile(r"(?m)(\S[ \t]*\n.*\S.*\n)(?=(?:-{3,}|={3,})[ \t]*$)")
+# What FictionBook's elements are in HTML, with their classes.
+_FICTION = {
+    **{"section": "section", "poem": "div poem", "stanza": "div stanza", "v": "div line", "subtitle": "h6"},
+    **{"emphasis": "i", "empty-line": "p", "cite": "blockquote", "annotation": "div note", "date": "p note"},
+    **{"epigraph": "div epigraph", "text-author": "p note", "strikethrough": "del", "style": "span"},
+}
 _GUIDE = {"toc": "contents", "cover": "front matter", "title-page": "front matter", "copyright-page": "boilerplate"}
 
 
@@ -36,13 +39,13 @@ class HtmlReader(_PageReader):
     bare = True
 
     def read(self, source: Source) -> Iterable[Poem]:
-        root, pages = parse_html(declared_text(source)), Pages(source.verbatim)
+        root, pages = parse_html(declared_text(source)), Pages(source)
         about = _about_page(root)
         if "title" in about:  # a wiki's own heading is the page's path
             for heading in root.xpath("//h1[@id='firstHeading']"):
                 heading.set("class", "navigation")
         pages.add(root)
-        return read_book(pages.book(about, source.prose), source)
+        return read_book(pages.book(about), source)
 
 
 def _about_page(root: Any) -> dict[str, Any]:
@@ -64,31 +67,40 @@ def _about_page(root: Any) -> dict[str, Any]:
     return about
 
 
-class MarkdownReader(_PageReader):
-    """Every line break is kept, with or without the spaces that Markdown asks for."""
+class FictionBookReader(_PageReader):
+    """FB2, the usual format of Russian e-books."""
 
-    name = "markdown"
-    suffixes = (".md", ".markdown")
-    bare = True
+    name = "fb2"
+    suffixes = (".fb2",)
+    yields_to_folders = True
 
     def read(self, source: Source) -> Iterable[Poem]:
-        from markdown_it import MarkdownIt
-
-        text, about = source.text(), dict[str, Any]()
-        if (front := _FRONT_MATTER.match(text)) and re.match(r"\s*[\w-]+:", front[1]):
-            text = text[front.end() :]
-            for name, value in re.findall(r"(?m)^([\w-]+):(.*(?:\n(?:[ \t]+|- ).*)*)", front[1]):
-                field = field_of(name) or name
-                items = (item.strip().strip("\"'") for item in re.split(r"\n\s*- ", value.strip(" []>|")))
-                about[field] = (" & " if field == "author" else "; ").join(filter(None, items))
-        # A verse may start with a dash or a number, or be indented, and is no list, link target or code for that.
-        # Old e-texts open quotations with `, and the lines between two of those would be run together.
-        ignored = ["list", "code", "reference", "backticks"]
-        markdown = MarkdownIt("commonmark", {"breaks": True, "maxNesting": 100}).disable(ignored)
-        pages = Pages(source.verbatim)
-        page = markdown.render(_RULE_UNDER_STANZA.sub("\\1\n", text))
-        pages.add(parse_html(re.sub(r"<br ?/?><br />\n", "<br />", page)))  # a break that was typed and added too
-        return read_book(pages.book(about, source.prose), source)
+        root, pages = parse_xml(xml_chunks(source)), Pages(source)
+        if root.tag != "FictionBook":
+            raise VersestoreError("it is not a FictionBook")
+        people = root.xpath("description/title-info/author")
+        names = (tidy(" ".join(x.xpath("first-name/text()|middle-name/text()|last-name/text()"))) for x in people)
+        about = {"author": " & ".join(filter(None, names)), "work": root.findtext("description/title-info/book-title")}
+        for body in root.iterchildren("body"):
+            for element in list(body.iter()):
+                tag, _, name = _FICTION.get(element.tag, element.tag).partition(" ")
+                if element.tag == "title":
+                    tag = (
+                        "div"
+                        if element.getparent() is body
+                        else f"h{min(6, 1 + len(element.xpath('ancestor::*')) - 1)}"
+                    )
+                    name = "titlepage" * (tag == "div" and body.find("section/title") is not None)
+                    for line in element.iterchildren("p"):
+                        line.tag, line.tail = "span", " "
+                name = "noteref" if element.get("type") == "note" else name
+                element.tag = tag
+                element.set("class", name)
+            if body.get("name") in ("notes", "comments"):
+                pages.skip_page(body, "note")
+            else:
+                pages.add(body, WIDE_GAP)
+        return read_book(pages.book({name: value for name, value in about.items() if value}), source)
 
 
 class EpubReader(_PageReader):
@@ -99,7 +111,7 @@ class EpubReader(_PageReader):
     yields_to_folders = True
 
     def read(self, source: Source) -> Iterable[Poem]:
-        pages = Pages(source.verbatim)
+        pages = Pages(source)
         with open_archive(io.BytesIO(source.data())) as archive:
             names = set(archive.namelist())
             container = (
@@ -116,10 +128,10 @@ class EpubReader(_PageReader):
             for name, reason in _spine(package, posixpath.dirname(path), archive).items():
                 root = parse_html(declared_text(replace(source, open=partial(archive.open, name))))
                 if reason and not source.verbatim:
-                    pages.skip(root.find("body") if root.find("body") is not None else root, reason)
+                    pages.skip_page(root, reason)
                 else:
                     pages.add(root, 1 if gutenberg else WIDE_GAP, css)  # Project Gutenberg cuts its files by size
-        book = pages.book(_about_book(package), source.prose)
+        book = pages.book(_about_book(package))
         book.published = True
         return read_book(book, source)
 
@@ -128,9 +140,17 @@ def _spine(package: Any, folder: str, archive: zipfile.ZipFile) -> dict[str, str
     """The name of each page in the archive, with the reason if it holds no poems."""
 
     def member(link: str) -> str:
-        return posixpath.normpath(posixpath.join(folder, unquote(link)))
+        name = posixpath.normpath(posixpath.join(folder, unquote(link)))
+        return packed.get(tidy(name), name)
 
     names = set(archive.namelist())
+    # Some packers write names in UTF-8 and do not say so.
+    packed = {
+        tidy(
+            x.filename if x.flag_bits & 0x800 else x.filename.encode("cp437", "replace").decode(errors="replace")
+        ): x.filename
+        for x in archive.infolist()
+    }
     locked = (
         parse_xml([archive.read("META-INF/encryption.xml")]).xpath("//@URI")
         if "META-INF/encryption.xml" in names
@@ -139,13 +159,15 @@ def _spine(package: Any, folder: str, archive: zipfile.ZipFile) -> dict[str, str
     items = {item.get("id"): item for item in package.iter("item")}
     guide = {member(link.get("href", "")): _GUIDE.get(link.get("type")) for link in package.iter("reference")}
     pages: dict[str, str | None] = {}
-    for item in (items.get(link.get("idref")) for link in package.iter("itemref")):
+    for link in package.iter("itemref"):
+        item = items.get(link.get("idref"))
         if item is None or (name := member(item.get("href", ""))) not in names:
             raise VersestoreError(f"it is damaged: a page is missing{'' if item is None else ', ' + name}")
         if name in map(unquote, locked):
             raise VersestoreError("it is locked against copying (DRM)")
         if not item.get("media-type", "").startswith("image/"):
             pages[name] = "contents" if "nav" in item.get("properties", "").split() else guide.get(name)
+            pages[name] = pages[name] or ("outside the reading order" if link.get("linear") == "no" else None)
     return pages if None in pages.values() else dict.fromkeys(pages)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
+from typing import Any
 
 from versestore.corpus.intake.languages import Languages
 from versestore.corpus.intake.poems import split_lines
@@ -45,7 +46,7 @@ def _halves(poem: Poem, languages: Languages) -> list[Poem]:
     halves = []
     for lang in (first, second):
         own = [rows for rows, found in zip(stanzas, langs, strict=True) if found == lang]
-        marks = {
+        marks: dict[str, Any] = {
             name: values and [values[row] for rows in own for row in rows]
             for name, values in ((name, getattr(poem, name)) for name in ("speakers", "labels", "shared", "places"))
         }

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -63,7 +64,7 @@ class Languages:
 
     def code_page(self, code: str | None, data: bytes) -> str | None:
         """The Windows code page of a language, or else of the one that some bytes suggest."""
-        if code is None:
+        if code is None and not data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
             # The lines that the choice will affect speak: a header above them may be in English.
             telling = b" ".join(sorted(data[:1_000_000].splitlines(), key=bytes.isascii))[:PIECE_CHARACTERS]
             if sum(byte > 127 for byte in telling) > len(telling) / 2:

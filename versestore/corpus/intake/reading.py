@@ -119,7 +119,8 @@ def read_stretches(settings: Settings, file: InputFile) -> list[Stretch]:
     result = FileResult(file)
     with _Opener(settings) as opener, _recording_faults(result):
         reader, source = opener.prepare(result)
-        return obey(settings.reading(file).rulings, reader.read(source), source)[1]
+        source.listing = True
+        return obey(settings.reading(file).rulings, accounted(reader.read(source), source), source)[1]
     raise VersestoreError(f"Cannot read {shown(file.path)}: {result.problem}.")
 
 
@@ -212,6 +213,7 @@ class _Opener(ExitStack):
             partial(settings.languages.code_page, settings.lang or reading.lang),
             result.notes,
             result.aside,
+            listing=bool(reading.rulings),
         )
         for reader in settings.candidates(file):
             if settings.any_suffix or reading.reader or reader.accepts(source):

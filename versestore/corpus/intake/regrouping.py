@@ -16,6 +16,8 @@ class _Line:
     origin: tuple[int, int] | None
     """The poem and the line that the reader made of it."""
     speaker: str | None
+    parted: bool
+    """A stanza ends before it, whatever else is ruled."""
 
 
 @dataclass
@@ -78,6 +80,7 @@ def _units(stretches: Sequence[Stretch], poems: Sequence[Poem]) -> list[_Unit]:
     ]
     units: list[_Unit] = [_Unit()]
     home, speaker, said, author = None, None, False, dict[str, str | None]()
+    parted = False
     for stretch in stretches:
         was, ruling = stretch.role, stretch.ruling or Ruling("")
         role = stretch.role = ruling.role or was
@@ -96,13 +99,14 @@ def _units(stretches: Sequence[Stretch], poems: Sequence[Poem]) -> list[_Unit]:
             author = {"author": name if role == "author" else author.get("author")}
         if "speaker" in (was, role):
             speaker, said = name if role == "speaker" else speaker, was != role
+        parted = parted or (stretch.opens and was in (*STORED, "title"))
         if role in STORED:
             origin = None if stretch.poem is None or stretch.line is None else (stretch.poem, stretch.line)
             if origin and not said:
                 speakers = poems[origin[0]].speakers
                 speaker = speakers[origin[1]] if speakers else None
-            unit.lines.append(_Line(stretch, origin, speaker))
-            unit.ruled, author = unit.ruled | author, {}
+            unit.lines.append(_Line(stretch, origin, speaker, parted))
+            unit.ruled, author, parted = unit.ruled | author, {}, False
     units[-1].ruled |= author
     return units
 
@@ -122,7 +126,7 @@ def _poem(base: Poem, lines: list[_Line], poems: Sequence[Poem]) -> Poem:
             whole = " ".join(line.stretch.text for line in run)
             sentences = split_sentences(whole) if loose else [whole]
             # A verse that was taken for something else goes on with its stanza.
-            apart = run[0].stretch.opens and (run[0].origin or loose or not rows or not rows[-1].origin)
+            apart = run[0].parted or (run[0].stretch.opens and (loose or not rows or not rows[-1].origin))
             text += [""] * bool(apart) + sentences
             rows += [run[0]] * len(sentences)
 

@@ -34,6 +34,7 @@ def read_book(book: Book, source: Source) -> list[Poem]:
         if source.prose:
             poem.text, poem.kind = split_prose(poem.text), PROSE
         return [poem]
+    book.listing = source.listing
     poems = _poems(book, source)
     book.account(source, poems)
     return poems

@@ -89,6 +89,7 @@ class Book:
     """It marks _italics_ so."""
     listed: set[str] = field(default_factory=set)
     """The titles in its contents."""
+    listing: bool = False
     dramatic: bool = False
     """Most of it is speeches."""
     lines: list[Line] = field(init=False)

@@ -51,12 +51,17 @@ def read_essays(essays: list[list[Block]], book: Book) -> Iterator[Essay]:
     heads = [list(takewhile(_is_head, essay[1:-1][:6])) for essay in essays]
     repeated = Counter(block.text for head in heads for block in head)
     known = [name for name in re.split(r",? (?:and|&) |, ", book.about.get("author", "")) if name]
+    known += [
+        written_name(x)
+        for x, n in repeated.items()
+        if 1 < n < len(essays) and x.isupper() and has_name_shape(x) and key(x) not in key(" ".join(known))
+    ]
     for (title, *body), head in zip(essays, heads, strict=True):
         book.give([title], TITLE)
         book.give(head, HEADING)
         about: dict[str, Any] = {"title": title.text, "meta": {}}
         for block in head:
-            if author := _author(block.text, known, 1 < repeated[block.text] < len(essays)):
+            if author := _author(block.text, known):
                 about["author"] = author
                 book.give([block], AUTHOR)
             elif block is head[0] and repeated[block.text] < max(2, len(essays) / 2):
@@ -81,13 +86,13 @@ def _is_head(block: Block) -> bool:
     return capitals or block.role == HEADING or (len(block.lines) == 1 and block.text[-1].isalnum())
 
 
-def _author(text: str, known: list[str], recurs: bool) -> str | None:
+def _author(text: str, known: list[str]) -> str | None:
     """A name, with `&` between joint authors. `A or B` is nobody's for sure."""
     names = []
     for part in re.split(r"(?i),? (?:and|with|or|und|et|y|&) ", text.strip("[]()")):
         name = byline(part) or (written_name(part) if has_name_shape(part) else "")
         full = [other for other in known if name and other.lower().endswith(name.lower())]
-        if not (full or byline(part) or is_person(part) or (name and recurs and text.isupper())):
+        if not (full or byline(part) or is_person(part)):
             return None
         names.append(full[0] if len(full) == 1 else name)
     return "unknown" if " or " in text.lower() else " & ".join(names)

@@ -77,7 +77,7 @@ def set_headings_apart(book: Book, speakers: Container[Line]) -> None:
 
 def split_at_numerals(book: Book) -> None:
     """A file may have no blank line above the number of a stanza or a scene."""
-    short = {line for x in book.blocks if x.is_stanza for line in x.lines[1:] if len(line.text) < 30}
+    short = {line for x in book.blocks if x.is_stanza for line in x.lines[1:] if len(line.text) < 40}
     numbers = {line: number for line in short if (number := number_of(line.text)) and line.text[0].isupper()}
     counted = any(line.text in ("II", "II.") for line in book.lines)  # I alone may be a verse
     cuts = {line for line, x in numbers.items() if not x.rest and (counted if x.kind == "roman" else " " in line.text)}

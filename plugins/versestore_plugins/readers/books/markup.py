@@ -1,6 +1,7 @@
 """What the tags, classes and types of HTML mean, in Project Gutenberg, Standard Ebooks, Wikisource and web pages."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from versestore_plugins.readers.books.words import could_be_title
@@ -11,7 +12,8 @@ def _names(words: str) -> frozenset[str]:
 
 
 # Not `head`, in which the parser leaves the newer elements of a page that has no `body` tag.
-NOT_TEXT = _names("title script style template svg object iframe audio video canvas")
+NOT_TEXT = _names("title script style template svg iframe")
+_PLAYERS = _names("object audio video canvas")
 BLOCK_TAGS = _names(
     """p div section article main header footer hgroup blockquote pre center ul ol li dl dt dd table tr h1 h2 h3 h4 h5
     h6 hr body address fieldset form details summary figure nav aside"""
@@ -37,7 +39,8 @@ _REASONS = {
     "cast": "z3998:dramatis-personae",
     "epigraph": "epigraph motto",
     "note": """footnote footnotes endnote endnotes rearnote rearnotes note sidenote tnote transnote references reflist
-        mw-references-wrap doc-footnote doc-endnotes glossary bibliography se:bridgehead bridgehead""",
+        mw-references-wrap doc-footnote doc-endnotes glossary bibliography se:bridgehead bridgehead
+        sdfootnote sdendnote msofootnotetext msoendnotetext""",
     "note mark": "noteref fnanchor reference footnote-ref doc-noteref",
     "page number": "pagenum pageno pagenumber pagebreak ws-pagenum doc-pagebreak x-ebookmaker-pageno",
     "caption": "caption figcenter figleft figright wp-caption thumbcaption",
@@ -54,8 +57,6 @@ _REASON_OF_TAG |= dict.fromkeys(
     ("nav", "footer", "button", "select", "label", "textarea", "noscript", "dialog"), "navigation"
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-_CLASS_RULE = re.compile(r"(?:^|\})\s{0,200}(?:span)?\.([\w-]+)\s*\{([^{}]*)")
-_BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[7-9]00)")
 _MARK = re.compile(r"[\[({]?(?:\d{1,3}|[*†‡]+)[\])}]?|\[\w\]")
 _INDENT = re.compile(r"(?:i|indent)(\d{1,2})")
 
@@ -67,13 +68,12 @@ def names(element: Any) -> frozenset[str]:
     return frozenset(" ".join(given).lower().split())
 
 
-def all_text(element: Any) -> str:
-    """With a space wherever a line ends."""
+def all_text(element: Any, line_end: str = " ") -> str:
     from lxml import etree
 
     parts = []
     for event, inner in etree.iterwalk(element, ("start", "end")):
-        parts.append(" " * (inner.tag in BLOCK_TAGS or inner.tag in ("br", "td", "th", "option")))
+        parts.append(line_end * (inner.tag in BLOCK_TAGS or inner.tag in ("br", "td", "th", "option")))
         parts.append((inner.text if event == "start" else inner is not element and inner.tail) or "")
     return "".join(parts)
 
@@ -83,6 +83,8 @@ def reason_to_skip(element: Any, named: frozenset[str]) -> str | None:
     tag = element.tag
     if tag == "sup" or (tag == "a" and "#" in element.get("href", "")):
         return "note mark" if _MARK.fullmatch(all_text(element).strip()) else None
+    if tag in _PLAYERS:  # one that was never closed holds the rest of the page
+        return None if next(element.iter("br", "h2", "div"), element.find("p[2]")) is not None else "hidden text"
     if not element.attrib:
         return _REASON_OF_TAG.get(tag)
     titles = tag in HEADING_TAGS or "subtitle" in named  # a poem that is printed without one has a hidden title
@@ -128,19 +130,12 @@ def is_title_line(element: Any) -> bool:
     return ends_line and element.find(".//br") is None and could_be_title(all_text(element).strip())
 
 
-def embolden(root: Any, css: str) -> None:
-    """Make a `b` of each `span` that a style sheet sets in bold, as word processors write it."""
-    bold = {name.lower() for name, rules in _CLASS_RULE.findall(css) if _BOLD.search(rules)}
-    for span in root.iter("span"):
-        if _BOLD.search(span.get("style", "")) or (bold and names(span) & bold):
-            span.tag = "b"
-
-
 def is_spanned(element: Any) -> bool:
     """Whether it opens with a `span` that is a line, as verse does in Standard Ebooks."""
     return len(element) > 0 and element[0].tag == "span" and not f"{element.text or ''}{element[0].tail or ''}".strip()
 
 
+@lru_cache(256)
 def indent(named: frozenset[str]) -> int | None:
     """Of a line whose class gives one, as `i2` does."""
     return next((2 * int(found[1]) for name in named if (found := _INDENT.fullmatch(name))), None)

@@ -1,18 +1,24 @@
 """Cuts HTML into blocks. Nothing that a page points to is ever loaded, and no script runs."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from html import escape
 from typing import Any
 
-from versestore.plugin import VersestoreError, tidy
+from versestore.plugin import Source, VersestoreError, tidy
 from versestore_plugins.readers.books import markup
 from versestore_plugins.readers.books.blocks import HEADING, RULE, SPEAKER, VERSE, WIDE_GAP, Block, Book, Line
 from versestore_plugins.readers.books.plain import PARAGRAPH, text_blocks, text_lines
+from versestore_plugins.readers.books.styles import apply_styles
 
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _OUTER_TAGS = re.compile(r"\A\s*<\?xml[^>]*>|</(?:body|html)\s*>", re.IGNORECASE)
 _FLOATS = re.compile(r"float\s*:|position\s*:\s*absolute")
-_KEEPS_BREAKS = re.compile(r"white-space\s*:\s*pre")
+_KEEPS_BREAKS = re.compile(r"white-space\s*:\s*(?:pre|break)")
+_OWN_LINE = re.compile(r"display\s*:\s*block(?!.*display)")
+# XHTML has these, and the parser of HTML does not know them.
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_EMPTY = re.compile(r"<(title|script|style|textarea|iframe|audio|video|object)\b[^<>]*/>")
 _SET_APART = re.compile(
     r"text-align\s*:\s*(?:center|right)|margin-top\s*:\s*(?:[1-9]|0?\.[5-9])|center|stanza|first|break|space"
 )
@@ -22,6 +28,7 @@ def parse_html(text: str) -> Any:
     from lxml import etree
 
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
+    text = _EMPTY.sub("", _CDATA.sub(lambda found: escape(found[1], quote=False).replace("&gt;", ">"), text))
     root = etree.fromstring((_OUTER_TAGS.sub("", text).strip() or "<p></p>").encode(), parser)
     if fatal := parser.error_log.filter_from_fatals():
         raise VersestoreError(f"its HTML cannot be read to the end: {fatal[0].message.split(',')[0].strip()}")
@@ -47,28 +54,37 @@ class _Context:
 class Pages:
     """Gathers the blocks of one page after another."""
 
-    def __init__(self, verbatim: bool = False) -> None:
-        self._verbatim = verbatim
+    def __init__(self, source: Source) -> None:
+        self._source, self._verbatim = source, source.verbatim
         self._blocks: list[Block] = []
         self._may_join: set[Block] = set()
         self._lines, self._labels = [""], dict[int, str]()
         self._asides: list[Block] = []
         self._styles: frozenset[str] | None = None
         self._gap, self._poems = 1, 0
-        self._line_ended = self._bold_is_rare = self._css_keeps_breaks = False
+        self._line_ended = self._bold_is_rare = False
         self._last_line: tuple[Any, Block] | None = None
 
     def skip(self, element: Any, reason: str) -> None:
-        self._asides.append(Block([Line(markup.all_text(element))], 0, reason))
+        lines = [Line(text) for text in map(tidy, markup.all_text(element, "\0").split("\0")) if text]
+        self._asides.append(Block(lines, 0, reason))
+
+    def skip_page(self, root: Any, reason: str) -> None:
+        self._show(root)
+        self.skip(root, reason)
+
+    def _show(self, root: Any) -> None:
+        from lxml import etree
+
+        etree.strip_elements(root, *markup.NOT_TEXT, with_tail=False)
+        self._source.shows(etree.tostring(root, method="text", encoding="unicode"))
 
     def add(self, root: Any, gap: int = 1, css: str = "") -> None:
         from lxml import etree
 
         self._gap = gap
-        own_css = "".join(style.text or "" for style in root.iter("style"))
-        self._css_keeps_breaks = bool(_KEEPS_BREAKS.search(own_css))
-        markup.embolden(root, css + own_css)
-        etree.strip_elements(root, *markup.NOT_TEXT, with_tail=False)
+        apply_styles(root, css + "".join(style.text or "" for style in root.iter("style")))
+        self._show(root)
         self._bold_is_rare = 3 * sum(map(len, root.xpath("//b//text()|//strong//text()"))) < len(root.xpath("string()"))
         beside = markup.furniture(root)
         contexts, walk = [_Context(root)], etree.iterwalk(root, ("start", "end"))
@@ -77,9 +93,8 @@ class Pages:
                 context = contexts.pop()
                 if context.ends == "paragraph":
                     self._flush(context)
-                elif context.ends == "line" and self._lines[-1].strip():
-                    self._lines.append("")
-                    self._line_ended = True
+                else:
+                    self._end_line(context.ends == "line")
                 self._write(element.tail, contexts[-1])
                 continue
             named = markup.names(element)
@@ -95,6 +110,12 @@ class Pages:
                 contexts.append(self._enter(element, named, contexts[-1]))
                 self._write(element.text, contexts[-1])
         self._flush(contexts[0])
+        self._asides += [Block([Line(self._labels.pop(at))], 0, "number") for at in list(self._labels)]
+
+    def _end_line(self, wanted: bool) -> None:
+        if wanted and self._lines[-1].strip():
+            self._lines.append("")
+            self._line_ended = True
 
     def _take_number(self, element: Any, named: frozenset[str]) -> bool:
         cell = element.tag == "td" and len(element.getparent()) > 1 and len(element) < 2
@@ -108,11 +129,18 @@ class Pages:
         return False
 
     def _enter(self, element: Any, named: frozenset[str], outer: _Context) -> _Context:
-        tag, context = element.tag, replace(outer, ends="")
+        tag = element.tag
+        context = _Context(
+            outer.holder, outer.role, outer.level, outer.poem, outer.in_verse, outer.keeps_breaks, outer.styles
+        )
         if tag == "br":
             self._lines += [] if self._line_ended else [""]
             self._line_ended = False
-        elif tag == "img" and len(alt := element.get("alt", "").strip("\"“‘' ")) == 1:
+            if outer.keeps_breaks and element.tail:
+                element.tail = element.tail.removeprefix("\n")
+            return context
+        if tag == "img" and len(alt := element.get("alt", "").strip("\"“‘' ")) == 1:
+            self._source.shows(alt)
             self._write(alt, outer)  # an ornamented initial
         elif tag in ("td", "th") and self._lines[-1].strip():
             self._lines[-1] += "\t"
@@ -120,19 +148,24 @@ class Pages:
         context.styles |= {style} if style else set()
         role, level = self._role(element, named, outer)
         cell = tag in ("td", "cite") and (named & markup.VERSE or element.getparent().tag == "blockquote")
+        cell = cell or (
+            tag == "td"
+            and element.find("br") is not None
+            and any(x.find(".//br") is not None for x in element.getparent() if x is not element)
+        )
         if tag in markup.BLOCK_TAGS or role or cell or named & markup.STANZA:
             self._flush(outer)
             context.holder, context.ends = element, "paragraph"
             context.role, context.level = (role, level) if role else (outer.role, outer.level)
             self._blocks += [Block([], 1, RULE)] if tag == "hr" else []
-        elif named & markup.LINE or markup.indent(named) is not None:
+        elif named & markup.LINE or markup.indent(named) is not None or _OWN_LINE.search(element.get("style", "")):
+            self._end_line(bool(_OWN_LINE.search(element.get("style", ""))))
             context.ends = "line"
         if named & markup.POEM_TYPES and (tag == "article" or (tag == "section" and not outer.poem)):
             context.poem = self._poems = self._poems + 1
         verse = bool(named & (markup.POEM_TYPES if tag == "body" else markup.VERSE))
         context.in_verse = (outer.in_verse or verse) and tag not in ("header", "cite")
-        by_sheet = self._css_keeps_breaks and verse and not element.xpath(".//br|.//div")
-        context.keeps_breaks |= tag == "pre" or by_sheet or bool(_KEEPS_BREAKS.search(element.get("style", "")))
+        context.keeps_breaks |= tag == "pre" or bool(_KEEPS_BREAKS.search(element.get("style", "")))
         if not self._lines[-1].strip() and (indent := markup.indent(named)):
             self._lines[-1] = "\xa0" * indent
         return context
@@ -177,17 +210,16 @@ class Pages:
         if not any(map(tidy, lines)):
             if len(lines) > 1 or "\xa0" in lines[0] or (context.ends and context.holder.tag == "p" and not labels):
                 self._last_line = None  # a spacer
-            self._labels = {0: labels[max(labels)]} if labels else {}
+            self._labels = {0: labels.pop(max(labels))} if labels else {}
         else:
             self._labels = {}
             if context.role == VERSE:
                 blocks = text_blocks(lines, labels)
             else:
-                self._asides += [Block([Line(label)], 0, "number") for label in labels.values()]
                 blocks = [Block([Line(tidy(" ".join(lines)))], 1, context.role, level=context.level)]
             for block in blocks:
                 self._place(block, context, styles, first=block is blocks[0], only=len(blocks) == 1)
-        self._blocks += self._asides
+        self._blocks += [*self._asides, *(Block([Line(label)], 0, "number") for label in labels.values())]
         self._asides = []
 
     def _place(self, block: Block, context: _Context, styles: frozenset[str], first: bool, only: bool) -> None:
@@ -215,9 +247,10 @@ class Pages:
                 self._may_join.add(block)
         self._blocks.append(block)
 
-    def book(self, about: dict[str, Any], prose: bool) -> Book:
+    def book(self, about: dict[str, Any]) -> Book:
         """Where few paragraphs have line breaks, neighbouring short ones are the verses of a stanza."""
         breaks = sum(len(block.lines) - 1 for block in self._blocks if block.is_stanza)
+        prose = self._source.prose
         by_line = not prose and 2 * breaks < len(self._may_join)
         blocks, last = [], None
         for block in self._blocks + self._asides:

@@ -1,10 +1,8 @@
 """Cuts plain text into blocks."""
 
 import re
-from collections.abc import Iterable, Mapping
-from itertools import groupby
 
-from versestore.plugin import Source, tidy
+from versestore.plugin import tidy
 from versestore_plugins.readers.books.blocks import HEADING, RULE, VERSE, WIDE_GAP, Block, Line, printed
 
 LEAST_DOUBLE_SPACED = 6
@@ -20,7 +18,8 @@ def text_lines(text: str) -> list[str]:
     return re.split("[\n\v\u2028]", text.replace("\u2029", "\n\n").replace("\f", "\n\f\n"))
 
 
-def text_blocks(lines: list[str], labels: Mapping[int, str] | None = None) -> list[Block]:
+def text_blocks(lines: list[str], labels: dict[int, str] | None = None) -> list[Block]:
+    """The labels, by line, are taken out as they are used."""
     texts = [line.strip() if line.isprintable() else tidy(line) for line in lines]
     blocks: list[Block] = []
     gap = 1
@@ -46,7 +45,7 @@ def text_blocks(lines: list[str], labels: Mapping[int, str] | None = None) -> li
                 continue
         if gap or blocks[-1].role in (RULE, HEADING):
             blocks.append(Block([], gap))
-        blocks[-1].lines.append(printed(lines[at], labels.get(at) if labels else None))
+        blocks[-1].lines.append(printed(lines[at], labels.pop(at, None) if labels else None))
         gap = 0
     return blocks
 
@@ -65,27 +64,3 @@ def single_spaced(blocks: list[Block]) -> list[Block]:
             block.gap = block.gap if block.level else max(1, block.gap // 2)
             joined.append(block)
     return joined
-
-
-def paragraph_blocks(paragraphs: Iterable[str | Block], source: Source) -> list[Block]:
-    """Blocks from paragraphs, of which some are blocks already. An empty one is a blank line.
-
-    A stanza is a paragraph with line breaks in it, or in a file with few of these a run of short paragraphs.
-    """
-    paragraphs = list(paragraphs)
-    texts = [text.strip() for text in paragraphs if isinstance(text, str) and 0 < len(text.strip()) < PARAGRAPH]
-    breaks = sum(text.strip().count("\n") for text in paragraphs if isinstance(text, str))
-    by_paragraph = source.prose or 2 * breaks >= len(texts)
-    blocks: list[Block] = []
-    for are_text, group in groupby(paragraphs, lambda paragraph: isinstance(paragraph, str)):
-        lines: list[str] = []
-        for paragraph in group:
-            if isinstance(paragraph, Block):
-                blocks.append(paragraph)
-            elif not by_paragraph and len(paragraph) < PARAGRAPH:
-                lines += text_lines(paragraph)
-            elif paragraph.strip():
-                lines += [*([""] if lines and lines[-1] else []), *text_lines(paragraph.strip("\n")), ""]
-        if are_text:
-            blocks += [Block(list(map(Line, lines)))] if source.verbatim else text_blocks(lines)
-    return blocks

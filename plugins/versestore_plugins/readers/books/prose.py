@@ -2,13 +2,11 @@
 
 import math
 from bisect import bisect_right
-from collections import UserList
 from dataclasses import replace
-from functools import cached_property
 from itertools import accumulate
 
 from versestore.plugin import Poem, split_prose
-from versestore_plugins.readers.books.blocks import AUTHOR, HEADING, PROSE, RULE, VERSE, Block, Book, Line
+from versestore_plugins.readers.books.blocks import AUTHOR, HEADING, PROSE, RULE, VERSE, Block, Book
 from versestore_plugins.readers.books.essays import read_essays, split_series
 from versestore_plugins.readers.books.hyphens import Mender
 from versestore_plugins.readers.books.names import byline
@@ -71,7 +69,7 @@ def _is_heading(block: Block, book: Book) -> bool:
         return block.role == HEADING
     text = block.text
     number, form = number_of(text), shape(text)
-    if number and (not number.rest or (number.kind not in ("arabic", "roman") and form != Shape.RUNNING)):
+    if number and (not number.rest or (number.kind not in ("arabic", "roman") and shape(number.rest) != Shape.RUNNING)):
         return True
     if form != Shape.RUNNING and any(words.fullmatch(text) for words in (NOTES, PREFACE, END)):
         return True
@@ -89,7 +87,10 @@ def prose_documents(book: Book, mender: Mender) -> list[Poem]:
     poems = [_document(front, book, mender, alone=False)]
     for about, body in read_essays(essays, book):
         poem = _document(body, book, mender, alone=len(essays) == 1, in_front=False)
-        poems.append(replace(poem, **about | {"meta": {**poem.meta, **about["meta"]}}))
+        if not poem.text:
+            book.give(essays[len(poems) - 1][:1], HEADING)
+        about["meta"] = {**poem.meta, **about["meta"]}
+        poems.append(replace(poem, **about))
     return [poem for poem in poems if poem.text]
 
 
@@ -120,18 +121,9 @@ def _document(blocks: list[Block], book: Book, mender: Mender, alone: bool, in_f
     poem = described(book, alone)
     poem.kind = PROSE
     poem.text = split_prose(plain_italics("\n\n".join("\n".join(mender.mended(x.lines)) for x in kept), book))
-    poem.places = _Places(poem.text, [line for block in kept for line in block.lines])
+    if book.listing:  # each sentence stands where it begins
+        lines = [line for block in kept for line in block.lines]
+        ends = list(accumulate(len(key(line.text)) for line in lines))
+        starts = accumulate((len(key(sentence)) for sentence in poem.text.split("\n") if sentence), initial=0)
+        poem.places = [lines[min(bisect_right(ends, start), len(ends) - 1)].place for start in starts if ends][:-1]
     return poem
-
-
-class _Places(UserList[int]):
-    """The line on which each sentence begins. Few ask, so it is worked out when they do."""
-
-    def __init__(self, text: str, lines: list[Line]) -> None:
-        self._text, self._lines = text, lines
-
-    @cached_property
-    def data(self) -> list[int]:  # type: ignore[override]
-        ends = list(accumulate(len(key(line.text)) for line in self._lines))
-        starts = accumulate((len(key(sentence)) for sentence in self._text.split("\n") if sentence), initial=0)
-        return [self._lines[min(bisect_right(ends, start), len(ends) - 1)].place for start in starts if ends][:-1]

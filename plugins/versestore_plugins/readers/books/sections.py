@@ -145,7 +145,7 @@ def without_matter(book: Book, sections: list[Section]) -> list[Section]:
         stanzas = sum(block.size for block in section.blocks if block.is_stanza or block.marked)
         opens_with_verse = any(block.is_stanza and not re.search(r"\d", block.text) for block in section.blocks[:1])
         # An introduction has its own sections, and notes at the end of a book repeat the poems' titles.
-        numbered = last_reason == "note" and title.rstrip(".").isdigit()
+        numbered = last_reason == "note" and title[:1].isdigit()
         goes_on = matter and (
             numbered or (not matter.is_below(section) and (section.blocks or section.is_below(matter)))
         )

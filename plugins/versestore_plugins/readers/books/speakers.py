@@ -12,6 +12,7 @@ from versestore_plugins.readers.books.words import (
     CAST,
     DISPLAYED,
     GENRE,
+    MOVEMENT,
     NOTES,
     NUMBERED_TITLE,
     PREFACE,
@@ -26,7 +27,7 @@ MOST_SPEECH_LINES = 60
 NEARBY_CUES = 8
 NEARBY_LINES = 300
 
-_NAME = r"_?(?P<name>(?:(?:\w|Mrs?|MRS?|St|Dr|\d\w\w)\.? )?[^\W\d_]++(?:[ '’-][^\W\d_]++){0,3})"
+_NAME = r"_?(?P<name>(?:(?:\w|Mrs?|MRS?|St|Dr|\d\w\w)\.? )?[^\W\d_]++(?:[ '’-][^\W\d_]++){0,5})"
 _HOW = r"(?P<how>[._]* ?[(\[][^()\[\]]*[)\]])?"
 _ALONE = re.compile(rf"{_NAME}_?(?:(?P<manner>, _?[^\W\d_][^.:]{{0,60}})|{_HOW})_? ?[.:]?_?")
 _INLINE = re.compile(rf"{_NAME}_?{_HOW}(?:_? ?[.:]_?(?: ?(?:--|[—–]) ?|\s+)|\t\s*|\s{{3,}})(?=\S)")
@@ -75,14 +76,14 @@ def find_cues(book: Book) -> dict[Line, Cue]:
         alike = cue.stands_out and cue.style in styles
         if not silent and not spoken and ((before or after or in_play) if cue.name in sure else among and alike):
             taken[cue.line] = cue
-    book.dramatic = _is_dramatic(book, taken)
-    if book.dramatic:
-        for style in (style for style, count in styles.items() if 20 * count > styles.total()):
-            taken |= _by_pattern(book, style, taken)
-        return taken
-    if bare := _bare_cues(book):
-        book.dramatic = _is_dramatic(book, bare)
-    return bare if book.dramatic else taken
+    # In a play, a stray line that looks like a name is none unless it is set like the others.
+    usual = {style for style, count in styles.items() if 20 * count > styles.total()}
+    names = {cue.name.lower() for cue in taken.values() if cue.style in usual}
+    found = {line: x for line, x in taken.items() if x.style in usual or x.name.lower() in names or x.name.isupper()}
+    for style in sorted(usual) if _spoken_share(book, taken) > 0.25 else ():
+        found |= _by_pattern(book, style, found)
+    book.dramatic = _spoken_share(book, found) > 0.5 or _spoken_share(book, found := _bare_cues(book)) > 0.5
+    return found if book.dramatic else taken
 
 
 def cut_speakers(book: Book, cues: dict[Line, Cue]) -> None:
@@ -101,24 +102,23 @@ def is_play(book: Book) -> bool:
     return any(is_scene(block.lines[0].text[:100]) for block in book.blocks if block.lines)
 
 
-def _is_dramatic(book: Book, cues: dict[Line, Cue]) -> bool:
-    """Whether most of its text follows close on a speaker's name."""
+def _spoken_share(book: Book, cues: dict[Line, Cue]) -> float:
+    """How much of its text follows close on a speaker's name."""
     spoken = whole = left = 0
-    for block in book.blocks if cues else []:
+    for block in book.blocks if len(cues) > 3 else []:
         left = left if left == MOST_SPEECH_LINES else min(left, 0)  # a name may stand by itself above its speech
         for line in block.lines:
             left = MOST_SPEECH_LINES if line in cues else left - 1
             spoken, whole = spoken + len(line.text) * (left > 0), whole + len(line.text)
-    return 2 * spoken > whole and len(cues) > 3
+    return spoken / max(1, whole)
 
 
 def _cue(found: re.Match[str], form: str, line: Line, row: int = 0, stands_out: bool = True) -> Cue:
     name = found["name"]
     marks = "".join(mark for mark in ".:" if mark in re.sub(r"[(\[].*[)\]]", "", found[0][found.end("name") :]))
+    capitals = 4 * sum(map(str.islower, name)) < sum(map(str.isupper, name))
     indent = line.indent if form == "inline" else 0  # a name by itself may be centred
-    return Cue(
-        name, form, line, row, found.end(), stands_out, (form, indent, name[:3].isupper(), marks), found.end("name")
-    )
+    return Cue(name, form, line, row, found.end(), stands_out, (form, indent, capitals, marks), found.end("name"))
 
 
 def _speaking_blocks(book: Book, in_play: bool) -> Iterator[Block]:
@@ -161,7 +161,7 @@ def _by_pattern(book: Book, style: tuple[str, int, bool, str], known: dict[Line,
     form, _, capitals, marks = style
     cues, names = {}, {cue.name for cue in known.values()}
     for block in _speaking_blocks(book, is_play(book)):
-        for line, below in pairwise([*block.lines, None]):
+        for line, below in zip(block.lines, [*block.lines[1:], None], strict=True):
             if line in known or not (line.text[:2].isupper() if capitals else line is block.lines[0]):
                 continue
             if form == "inline":
@@ -226,6 +226,8 @@ def _bare_cues(book: Book) -> dict[Line, Cue]:
 
 def _is_name(text: str, expected: bool) -> bool:
     if not (text.isupper() or shape(text) in DISPLAYED or (expected and text[0].isupper() and text.count(" ") < 2)):
+        return False
+    if not text.isupper() and MOVEMENT.fullmatch(f"{text}."):
         return False
     return not number_of(text) and not any(words.fullmatch(text) for words in (GENRE, NUMBERED_TITLE, NOTES, PREFACE))
 

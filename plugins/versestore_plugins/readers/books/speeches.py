@@ -6,19 +6,12 @@ from statistics import median
 
 from versestore_plugins.readers.books.blocks import DIRECTION, HEADING, PROSE, RULE, SPEAKER, VERSE, Block, Book
 from versestore_plugins.readers.books.speakers import is_scene
-from versestore_plugins.readers.books.words import ends_sentence, key, starts_small
+from versestore_plugins.readers.books.words import MOVEMENT, ends_sentence, key, starts_small
 
 _ENTRANCE = re.compile(
     r"[\[(_]*(?:(?:Re-?e|E)nter(?:_|,? _?[A-Z])|Here enters? |Enter (?:an?|the|two|three) |Exit\b|Exeunt\b|"
     r"Manen?t\b|(?:Salen?|Vanse|Vase) [A-Z.])"
 )
-# These may open or close a verse too, so they count only in a short sentence of its own.
-_MOVES = (
-    r"[ву]ход[ия]т|выход[ия]т|расход[ия]тся|вбега[ею]т|убега[ею]т|проваливаются|умирает|занавес"
-    r"|(?:tritt|treten) (?:auf|ein)|geh(?:t|en) ab|ab|(?:ils?|elles?) (?:sort|entre)(?:e?nt)?|entran?|entrano"
-    r"|esce|escono|parte|partono|vejd(?:e|ou)|odejd(?:e|ou)|vystoupí|odchází|vchází|enter|exit|exeunt|they (?:exit|fight)"
-)
-_MOVEMENT = re.compile(rf"(?i)(?:{_MOVES})\b[^!?]{{0,60}}\.|(?:\w+ ){{1,2}}(?:{_MOVES})\.|.*(?:\b\w\s){{3}}\w\b.*\.")
 _ENCLOSED = re.compile(r"_?\[[^\]]*\]?[._]*|_?\([^()]*\)[._]*|_[^_]*_\.?")
 _INSERTED = re.compile(r"\s*(?:(?<!\w)\[(?=[_A-Z]|[^\]]* )[^\]]*(?:\]|$)|\(_[^()]*_\.?\)|_\([^()]*\)_)")
 
@@ -41,7 +34,8 @@ def mark_speeches(book: Book) -> None:
     _give_speakers(book)
     for before, block in pairwise(book.blocks):
         if block.speaker and block.role in (VERSE, PROSE):
-            if is_direction(block) or (book.dramatic and before.role != SPEAKER and _ENTRANCE.match(block.text)):
+            moves = _ENTRANCE.match(block.text) or (block.is_lone and MOVEMENT.fullmatch(block.text))
+            if is_direction(block) or (book.dramatic and before.role != SPEAKER and moves):
                 block.role = DIRECTION
             else:
                 _take_directions(book, block)
@@ -91,7 +85,7 @@ def _take_directions(book: Book, block: Block) -> None:
         text, stopped = line.text, not at or ends_sentence(before)
         if not closer and text[0] == "(" and _is_remark([x.text for x in block.lines[at : at + 8]], before, book):
             closer = ")"
-        moves = book.dramatic and at > 0 and stopped and text[-1] == "." and _MOVEMENT.fullmatch(text)
+        moves = book.dramatic and at > 0 and stopped and text[-1] == "." and MOVEMENT.fullmatch(text)
         if closer or moves or (_ENTRANCE.match(text) and line.indent > block.lines[0].indent + 8):
             direction, closed, text = text.partition(closer or "]")
             book.piece(line, direction + closed, DIRECTION)

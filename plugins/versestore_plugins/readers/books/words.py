@@ -96,6 +96,8 @@ _ORDINALS = [
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 _REST = rf"(?:(?:\s*[.:,—–-]+\s*| (?={_any_of(_KINDS['scene'])} ))(.*))?"
 _BARE = re.compile(rf"[(\[§—–-]? ?(\d{{1,4}}|{_ROMAN}|(?i:{_ROMAN})(?=\.$|$))(?: ?[.)\]—–-]?|(?:[.\]][ —–-]+|: )(.+))")
+_SEVERAL = re.compile(r"(?:[IVXL]+\. )+[IVXL]+\.?")
+"""Stanzas that were left out."""
 _KIND_FIRST = re.compile(rf"({'|'.join(_KIND_OF)}) (?:the )?(\w+){_REST}", re.IGNORECASE)
 _KIND_LAST = re.compile(rf"(?:the )?(\w+)\.? ({'|'.join(_KIND_OF)}){_REST}", re.IGNORECASE)
 NUMBERED_TITLE = re.compile(rf"(?i:{_GENRES}) (?:\d+|{_ROMAN})\.?")
@@ -108,6 +110,13 @@ MINOR = frozenset(
     )
 )
 WORD = re.compile(r"[^\W\d_]+")
+# These may open or close a verse too, so they count only in a short sentence of its own.
+_MOVES = (
+    r"[ву]ход[ия]т|выход[ия]т|расход[ия]тся|вбега[ею]т|убега[ею]т|проваливаются|умирает|занавес"
+    r"|(?:tritt|treten) (?:auf|ein)|geh(?:t|en) ab|ab|(?:ils?|elles?) (?:sort|entre)(?:e?nt)?|entran?|entrano"
+    r"|esce|escono|parte|partono|vejd(?:e|ou)|odejd(?:e|ou)|vystoupí|odchází|vchází|salen?|van?se|enter|exit|exeunt"
+)
+MOVEMENT = re.compile(rf"(?i)(?:{_MOVES})\b[^!?]{{0,60}}\.|(?:\w+ ){{1,2}}(?:{_MOVES})\.|.*(?:\b\w\s){{3}}\w\b.*\.")
 YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 _CLOSERS = "\"'”“’‘»«)]_*\u2060 "
 
@@ -122,6 +131,7 @@ class Number(NamedTuple):
 
 @lru_cache(4096)
 def number_of(text: str) -> Number | None:
+    text = text.partition(".")[0] if _SEVERAL.fullmatch(text) else text
     if found := _BARE.fullmatch(text):
         kind, word, rest = "arabic" if found[1].isdigit() else "roman", found[1], found[2]
     elif found := _KIND_FIRST.fullmatch(text):

@@ -11,10 +11,10 @@ from versestore_plugins.readers.parsing import stream_xml, xml_chunks
 from versestore_plugins.readers.stanzas import join_stanzas
 from versestore_plugins.readers.tei.annotation import annotation_of
 from versestore_plugins.readers.tei.drama import Play
-from versestore_plugins.readers.tei.elements import OURS, XML, is_poem, select
+from versestore_plugins.readers.tei.elements import OURS, XML, is_poem, place_of, select
 from versestore_plugins.readers.tei.header import author_of, read_header
 from versestore_plugins.readers.tei.structure import Line, heading, poems_in, stanzas_of, types_of
-from versestore_plugins.readers.tei.wording import raw_text, settle_wording, text_of
+from versestore_plugins.readers.tei.wording import raw_text, set_aside, settle_wording, text_of
 
 # A novel may quote songs, and stays a novel.
 MOST_VERSE_IN_PROSE = 0.1
@@ -92,7 +92,7 @@ def _verse_and_prose(
             paragraph.addnext(block)
             block.tail, paragraph = None, block
         if (scene := play.scene_of(paragraph, body)) is None:
-            source.set_aside(raw_text(paragraph), "prose among verse")
+            set_aside(paragraph, "prose among verse", source)
         elif any(map(str.isalnum, raw_text(paragraph))):
             prose.setdefault(scene, []).append(paragraph)
     units = dict.fromkeys([*(unit for unit, _ in poems), *prose])
@@ -110,6 +110,7 @@ def _verse_and_prose(
             meta=about.meta if exported else abouts[unit].meta,
             speakers=[line.parts[0].get(f"{OURS}speaker") or play.speaker(line.parts[0]) for line in lines],
             labels=[line.parts[0].get("n") for line in lines],
+            places=[place_of(line.parts[0]) or 0 for line in lines] if source.listing else None,
             shared=list(map(_is_shared, lines)) if marks_parts else None,
         )
     for unit, blocks in prose.items():
@@ -136,6 +137,7 @@ def _with_prose(about: Poem, play: Play, blocks: list[Any]) -> Poem:
         kind="prose",
         speakers=[sentence.speaker for speech in speeches for sentence in speech],
         labels=[sentence.label for speech in speeches for sentence in speech],
+        places=[sentence.place for speech in speeches for sentence in speech if sentence.place is not None],
     )
 
 
@@ -187,8 +189,12 @@ def _name_scenes(abouts: dict[Any, Poem], about: Poem, play: Play) -> None:
 def _set_aside_the_rest(body: Any, read: list[Any], titles: set[str | None], source: Source) -> None:
     """Account for the text that is in no line or paragraph, such as lists and the headings of acts."""
     for head in list(body.iter("head")):
-        if text_of(head) not in titles:
-            source.set_aside(raw_text(head), "heading")
+        if next(head.iterancestors("p", "ab", "l", "head"), None) is not None:
+            continue
+        if (text := text_of(head)) in titles:
+            source.use(text, "title", place_of(head))
+        else:
+            source.set_aside(text, "heading", place_of(head))
         read.append(head)
     for element in (*read, *body.iter("p", "ab")):
         element.clear(keep_tail=True)

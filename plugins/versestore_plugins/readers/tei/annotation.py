@@ -9,7 +9,7 @@ from typing import Any
 from versestore.plugin import LAYERS, UPOS, VersestoreError
 from versestore_plugins.readers.alignment import TokenColumns
 from versestore_plugins.readers.metres import ending_of, metre_of
-from versestore_plugins.readers.tei.elements import OURS, select
+from versestore_plugins.readers.tei.elements import OURS, XML, select
 from versestore_plugins.readers.tei.structure import Line, holders_of
 from versestore_plugins.readers.tei.wording import text_of
 
@@ -35,7 +35,14 @@ def annotation_of(stanzas: list[list[Line]], unit: Any) -> dict[str, list[Any]]:
     if (layers := unit.get(f"{OURS}layers")) is not None:
         return _exported([line.parts[0] for line in lines], layers.split())
     tokens = {} if next(unit.iter("w"), None) is None else _tokens(lines)
-    return _scansion(lines, _declared_symbols(unit)) | _rhyme(stanzas) | tokens
+    return ({} if _is_quantitative(unit) else _scansion(lines, _declared_symbols(unit))) | _rhyme(stanzas) | tokens
+
+
+def _is_quantitative(unit: Any) -> bool:
+    """Whether `met` and `real` give long and short syllables, and so say nothing of stress."""
+    around = [unit, *unit.iterancestors()]
+    lang = next(filter(None, (holder.get(f"{XML}lang") for holder in around)), "")
+    return lang in ("la", "lat", "grc") or any("quan" in holder.get("met", "").lower() for holder in around)
 
 
 def _exported(lines: list[Any], layers: list[str]) -> dict[str, list[Any]]:

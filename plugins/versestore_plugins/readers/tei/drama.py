@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from versestore.plugin import Source, split_sentences, tidy
 from versestore_plugins.readers.numerals import numeral_value
-from versestore_plugins.readers.tei.elements import DIVISIONS, XML, is_poem
-from versestore_plugins.readers.tei.wording import raw_text, text_of
+from versestore_plugins.readers.tei.elements import DIVISIONS, XML, is_poem, place_of
+from versestore_plugins.readers.tei.wording import raw_text, set_aside, text_of
 
 _ACT = re.compile(r"acts?|act[uv]s|act_and_scene|akt|act[eo]|atto|jornada|aufzug|dějství|jednání|действие")
 _SCENE = re.compile(r"sc[aoeèéæ]+n[ae]|szene|escena|configuration|auftritt|výstup|явление|сцена")
@@ -29,6 +29,7 @@ class Sentence(NamedTuple):
     text: str
     speaker: str | None
     label: str | None
+    place: int | None
 
 
 class Play:
@@ -38,6 +39,8 @@ class Play:
         from lxml import etree
 
         self._speakers = _speakers(document, body)
+        for name in body.iter("speaker"):
+            source.use(raw_text(name).replace("\n", " "), "speaker", place_of(name))
         etree.strip_elements(body, "speaker", with_tail=False)
         for passage in (child for speech in self._speakers for child in speech.iterchildren(*_QUOTED)):
             if next(passage.iter("l", "p", "ab"), None) is None:  # such as a letter that is read aloud
@@ -49,7 +52,7 @@ class Play:
         self.is_whole_text = 2 * spoken > sum(1 for _ in body.iter("l", "p", "ab"))
         for division in list(body.iter(*DIVISIONS)) if self._speakers else ():
             if self.is_whole_text and _PARATEXT.fullmatch(_kind(division)) and division.find(".//sp") is None:
-                source.set_aside(raw_text(division), "front matter")
+                set_aside(division, "front matter", source)
                 division.clear(keep_tail=True)
             elif next(division.iterancestors("sp"), None) is None:
                 self._place(division)
@@ -104,26 +107,30 @@ class Play:
     def speeches(self, blocks: Iterable[Any]) -> Iterator[list[Sentence]]:
         """The sentences of each paragraph. One that a stage direction interrupts goes on after it."""
         paragraph: list[tuple[str, str | None]] = []
-        speech = speaker = None
+        speech = speaker = place = None
         for block in blocks:
             own = next(block.iterancestors("sp"), None)
             labels = [block.get("n"), *(mark.get("n") for mark in block.iter("lb"))]
             pieces = zip(map(tidy, raw_text(block, "\0").split("\0")), labels, strict=True)
             if paragraph and (own is None or own is not speech or _ENDS_SENTENCE.search(paragraph[-1][0])):
-                yield _sentences(paragraph, speaker)
+                yield _sentences(paragraph, speaker, place)
                 paragraph = []
+            place = place if paragraph else place_of(block)
             paragraph += (piece for piece in pieces if piece[0])
             speech, speaker = own, self._speakers.get(own)
         if paragraph:
-            yield _sentences(paragraph, speaker)
+            yield _sentences(paragraph, speaker, place)
 
 
-def _sentences(pieces: list[tuple[str, str | None]], speaker: str | None) -> list[Sentence]:
+def _sentences(pieces: list[tuple[str, str | None]], speaker: str | None, place: int | None) -> list[Sentence]:
     """Each has the number of the printed line on which it begins."""
     texts = split_sentences(" ".join(text for text, _ in pieces))
     ends = list(accumulate(len(text) + 1 for text, _ in pieces))
     starts = accumulate((len(text) + 1 for text in texts), initial=0)
-    return [Sentence(text, speaker, pieces[bisect_right(ends, at)][1]) for text, at in zip(texts, starts, strict=False)]
+    return [
+        Sentence(text, speaker, pieces[bisect_right(ends, at)][1], place)
+        for text, at in zip(texts, starts, strict=False)
+    ]
 
 
 def _speakers(document: Any, body: Any) -> dict[Any, str | None]:

@@ -8,6 +8,7 @@ from versestore.plugin import TEI_NAMESPACE
 
 XML = "{http://www.w3.org/XML/1998/namespace}"
 OURS = f"{{{TEI_NAMESPACE}}}"
+_PLACE = "versestore-place"
 
 DIVISIONS = ("div", *(f"div{level}" for level in range(8)))
 
@@ -30,3 +31,15 @@ def _compiled(path: str) -> Any:
 def is_poem(element: Any) -> bool:
     """Whether the markup calls it a poem, or a kind of poem."""
     return element.tag == "poem" or any(_POEM.fullmatch(element.get(name, "").lower()) for name in ("type", "subtype"))
+
+
+def number_elements(body: Any) -> None:
+    """Give each its place, with room for the lines of its text."""
+    for at, element in enumerate(body.iter("*")):
+        element.set(_PLACE, str(at * 1000))
+
+
+def place_of(element: Any) -> int | None:
+    """None unless the elements were numbered. One that was made since has the place of its parent."""
+    place = element.get(_PLACE) or (None if (parent := element.getparent()) is None else parent.get(_PLACE))
+    return place and int(place)

@@ -46,12 +46,17 @@ def _first_seen(headers: list[Any], events: dict[str, str | None]) -> str | None
     for header in headers:
         dates += ((_date(x), True) for x in select(header, "fileDesc/publicationStmt/date[@type='publication']"))
         dates += (
-            (_date(x), any(map(_is_digital, x.iterancestors("bibl", "biblFull", "biblStruct"))))
+            (_date(x), _is_a_day(x) or any(map(_is_digital, x.iterancestors("bibl", "biblFull", "biblStruct"))))
             for x in select(header, "fileDesc/sourceDesc//date")
             if next(x.iterancestors("author", "editor", "title", "note"), None) is None
         )
     years = [(int(found[0]), digital) for date, digital in dates if (found := re.search(r"\d{4}", date or ""))]
     return min((str(year) for year, digital in years if not digital or year < FIRST_ETEXT_YEAR), key=int, default=None)
+
+
+def _is_a_day(date: Any) -> bool:
+    """A book is dated by its year, and a file by its day."""
+    return re.fullmatch(r"\d{4}-\d\d-\d\d", date.get("when", "")) is not None
 
 
 def _is_digital(description: Any) -> bool:

@@ -44,6 +44,7 @@ def poems_in(body: Any, play: Play) -> list[tuple[Any, list[Line]]]:
     poems: dict[Any, list[Line]] = {}
     units: dict[Any, Any] = {}
     pointed: dict[str, Line] = {}
+    last: list[Line] = []
     stands_alone = cache(_stands_alone)
     for element in body.iter("l"):
         parent = element.getparent()
@@ -54,11 +55,13 @@ def poems_in(body: Any, play: Play) -> list[tuple[Any, list[Line]]]:
             scene = play.scene_of(element, body)
             units[parent] = _unit(element, body, stands_alone) if scene is None else scene
         lines = poems.setdefault(units[parent], [])
-        if line := _continued(element, lines, pointed):
+        # A verse that a new scene completes stays with the scene in which it begins.
+        if line := _continued(element, lines or last, pointed):
             line.text += f" {text}"
             line.parts.append(element)
         else:
             lines.append(line := Line(text, [element]))
+        last = lines or last
         if own_id := element.get(f"{XML}id"):
             pointed[f"prev {own_id}"] = line
         if target := element.get("next"):

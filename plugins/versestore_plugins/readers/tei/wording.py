@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from versestore.plugin import GAP, Source, tidy
+from versestore_plugins.readers.tei.elements import number_elements, place_of
 
 MOST_LOST_LINES = 1000
 # A line that was analysed into words differs from its printed form by little more than `a el` for `al`.
@@ -13,8 +14,8 @@ LEAST_LIKENESS = 0.7
 _REASONS = {
     "front matter": "front castList argument",
     "back matter": "back",
-    "note": "note witDetail metamark interpGrp spanGrp desc gloss",
-    "deletion": "del surplus",
+    "note": "note witDetail metamark interpGrp spanGrp desc gloss rt",
+    "deletion": "del surplus am",
     "page furniture": "fw",
     "caption": "figure",
     "epigraph": "epigraph",
@@ -38,15 +39,28 @@ def settle_wording(body: Any, source: Source) -> None:
         _undo_analysis(body)
     etree.strip_tags(body, etree.Comment)
     etree.strip_elements(body, "teiHeader", with_tail=False)
-    for element in body.iter("stage", "label", "space"):
-        element.tail = " " + (element.tail or "")
+    if body.getparent() is None or body.getparent().getparent() is None:  # a corpus may be larger than memory
+        source.shows(etree.tostring(body, method="text", encoding="unicode", with_tail=False))
+    if source.listing:
+        number_elements(body)
+    for element in list(body.iter("stage", "label", "space", "caesura", "gloss", "del", "abbr")):
+        tag, around = element.tag, element.getparent().tag
+        if (tag, around) == ("del", "restore") or (
+            tag == "gloss" and next(element.iterancestors("l", "p", "ab"), None) is not None
+        ):
+            element.tag = "seg"  # a deletion that was undone, or the author's own gloss
+        elif (tag, around) == ("abbr", "expan") and not any(map(str.isalnum, raw_text(element))):
+            element.tag = "am"
+        elif tag in ("stage", "label", "space", "caesura"):
+            element.tail = " " * (tag != "caesura" or (element.tail or "")[:1].isalnum()) + (element.tail or "")
     for holder in list(body.iter(*_PREFERRED)):
         _choose(holder, source)
     for gap in list(body.iter("gap")):
+        set_aside(gap, "note", source)
         _show_gap(gap)
     for element in body.iter(*_NOT_THE_TEXT):
         if next(element.iterancestors(*_NOT_THE_TEXT), None) is None:
-            source.set_aside(raw_text(element), _NOT_THE_TEXT[element.tag])
+            set_aside(element, _NOT_THE_TEXT[element.tag], source)
     etree.strip_elements(body, *_NOT_THE_TEXT, with_tail=False)
     for mark in list(body.iter("lb", "pb", "cb")):
         _close_up(mark)
@@ -79,12 +93,13 @@ def _choose(holder: Any, source: Source) -> None:
     preferred = (option for tag in _PREFERRED[holder.tag] for option in options if option.tag == tag)
     chosen = options if holder.tag == "subst" else [next(preferred, options[0])] if options else []
     if options:
+        source.set_aside(" ".join(holder.xpath("text()|rdgGrp/text()")), "variant")
         holder.text = None
         holder[:] = chosen
     for option in options:
         option.tail = None
         if option not in chosen:
-            source.set_aside(raw_text(option), "variant")
+            set_aside(option, "variant", source)
 
 
 def _show_gap(gap: Any) -> None:
@@ -135,6 +150,16 @@ def _space_word(word: Any) -> None:
         word.tail = " "
     elif "\n" in (word.tail or "") and after.tag == "pc" and (after.text or "x") in ",.;:!?":
         word.tail = None
+
+
+def set_aside(element: Any, reason: str, source: Source) -> None:
+    """An element's text, which keeps its verses apart in case the user wants them back."""
+    if not source.listing:
+        source.set_aside(raw_text(element), reason)
+        return
+    verses = [text_of(line) for line in element.iter("l")]
+    whole = text_of(element)
+    source.set_aside("\n".join(verses) if " ".join(verses) == whole else whole, reason, place_of(element))
 
 
 def raw_text(element: Any, line_break: str = " ") -> str:
