@@ -33,6 +33,8 @@ class Line:
 def printed(text: str, label: str | None = None) -> Line:
     """A line with the spaces that it has on the page."""
     bare = text.lstrip()
+    if len(bare) == len(text):
+        return Line(bare.rstrip(), 0, label)
     return Line(bare.rstrip(), len(text[: len(text) - len(bare)].expandtabs(4)), label)
 
 
@@ -63,7 +65,7 @@ class Block:
 
     @property
     def size(self) -> int:
-        return sum(len(line.text) for line in self.lines)
+        return sum([len(line.text) for line in self.lines])
 
     @property
     def is_stanza(self) -> bool:

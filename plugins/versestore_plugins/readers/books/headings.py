@@ -21,6 +21,7 @@ from versestore_plugins.readers.books.words import (
     GENRE,
     NUMBERED_TITLE,
     WITHIN_POEM,
+    WORD,
     Shape,
     ends_sentence,
     heads_matter,
@@ -77,7 +78,13 @@ def set_headings_apart(book: Book, speakers: Container[Line]) -> None:
 
 def split_at_numerals(book: Book) -> None:
     """A file may have no blank line above the number of a stanza or a scene."""
-    short = {line for x in book.blocks if x.is_stanza for line in x.lines[1:] if len(line.text) < 40}
+    short = {
+        line
+        for x in book.blocks
+        if x.is_stanza
+        for line in x.lines[1:]
+        if line.text.count(" ") < 2 or line.text.isupper()
+    }
     numbers = {line: number for line in short if (number := number_of(line.text)) and line.text[0].isupper()}
     counted = any(line.text in ("II", "II.") for line in book.lines)  # I alone may be a verse
     cuts = {line for line, x in numbers.items() if not x.rest and (counted if x.kind == "roman" else " " in line.text)}
@@ -104,7 +111,7 @@ def _tops_verse(block: Block, book: Book) -> bool:
 
 def _is_displayed(block: Block) -> bool:
     """Whether it is set as on a title page: in capitals or Title Case, or centred."""
-    phrases = [line.text.rstrip(",;") for line in block.lines if " " in line.text and key(line.text)]
+    phrases = [line.text.rstrip(",;") for line in block.lines if " " in line.text and WORD.search(line.text)]
     if phrases and all(shape(phrase) in DISPLAYED for phrase in phrases):
         return True
     middles = [line.indent + line.end for line in block.lines]

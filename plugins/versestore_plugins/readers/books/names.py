@@ -88,4 +88,4 @@ def byline(text: str) -> str | None:
 def _are_common_words(words: list[str]) -> bool:
     from simplemma.strategies import DefaultDictionaryFactory
 
-    return all(len(x) > 1 and x.lower().strip(".") in DefaultDictionaryFactory().get_dictionary("en") for x in words)
+    return all(len(x) > 2 and x.lower().strip(".") in DefaultDictionaryFactory().get_dictionary("en") for x in words)

@@ -17,6 +17,8 @@ def read_head(book: Book) -> None:
     if book.published or len(lines) < 4 or not book.blocks[0].lines or book.blocks[0].role != VERSE:
         return
     head, (first, second) = book.blocks[0], (line.text for line in lines[:2])
+    if not any(" " in text and shape(text) in DISPLAYED for text in (first, second)) and not is_person(first):
+        return
     usual = median(len(line.text) for line in lines[2:])
     if any(map(byline, (first, second))) or 2 * sum(shape(line.text) in DISPLAYED for line in lines[2:]) > len(lines):
         return

@@ -31,6 +31,8 @@ MOST_PREFACE = 0.2
 
 def is_prose(book: Book) -> bool:
     """Whether it has paragraphs and next to no verse. Short lines that each end a sentence may be talk."""
+    if all(line.end < NARROWEST_PAGE - 3 for line in book.lines):
+        return False
     undecided = [block for block in book.blocks if block.role == VERSE]
     mark_prose(book)
     mark_long_lines(book)

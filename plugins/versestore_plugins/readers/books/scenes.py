@@ -30,21 +30,13 @@ def mark_named_scenes(book: Book) -> None:
     if not book.dramatic or len(speakers) < (4 if end == len(book.blocks) else 50):
         return
     if 2 * sum(block.text.isupper() for block in speakers) < len(speakers):
-        packed = 10 * len(
-            {line.place for line in book.lines if line.opens and line.role != SPEAKER and line.role != DIRECTION}
-        ) < len(speakers)
+        packed = 10 * sum(line.opens for line in book.lines if line.role not in (SPEAKER, DIRECTION)) < len(speakers)
         book.blocks[:end] = blocks = [part for block in blocks for part in _at_names(block, packed)]
     usual = Counter(block.gap for block in speakers).most_common(1)[0][0]
     heads = [
         at
         for at, (before, block) in enumerate(pairwise([Block([], role=RULE), *blocks]))
-        if block.role == HEADING
-        or (
-            block.is_lone
-            and _may_name(block.text)
-            and before.role != SPEAKER
-            and (block.gap > usual or before.role == RULE)
-        )
+        if block.role == HEADING or (_may_name(block, before) and (block.gap > usual or before.role == RULE))
     ]
     if sum(blocks[at].gap > usual + 1 for at in heads) > 2:
         heads = [at for at in heads if blocks[at].gap > usual + 1 or blocks[at].role == HEADING or not at]
@@ -62,8 +54,9 @@ def mark_named_scenes(book: Book) -> None:
         head.role, head.scene = HEADING, True
 
 
-def _may_name(text: str) -> bool:
-    return len(text) < 80 and text[0].isalnum() and shape(text) != Shape.RUNNING and text[-1] not in "!?"
+def _may_name(block: Block, before: Block) -> bool:
+    text = block.text if block.is_lone and before.role != SPEAKER else ""
+    return 0 < len(text) < 80 and text[0].isalnum() and shape(text) != Shape.RUNNING and text[-1] not in "!?"
 
 
 def _at_names(block: Block, packed: bool) -> list[Block]:

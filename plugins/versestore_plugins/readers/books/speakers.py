@@ -181,28 +181,11 @@ def _bare_cues(book: Book) -> dict[Line, Cue]:
     """With no blank lines, capitals or colons, a name is a few unstopped words between two sentences."""
     rows = [line for block in book.blocks if block.role == VERSE for line in block.lines]
     stanzas = [block for block in book.blocks if block.is_stanza]
-    if len(rows) < 8 or (len(rows) > 30 and 6 * len(stanzas) > len(rows) and not is_play(book)):
+    if len(rows) - len({line.text for line in rows}) < 2 or (
+        len(rows) > 30 and 6 * len(stanzas) > len(rows) and not is_play(book)
+    ):
         return {}
-    usual, cues = (
-        median(len(line.text) for line in rows if line.text[-1] in ".,;!?…" or len(line.text) > 20 or line is rows[0]),
-        [],
-    )
-    for row, line in enumerate(rows[:-1]):
-        text = line.text
-        found = _ALONE.fullmatch(text) if len(text) < 80 and (text[-1].isalpha() or text[-1] == ")") else None
-        if _SPACED.fullmatch(text) and not text.isupper():
-            end = len(re.split(r" ?[(\[]", text)[0])
-            name = re.sub(r"(?<=\w)\s(?=\w)", lambda x: " " * x.string[x.end()].isupper(), text[:end])
-            cues.append(Cue(name, "spaced", line, row, len(text), True, ("spaced", 0, False, ""), end))
-        elif (
-            found
-            and not found["manner"]
-            and text[0].isupper()
-            and not text.isupper()
-            and len(found["name"]) < 0.7 * usual
-        ):
-            closed = not row or ends_sentence(rows[row - 1].text) or rows[row - 1].text[-1] in ")—–"
-            cues.append(_cue(found, "bare", line, row, closed and found["name"].count(" ") < 3))
+    cues = list(_bare_lines(rows))
     sure = {cue.name for at, cue in enumerate(cues) if cue.stands_out and _takes_turns(cues, at)}
     turns = [cue for cue in cues if cue.name in sure]
     # A refrain comes back too, but in the middle of a sentence.
@@ -212,16 +195,29 @@ def _bare_cues(book: Book) -> dict[Line, Cue]:
     taken: dict[Line, Cue] = {}
     named = {cue.row for cue in turns}
     for cue in cues:
-        once = cue.form == form and cue.stands_out and cue.line.indent in indents and cue.row + 1 not in named
+        alike = cue.form == form and cue.stands_out and cue.line.indent in indents and cue.row + 1 not in named
         # In a song, the verses are as short as a name.
-        once = once and (
-            " " not in cue.name
-            or form == "spaced"
-            or len(cue.name) < 0.75 * max(x.end for x in rows[cue.row : cue.row + 3])
-        )
-        if cue.name in sure or (once and (form == "spaced" or not cue.row or rows[cue.row - 1] not in taken)):
+        short = " " not in cue.name or len(cue.name) < 0.75 * max(x.end for x in rows[cue.row : cue.row + 3])
+        if cue.name in sure or (alike and (form == "spaced" or (short and rows[cue.row - 1] not in taken))):
             taken[cue.line] = cue
     return taken
+
+
+def _bare_lines(rows: list[Line]) -> Iterator[Cue]:
+    usual = median([len(x.text) for x in rows if not x.text[-1].isalpha() or len(x.text) > 20] or [0])
+    for row, line in enumerate(rows[:-1]):
+        text = line.text
+        if len(text) > 80 or not (text[-1].isalpha() or text[-1] == ")") or text.isupper():
+            continue
+        if _SPACED.fullmatch(text):
+            end = len(re.split(r" ?[(\[]", text)[0])
+            name = re.sub(r"(?<=\w)\s(?=\w)", lambda x: " " * x.string[x.end()].isupper(), text[:end])
+            yield Cue(name, "spaced", line, row, len(text), True, ("spaced", 0, False, ""), end)
+        elif text[0].isupper() and (found := _ALONE.fullmatch(text)) and len(found["name"]) < 0.7 * usual:
+            closed = not row or ends_sentence(rows[row - 1].text) or rows[row - 1].text[-1] in ")—–"
+            yield from (
+                [] if found["manner"] else [_cue(found, "bare", line, row, closed and found["name"].count(" ") < 3)]
+            )
 
 
 def _is_name(text: str, expected: bool) -> bool:

@@ -27,6 +27,8 @@ def _page_width(blocks: list[Block]) -> int:
 def mark_prose(book: Book) -> None:
     """Paragraphs, wrapped or on one line. Short ones are known by the width of the long ones."""
     blocks = [block for block in book.blocks if block.is_stanza and not block.marked]
+    if all(line.end < NARROWEST_PAGE - 3 for block in blocks for line in block.lines):
+        return
     for block in blocks:
         if _is_paragraphs(block.lines) or (len(block.lines) > 3 and _is_wrapped(block.lines)):
             block.role = PROSE
@@ -113,6 +115,8 @@ def _has_capitals(blocks: list[Block], width: int) -> bool:
 def join_run_overs(book: Book, mender: Mender) -> None:
     blocks = [block for block in book.blocks if block.is_stanza]
     width = _page_width(blocks)
+    if width < NARROWEST_PAGE and not any(x.indent or x.text[-1] == "\xad" for block in blocks for x in block.lines):
+        return
     capitals = _has_capitals(blocks, width)
     deeper = [(a, b) for block in blocks for a, b in pairwise(block.lines) if b.indent > a.indent + 1]
     least = min(50, max(30, 0.75 * width)) if capitals else max(50, width - 4)
