@@ -108,6 +108,44 @@ def test_the_postdata_corpora_keep_their_stanzas(fetch, read, name, path, work, 
     assert (poem.lang, poem.author, poem.work, poem.text) == (lang, "Poet A", "Book", "la luna\nla mer\n\nla rosa")
 
 
+def postdata(*poems):
+    rows = [{**about, "text": [[{"verse": line} for line in text.splitlines()]]} for about, text in poems]
+    return json.dumps(rows)
+
+
+def test_the_french_poems_have_their_years_and_poets(fetch, read, caplog):
+    abouts = [{"author": "Poet A", "date": "1857"}, {"author": "MOL"}, {"author": None, "url": "poem?id=VOL_1-2"}]
+    whole = postdata(*((about, "la mer") for about in abouts))
+    poems = read(fetch("french-verse", {"metrique_en_ligne.json": whole, "json/POE.json": "[]"}), lang=None)
+    assert [(poem.author, poem.year) for poem in poems] == [("Poet A", 1857), ("Molière", None), ("Voltaire", None)]
+    assert "Only a part" not in caplog.text
+
+
+def test_a_part_of_the_french_poems_is_taken_if_the_whole_has_another_form(fetch, read, caplog):
+    files = {"metrique_en_ligne.json": '{"a": 1}', "json/MOL.json": postdata(({"author": ""}, "la mer"))}
+    assert [poem.author for poem in read(fetch("french-verse", files), lang=None)] == ["Molière"]
+    assert "Only a part of french-verse was fetched, since metrique_en_ligne.json no longer has" in caplog.text
+
+
+def test_no_title_or_foreign_poet_is_an_italian_candidate(fetch, read, verse):
+    italian = "Lungo la riva il vecchio mugnaio\nconta le stelle e aspetta che sia giorno"
+    latin = "Flumina per campos tacitis labuntur in undis\net senior lumen nocte silente tenet"
+    works = [
+        ("Poeta Uno", "Rime", italian),
+        ("LA GUERRA", "Cantare", italian),
+        ("Storia nova. Cose", "Storia", italian),
+    ]
+    works += [("Poeta Due", "Carmina", latin), ("Poeta Tre", "Versi", verse["de"] * 20)]
+    files = {
+        f"json/{name}.json": postdata(({"author": author, "collection": work}, text))
+        for name, (author, work, text) in zip("abcde", works, strict=True)
+    }
+    folder = fetch("italian-verse", files)
+    expected = [("Poeta Uno", "it"), (None, "it"), (None, "it"), ("Poeta Due", "la")]
+    assert [(poem.author, poem.lang) for poem in read(folder, lang=None)] == expected
+    assert "forbids commercial use" in (folder / "CITATION.txt").read_text(encoding="utf-8")
+
+
 def test_the_english_poems_are_mended(fetch, read):
     lines = [
         "The heron,—and the wither’d reed".encode("mac_roman"),

@@ -46,7 +46,9 @@ class Corpus(NamedTuple):
     suffix: str | None = None
     """Given to every file whose name lacks it."""
     prepare: str | None = None
-    """`module:function`, which turns the bytes of each file into what `ingest` should read."""
+    """`module:function`, which turns each file's bytes and name into what `ingest` should read. It may give nothing."""
+    fewer_files: str | None = None
+    """A pattern for a part of the corpus, which is taken if `files` are missing or cannot be prepared."""
 
     @property
     def size(self) -> str:
@@ -117,20 +119,33 @@ def _download(url: str, target: Path) -> None:
 
 
 def _unpack(path: Path, corpus: Corpus, folder: Path) -> int:
-    prepare = pkgutil.resolve_name(corpus.prepare) if corpus.prepare else bytes
+    try:
+        return _unpack_files(path, corpus, folder)
+    except VersestoreError as error:
+        if not corpus.fewer_files:
+            raise
+        shutil.rmtree(folder, ignore_errors=True)
+        files = _unpack_files(path, corpus._replace(files=corpus.fewer_files), folder)
+        log.warning("Only a part of %s was fetched, since %s.", corpus.name, error)
+        return files
+
+
+def _unpack_files(path: Path, corpus: Corpus, folder: Path) -> int:
+    prepare = pkgutil.resolve_name(corpus.prepare) if corpus.prepare else lambda data, _: data
     taken: set[str] = set()
     with open_archive(path) as archive:
         for member in archive.infolist():
             # The archive holds one folder, named after the repository and its commit.
             found = re.fullmatch(corpus.files, member.filename.partition("/")[2])
             if found and all(part[:1] not in ("", ".") for part in found[1].split("/")):
-                target = folder / _portable_name(found[1], corpus.suffix, taken)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                data = archive.read(member)
                 try:
-                    target.write_bytes(prepare(data))
+                    data = prepare(archive.read(member), found[1])
                 except (ValueError, LookupError, TypeError, AttributeError):
                     raise VersestoreError(f"{found[0]} no longer has the form that it had") from None
+                if data or not corpus.prepare:
+                    target = folder / _portable_name(found[1], corpus.suffix, taken)
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    target.write_bytes(data)
     if not taken:
         raise VersestoreError("the corpus's files are no longer where they were in the repository")
     return len(taken)

@@ -10,7 +10,7 @@ _DAMAGE = {"\udc80\udc83": "\u2003", "\x1b$(C(+\x1b(B": "Œ", "\x1bN|": "ü", "�
 _TWICE_ENCODED = {"cp1252": r"[ÂÃÅ][^ -~]|â[^ -~]{2}|â– ", "mac_roman": r"[√≈¬][^ -~]|‚Ä[^ -~]"}
 
 
-def mend_rhymedata(data: bytes) -> bytes:
+def mend_rhymedata(data: bytes, name: str) -> bytes:
     """Its files are UTF-8 with stray Mac Roman bytes, and passages that were encoded twice."""
     text = data.decode("utf-8", "surrogateescape")
     for damaged, whole in _DAMAGE.items():
@@ -23,7 +23,7 @@ def mend_rhymedata(data: bytes) -> bytes:
     return re.sub(r"\r\n?", "\n", text).encode()
 
 
-def scenes(data: bytes) -> bytes:
+def scenes(data: bytes, name: str) -> bytes:
     """The file numbers each play's scenes alike, and calls the author of the disputed play "target"."""
     records = (
         {
