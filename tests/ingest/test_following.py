@@ -237,6 +237,34 @@ def test_a_ruling_outlasts_an_ingest_until_it_is_withdrawn(store, stored, write)
     assert [count for _, count in poems(rulings={lines[8].upper(): "auto"})] == [len(lines) - 1]
 
 
+def test_a_ruling_takes_back_what_the_store_had_from_that_line(store, write):
+    file = write("a.txt", f"Willow Water\n{TEXTS[0]}")
+    for role, expected in (
+        ("author", ("Willow Water", "a")),
+        ("title", (None, "Willow Water")),
+        ("verse", (None, "a")),
+    ):
+        versestore.ingest(store, file.parent, rulings={"a.txt:1": role})
+        assert store.rows("SELECT author, title FROM poems") == [expected]
+
+
+def test_a_ruling_on_one_file_leaves_it_filed_as_it_was(store, write, tmp_path):
+    file = write("c/Poet A/Odes/a.txt", TEXTS[0])
+    write("c/Poet B/b.txt", TEXTS[1])
+    versestore.ingest(store, tmp_path / "c")
+    versestore.ingest(store, file, rulings={5: "start"})
+    assert store.rows("SELECT corpus, author, work FROM poems WHERE poem_id != 2") == [("c", "Poet A", "Odes")] * 2
+
+
+def test_an_edited_author_that_outweighs_a_move_is_named(store, write, tmp_path, caplog):
+    file = write("c/Poet A/a.txt", TEXTS[0])
+    follow(store, tmp_path / "c")
+    versestore.edit_poems(store, "true", {"author": "Poet Z"})
+    file.parent.rename(tmp_path / "c/unknown")
+    follow(store, tmp_path / "c")
+    assert "keep the author that you gave them with `edit`: unknown/a.txt" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("rulings", "files", "cause"),
     [

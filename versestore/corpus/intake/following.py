@@ -1,6 +1,5 @@
 """Knows which of a store's files an ingest speaks for, and which are gone."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -49,7 +48,7 @@ class Scope:
         for origin, digest in stored:
             if not self.covers(origin):
                 elsewhere[digest].append(origin)
-        folders = Counter(os.path.dirname(origin) for origins in elsewhere.values() for origin in origins)  # noqa: PTH120
+        folders = Counter(up for origins in elsewhere.values() for origin in origins for up in _upwards(origin))
         for given in (given for given in self.given if given.is_folder and elsewhere):
             texts = [(file, digest) for file in given.files for digest in read.get(file.origin, ())]
             found = Counter(
@@ -58,21 +57,22 @@ class Scope:
                 for root in {_root(origin, file, given) for origin in elsewhere.get(digest, ())} - {""}
             )
             for root, count in found.items():
-                held = sum(number for folder, number in folders.items() if root in _upwards(folder))
-                if 2 * count > held or (2 * count > len(texts) and self.is_gone(root) and not os.path.isdir(root)):  # noqa: PTH112
+                gone = self.is_gone(root) and not Path(root).is_dir() if 2 * count > len(texts) else False
+                if gone or 2 * count > folders[root]:
                     self._roots.add(root)
 
 
 def _root(origin: str, file: InputFile, given: Given) -> str:
     """The folder in which a stored file lay as this one does in the given folder, if any."""
-    inside = os.sep + shown(Path(*file.path.parts[len(given.path.parts) :]))
-    return origin.removesuffix(inside) if origin.endswith(inside) else ""
+    inside = shown("/".join(["", *file.path.parts[len(given.path.parts) :]]))
+    return origin[: -len(inside)] if origin.replace("\\", "/").endswith(inside) else ""
 
 
 def _upwards(origin: str) -> Iterable[str]:
+    """A path and the folders around it, also in a store that was made on another system."""
     while origin:
         yield origin
-        origin = origin.rpartition(os.sep)[0]
+        origin = origin[: max(origin.rfind("/"), origin.rfind("\\"), 0)]
 
 
 def _is_file(path: Path) -> bool:

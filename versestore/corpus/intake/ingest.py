@@ -85,8 +85,8 @@ def ingest(
     for each file, until `forget_options`.
 
     `rulings` overrule the reader, and are remembered too. Each key names stretches of text, as `list_stretches` shows
-    them: `12`, `"30-34"`, or their whole text. Its value is their role; `"start"` or `"join"`, for a poem that starts
-    there or belongs to the one before; or `"auto"` to withdraw a ruling.
+    them: `12`, `"30-34"`, `"book.txt:12"`, or their whole text. Its value is their role; `"start"` or `"join"`,
+    for a poem that starts there or belongs to the one before; or `"auto"` to withdraw a ruling.
 
     `follow` shelves the poems that the paths no longer hold, until they return. `dry_run` writes nothing.
     """
@@ -179,6 +179,11 @@ def _planned(intake: _Intake, jobs: int | None) -> tuple[Planner, Iterable[Held]
     on_disk = [given for given in scope.given if not given.path.is_relative_to(settings.spool)]
     places = dict.fromkeys((file.origin for file in files), Place(NAME, NAME))
     places |= place_files(on_disk, lambda file: any(r.bare for r in settings.candidates(file)), *target.context(afresh))
+    for file in (file for given in on_disk if not (afresh or given.is_folder) for file in given.files):
+        # A file that is given alone is still one of its author's, whatever its title page says.
+        place, ruled = places[file.origin], any(x.role == "author" for x in settings.reading(file).rulings)
+        if place.author and not ruled and {x.author for x in matcher.unclaimed(file.origin)} == {place.author}:
+            places[file.origin] = replace(place, filed=True)
     planner = Planner(matcher, places, tables, settings, intake.memory, afresh, target.chosen_for())
     matched = planner.matched(_as_filed(batch, places, settings) for batch in batches)
     return _planned(intake, jobs) if matched is None else (planner, matched, table_origins)
@@ -214,7 +219,11 @@ def _take_in(intake: _Intake, jobs: int | None) -> Ingested:
     _report(found, notes, planner.tables, target.has_poems)
     for record in leaving:
         outcome.add("shelved", Path(record.origin).name, None, record, None, None)
-    _report_lost(scope, lost, leaving, read)
+    if redone := [record for record in leaving if record.origin in reshaped]:
+        log.info("Poems of the earlier reading that are shelved: %s.", _named(redone))
+    _report_lost(scope, [x for x in lost if x.origin not in reshaped], read)
+    if held := target.with_edited_authors(planner.refiled):
+        log.warning("These poems have moved, but keep the author that you gave them with `edit`: %s.", ", ".join(held))
     if keys := outcome.meta_keys():
         log.info(
             "Kept in poems.meta: %s.", ", ".join(keys[:MOST_KEYS_NAMED]) + " and more" * (len(keys) > MOST_KEYS_NAMED)
@@ -230,17 +239,16 @@ def _named(poems: Sequence[Record]) -> str:
     return ", ".join(poem.source_id for poem in poems[:MOST_FILES_NAMED]) + more
 
 
-def _report_lost(scope: Scope, lost: list[Record], leaving: list[Record], read: Mapping[str, object]) -> None:
+def _report_lost(scope: Scope, lost: list[Record], read: Mapping[str, object]) -> None:
     """Say what becomes of the store's poems that these files do not hold."""
-    if leaving:
+    if leaving := [record for record in lost if scope.follows and scope.covers(record.origin)]:
         log.warning(
             "Poems that the files no longer hold are shelved, and not trained on or judged: %s. "
             "If one returns, so do your edits and corrections.",
             _named(leaving),
         )
     if scope.follows:
-        shelved = {record.poem_id for record in leaving}
-        if others := [record for record in lost if record.poem_id not in shelved]:
+        if others := [record for record in lost if not scope.covers(record.origin)]:
             log.info("The store also holds poems from other paths, which stay in use: %s.", _named(others))
     elif gone := [x for x in lost if x.origin not in read and scope.covers(x.origin) and scope.is_gone(x.origin)]:
         log.warning("Poems whose files are gone stay in the store: %s. --follow shelves them.", _named(gone))
@@ -330,7 +338,7 @@ def _report(found: Found, notes: dict[str, list[str]], tables: MetadataTables, h
         raise VersestoreError(f"{causes[-1]} Nothing was ingested.")
     if skipped:
         log.warning("Files skipped, as no reader takes their suffix: %s.", skipped)
-    for note, files in notes.items():
+    for note, files in sorted(notes.items(), key=lambda item: "set aside" not in item[0]):
         more = f" and {len(files) - MOST_FILES_NAMED} more" if len(files) > MOST_FILES_NAMED else ""
         log.warning("%s%s: %s.", ", ".join(files[:MOST_FILES_NAMED]), more, note)
     if tables.unused:

@@ -83,15 +83,20 @@ def place_files(
         named_alone = not path.is_folder and in_folder[folder] == 1 and folder not in textual
         corpus = _name(path.path.with_suffix("") if named_alone else root) or "corpus"
         start = _inside_wrapper(path) if root == folder else root
+        in_folders: dict[tuple[str, ...], Place] = {}
         for file in path.files:
-            between = [_name(Path(part)) for part in file.path.parent.parts[len(start.parts) :]]
-            name = "/".join(file.path.parts[len((top or root).parts) :])
-            place = _by_folders(Place(tidy(shown(name)), corpus), between)
-            outermost = [name.lower() for name in (_name(folder) * path.is_folder, *between[:1])]
-            disputed = any(map(_DISPUTED.fullmatch, outermost))
-            place = replace(place, reference="reference" in outermost, disputed=disputed)
-            sure = place.sure and (root == folder or beside_authors(folder))
-            places[file.origin] = replace(place, sure=sure, filed=sure or (place.sure and place.author is None))
+            parts = file.path.parts
+            if (inside := parts[len(start.parts) : -1]) not in in_folders:
+                between = [_name(Path(part)) for part in inside]
+                place = _by_folders(Place("", corpus), between)
+                outermost = [name.lower() for name in (_name(folder) * path.is_folder, *between[:1])]
+                disputed = any(map(_DISPUTED.fullmatch, outermost))
+                sure = place.sure and (root == folder or beside_authors(folder))
+                filed = sure or (place.sure and place.author is None)
+                reference = "reference" in outermost
+                in_folders[inside] = replace(place, sure=sure, reference=reference, disputed=disputed, filed=filed)
+            name = "/".join(parts[len((top or root).parts) :])
+            places[file.origin] = replace(in_folders[inside], name=tidy(shown(name)))
     by_folder = defaultdict(list)
     for file in (file for path in given for file in path.files if is_bare(file)):
         by_folder[file.path.parent].append(file)

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -48,12 +48,18 @@ class Change(NamedTuple):
 
 
 def _is_refiled(old: Record, origin: str) -> bool:
-    return PurePath(old.origin).parts[-2:] != PurePath(origin).parts[-2:]
+    return old.origin != origin and PurePath(old.origin).parts[-2:] != PurePath(origin).parts[-2:]
 
 
 def _is_renamed(old: Record, origin: str, place: Place) -> bool:
     """Whether a source id that was made from its file's name would now point to another file."""
-    return PurePath(old.origin).name != PurePath(origin).name or (place.sure and _is_refiled(old, origin))
+    return _is_refiled(old, origin) and (place.sure or PurePath(old.origin).name != PurePath(origin).name)
+
+
+def _has_old_name(old: Record, origin: str) -> bool:
+    """Whether its title was made from a name that its file no longer has."""
+    before = PurePath(old.origin).stem
+    return before != PurePath(origin).stem and bool(old.title and tidy(before.replace("_", " ")).endswith(old.title))
 
 
 def _pooled(entries: Sequence[Entry]) -> str:
@@ -75,6 +81,8 @@ class Planner:
     """The corpora that have taggers or settings of their own, and so keep their names."""
     replaced: list[int] = field(default_factory=list)
     """The poems that stay in the store though another has taken their source id."""
+    refiled: list[int] = field(default_factory=list)
+    """The poems that have moved to another author's folder, or to the one for none."""
     _usual_lang: str | None = None
     _fuller_name: Callable[[str, Path], str] = field(default_factory=lambda: cache(fuller_name))
     _announced: set[str] = field(default_factory=set)
@@ -162,6 +170,10 @@ class Planner:
             return []
         taken = {old.id for old in [*olds, *kept] if old and not self.afresh}
         free_ids = (name for number in range(1, 2**31) if (name := f"{place.name}#{number}") not in taken)
+        # A new poem is filed with the others of its file, however the path was typed this time.
+        beside = None if anew else next((x for x in [*olds, *kept] if x and x.origin == file.origin), None)
+        if beside and not place.sure and beside.author and beside.author in PurePath(file.origin).parts:
+            place = replace(place, author=beside.author, work=beside.work)
         changes = []
         for entry, old, lang in zip(entries, olds, langs, strict=True):
             if old and old.origin != file.origin and not self.matcher.has_left(old):
@@ -173,7 +185,7 @@ class Planner:
             new = Record(
                 poem_id=old.poem_id if old else self.matcher.last_id,
                 source_id=entry.id or old_id or (place.name if len(entries) == 1 else next(free_ids)),
-                corpus=corpus or entry.corpus or old_corpus or place.corpus,
+                corpus=corpus or entry.corpus or old_corpus or (beside or place).corpus,
                 lang=lang,
                 author=entry.author,
                 born=entry.born,
@@ -188,6 +200,8 @@ class Planner:
                 marked_duplicate=entry.duplicate,
                 meta=({"role": "reference"} | entry.meta if place.reference else entry.meta) or None,
             )
+            if old and _is_refiled(old, file.origin) and (place.disputed or place.sure) and place.author != old.author:
+                self.refiled.append(old.poem_id)
             if reader.authors_from_folders:
                 titled = reader.bare and len(entries) == 1
                 new = self._completed(new, entry, None if anew else old, place, titled)
@@ -200,14 +214,17 @@ class Planner:
         """Fill in what the file leaves unsaid. How its path was typed this time must not change a stored poem."""
         author, work, title = place.author, place.work, place.title if titled else None
         if old:
+            for text in self.memory.disowned.get(new.origin, ()):
+                if old.author and old.author.casefold() in text:
+                    old = old._replace(author=author)
+                if old.title and old.title.casefold() in text:
+                    old = old._replace(title=title)
             rewritten = old.poem_id in self.matcher.rewritten
             if not (place.sure and (rewritten or _is_refiled(old, new.origin) or old.author is None)):
                 author, work = old.author, old.work
             if not rewritten:
                 new = new._replace(born=new.born or old.born, year=new.year or old.year)
-                before = PurePath(old.origin).stem
-                from_old_name = old.title and tidy(before.replace("_", " ")).endswith(old.title)
-                title = title if from_old_name and before != PurePath(new.origin).stem else old.title
+                title = title if _is_refiled(old, new.origin) and _has_old_name(old, new.origin) else old.title
         elif author and not place.sure and not entry.author and not entry.anonymous:
             self._once(f"The author {author} was taken from the folder's name. --author gives another, or unknown.")
         author = None if entry.anonymous else new.author or author

@@ -88,6 +88,8 @@ class Memory:
         self._laid_over = cache(self._lay_over)
         self._changes: dict[str, dict[str, Any]] = defaultdict(dict)
         self._sketches: dict[str, tuple[int, ...]] = {}
+        self.disowned: dict[str, list[str]] = defaultdict(list)
+        """The names and titles that this ingest rules on. A poem must not keep one for want of another."""
         scope.links = {origin: old.link for origin, old in self._stored.items() if old.link}
         self._find_moved()
 
@@ -165,7 +167,7 @@ class Memory:
     def refile(self, file: InputFile) -> None:
         """To move a file into another author's folder, or the one for none, is a later word on its author."""
         former = self._before.get(file.origin, file.origin)
-        if PurePath(former).parent.name != PurePath(file.origin).parent.name:
+        if former != file.origin and PurePath(former).parent.name != PurePath(file.origin).parent.name:
             self.change(file.origin, author=self._given.get("author"), tables=())
 
     def lacks_tables(self, origin: str) -> list[str]:

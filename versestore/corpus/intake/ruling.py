@@ -9,7 +9,7 @@ import pyarrow as pa
 from versestore.corpus.intake.finding import InputFile, shown
 from versestore.corpus.intake.reading import Settings, read_stretches
 from versestore.corpus.intake.remembering import Memory
-from versestore.corpus.intake.stretches import ROLES, Ruling, Stretch
+from versestore.corpus.intake.stretches import DESCRIBING, ROLES, Ruling, Stretch
 from versestore.errors import VersestoreError
 from versestore.plugin import tidy
 
@@ -24,15 +24,16 @@ _COLUMNS = pa.schema(
 
 
 def add_rulings(memory: Memory, settings: Settings, files: Sequence[InputFile], said: Rulings) -> None:
-    """Each key is a stretch's number, a range such as `3-8`, or the whole text of any number of stretches."""
+    """Each key is the whole text of any number of stretches, or numbers: `3`, `3-8` or `book.txt:3-8`."""
     words = {str(key): _checked(word) for key, word in said.items()}
-    if len(files) > 1 and any(map(_numbers, words)):
-        raise VersestoreError(f"A stretch's number needs one file, and there are {len(files)}. Give just that file.")
+    numbered = {key: place for key in words if (place := _place(key, files))}
     unmatched = dict.fromkeys(words)
-    for file in files:
+    for file in files if len(numbered) < len(words) else {place[0]: None for place in numbered.values()}:
         stretches, rulings = _listed(settings, file, len(files)), {r.anchor: r for r in memory[file.origin].rulings}
         for key, word in words.items():
-            for stretch in _named(key, stretches, file):
+            for stretch in _at(*numbered[key], file, stretches) if key in numbered else _saying(key, stretches):
+                if stretch.role in DESCRIBING and word not in _BOUNDS:
+                    memory.disowned[file.origin].append(stretch.text.casefold())
                 unmatched.pop(key, None)
                 # Under its present anchor alone, or an older ruling would outlive its withdrawal.
                 old = stretch.ruling or Ruling(stretch.anchor)
@@ -52,18 +53,30 @@ def _checked(word: str) -> str:
     return plain
 
 
-def _numbers(key: str) -> tuple[int, int] | None:
-    found = re.fullmatch(r"\s*([0-9]{1,9})(?:\s*[-–]\s*([0-9]{1,9}))?\s*", key)
-    return (int(found[1]), int(found[2] or found[1])) if found else None
+def _place(key: str, files: Sequence[InputFile]) -> tuple[InputFile, int, int] | None:
+    if not (found := re.fullmatch(r"(?:(.+\.\w+):)?\s*([0-9]{1,9})(?:\s*[-–]\s*([0-9]{1,9}))?\s*", key)):
+        return None
+    ending = tidy(f"/{found[1]}").replace("\\", "/")
+    named = [file for file in files if not found[1] or tidy(shown(file.path.as_posix())).endswith(ending)]
+    if len(named) != 1:
+        raise VersestoreError(
+            f"The stretch {key} needs one file, and {len(named)} fit. Write it as in odes/book.txt:12."
+        )
+    return named[0], int(found[2]), int(found[3] or found[2])
 
 
-def _named(key: str, stretches: list[Stretch], file: InputFile) -> list[Stretch]:
-    if (numbers := _numbers(key)) is None:
-        text = _as_typed(key)
-        return [stretch for stretch in stretches if _as_typed(stretch.text) == text]
-    if not 1 <= numbers[0] <= numbers[1] <= len(stretches):
-        raise VersestoreError(f"{shown(file.path)} has the stretches 1-{len(stretches)}, and so no {key}.")
-    return stretches[numbers[0] - 1 : numbers[1]]
+def _at(named: InputFile, first: int, last: int, file: InputFile, stretches: list[Stretch]) -> list[Stretch]:
+    if named != file:
+        return []
+    if not 1 <= first <= last <= len(stretches):
+        numbers = first if first == last else f"{first}-{last}"
+        raise VersestoreError(f"{shown(file.path)} has the stretches 1-{len(stretches)}, and so no {numbers}.")
+    return stretches[first - 1 : last]
+
+
+def _saying(text: str, stretches: list[Stretch]) -> list[Stretch]:
+    text = _as_typed(text)
+    return [stretch for stretch in stretches if _as_typed(stretch.text) == text]
 
 
 def _as_typed(text: str) -> str:

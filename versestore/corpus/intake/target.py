@@ -12,6 +12,7 @@ from versestore.files import check_output
 from versestore.session import changing
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.corrections import warn_of_orphans
+from versestore.store.results import among
 
 
 class Target:
@@ -42,6 +43,15 @@ class Target:
         """The corpora that have taggers or settings of their own."""
         query = "SELECT corpus FROM _choices UNION SELECT corpus FROM _settings"
         return {corpus for (corpus,) in self.opened.rows(query)} if self.opened else set()
+
+    def with_edited_authors(self, poem_ids: Collection[int]) -> list[str]:
+        """The source ids of those poems whose author is not the one that their files give."""
+        edited = f"SELECT poem_id FROM _metadata_edits WHERE field = 'author' AND {among(poem_ids)}"
+        query = f"""
+            SELECT _poems.source_id FROM _poems JOIN poems USING (poem_id)
+            WHERE poem_id IN ({edited}) AND poems.author IS DISTINCT FROM _poems.author ORDER BY poem_id
+        """
+        return [name for (name,) in self.opened.rows(query)] if self.opened and poem_ids else []
 
     def write(self, changes: Sequence[Change], matcher: Matcher) -> None:
         self.has_poems |= bool(changes)
