@@ -3,9 +3,10 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from queue import LifoQueue
 from typing import Any, Self, TypeVar
 
@@ -83,9 +84,9 @@ class _Processes(Executor):
         self, function: Callable[[Task], Result], task: Task, timeout: float | None = None, turn: int | None = None
     ) -> Callable[[], Result]:
         if turn is None:
-            return self._threads.submit(self._run, function, task, timeout).result
+            return partial(_result, self._threads.submit(self._run, function, task, timeout))
         turn %= self.workers
-        return self._own_threads[turn].submit(self._all[turn].call, function, task, timeout).result
+        return partial(_result, self._own_threads[turn].submit(self._all[turn].call, function, task, timeout))
 
     def _run(self, function: Callable[[Task], Result], task: Task, timeout: float | None) -> Any:
         worker = self._idle.get()
@@ -99,6 +100,12 @@ class _Processes(Executor):
             threads.shutdown(wait=False, cancel_futures=True)
         for worker in self._all:
             worker.stop()
+
+
+def _result(future: Future[Result]) -> Result:
+    while not future.done():  # on Windows, Ctrl-C does not break into a wait
+        wait([future], timeout=0.2)
+    return future.result()
 
 
 class _Cluster(Executor):
@@ -125,14 +132,14 @@ class _Cluster(Executor):
 
         future = self._client.submit(_in_own_process, (function, task, timeout), pure=False)
 
-        def wait() -> Result:
+        def outcome() -> Result:
             try:
                 result: Result = future.result()
             except distributed.KilledWorker:
                 raise WorkerLost("lost every Dask worker that took it") from None
             return result
 
-        return wait
+        return outcome
 
     def close(self) -> None:
         self._client.close()

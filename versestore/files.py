@@ -68,7 +68,10 @@ def replacing(target: Path) -> Iterator[Path]:
     _remove_scratch_files(target)
     try:
         yield scratch
-        scratch.replace(target)
+        try:
+            scratch.replace(target)
+        except PermissionError:  # Windows replaces no file that Excel, say, has open
+            raise VersestoreError(f"Cannot write {target}: it is open in another program, or read-only.") from None
     finally:
         _remove_scratch_files(target)
 

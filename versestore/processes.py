@@ -29,7 +29,7 @@ _KEEP_MEMORY = {
     "GLIBC_TUNABLES": f"glibc.malloc.mmap_threshold={32 << 20}:glibc.malloc.trim_threshold={256 << 20}",
     "ARROW_DEFAULT_MEMORY_POOL": "system",
 }
-_START = "import sys; sys.path[:] = sys.argv[2:]; from versestore.processes import serve; serve(sys.argv[1])"
+_START = "import sys; sys.path[:] = sys.argv[3:]; from versestore.processes import serve; serve(*sys.argv[1:3])"
 
 
 class WorkerLost(VersestoreError):
@@ -93,11 +93,15 @@ class Worker:
                 self._scratch = tempfile.mkdtemp(prefix="versestore-")
                 # In a session of its own, it does not get the terminal's Ctrl-C: the parent does, and stops it.
                 self._process = subprocess.Popen(
-                    [sys.executable, "-c", _START, self._scratch, *sys.path],
+                    [sys.executable, "-c", _START, self._scratch, str(os.getpid()), *sys.path],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env=_KEEP_MEMORY | os.environ | _ONE_THREAD | {"TMPDIR": self._scratch},
+                    env=_KEEP_MEMORY
+                    | os.environ
+                    | _ONE_THREAD
+                    | {"TMPDIR": self._scratch, "PYTHONIOENCODING": "utf-8:backslashreplace"},
                     start_new_session=True,
+                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
                 )
             return self._process
 
@@ -128,7 +132,7 @@ def collect_garbage_rarely() -> None:
     atexit.register(gc.freeze)
 
 
-def serve(scratch: str) -> None:
+def serve(scratch: str, parent: str) -> None:
     """The child's main loop."""
     import cloudpickle
 
@@ -137,7 +141,7 @@ def serve(scratch: str) -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    threading.Thread(target=_follow, args=(os.getppid(), scratch), daemon=True).start()
+    threading.Thread(target=_follow, args=(int(parent), scratch), daemon=True).start()
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # the parent has gone
         while True:
             request = pickle.load(requests)
@@ -156,8 +160,14 @@ def serve(scratch: str) -> None:
 
 
 def _follow(parent: int, scratch: str) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.2)
+    if sys.platform == "win32":  # an orphan keeps its parent's id there, and that is a launcher's
+        import _winapi
+
+        with suppress(OSError):
+            _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent), _winapi.INFINITE)
+    else:
+        while os.getppid() == parent:
+            time.sleep(0.2)
     _leave(scratch)
 
 

@@ -2,7 +2,6 @@
 
 import csv
 import random
-import resource
 import shutil
 import signal
 import subprocess
@@ -13,6 +12,8 @@ import psutil
 import pytest
 
 import versestore
+
+resource = pytest.importorskip("resource", reason="these signals and limits are POSIX's")
 
 PROLOGUE = """
 import pathlib, signal, sys

@@ -1,5 +1,6 @@
 """The command line: a thin shell over the Python API. It loads that only when a command runs, to start quickly."""
 
+import io
 import logging
 import os
 import signal
@@ -83,9 +84,9 @@ def _note_interrupts() -> list[int]:
         backstop.start()
         raise KeyboardInterrupt
 
-    # By default the last two would end the process at once, and leave its temporary files.
+    # By default all but the first would end the process at once, and leave its temporary files.
     for number in signal.Signals:
-        stops = number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+        stops = number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
         if stops and signal.getsignal(number) in (signal.default_int_handler, signal.SIG_DFL):
             signal.signal(number, interrupt)
     return noted
@@ -95,6 +96,9 @@ def main() -> None:
     """Run a command, turning a user's mistake into one message and status 1."""
     collect_garbage_rarely()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # work is shared out above it, and its idle threads spin
+    for stream in (sys.stdout, sys.stderr):  # Windows would write to a pipe or file in its own code page
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("versestore")
     log.setLevel(logging.INFO)
     log.addHandler(_Messages())

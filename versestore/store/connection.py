@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -183,13 +184,15 @@ class Store:
 
     def output_path(self, path: PathLike, inputs: Sequence[PathLike] = ()) -> Path:
         """Refuse an output path that is any store, a file that was ingested, or one of `inputs`."""
-        origin = quote_text(str(Path(path).expanduser().resolve()))
-        # The origin of a file in an archive continues the archive's path.
-        read_from_it = self.value(f"""
-            SELECT count(*) FROM (SELECT origin FROM _poems UNION ALL FROM _side_files)
-            WHERE starts_with(origin || '/', {origin} || '/')
+        target = Path(path).expanduser().resolve()
+        # The origin of a file in an archive continues the archive's path. Windows and macOS ignore case, and macOS
+        # the form of accents, so the system is asked about each path that could be the same.
+        name = quote_text(str(target) + os.sep)
+        alike = self.rows(f"""
+            SELECT DISTINCT origin FROM (SELECT origin FROM _poems UNION ALL FROM _side_files)
+            WHERE starts_with(lower(nfc_normalize(origin)) || '{os.sep}', lower(nfc_normalize({name})))
         """)
-        ingested = [path] if read_from_it else []
+        ingested = {Path(*Path(origin).parts[: len(target.parts)]) for (origin,) in alike}
         # Named, not sniffed: closing any handle on the open store would release this process's lock on it.
         return check_output(path, [*inputs, *ingested, *([self.path] if self.path else [])])
 

@@ -1,12 +1,19 @@
 """The one place that calls espeak, through phonemizer."""
 
+import atexit
+import ctypes
+import os
 import re
+import shutil
+import sys
+import tempfile
 import threading
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from versestore.plugin import find_language
+from versestore.plugin import VersestoreError, find_language
 
 # Language flags, as in (en)kˈuːl(de), and espeak's own notes on a phoneme.
 _NOISE = re.compile(r"\([\w-]+\)|[-\"^]")
@@ -18,10 +25,34 @@ def _wrapper() -> Any:
     import espeakng_loader
     from phonemizer.backend.espeak.wrapper import EspeakWrapper
 
-    EspeakWrapper.set_library(espeakng_loader.get_library_path())
-    # Without its data, espeak exits the process.
-    EspeakWrapper.set_data_path(espeakng_loader.get_data_path())
-    return EspeakWrapper()
+    class Wrapper(EspeakWrapper):  # type: ignore[misc]
+        # Without its data, espeak exits the process. `set_data_path` would undo a short name.
+        data_path = _within_reach(espeakng_loader.get_data_path())
+
+    Wrapper.set_library(espeakng_loader.get_library_path())
+    return Wrapper()
+
+
+@cache
+def _within_reach(data: str) -> Path:
+    """On Windows espeak reads its path in the ANSI code page, and so needs one in ASCII, if only a copy's."""
+    if sys.platform != "win32":
+        return Path(data)
+    if (short := _short_name(data)).isascii():
+        return Path(short)
+    for folder in filter(str.isascii, map(_short_name, (tempfile.gettempdir(), os.environ.get("PUBLIC", "C:\\")))):
+        copy = Path(tempfile.mkdtemp(prefix="versestore-", dir=folder))
+        atexit.register(shutil.rmtree, copy, ignore_errors=True)
+        return shutil.copytree(data, copy / "espeak-ng-data")
+    raise VersestoreError(f"espeak cannot read {data}. Install versestore in a folder with a plain English name.")
+
+
+def _short_name(path: str) -> str:
+    """The name of a folder as MS-DOS would have it, on a drive that keeps those."""
+    name = ctypes.create_unicode_buffer(32_768)
+    if sys.platform == "win32" and not path.isascii():
+        ctypes.windll.kernel32.GetShortPathNameW(path, name, len(name))
+    return name.value or path
 
 
 @cache
