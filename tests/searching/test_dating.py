@@ -23,6 +23,7 @@ def store(store_of, babble):
     rows = [{"author": "Ann", "work": f"A{n}", "year": 1600 + n, "text": text(n, n / 40)} for n in range(0, 41, 4)]
     rows += [{"author": "Ben", "work": f"B{n}", "year": 1600 + n, "text": text(50 + n, 0.5)} for n in range(0, 40, 4)]
     rows += [
+        {"author": "Ann", "work": "A12", "year": 1612, "title": "Coda", "text": text(100, 0.3, 20)},
         {"author": "Ann", "work": "Late", "text": text(101, 30 / 40)},
         {"author": "Ann", "title": "=Sonnet", "text": text(102, 0, 16)},
         {"author": "Ann", "title": "Scrap", "text": text(103, 0, 3)},
@@ -61,8 +62,8 @@ def test_there_is_no_date_where_style_does_not_change_or_the_text_is_a_scrap(dat
     assert rows["Scrap"]["year"] is None and "fewer than 8 lines" in rows["Scrap"]["note"]
 
 
-def test_a_chosen_work_is_not_learnt_from(store):
-    outcome = versestore.date(store, where="work = 'A12'", features="word:40")
+def test_the_rest_of_a_chosen_poem_s_work_is_not_learnt_from(store):
+    outcome = versestore.date(store, where="title = 'Coda'", features="word:40")
     assert by_work(outcome)["A12"]["given_year"] == 1612
     assert "A12" not in outcome.tables["left_out"]["work"].to_pylist()
     with pytest.raises(VersestoreError, match="needs 8 dated works"):

@@ -130,7 +130,7 @@ def date(
     )
     if len(moved := outcome.tables["features"]) and len(shown) == 1:
         print()
-        emit(moved.drop_columns("name"), format)
+        emit(moved.drop_columns(["name", "family", "feature"]), format)
     elif len(moved):
         log.info("--table features lists what moved each date.")
 

@@ -10,9 +10,9 @@ from markupsafe import Markup
 
 from versestore import __version__
 from versestore.audit.report import audit_report
+from versestore.pages.features import feature_words, stress_marks
 from versestore.pages.rendering import environment, in_order
 from versestore.plots import drawing, svg_text
-from versestore.report.features import feature_words, stress_marks
 from versestore.report.study import Settings, Study
 from versestore.store import Store
 from versestore.store.results import among, read_lines

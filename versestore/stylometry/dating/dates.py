@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from versestore.errors import VersestoreError
+from versestore.pages.features import feature_words
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.results import among
 from versestore.stylometry.dating.checking import Dater
@@ -33,7 +34,8 @@ from versestore.stylometry.features.families import PUNCTUATION, VERSIFICATION, 
 FEATURES = """
     word:1000, lemma:1000, word_contexts:1000, pos_ngrams:300,
     pauses:100, line_forms:50, rhythm_deviations:100, word_rhythms:300, word_boundaries:100, rhyme_pos:100,
-    rhyme_sounds:300, line_end_punctuation:20, line_joins:300
+    rhyme_sounds:300, line_end_punctuation:20, line_joins:300,
+    feet:100, word_ends:100, elisions:100, cadences:50
 """
 VIEWS = (VERSIFICATION, VOCABULARY, PUNCTUATION)
 FEATURES_A_VIEW = 5
@@ -54,7 +56,7 @@ _COLUMNS = {
     "checks": {"learnt_from": _TEXT, "works": _WHOLE, "lines": _WHOLE, "view": _TEXT}
     | dict.fromkeys(("mean_error", "median_year_error", "covered"), _REAL)
     | {"margin": _WHOLE, "beats_median": pa.bool_()},
-    "features": dict.fromkeys(("name", "view", "family", "feature", "points"), _TEXT)
+    "features": dict.fromkeys(("name", "view", "family", "feature", "meaning", "points"), _TEXT)
     | dict.fromkeys(("share", "rate", "rate_earlier", "rate_later"), _REAL),
     "left_out": {"learnt_from": _TEXT, "work": _TEXT, "author": _TEXT, "lines": _WHOLE, "given_year": _WHOLE, **_YEARS},
 }
@@ -90,7 +92,7 @@ def date(
             raise VersestoreError(
                 f"There are {len(texts):,} texts to date, and {MOST_TEXTS:,} is the limit. Use --where."
             )
-        dated = dated_works(opened, f"{opened.predicate(against)} AND NOT coalesce({chosen}, false)")
+        dated = dated_works(opened, f"{opened.predicate(against)} AND NOT {_of_one_work(chosen)}")
         if not enough(dated):
             raise VersestoreError(
                 f"Dating needs {FEWEST_WORKS} dated works from {FEWEST_YEARS} years, and there are {len(dated)} "
@@ -110,6 +112,13 @@ def date(
     made["dates"] = made["dates"].rename_columns({"name": key} if (key := by.strip()) not in _COLUMNS["dates"] else {})
     panels = min(sum(check["view"] == "all" for check in tables["checks"]), MOST_PANELS)
     return Outcome(made, partial(dates_plot, tables), (10, 4.6 * max(panels, 1)))
+
+
+def _of_one_work(chosen: str) -> str:
+    """The chosen poems, and the rest of any work of one year that they are in, which would give the year away."""
+    return f"""(coalesce({chosen}, false) OR (work IS NOT NULL AND [author, work] IN (
+        SELECT [author, work] FROM poems GROUP BY author, work HAVING bool_or({chosen}) AND count(DISTINCT year) = 1
+    )))"""
 
 
 def _undated(text: Text) -> Row:
@@ -220,9 +229,13 @@ def _movers(measures: Measures, view: Any, dater: Dater, years: Any, at: int, ye
     rates |= {"rate_earlier": earlier, "rate_later": later}
     order = np.argsort(-np.abs(pull), kind="stable")
     for name in VIEWS:
-        for column in order[(view[order] == name) & (pull[order] != 0)][:FEATURES_A_VIEW].tolist():
+        firsts: dict[str, int] = {}  # a word is named once, though it is a lemma too
+        for column in order[(view[order] == name) & (pull[order] != 0)][: 2 * FEATURES_A_VIEW].tolist():
+            firsts.setdefault(measures.features["feature"][column].as_py(), column)
+        for feature, column in list(firsts.items())[:FEATURES_A_VIEW]:
+            family = measures.features["family"][column].as_py()
             yield {
-                **{key: measures.features[key][column].as_py() for key in ("family", "feature")},
+                **{"family": family, "feature": feature, "meaning": feature_words(family, feature)},
                 **{key: round(float(values[column]), 4) for key, values in rates.items()},
                 **{"view": name, "points": "later" if pull[column] > 0 else "earlier"},
             }

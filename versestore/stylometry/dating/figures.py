@@ -66,7 +66,7 @@ def _features(axes: Any, check: Row, tables: dict[str, list[Row]]) -> None:
     colours = {"versification": COLOURS[1], "vocabulary": COLOURS[2], "punctuation": COLOURS[7]}
     for view, own in bars.items():
         axes.barh(*zip(*own, strict=True), color=colours[view], label=view)
-    axes.set_yticks(range(len(rows)), [shorten(f"{row['family']}: {row['feature']}", 40) for row in rows], fontsize=7)
+    axes.set_yticks(range(len(rows)), [shorten(row["meaning"], 58) for row in rows], fontsize=7)
     axes.set(ylim=(len(rows), -1), xlabel="earlier ← per cent of the evidence → later")
     axes.axvline(0, color="black", lw=0.8)
     axes.legend(fontsize=7)

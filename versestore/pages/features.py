@@ -118,13 +118,26 @@ def _stress_run(feature: str) -> str:
     return f"the stresses {stress_marks(digits)} from {_syllable(place)}"
 
 
+def _in_foot(place: str) -> str:
+    """3b is "between the shorts of foot 3"."""
+    where = {"a": "on the beat", "b": "between the shorts", "c": "at the end"}.get(place[-1:])
+    return f"{where} of foot {int(place[:-1])}" if where else place
+
+
+def _foot(feature: str) -> str:
+    number, shape = feature.split(" ")
+    said = {"clash": "a beat with no accent", "match": "an accented beat", "–⏑⏑": "a dactyl", "––": "a spondee"}
+    return f"{said.get(shape, shape)} in foot {number}"
+
+
 _FAMILIES: dict[str, Callable[[str], str]] = {
     "word": lambda word: f"the word “{word}”",
     "lemma": lambda lemma: f"any form of “{lemma}”",
     **dict.fromkeys(("word_pieces", "char2", "char3", "char4"), _letters),
     **dict.fromkeys(("delexicalised", "line_frames", "pos_ngrams", "word_contexts"), _run),
     "line_shapes": lambda feature: _run(feature, lambda token: _SHAPES.get(token) or _quoted(token)),
-    "token_pairs": lambda feature: _run(feature, "“{}”".format),
+    **dict.fromkeys(("token_pairs", "word_pairs"), lambda feature: _run(feature, "“{}”".format)),
+    "word_stems": lambda stem: f"the word “{stem}”" if len(stem) != 4 else f"a word that is or begins “{stem}”",
     "word_joints": _joint,
     "marks": lambda mark: f"the mark “{mark}”",
     "punctuation": lambda marks: f"{_run(marks, joint=' then ')} in a line",
@@ -140,6 +153,11 @@ _FAMILIES: dict[str, Callable[[str], str]] = {
     "rhythm_ngrams": _in_metre(_stress_run),
     "word_boundaries": _in_metre(lambda place: f"a word ending on {_syllable(place)}"),
     "pauses": _pause,
+    "foot_patterns": lambda feet: f"the feet {feet}" + " (D dactyl, S spondee)" * feet.isalpha(),
+    **dict.fromkeys(("feet", "accent_clashes"), _foot),
+    "word_ends": lambda place: f"a word ending {_in_foot(place)}",
+    "elisions": lambda place: "a line with no elision" if place == "none" else f"an elision {_in_foot(place)}",
+    "cadences": lambda sizes: f"a line closing in words of {sizes.replace('+', ' + ')} syllables",
     "rhyme_scheme": _scheme,
     "rhyme_pos": _rhyme("of {} and {}", tag_words),
     "rhyme_length": _rhyme("of words with {} and {} syllables"),
