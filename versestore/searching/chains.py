@@ -100,7 +100,9 @@ def _rhyme_links(text: Likeness, seeds: Seeds, codes: Integers) -> _Links:
     start = np.flatnonzero((rhyme[own] >= 0) & (lemma[own] == lemma[other]))
     row, found = rhyme[own[start]], []
     # A rhyme word calls its partner up as a word does its neighbour.
-    constant = sum(weights()[name] for name in ("lemma", "same step", "adjacent", "one line"))
+    constant = sum(
+        weights()[name] for name in ("lemma", "same step", "adjacent", "one line", "one clause", "content word")
+    )
     for one, two in ((earlier, later), (later, earlier)):
         partner = np.full(len(rhyme), -1, np.int32)
         partner[one] = two

@@ -26,6 +26,8 @@ REACH = 7
 """How many words apart, in either text, two shared words of one phrase may be."""
 CONTEXT = 40
 """The words on either side of a phrase that make its context."""
+_NOUNS = ("NOUN", "PROPN")
+_CONTENT = (*_NOUNS, "VERB", "ADJ", "")  # a word with no tag gets the benefit of the doubt
 FEWEST_WORDS = 20_000
 ONSET_SOUNDS, ENDING_SOUNDS = 4, 5
 
@@ -68,6 +70,10 @@ class Likeness:
     ending: Classes
     place: Integers
     """How far into its verse a word begins: in syllables, or in morae where they have lengths. Else -1."""
+    clause: Integers
+    """Equal for words with no punctuation between them."""
+    noun: Mask
+    content: Mask
     rhymes: Integers
     """Two rows: the earlier and the later word of each rhyme."""
 
@@ -92,7 +98,9 @@ class Likeness:
         ends, groups = words.rhymes()
         rhymes = np.array([ends[:-1], ends[1:]])[:, groups[1:] == groups[:-1]]
         classes = Classes.of(form.ids), Classes.of(lemma.ids), Classes.of(onset.ids), Classes.of(ending.ids)
-        return cls(words, *classes, _places(words), rhymes)
+        tags, clause = words.column("upos"), words.marks_before(np.arange(len(words))).astype(np.int32)
+        noun, content = (tags.having(words.passing(tags.types, f"type IN {own}")) for own in (_NOUNS, _CONTENT))
+        return cls(words, *classes, _places(words), clause, noun, content, rhymes)
 
     def near(self, own: Integers, other: Integers, reach: int = REACH) -> tuple[Integers, Integers, Integers]:
         """The like words within reach of each pair of places: that pair's row, and the two words."""
@@ -126,6 +134,8 @@ class Likeness:
             "onset": onset,
             "ending": ending,
             "rarity": np.where(lemma, rarity, np.where(onset, self.onset.rarity(own), self.ending.rarity(own))),
+            "noun": self.noun[own] | self.noun[other],
+            "content word": self.content[own] | self.content[other],
             "form": form,
             "rarity of form": form * (self.form.rarity(own) - rarity),
             "place": in_verse & (self.place[own] == self.place[other]),
@@ -142,6 +152,7 @@ class Likeness:
             "adjacent": adjacent,
             "reversed": step * other_step < 0,
             "place kept": (step == other_step) & (self.place[own] == self.place[other]) & (self.place[own] >= 0),
+            "one clause": (self.clause[own] == self.clause[next_own]) & (self.clause[other] == self.clause[next_other]),
             "one line": (line[own] == line[next_own]) & (line[other] == line[next_other]),
         }
 

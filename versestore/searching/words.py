@@ -145,10 +145,13 @@ class Words:
         lines = np.searchsorted(self._places, places)
         return np.where(np.r_[self._places, -1][lines] == places, lines, -1)
 
+    def marks_before(self, words: Integers) -> Integers:
+        """Equal for words with no punctuation between them."""
+        return np.searchsorted(self._marks - np.arange(len(self._marks)), words, "right")
+
     def token_no(self, words: Integers) -> Integers:
         """As in the view `tokens`."""
-        marks = np.searchsorted(self._marks - np.arange(len(self._marks)), words, "right")
-        numbers: Integers = words + marks - self._offsets[self.line[words]] + 1
+        numbers: Integers = words + self.marks_before(words) - self._offsets[self.line[words]] + 1
         return numbers
 
     def at(self, lines: Integers, token_nos: Integers) -> Integers:
