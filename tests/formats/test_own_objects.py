@@ -50,3 +50,10 @@ def test_nothing_of_our_own_is_taken_for_the_user_s(tmp_path, caplog, number):
         schema.declare(opened.db, [])
         assert opened.rows("FROM mine")
     assert "now needs the name" not in caplog.text
+
+
+def test_a_user_s_table_can_be_made_from_a_saved_matrix(tmp_path):
+    with versestore.open_store(old_store(tmp_path, 2, "SELECT 1"), write=True) as store:
+        versestore.sql(store, "CREATE TABLE w AS FROM matrix_words", write=True)
+        versestore.sql(store, "INSERT INTO w FROM matrix_words; INSERT INTO w FROM matrix_words", write=True)
+        assert store.value("SELECT count(*) FROM w") == 3 * store.value("SELECT count(*) FROM matrix_words") > 0

@@ -149,6 +149,13 @@ def test_a_deleted_poem_is_shelved_and_returns_with_its_work(store, worked, writ
     assert work(store) == [("Poet B/back.txt", "Poet B", 1)] and not store.rows("FROM shelved_poems")
 
 
+def test_a_shelved_poem_can_be_removed_for_good(store, write, tmp_path):
+    file, _ = write("c/a.txt", TEXTS[0]), write("c/b.txt", TEXTS[1])
+    follow(store, tmp_path / "c"), file.unlink(), follow(store, tmp_path / "c")
+    assert versestore.remove_poems(store, "true", shelved=True)["source_id"].to_pylist() == ["a.txt"]
+    assert store.rows("SELECT poem_id FROM poems UNION ALL SELECT poem_id FROM _kept_lines") == [(2,)]
+
+
 def test_only_the_given_paths_are_followed(store, write, tmp_path, caplog):
     versestore.ingest(store, write("downloads/Poet A/a.txt", TEXTS[0]).parents[1])
     shutil.rmtree(tmp_path / "downloads")

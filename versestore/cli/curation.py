@@ -38,11 +38,12 @@ def remove(
     store: StoreArgument,
     where: RequiredWhereOption,
     force: Annotated[bool, typer.Option("--force", help="Remove corrected and audited poems too.")] = False,
+    shelved: Annotated[bool, typer.Option("--shelved", help="Choose among the shelved poems instead.")] = False,
     dry_run: DryRunOption = False,
     format: FormatOption = Format.table,
 ) -> None:
     """Remove poems from a store."""
-    emit(versestore.remove_poems(store, where, force=force, dry_run=dry_run), format)
+    emit(versestore.remove_poems(store, where, force=force, shelved=shelved, dry_run=dry_run), format)
 
 
 @authors.command("list")

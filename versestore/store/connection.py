@@ -141,17 +141,17 @@ class Store:
         if annotated and self.value("SELECT count(*) FROM _sample_sets"):
             self.db.execute(f"INSERT INTO _changes SELECT revision, poem_id FROM _meta, _poems WHERE {annotated}")
 
-    def predicate(self, where: str | None) -> str:
+    def predicate(self, where: str | None, view: str = "poems") -> str:
         """A user's condition on the columns of `poems`, checked and safe to put into a query."""
         if where is None:
             return "true"
         try:
             condition = f"({duckdb.SQLExpression(where)})"
-            self.rows(f"SELECT count(*) FROM poems WHERE {condition}")
+            self.rows(f"SELECT count(*) FROM {view} WHERE {condition}")
         except duckdb.Error as error:
             cause = engine.explained(error).partition(" Candidate bindings")[0]
             if isinstance(error, duckdb.BinderException | duckdb.ParserException):
-                columns = ", ".join(name for name, *_ in self.rows("DESCRIBE poems"))
+                columns = ", ".join(name for name, *_ in self.rows(f"DESCRIBE {view}"))
                 cause += f" Put text in plain single quotes: \"author = 'John Keats'\". The columns are {columns}."
             raise VersestoreError(f"Cannot use {where!r} as a condition on poems. {cause}") from None
         return condition

@@ -46,16 +46,22 @@ def edit_poems(store: StoreLike, where: str, values: Mapping[str, object]) -> pa
         )
 
 
-def remove_poems(store: StoreLike, where: str, *, force: bool = False, dry_run: bool = False) -> pa.Table:
-    """Remove the poems that meet a condition, and return them. Corrected or audited poems need `force`."""
+def remove_poems(
+    store: StoreLike, where: str, *, force: bool = False, shelved: bool = False, dry_run: bool = False
+) -> pa.Table:
+    """Remove the poems that meet a condition, and return them. Corrected or audited poems need `force`.
+
+    With `shelved`, the condition is one on the view `shelved_poems`.
+    """
     with changing(store) as opened, opened.transaction():
-        poem_ids = _matching(opened, where)
+        view = "shelved_poems" if shelved else "poems"
+        poem_ids = _matching(opened, where, view)
         poems = among(poem_ids)
-        removed = opened.query(f"SELECT poem_id, source_id, author, title FROM poems WHERE {poems} ORDER BY poem_id")
+        removed = opened.query(f"SELECT poem_id, source_id, author, title FROM {view} WHERE {poems} ORDER BY poem_id")
         if dry_run:
             return removed
         worked_on = opened.rows(f"""
-            SELECT source_id FROM _poems WHERE {poems}
+            SELECT source_id FROM {view} WHERE {poems}
             AND poem_id IN (SELECT poem_id FROM _corrections UNION SELECT poem_id FROM _audit_labels) ORDER BY poem_id
         """)
         if worked_on and not force:
@@ -79,8 +85,8 @@ def delete_poems(store: Store, poem_ids: Collection[int]) -> None:
     store.db.execute(f"UPDATE _meta SET removed_id = greatest(removed_id, {max(poem_ids)})")
 
 
-def _matching(store: Store, where: str) -> list[int]:
-    poem_ids = [poem_id for (poem_id,) in store.rows(f"SELECT poem_id FROM poems WHERE {store.predicate(where)}")]
+def _matching(store: Store, where: str, view: str = "poems") -> list[int]:
+    poem_ids = [row[0] for row in store.rows(f"SELECT poem_id FROM {view} WHERE {store.predicate(where, view)}")]
     if not poem_ids:
         raise VersestoreError(f"No poem of {store} meets the condition {where}.")
     return poem_ids
