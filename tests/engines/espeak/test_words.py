@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -71,3 +72,20 @@ def test_any_word_is_well_formed_and_independent_of_its_batch(forms, lang):
     assert together == [words._pronounce_new(entries_of([form]), lang)[0].as_py() for form in forms]
     for phonemes in filter(None, together):
         assert all(unmarked(item) for item in phonemes.split(" "))
+
+
+@pytest.mark.parametrize(
+    ("lang", "word", "phonemes"),
+    [
+        ("de", "Eisenware", "ˈaɪ z ə n v ˌaː r ə"),
+        ("de", "Spinneweben", "ʃ p ˈɪ n ə v ˌeː b ə n"),
+        ("de", "vnder", "ˈʊ n d ə r"),
+        ("de", "Software", "s ˈɒ f t w eə"),
+        ("fr", "dos", "d ˈo"),
+        ("fr", "bruns", "b ʁ ˈœ̃"),
+        ("fr", "vécut", "v e k ˈy"),
+        ("it", "saver", "s a v ˈe r"),
+    ],
+)
+def test_only_a_loan_is_read_as_english(lang, word, phonemes):
+    assert pronounce([word], lang) == [phonemes]

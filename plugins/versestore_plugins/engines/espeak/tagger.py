@@ -24,7 +24,7 @@ class EspeakTagger(Tagger):
     """Each word's phonemes and lexical stress, from espeak, after normalising verse and historical spellings."""
 
     name = "espeak"
-    version = "2"
+    version = "3"
     requires = ("tokens",)
     provides = ("sounds",)
     priority = 10

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from versestore_plugins.engines.espeak.native import speak_natively
 from versestore_plugins.engines.espeak.rules import Pronunciation
-from versestore_plugins.engines.espeak.voices import speak
 from versestore_plugins.engines.espeak.word_stress import WordStress, is_open
 from versestore_plugins.engines.rewriting import Rewrites
 from versestore_plugins.sounds.phonemes import NON_SYLLABIC, unmarked
@@ -70,6 +70,17 @@ _SPELLING = Rewrites(
     ("geud", "gäud"),
 )
 
+_NOT_ENGLISH = (
+    ("ware", "waare"),
+    ("y", "i"),
+    ("(?<=n)ew(?![aeiou])", "eu"),
+    ("(?<=ne)(?=w)", " "),
+    ("(?<=^u)n|(?<=u)r", r"\g<0>\g<0>"),
+    ("ue", "ü"),
+    ("o$", "oh"),
+)
+_LOANS = "(soft|hard|free|share)ware|lady|babys?$|^my$|newton|pool"
+
 _SOUNDS = Rewrites(
     ("ɾ", "r"),
     ("ɐ(?<=[ʊɔ]ɐ)", " r"),
@@ -115,7 +126,7 @@ def pronounce(words: Sequence[str]) -> list[str]:
     # espeak takes -dge for English, so the elided i is put back for it.
     spelled = _SPELLING(words)
     spelled = [re.sub("dg(?=e[mnrs]?$)", "dig", word) if "dge" in word else word for word in spelled]
-    sounds = _SOUNDS(speak(spelled, "de"))
+    sounds = _SOUNDS(speak_natively(spelled, "de", _NOT_ENGLISH, _LOANS))
     return [
         _WORDS.get(word) or (_mend(word, phonemes) if _UNUSUAL.search(word) else phonemes)
         for word, phonemes in zip(words, sounds, strict=True)

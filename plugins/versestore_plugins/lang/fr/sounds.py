@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from versestore_plugins.engines import dictionary
+from versestore_plugins.engines.espeak.native import speak_natively
 from versestore_plugins.engines.espeak.rules import Pronunciation
-from versestore_plugins.engines.espeak.voices import speak
 from versestore_plugins.engines.rewriting import Rewrites
 from versestore_plugins.engines.spelling import respeller
 
@@ -55,6 +55,18 @@ _SPELLING = Rewrites(
     (rf"e(?:(?<=[{_C}]e)|(?<=[qg]ue))(?=(?:[bcçdfgjklmnpqrstvz]|[bcdfgptv]r|[bcfgp]l|[cpt]h|gn)[{_V}])", "eukteu"),
 )
 
+_NOT_ENGLISH = (
+    ("ieds?$", "ié"),
+    ("(?<=[aiou])[dt]s?$|(?<=un)s$", ""),
+    ("os?$", "ô"),
+    ("y", "i"),
+    ("w", "v"),
+    ("k", "qu"),
+    ("^in$", "ain"),
+    ("(?<=r)s(?=on)", "ç"),
+)
+_LOANS = "ee|ea(?!u)|oo"
+
 _SOUNDS = Rewrites(
     ("[ˈˌː]", ""),
     ("[øœ] k p [øœ] ", ""),
@@ -93,7 +105,8 @@ def _for_espeak(word: str) -> tuple[str, bool]:
 def pronounce(spellings: Sequence[str]) -> list[str]:
     modern = [_for_espeak(word) for word in spellings]
     spoken = []
-    for (word, has_e), sounds in zip(modern, speak(_SPELLING([word for word, _ in modern]), "fr"), strict=True):
+    heard = speak_natively(_SPELLING([word for word, _ in modern]), "fr", _NOT_ENGLISH, _LOANS)
+    for (word, has_e), sounds in zip(modern, heard, strict=True):
         sounds = sounds.replace(" n j ", " ɲ ") if "gn" in word else sounds
         sounds += "ə " * (has_e and not sounds.endswith("ə "))
         spoken.append(" ʔ" * bool(_ASPIRATE.match(word)) + sounds)

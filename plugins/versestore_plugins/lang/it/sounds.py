@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from versestore_plugins.engines import dictionary
+from versestore_plugins.engines.espeak.native import speak_natively
 from versestore_plugins.engines.espeak.rules import Pronunciation
 from versestore_plugins.engines.espeak.stress_first import StressFirst
-from versestore_plugins.engines.espeak.voices import speak
 from versestore_plugins.engines.rewriting import Rewrites
 
 _VOWEL = "[aeiouɛɔ]"
@@ -81,7 +81,7 @@ def _in_full(word: str) -> str:
 
 
 def _start(words: Sequence[str]) -> list[str]:
-    spoken = _SOUNDS(speak(_SPELLING(list(map(_in_full, words))), "it"))
+    spoken = _SOUNDS(speak_natively(_SPELLING(list(map(_in_full, words))), "it"))
     # After a soft c or g, an i may be a mere sign (faccia), a syllable (scïenza) or even the stress (fuggia).
     return [
         _with_soft_i(sounds) if _SOFT_I.search(word) else sounds for word, sounds in zip(words, spoken, strict=True)
