@@ -7,5 +7,6 @@ LANGUAGE = Language(
     ("czech", "cz", "ces", "cze", "čeština"),
     "cp1250",
     package=__name__,
+    onsets="(?<=[^aeiouy])s[kpt][rv]?",
     initial_stress=True,
 )

@@ -7,6 +7,7 @@ LANGUAGE = Language(
     ("english", "eng"),
     "cp1252",
     package=__name__,
+    onsets="(?<=[^aeiouy])s[kpt][rv]?",
     voice="en-us",
     # Not the é of belovéd or café, nor the ée that early printers had for ee.
     stress_marks="[áíóúý]|(?<!e)é(?!e|d(ly|ness)?$|s?$)",

@@ -6,6 +6,7 @@ LANGUAGE = Language(
     "fr",
     ("french", "fra", "fre", "français"),
     package=__name__,
+    onsets="gn",
     voice="fr-fr",
     consonant_words="cdjlmnst",
     clipped_end=r"[cçdjlmnst]|\w*qu",

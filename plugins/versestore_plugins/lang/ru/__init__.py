@@ -7,6 +7,7 @@ LANGUAGE = Language(
     ("russian", "rus", "русский"),
     "cp1251",
     package=__name__,
+    onsets="(?<=[^aeiouy])s[kpt][rv]?",
     script="CYRILLIC",
     consonant_words="бвжкс",
 )
