@@ -8,6 +8,7 @@ poem's verdict is the label for the words.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from bare_text import parser, pronounced, read_lines, recipe, save
 
-from versestore.plugin import find_language, poem_offsets
+from versestore.plugin import Context, find_language, poem_offsets
 from versestore_plugins.engines.accentual import cues
 from versestore_plugins.engines.accentual.context import TINY, Beliefs
 from versestore_plugins.engines.accentual.free_stress import Stresses
@@ -25,11 +26,13 @@ from versestore_plugins.engines.accentual.scansion import scan
 from versestore_plugins.engines.accentual.templates import Inventory
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Flags, Floats, owners, sigmoid
-from versestore_plugins.engines.hashing import Cue, pack, slots
+from versestore_plugins.engines.hashing import Cue, Tables, pack, slots
+from versestore_plugins.engines.morphology.linear import Linear
 
 TABLE_BITS = {"word": 19, "phrase": 20, "beat": 17, "licence": 15}
 BATCH_LINES = 4_000
 SEED_LINES = 100_000
+OPENING_STRESS = 1.4
 
 
 class Table:
@@ -155,12 +158,25 @@ def keep_to_annotation(part: pa.Table, found: list[Group], inventory: Inventory)
                 group.fit[rows] *= np.where(possible & (group.templates.feet == feet), 1, 1e-9)
 
 
-def learn_context(model: Model, inventory: Inventory, parts: list[pa.Table], epochs: int) -> None:
+def stress_hints(part: pa.Table, verse: Verse, tendency: Floats, lang: str) -> Floats | float:
+    """What is added to each syllable's lean while the poems are labelled."""
+    if not (hints := recipe(lang).stress_hints):
+        return 0.0
+    tags, single = pc.list_flatten(Linear().tag(part, Context(lang))["upos"]).to_pylist(), verse.size == 1
+    lean = np.array([hints.get(tag, 0.0) for tag in tags])[verse.table.token] * single
+    # After a pause, a stress is seldom subdued if another pause or a weak syllable follows.
+    before_weak = verse.after(single & (lean <= 0) & (tendency < 0.3)) & (lean > 0.5)
+    falls = np.where(single, before_weak | verse.stands_alone & (lean > 0), verse.table.stress == 1)
+    return np.asarray(lean + OPENING_STRESS * (falls & (verse.starts_line | (verse.pause_before > 1))))
+
+
+def learn_context(model: Model, inventory: Inventory, parts: list[pa.Table], lang: str) -> None:
     """Fit a conditional random field, which sees one line at a time, to the verdicts on whole poems."""
     lessons, common = [], defaultdict(lambda: 0.01)
     for part in parts:
         verse = Verse(part)
         evidence = model.evidence(verse, model.tendency(verse))
+        evidence = replace(evidence, lean=evidence.lean + stress_hints(part, verse, evidence.tendency, lang))
         readings = Readings.of(verse, evidence)
         found = list(groups(verse, readings, inventory))
         if "stress" in part.column_names:
@@ -174,7 +190,7 @@ def learn_context(model: Model, inventory: Inventory, parts: list[pa.Table], epo
 
     beat, licence = Table("beat", 0.1, 1.0, 20), Table("licence", 0.3, 0.5, 2)
     model.weights.update(beat=beat.weights, licence=licence.weights)
-    for part, tendency, (beats, uses) in lessons * epochs:
+    for part, tendency, (beats, uses) in lessons * recipe(lang).context_epochs:
         verse = Verse(part)
         evidence = model.evidence(verse, tendency)
         readings = Readings.of(verse, evidence)
@@ -188,15 +204,25 @@ def learn_context(model: Model, inventory: Inventory, parts: list[pa.Table], epo
     model.weights.update(beat=beat.mean, licence=licence.mean)
 
 
-def train(lines: pa.Table, lang: str) -> Model:
-    model, parts = Model(find_language(lang).rules("accentual"), {}), batches(lines)
+def train(lines: pa.Table, lang: str) -> Tables:
+    """The mean of several runs, since the order of the poems alone decides some lines that are near a tie."""
+    parts, runs = batches(lines), recipe(lang).runs
+    starts = [run * len(parts) // runs for run in range(runs)]
+    models = [train_once(parts[start:] + parts[:start], lang).weights for start in starts]
+    return {name: np.mean([model[name] for model in models], axis=0) for name in models[0]}
+
+
+def train_once(parts: list[pa.Table], lang: str) -> Model:
+    model, is_annotated = Model(find_language(lang).rules("accentual"), {}, lang), "stress" in parts[0].column_names
     inventory, few = Inventory(model.prosody), parts[: SEED_LINES // BATCH_LINES]
-    if "stress" in lines.column_names:
+    if is_annotated:
         learn_given_stress(model, parts)
     else:
         learn_word_stress(model, inventory, few, 2)
-        learn_word_stress(model, inventory, parts, 3)
-    learn_context(model, inventory, parts[: 4 * len(few)], recipe(lang).context_epochs)
+    for _ in range(recipe(lang).rounds):
+        if not is_annotated:
+            learn_word_stress(model, inventory, parts, 3)
+        learn_context(model, inventory, parts[: 4 * len(few)], lang)
     return model
 
 
@@ -204,7 +230,7 @@ def main() -> None:
     options = parser(__doc__).parse_args()
     lang = options.lang
     lines = read_lines(lang, options.store, options.exclude, ["stress", "metre"] * recipe(lang).annotated)
-    save(options, "accentual", pack(**train(pronounced(lines, lang), lang).weights))
+    save(options, "accentual", pack(**train(pronounced(lines, lang), lang)))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,6 @@ from versestore.plugin import find_language, poem_offsets
 from versestore_plugins.engines.arrays import owners
 from versestore_plugins.engines.hashing import pack
 from versestore_plugins.engines.syllabic.readings import Choices
-from versestore_plugins.engines.syllabic.rules import Syllabics
 from versestore_plugins.engines.syllabic.scansion import scan
 from versestore_plugins.engines.syllabic.vowels import TABLE_SIZE, Vowels
 
@@ -24,19 +23,20 @@ FAULTY_LINE = 1e-4
 """The weight of a line's being misprinted or in another metre."""
 
 
-def regular_verse(lines: pa.Table, rules: Syllabics) -> tuple[pa.Table, np.ndarray]:
+def regular_verse(lines: pa.Table, lang: str) -> tuple[pa.Table, np.ndarray]:
     """The poems that mostly scan to one length by the rules alone, and that length for each of their lines."""
-    offsets, lengths = poem_offsets(lines), rules.metres.lengths
-    poem, metre = owners(offsets), scan(Vowels(lines, rules.phonology), rules, None, offsets, None).metre
+    rules, offsets = find_language(lang).rules("syllabic"), poem_offsets(lines)
+    metre = scan(Vowels(lines, rules.phonology, lang), rules, None, offsets, lines["stanza_no"].to_numpy(), None).metre
+    poem, lengths = owners(offsets), rules.metres.lengths
     counts = sparse.coo_array((np.ones(len(poem)), (poem, lengths[metre]))).toarray()
     length = counts.argmax(1)
     regular = ((counts.max(1) >= REGULAR_SHARE * counts.sum(1)) & (length > 0))[poem]
     return lines.filter(regular), length[poem][regular]
 
 
-def train(lines: pa.Table, rules: Syllabics) -> np.ndarray:
-    lines, length = regular_verse(lines, rules)
-    vowels, metres = Vowels(lines, rules.phonology), rules.metres
+def train(lines: pa.Table, lang: str) -> np.ndarray:
+    rules, (lines, length) = find_language(lang).rules("syllabic"), regular_verse(lines, lang)
+    vowels, metres = Vowels(lines, rules.phonology, lang), rules.metres
     usual = rules.odds(vowels)
     choices = Choices(vowels, usual, metres, beam=np.inf)
     starts, anchors = vowels.offsets[choices.lines], choices.last_anchor[choices.lines]
@@ -70,4 +70,4 @@ def train(lines: pa.Table, rules: Syllabics) -> np.ndarray:
 if __name__ == "__main__":
     options = parser(__doc__).parse_args()
     verse = pronounced(read_lines(options.lang, options.store, options.exclude), options.lang)
-    save(options, "syllabic", pack(weights=train(verse, find_language(options.lang).rules("syllabic"))))
+    save(options, "syllabic", pack(weights=train(verse, options.lang)))

@@ -37,7 +37,7 @@ def read(lines: pa.Table, token: np.ndarray, length: np.ndarray, lang: str) -> n
     """How well each line can be read with its length, where its token is stressed, and if that is a proparoxytone."""
     language = find_language(lang)
     rules, model = language.rules("syllabic"), language.model("syllabic")
-    vowels = Vowels(lines, rules.phonology)
+    vowels = Vowels(lines, rules.phonology, lang)
     learnt = load(model)["weights"][vowels.features()].sum(0) if model else 0
     choices = Choices(vowels, rules.odds(vowels) + learnt, rules.metres, beam=9)
     spans = Spans(choices, vowels.offsets[choices.lines], choices.last_anchor[choices.lines])
@@ -63,7 +63,7 @@ def placing(length: np.ndarray, place: np.ndarray, tail: np.ndarray, weight: np.
 def evidence(lines: pa.Table, lang: str) -> tuple[word_stress.Candidates, np.ndarray]:
     """The syllables of the words, and the log likelihood of each word's lines if that syllable is the stressed one."""
     steps, plain = pronunciation(lang).pronounce, word_stress.WordStress()
-    lines, length = regular_verse(lines, find_language(lang).rules("syllabic"))
+    lines, length = regular_verse(lines, lang)
     forms, sounds = WordTypes(lines["forms"]), WordTypes(lines["phonemes"])
     keys, numbers = np.unique([word_key(form) for form in forms.types], return_inverse=True)
     is_open = np.array([key.isalpha() and not steps.written.search(key) for key in keys])

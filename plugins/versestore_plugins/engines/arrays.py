@@ -51,3 +51,8 @@ def shifted(values: NDArray[Any], by: int) -> NDArray[Any]:
 
 def sigmoid(odds: Floats) -> NDArray[Any]:
     return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
+
+
+def normalised(table: Floats) -> Floats:
+    """Each row, scaled to add up to 1, unless it is all zeros."""
+    return np.asarray(table / (np.einsum("ij->i", table) + np.finfo(table.dtype).tiny)[:, None])

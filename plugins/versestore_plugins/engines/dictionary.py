@@ -64,6 +64,7 @@ def entries(lang: str) -> Entries:
     """The lemma of each form that is listed with this very case."""
     if own := analyser(lang):
         return own
+    lang = find_language(lang).name
     found: Mapping[str, str] = _factory().get_dictionary(lang) if lang in languages() else {}
     return found
 

@@ -43,6 +43,9 @@ class Spelling:
     For `Language.spelling_keys`:
     alike: patterns that bring every spelling of a word, old or new, to one key. The word `unaccent` among them
         drops accents and apostrophes, and writes the n that a macron or a tilde stands for.
+
+    >>> scan("Het waeter stroomt naer zee", "nl", Spelling(old="ae>aa ae>a"))
+    [('I3', '010101')]
     """
 
     def __init__(

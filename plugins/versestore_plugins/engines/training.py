@@ -26,6 +26,15 @@ class Training:
     most_lines: int = 500_000
     context_epochs: int = 1
     """How often `accentual` goes over the lines to learn its beats and licences."""
+    rounds: int = 1
+    """How often it scans the poems anew, with what it has learnt, to get better labels."""
+    runs: int = 1
+    """How many models it trains, on the poems in different orders, to take their mean."""
+    stress_hints: Mapping[str, float] = field(default_factory=dict)
+    """By part of speech, what a monosyllable gains in log odds of a beat while the poems are labelled.
+
+    Bare verse cannot tell "Full of the sea" from a plain iamb, since it has both words in both positions.
+    """
     regular_share: float = 0.85
     """The share of a poem's word stresses that must alternate, for it to teach `word_stress`."""
     stress_penalty: float = 1.0

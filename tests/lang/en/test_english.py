@@ -30,3 +30,19 @@ def test_a_dactylic_dimeter_may_end_in_a_heavy_syllable(tagged):
 def test_a_modern_poem_keeps_words_that_look_old(tagged):
     (row,) = tagged("en", "The bee and doe have found the ore", layers=["lemma"])
     assert {"bee", "doe", "ore"} <= set(row["lemmas"])
+
+
+@pytest.mark.parametrize(
+    ("line", "stress"),
+    [
+        ("Full of the sound of water in the weir", "1001010101"),
+        ("Green is the meadow by the broken mill", "1001010101"),
+        ("Under the bridge the water murmurs still", "1001010101"),
+        ("And in the dark the water murmurs still", "0101010101"),
+        ("The shepherd didn't gather in his sheep", "0101010101"),
+        ("Thou goest out to gather in thy sheep", "0101010101"),
+        ("The wind is moving o ’ er the broken mill", "0101010101"),
+    ],
+)
+def test_recital(tagged, line, stress):
+    assert tagged("en", BLANK + line)[-1]["stress"] == stress

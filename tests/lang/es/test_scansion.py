@@ -27,6 +27,7 @@ def scan(*poems, lang="es", stress=None):
     lines = pa.table(
         {
             "poem_id": [no for no, poem in enumerate(poems) for _ in poem],
+            "stanza_no": [1 for poem in poems for _ in poem],
             "text": [line for poem in poems for line in poem],
         }
     )
@@ -160,5 +161,6 @@ def test_gold_sets(shared_data, name, least):
 def test_a_batch_with_no_syllable(tagger, tokens):
     strings = pa.list_(pa.string())
     forms, phonemes = pa.array([["*"] * len(tokens)], strings), pa.array([tokens], strings)
-    [row] = tagger.tag(pa.table({"poem_id": [1], "forms": forms, "phonemes": phonemes}), Context("es")).to_pylist()
+    lines = pa.table({"poem_id": [1], "stanza_no": [1], "forms": forms, "phonemes": phonemes})
+    [row] = tagger.tag(lines, Context("es")).to_pylist()
     assert (row["stress"], row["nuclei"]) == (None, [])

@@ -8,7 +8,8 @@ import numpy as np
 from versestore_plugins.engines.accentual.readings import Group
 from versestore_plugins.engines.accentual.templates import FOOT_SHARES, Inventory
 from versestore_plugins.engines.accentual.verse import Verse
-from versestore_plugins.engines.arrays import Floats, Ints, offsets_of, owners, ranges, run_starts
+from versestore_plugins.engines.arrays import Floats, Ints, normalised, offsets_of, owners, ranges, run_starts
+from versestore_plugins.engines.stanzas import Stanzas
 
 _LONGEST_PASSAGE = 96
 _CHANGE_IN_STANZA, _CHANGE_BETWEEN_STANZAS = 0.002, 0.03
@@ -27,15 +28,13 @@ class Passages:
         self.starts: Ints = verse.poem_offsets[poem] + ranges(0 * parts, parts) * lengths[poem] // parts[poem]
         self.lengths: Ints = np.diff(self.starts, append=verse.poem_offsets[-1])
         self.of_line = owners(offsets_of(self.lengths))
-        stanzas = run_starts(np.cumsum(np.diff(verse.stanza_no, prepend=0) != 0) + self.of_line)
+        self.stanzas = Stanzas(verse.poem_offsets, verse.stanza_no, np.diff(verse.offsets))
         self.change = np.full(len(self.of_line), _CHANGE_IN_STANZA)
-        self.change[stanzas] = _CHANGE_BETWEEN_STANZAS
-        sizes = np.diff(stanzas, append=len(self.of_line))
-        stanza_size = np.repeat(sizes, sizes)
-        # Lines tend to match the next but one, and those at the same place in the stanzas around.
-        self.peers = [self._peer(step) for step in (-2, 2, -stanza_size, stanza_size)]
+        self.change[self.stanzas.starts] = _CHANGE_BETWEEN_STANZAS
+        # Lines tend to match the next but one.
+        self.peers = [self._peer(step) for step in (-2, 2)]
 
-    def _peer(self, step: int | Ints) -> Ints:
+    def _peer(self, step: int) -> Ints:
         """The line that many places on, or -1 if it is outside the passage."""
         peer = np.arange(len(self.of_line)) + step
         start = self.starts[self.of_line]
@@ -64,14 +63,14 @@ class Passages:
             np.add(later * stay[now], change[now] * (shares @ later), out=backward[:, before])
         modes = np.empty(fit.shape[::-1])
         modes[rows] = (forward * backward).T
-        return _normalised(modes)
+        return normalised(modes)
 
     def expected_feet(self, feet: Floats) -> Floats:
         """Line by number of feet: what the other lines have."""
         others = np.maximum(np.add.reduceat(feet, self.starts)[self.of_line] - feet, 0)
         others *= (8 / (self.lengths + 8))[self.of_line, None]
         padded = np.vstack([feet, np.zeros(feet.shape[1])])
-        return _normalised(others + sum(padded[peer] for peer in self.peers) + 0.3 * FOOT_SHARES)
+        return normalised(others + sum(padded[peer] for peer in self.peers) + 0.3 * FOOT_SHARES)
 
 
 class Beliefs:
@@ -81,12 +80,15 @@ class Beliefs:
         self._passages = passages = Passages(verse)
         lines = len(passages.of_line)
         fit = _fit_by_feet_and_family(groups, lines, len(inventory.families))
-        feet = np.tile(FOOT_SHARES, (lines, 1))
+        feet: Floats = np.tile(FOOT_SHARES, (lines, 1))
         for _ in range(2):
             by_mode = (feet[:, None] @ fit)[:, 0] @ inventory.mixtures.T
-            families = passages.expected_modes(_normalised(by_mode + TINY), inventory.mode_shares) @ inventory.mixtures
+            families = passages.expected_modes(normalised(by_mode + TINY), inventory.mode_shares) @ inventory.mixtures
             by_feet = (fit @ families[:, :, None])[:, :, 0]
-            feet = passages.expected_feet(_normalised(by_feet * feet))
+            feet = passages.expected_feet(normalised(by_feet * feet))
+        feet, _ = passages.stanzas.expected(by_feet, feet)
+        families, _ = passages.stanzas.expected((feet[:, None] @ fit)[:, 0], families)
+        by_feet = (fit @ families[:, :, None])[:, :, 0]
         self.families: Floats = families
         """Line by family: what the other lines lead one to expect."""
         self._feet = feet
@@ -136,7 +138,3 @@ def _sums(table: Floats, starts: Ints) -> Floats:
         longer = np.flatnonzero(sizes > later)
         sums[longer] += table[starts[longer] + later]
     return sums
-
-
-def _normalised(table: Floats) -> Floats:
-    return np.asarray(table / (table @ np.ones(table.shape[1]) + TINY)[:, None])

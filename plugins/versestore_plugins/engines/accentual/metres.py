@@ -1,5 +1,6 @@
 """The metres, as probabilities of the rhythms that their lines take."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -19,8 +20,9 @@ def families(prosody: Prosody) -> list[Family]:
     def iambs(name: str, looseness: float, rhythms: int) -> Family:
         first, inner, extra = rate("first inversion"), rate("inversion"), rate("extra") * looseness
         openings = {"01": 1, "1001>0101": first, "101001>010101": first * inner, "001": extra}
-        openings["1"] = rate("headless") * looseness
-        steps = {"01": 1, "1001>0101": inner * looseness**0.5, "001": extra + rate("caesura")}
+        openings["1"] = rate("headless") * max(looseness, 0.3)
+        steps = {"01": 1, "1001>0101": inner * max(looseness, 1) ** 0.5, "001": extra + rate("caesura")}
+        steps["0011>0101"] = rate("double iamb")
         return Family(name, "I{}", openings, steps, binary | {"10>01": rate("last inversion")}, rhythms)
 
     def triple(name: str, opening: str) -> Family:
@@ -37,6 +39,7 @@ def families(prosody: Prosody) -> list[Family]:
     half = {"010101": 1, "100101": rate("first inversion")}
     halves = {f"{left}0{right}>0101010010101": half[left] * half[right] for left, right in product(half, repeat=2)}
     found = [
+        iambs("strict I", 0.1, 30),
         iambs("I", 1, 30),
         iambs("loose I", 4, 40),
         Family("long I", "I{}", halves, {}, binary, 8),
@@ -52,7 +55,8 @@ def families(prosody: Prosody) -> list[Family]:
         *prosody.families,
         Family("free", "F", {"1": 1, "01": 1, "001": 0.4}, {"01": 1, "001": 0.8, "1": 0.15, "0001": 0.08}, mixed, 80),
     ]
-    return list({family.name: family for family in found}.values())
+    used = set(_STRAY).union(*(mixture for _, mixture in _modes(prosody)))
+    return list({family.name: family for family in found if family.name in used}.values())
 
 
 MODES: list[Mode] = [
@@ -76,9 +80,15 @@ MODES: list[Mode] = [
 _STRAY = {"I": 0.004, "T": 0.004, "D": 0.001, "A": 0.001, "free": 0.002}
 
 
+def _modes(prosody: Prosody) -> Sequence[Mode]:
+    """Its own; or else the usual ones, and a poem in each family that they do not know."""
+    usual = {name for _, mixture in MODES for name in mixture}
+    return prosody.modes or [*MODES, *((0.05, {own.name: 1.0}) for own in prosody.families if own.name not in usual)]
+
+
 def modes(prosody: Prosody, names: list[str]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The probability of each kind of passage, and of each of the named families within it."""
-    kinds = prosody.modes or MODES
+    kinds = _modes(prosody)
     shares = np.array([share for share, _ in kinds])
     mixtures = np.array([[mixture.get(name, _STRAY.get(name, 0.0)) for name in names] for _, mixture in kinds])
     return shares / shares.sum(), mixtures / mixtures.sum(axis=1, keepdims=True)

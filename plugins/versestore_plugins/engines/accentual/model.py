@@ -12,6 +12,7 @@ from versestore_plugins.engines.accentual.prosody import Prosody
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Flags, Floats, Ints
 from versestore_plugins.engines.hashing import Cue, Tables, load, score
+from versestore_plugins.engines.weak_words import weak_word_test
 
 FIXED_ODDS = 6.0
 """The tendency of a syllable whose stress the user gave."""
@@ -40,12 +41,13 @@ class Model:
 
     prosody: Prosody
     weights: Tables
+    lang: str
 
     @classmethod
     def load(cls, language: Language) -> "Model":
         """The language's rules and weights. Until it has been trained, stress is as the dictionary has it."""
         path = language.model("accentual")
-        return cls(language.rules("accentual"), load(path) if path else {})
+        return cls(language.rules("accentual"), load(path) if path else {}, language.name)
 
     def _sum(self, name: str, found: Iterable[Cue]) -> Floats:
         return score(self.weights.get(name, np.zeros(2, np.float32)), found)
@@ -54,7 +56,9 @@ class Model:
         if "word" in self.weights:
             tendency = self._sum("word", cues.word_cues(verse))
         else:
-            tendency = np.where(verse.size == 1, 0.0, np.array([-2.5, 3.5, 0.0])[verse.table.stress])
+            weak = verse.entries.passing(weak_word_test(self.lang, self.prosody.weak_words))[verse.spellings.ids]
+            single = np.where(verse.nuclei.match("ə", np.arange(len(weak))), -3.0, np.where(weak, -1.0, 2.0))
+            tendency = np.where(verse.size == 1, single, np.array([-2.5, 3.5, 0.0])[verse.table.stress])
         if "phrase" in self.weights:
             tendency = self._sum("phrase", cues.phrase_cues(verse, tendency))
         if self.prosody.heavy_compounds:

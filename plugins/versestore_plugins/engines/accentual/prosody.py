@@ -1,7 +1,15 @@
 """What the scanner needs to be told about a language."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import inf
+
+from versestore.plugin import VersestoreError
+
+PLACES = ("middle", "first", "last", "only")
+DEPARTURES = (
+    "first inversion", "inversion", "last inversion", "double iamb", "headless", "extra", "missing", "caesura"
+)  # fmt: skip
 
 Pieces = Mapping[str, float]
 """Pieces of a line with their weights. `1001>0101` is read as 1001 where the metre has 0101."""
@@ -10,17 +18,28 @@ Mode = tuple[float, dict[str, float]]
 """A kind of passage: how common it is, and the shares of the families that its lines belong to."""
 
 
+def _check(what: str, given: Iterable[object], known: Sequence[object]) -> None:
+    for value in given:
+        if value not in known:
+            raise VersestoreError(f"{what} is {value!r}, but must be one of: {', '.join(map(str, known))}.")
+
+
 @dataclass(frozen=True)
 class Family:
-    """Lines made of an opening, any number of steps, and an ending."""
+    """Lines made of an opening, any number of steps, and an ending.
+
+    >>> adonic = Family("adonic", "adonic", openings={"1001": 1}, endings={"0": 1})
+    >>> scan("Over de velden", "nl", Prosody(families=(adonic,)))
+    [('adonic', '10010')]
+    """
 
     name: str
     label: str
     """The value of `metre`, with {} for the number of feet."""
     openings: Pieces
-    steps: Pieces
-    endings: Pieces
-    rhythms: int
+    steps: Pieces = field(default_factory=dict)
+    endings: Pieces = field(default_factory=lambda: {"": 1, "0": 1})
+    rhythms: int = 30
     """How many of its likeliest rhythms are tried for each length of line."""
 
 
@@ -30,14 +49,18 @@ class Licence:
 
     The conditions are regular expressions that must match in full. `nucleus`, `coda` and `onset` see phonemes with
     spaces between, and `spelling` sees the word in lower case.
+
+    >>> elision = Licence("elision", -1, places=("last",), nucleus="ə", coda="", before_vowel=True)
+    >>> scan("De zonne ontwaakt en kleurt het wijde land", "nl", Prosody(licences=(elision,)))
+    [('I5', '0101010101')]
     """
 
     name: str
     change: int
     """-1 drops the syllable, and +1 adds another after it."""
-    odds: float
+    odds: float = -1.0
     """The log odds that it is used, before training adjusts them word by word."""
-    places: tuple[str, ...]
+    places: tuple[str, ...] = PLACES
     """Where in the word: `only`, `first`, `middle` or `last`."""
     nucleus: str = ".*"
     coda: str = ".*"
@@ -52,6 +75,12 @@ class Licence:
     """Whether a reader who `sounds_all` always adds the syllable at the end of a line."""
     added_lean: float = -3.0
     """The log odds that the added syllable takes a beat."""
+    in_names: bool = False
+    """Whether the word must have a capital, inside its line."""
+
+    def __post_init__(self) -> None:
+        _check(f"The change of the licence {self.name}", [self.change], (-1, 1))
+        _check(f"A place of the licence {self.name}", self.places, PLACES)
 
 
 FOREIGN_LETTER = Licence("letter", +1, 0.0, ("only",), spelling=r"[^\p{Latin}\p{Cyrillic}\PL]", added_lean=0)
@@ -60,15 +89,19 @@ FOREIGN_LETTER = Licence("letter", +1, 0.0, ("only",), spelling=r"[^\p{Latin}\p{
 
 @dataclass(frozen=True)
 class Delivery:
-    """How far a reader lets the metre sway the stresses."""
+    """How far a reader lets the metre sway the stresses.
 
-    pull: float
+    >>> scan("De regen ritselt in het hoge riet", "nl", Prosody(delivery=Delivery(pull=4, threshold=0)))
+    [('I5', '0101010101')]
+    """
+
+    pull: float = 0.8
     """How far a beat raises, and its absence lowers, the log odds that a monosyllable is stressed."""
-    threshold: float
+    threshold: float = 1.0
     """The log odds above which a monosyllable is stressed."""
-    word_pull: float
+    word_pull: float = 1.5
     """The same as `pull`, for a syllable's claim to the main stress of a longer word."""
-    secondary_stress: bool
+    secondary_stress: bool = False
     """Whether a beat on a word's other syllables counts as stress."""
     classes: Mapping[str, float] = field(default_factory=dict)
     """For some parts of speech, the least log odds that a monosyllable is stressed, before the metre is known."""
@@ -80,9 +113,11 @@ class Delivery:
     """Whether every syllable that the metre drops is sounded, and each part of a hyphenated word stressed."""
     departures: Mapping[str, float] = field(default_factory=dict)
     """Those of `Prosody.departures` that such a reader makes more or less often."""
+    reluctance: float = -inf
+    """Such a reader inverts two opening monosyllables only if the first leans more to a beat by this much."""
 
 
-_PROSE = Delivery(pull=0.8, threshold=1.0, word_pull=1.5, secondary_stress=False)
+_PROSE = Delivery()
 DELIVERIES = {
     "prose": _PROSE,
     "speech": _PROSE,
@@ -92,15 +127,19 @@ DELIVERIES = {
 
 @dataclass(frozen=True)
 class FreeStress:
-    """For a language with one stress to a word, which may fall anywhere, so that the metre has to settle it."""
+    """For a language with one stress to a word, which may fall anywhere, so that the metre has to settle it.
 
-    clitics: frozenset[str]
+    >>> scan("Тихо плине синя річка\\nПід вербою у гаю", "uk", Prosody(free_stress=FreeStress()))
+    [('T4', '10101010'), ('T4', '1010101')]
+    """
+
+    clitics: frozenset[str] = frozenset()
     """The words that a beat does not stress."""
-    enclitics: frozenset[str]
+    enclitics: frozenset[str] = frozenset()
     """Those of them that may follow a line's last beat."""
-    light: frozenset[str]
+    light: frozenset[str] = frozenset()
     """The longer words that are stressed only on a beat."""
-    drawing: Mapping[str, frozenset[str]]
+    drawing: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """For some clitics, the words whose stress they take if the metre asks for it."""
     shown: str = ""
     """A pattern of the words whose spelling does show their stress."""
@@ -108,11 +147,17 @@ class FreeStress:
 
 @dataclass(frozen=True)
 class Prosody:
-    """`RULES` of a language's `accentual.py`: its habits of scansion."""
+    """`RULES` of a language's `accentual.py`: its habits of scansion. The defaults suit Germanic verse.
+
+    >>> scan("De regen ritselt in het hoge riet", "nl", Prosody())
+    [('I5', '0101000101')]
+    """
 
     licences: tuple[Licence, ...] = ()
-    departures: Mapping[str, float] = field(default_factory=dict)
-    """How often a line leaves its metre in each of the ways that `metres.families` names."""
+    departures: Mapping[str, float] = field(
+        default_factory=lambda: {"first inversion": 0.08, "inversion": 0.003, "extra": 0.01, "missing": 0.08}
+    )
+    """How often a line leaves its metre in each of the ways in DEPARTURES. One that is left out never occurs."""
     endings: tuple[float, float, float] = (0.5, 0.49, 0.01)
     """The shares of masculine, feminine and dactylic endings in binary metres."""
     families: tuple[Family, ...] = ()
@@ -124,12 +169,17 @@ class Prosody:
     free_stress: FreeStress | None = None
     heavy_compounds: bool = False
     """Whether a word such as `aufstehen` keeps its first stress, although verse puts the beat on the second."""
-    delivery: Delivery | None = None
+    delivery: Delivery | None = _PROSE
     """None where the metre has no say in stress."""
     deliveries: Mapping[str, Delivery] = field(default_factory=dict)
     """Its own meanings for the names in DELIVERIES."""
     calibration: tuple[float, float, float] = (1.0, 1.0, 1.0)
     """Confidence is the first, times the probabilities of the rhythm and of the stresses raised to the others."""
+    weak_words: str = ""
+    """Unstressed monosyllables besides those that espeak knows, with spaces between. A model needs none."""
+
+    def __post_init__(self) -> None:
+        _check("A departure", self.departures, DEPARTURES)
 
     @property
     def all_licences(self) -> tuple[Licence, ...]:

@@ -106,6 +106,10 @@ def stress_odds(
     if delivery is None or not len(source):
         return own
     beat, token = np.where(scansion.read, 1, -1), verse.table.token[source]
+    first = np.flatnonzero(verse.starts_line[source] & scansion.read & ~scansion.strong)
+    plain = (verse.size[source[first]] == 1) & (verse.size[source[first + 1]] == 1)
+    first = first[plain & (scansion.lean[first] - scansion.lean[first + 1] < delivery.reluctance)]
+    beat[first], beat[first + 1] = -1, 1
 
     # A longer word has one main stress, which the metre can move only where the word itself is in doubt.
     claim = own + _DICTIONARY_ODDS * (verse.table.stress[source] == 1) + delivery.word_pull * beat
@@ -130,5 +134,5 @@ def stress_odds(
         odds -= delivery.yielding * (single & yields & scansion.read & (weight < 0))
 
     # The metre cannot subdue a word that stands alone between pauses, nor overrule the user.
-    alone = (verse.starts_line | (verse.pause_before > 1)) & (verse.pause_after > 1) & (tendency > 0)
+    alone = verse.stands_alone & (tendency > 0)
     return np.where((alone | verse.fixed)[source], own, odds)

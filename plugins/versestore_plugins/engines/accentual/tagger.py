@@ -41,7 +41,7 @@ class AccentualTagger(Scanner):
     """Scans verse that counts its stresses: stress, metre and syllables together, with the poem as context."""
 
     name = "accentual"
-    version = "2"
+    version = "3"
     options = ("delivery",)
 
     def configure(self, lang: str, options: Mapping[str, str]) -> dict[str, Any]:

@@ -1,13 +1,15 @@
 """A batch of lines as arrays with one item for each syllable."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from versestore.plugin import poem_offsets, word_key
-from versestore_plugins.engines.accentual.prosody import Licence
+from versestore_plugins.engines.accentual.prosody import PLACES, Licence
 from versestore_plugins.engines.arrays import Flags, Ints, owners, shifted
 from versestore_plugins.engines.batch import Words, forms_of
 from versestore_plugins.engines.hashing import Hashes
@@ -17,7 +19,6 @@ from versestore_plugins.sounds.phonemes import STRESS_MARKS, VOWELS
 
 _LETTERS = 20
 _LONGEST_AFFIX = 6
-_PLACES = ("middle", "first", "last", "only")
 _MULTIPLIERS = np.array([pow(0x9E3779B1, place + 1, 2**32) for place in range(_LETTERS)], np.uint32)
 _PAUSES = {",": 2, "/": 2, ";": 3, ":": 3, ".": 4, "!": 4, "?": 4, "…": 4, "-": 5, "–": 5, "—": 5}
 
@@ -45,10 +46,10 @@ class Verse:
         """Whether the word is from the user's pronunciation list."""
 
         plain, ids = forms.entries.rewritten(_plain), forms.ids[table.token]
-        self.spellings = Strings(plain.words, ids)
+        self.entries, self.spellings = plain, Strings(plain.words, ids)
         self._keys = np.ascontiguousarray(plain.each(_keys).T)
         self.word: Hashes = self._keys[-1].take(ids)
-        capitals = forms.entries.passing(str.istitle)
+        capitals = forms.entries.passing(_is_capitalised)
         self.capital: Flags = capitals[ids] & ~self.starts_line[np.arange(len(self.line)) - self.place]
         self.hyphenated: Flags = plain.passing(_has_hyphen)[ids]
         self._find_gaps(forms, plain.each(_pauses))
@@ -86,6 +87,8 @@ class Verse:
         self.pause_before = strongest(-1, follows[:-1]) * self.starts_word
         """The kind of punctuation before the syllable in its line, 0 for none."""
         self.pause_after = strongest(1, follows[1:]) * self.ends_word
+        self.stands_alone: Flags = (self.starts_line | (self.pause_before > 1)) & (self.pause_after > 1)
+        """Whether it is a monosyllable between two pauses."""
         starts_poem = np.zeros(len(self.offsets), bool)
         starts_poem[self.poem_offsets] = True
         poem = np.cumsum(starts_poem)[self.line]
@@ -97,31 +100,50 @@ class Verse:
 
     def licensed(self, licences: tuple[Licence, ...]) -> tuple[Ints, Ints]:
         """The syllables that may be dropped or split, and for each the number of the first licence that allows it."""
-        chosen = np.full(len(self.line), -1)
-        place = self.starts_word + 2 * self.ends_word
+
+        # Each syllable has a bit for each licence, which stays set while it meets the conditions.
+        def those(test: Callable[[Licence], bool]) -> int:
+            return sum(1 << number for number, licence in enumerate(licences) if test(licence))
+
+        bits = np.array([sum((name in own.places) << n for n, own in enumerate(licences)) for name in PLACES])
+        bits = bits[self.starts_word + 2 * self.ends_word]
+        bits &= self.entries.each(_spelt_for, licences)[self.spellings.ids]
+        bits &= _matches(self.nuclei.distinct, [licence.nucleus for licence in licences])[self.nuclei.ids]
+        at = np.flatnonzero((bits > 0) & ~self.fixed)
+        bits, codas = bits[at], self.codas
+        bits &= _matches(codas.distinct, [licence.coda for licence in licences])[codas.ids[at]]
+        bits &= _matches(codas.distinct, [licence.onset for licence in licences])[codas.ids[at - 1]]
         # A line's last syllable stays: whether it counts or not, the metre is the same.
-        weak = ((self.table.stress != 1) | (self.size == 1)) & ~self.ends_line
-        for number, licence in enumerate(licences):
-            allowed = np.array([name in licence.places for name in _PLACES])[place] & (chosen < 0) & ~self.fixed
-            found = np.flatnonzero(allowed & weak if licence.change < 0 else allowed)
-            if licence.before_vowel:
-                found = found[~self.ends_line[found] & (self.pause_after[found] == 0)]
-                found = found[self.sounds.match(f"[{STRESS_MARKS}{VOWELS}].*", found + 1)]
-            for strings, pattern, step in (
-                (self.nuclei, licence.nucleus, 0),
-                (self.codas, licence.coda, 0),
-                (self.codas, licence.onset, -1),
-                (self.spellings, licence.spelling, 0),
-            ):
-                if pattern != ".*":
-                    found = found[strings.match(pattern, found + step)]
-            chosen[found] = number
-        syllables = np.flatnonzero(chosen >= 0)
-        return syllables, chosen[syllables]
+        stays = (self.table.stress[at] == 1) & (self.size[at] > 1) | self.ends_line[at]
+        bits[stays] &= those(lambda licence: licence.change > 0)
+        bits[~self.capital[at]] &= those(lambda licence: not licence.in_names)
+        linking = those(lambda licence: licence.before_vowel)
+        links = (bits & linking > 0) & ~self.ends_line[at] & (self.pause_after[at] == 0)
+        links[links] = self.sounds.match(f"[{STRESS_MARKS}{VOWELS}].*", at[links] + 1)
+        bits[~links] &= ~linking
+        at, bits = at[bits > 0], bits[bits > 0]
+        return at, np.bitwise_count((bits & -bits) - 1).astype(np.int64)
+
+
+def _matches(strings: pa.Array, patterns: list[str]) -> Ints:
+    """For each string, a bit for each pattern that it matches in full."""
+    bits = np.zeros(len(strings), np.int64)
+    for number, pattern in enumerate(patterns):
+        found = pattern == ".*" or np.asarray(pc.match_substring_regex(strings, f"^(?:{pattern})$"))
+        bits |= np.int64(1 << number) * found
+    return bits
+
+
+def _spelt_for(words: Entries, licences: tuple[Licence, ...]) -> Ints:
+    return _matches(words.words, [licence.spelling for licence in licences])
 
 
 def _plain(forms: list[str]) -> list[str]:
     return [(form if form.isalpha() else word_key(form)).casefold() for form in forms]
+
+
+def _is_capitalised(word: str) -> bool:
+    return word.partition("-")[0].istitle()
 
 
 def _has_hyphen(word: str) -> bool:

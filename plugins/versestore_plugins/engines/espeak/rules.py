@@ -10,7 +10,13 @@ from versestore_plugins.engines.espeak.word_stress import WordStress
 
 @dataclass(frozen=True)
 class Pronunciation:
-    """`RULES` of a language's `sounds.py`."""
+    """`RULES` of a language's `sounds.py`.
+
+    >>> def pronounce(words):
+    ...     return [" k " if word == "'k" else sounds for word, sounds in zip(words, speak(words, "nl"))]
+    >>> scan("'k Verlang naar stille dagen", "nl", Pronunciation(pronounce))
+    [('I3', '0101010')]
+    """
 
     pronounce: Callable[[Sequence[str]], list[str]] | None = None
     """From plain words in lower case to their phonemes, with a space around each. By default, espeak's own."""

@@ -1,12 +1,13 @@
 """A language's metres, and how a poem's lines settle one another's."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from versestore_plugins.engines.arrays import Flags, Floats, Ints, owners
+from versestore_plugins.engines.arrays import Flags, Floats, Ints, normalised, owners
+from versestore_plugins.engines.stanzas import Stanzas
 
 LONGEST_SIMPLE = 20
 FIRST_COMPOUND = LONGEST_SIMPLE + 1
@@ -40,9 +41,12 @@ class Metres:
     """A metre's number is its length, or from FIRST_COMPOUND on its place among `hemistichs`.
 
     The functions take arrays: lengths, and stresses as one bit for each syllable, the first lowest.
+
+    >>> scan("O vento leva as folhas do caminho", "pt", Syllabics(metres=Metres(after_last_stress=0)))
+    [('S10', '01010100010')]
     """
 
-    common: Mapping[int | tuple[int, int], float]
+    common: Mapping[int | tuple[int, int], float] = field(default_factory=dict)
     """The percentage of lines in each metre, by its length or its hemistichs. Any other has 0.5."""
     after_last_stress: int = 1
     """What a line's length adds to its syllables up to the last stress, whatever follows that."""
@@ -87,20 +91,20 @@ def _around(values: Floats, poem_offsets: Ints) -> Floats:
     return np.asarray((sums[high] - sums[low]).astype(np.float32) / 2**20)
 
 
-def _normalised(weights: Floats) -> Floats:
-    return np.asarray(weights / np.maximum(weights.sum(1, keepdims=True), 1e-30))
-
-
-def settle(likelihood: Floats, poem_offsets: Ints, shares: Floats) -> tuple[Floats, Flags]:
-    """The probability of each metre for each line, given its neighbours, and whether the line is in free verse."""
-    chances = _normalised(likelihood * shares)
+def settle(likelihood: Floats, poem_offsets: Ints, stanza_no: Ints, shares: Floats) -> tuple[Floats, Flags]:
+    """The probability of each metre for each line, given its neighbours and stanza; and whether its verse is free."""
+    chances = normalised(likelihood * shares)
     for _ in range(3):
         others = np.maximum(_around(chances, poem_offsets) - chances, 0)
         # Squaring keeps a few lines that could share an odd length from vouching for each other.
-        chances = _normalised(likelihood * (others * others / (others + 1) + NOVELTY * shares))
+        expected = others * others / (others + 1) + NOVELTY * shares
+        chances = normalised(likelihood * expected)
     counts = _around(chances, poem_offsets)
     total = counts.sum(1)
     # Verse of several metres keeps to two or three of them at a time.
     free = (total > FEWEST_FREE_LINES - 0.5) & (np.partition(counts, -3, 1)[:, -3:].sum(1) < 0.75 * total)
-    chances[free] = _normalised(likelihood[free] * (np.arange(len(shares)) < FIRST_COMPOUND))
+    expected, regular = Stanzas(poem_offsets, stanza_no, likelihood.argmax(1)).expected(likelihood, expected)
+    chances = normalised(likelihood * expected)
+    free &= regular < 0.5
+    chances[free] = normalised(likelihood[free] * (np.arange(len(shares)) < FIRST_COMPOUND))
     return chances, free

@@ -1,7 +1,7 @@
 """What the scanner needs to be told about a language."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from versestore_plugins.engines.arrays import Flags, Floats, Ints
 from versestore_plugins.engines.syllabic.metres import Metres
@@ -10,10 +10,14 @@ from versestore_plugins.engines.syllabic.vowels import Phonology, Vowels
 
 @dataclass(frozen=True)
 class Syllabics:
-    """`RULES` of a language's `syllabic.py`."""
+    """`RULES` of a language's `syllabic.py`.
 
-    phonology: Phonology
-    metres: Metres
+    >>> scan("O vento leva as folhas do caminho", "pt", Syllabics())
+    [('S11', '01010100010')]
+    """
+
+    phonology: Phonology = field(default_factory=Phonology)
+    metres: Metres = field(default_factory=Metres)
     odds: Callable[[Vowels], Floats] = Vowels.usual_odds
     """The log odds that each of `Vowels.meetings` makes one syllable. The model `syllabic`, if any, adds to them."""
     accents: Callable[[Vowels, Ints, Flags], Flags] = lambda vowels, carriers, stressed: stressed

@@ -93,7 +93,9 @@ def _possible_caesuras(vowels: Vowels, metres: Metres, poem_offsets: Ints) -> In
     return np.flatnonzero(tried[vowels.word_line] & is_central & ~vowels.ends_line)
 
 
-def scan(vowels: Vowels, rules: Syllabics, model: Path | None, poem_offsets: Ints, given: Given | None) -> Scansion:
+def scan(
+    vowels: Vowels, rules: Syllabics, model: Path | None, poem_offsets: Ints, stanza_no: Ints, given: Given | None
+) -> Scansion:
     metres = rules.metres
     words = _possible_caesuras(vowels, metres, poem_offsets)
     learnt = load(model)["weights"][vowels.features()].sum(0) if model else 0
@@ -117,7 +119,7 @@ def scan(vowels: Vowels, rules: Syllabics, model: Path | None, poem_offsets: Int
     likelihood[:, FIRST_COMPOUND:] += 0.003 * likelihood[:, metres.lengths[FIRST_COMPOUND:]]
     if given is not None:
         likelihood *= (given.length[:, None] == 0) | (given.length[:, None] == metres.lengths)
-    chances, free = settle(likelihood, poem_offsets, metres.shares)
+    chances, free = settle(likelihood, poem_offsets, stanza_no, metres.shares)
     metre = chances.argmax(1)
     rows = np.arange(len(metre))
     kind = np.maximum(metre - FIRST_COMPOUND, 0)

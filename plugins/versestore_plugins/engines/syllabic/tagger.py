@@ -21,15 +21,17 @@ class SyllabicTagger(Scanner):
     """Scans verse that counts its syllables: stress, metre and syllables together, with the poem as context."""
 
     name = "syllabic"
-    version = "2"
+    version = "3"
 
     @on_speech(line_numbers=True)
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
         language = find_language(context.lang)
         rules = language.rules(self.name)
-        vowels, given, metres = Vowels(lines, rules.phonology), given_stress(lines), rules.metres
+        vowels, given, metres = Vowels(lines, rules.phonology, context.lang), given_stress(lines), rules.metres
         bits = None if given is None else _as_bits(given, metres)
-        scansion = scan(vowels, rules, language.model(self.name), poem_offsets(lines), bits)
+        scansion = scan(
+            vowels, rules, language.model(self.name), poem_offsets(lines), lines["stanza_no"].to_numpy(), bits
+        )
         carriers, stressed = _metrical_syllables(vowels, scansion, metres)
         stressed = rules.accents(vowels, carriers, stressed)
         offsets = np.searchsorted(vowels.line[carriers], np.arange(len(lines) + 1))

@@ -16,6 +16,7 @@ from versestore_plugins.engines.lexicon import Entries
 from versestore_plugins.engines.phoneme_table import PhonemeTable
 from versestore_plugins.engines.syllabic.wording import Wording
 from versestore_plugins.engines.syllable_table import SyllableTable
+from versestore_plugins.engines.weak_words import weak_word_test
 from versestore_plugins.sounds.phonemes import stress_of, unmarked
 
 # How a vowel meets the one before it: not at all; across words (la‿aurora); in hiatus (le-al); after a glide (suave);
@@ -26,10 +27,14 @@ TABLE_SIZE = 1 << 17
 
 @dataclass(frozen=True)
 class Phonology:
-    """A language's vowels, and its unstressed words."""
+    """A language's vowels, and its unstressed words.
 
-    find_weak: Callable[[Wording], tuple[Flags, Flags]]
-    """For each token, whether it is an unstressed word, and whether readers differ on that."""
+    >>> scan("O vento sopra em teu cabelo", "pt", Syllabics(Phonology(weak_words="em")))
+    [('S9', '010100010')]
+    """
+
+    find_weak: Callable[[Wording], tuple[Flags, Flags]] | None = None
+    """For each token, whether it is an unstressed word, and whether readers differ on that. Else `weak_words`."""
     vowels: tuple[str, ...] = ("a", "e", "ijɪ", "o", "uwʊ")
     """Each vowel, followed by the glides and shades that count as the same."""
     rising: tuple[str, ...] = ("j", "w")
@@ -42,6 +47,13 @@ class Phonology:
     """Liaison: each consonant that is sounded only before a vowel, with a pattern of the words that end in it."""
     usual_odds: tuple[float, float, float, float] = (3.0, -1.5, 4.0, 5.0)
     """The log odds, before any learning, that a meeting makes one syllable: ACROSS, HIATUS, RISING and FALLING."""
+    weak_words: str = ""
+    """Unstressed words besides those that espeak knows, with spaces between."""
+
+    def weak(self, words: Wording, lang: str) -> tuple[Flags, Flags]:
+        if self.find_weak:
+            return self.find_weak(words)
+        return words.passing(weak_word_test(lang, self.weak_words)), words.among()
 
 
 def _vowels_of(types: PhonemeTable, free: Flags, phonology: Phonology) -> tuple[Ints, list[NDArray[Any]]]:
@@ -87,7 +99,7 @@ def _digests(words: Entries) -> Hashes:
 class Vowels:
     """Arrays with one item for each vowel or glide of a batch. `meeting` describes the gap before each."""
 
-    def __init__(self, lines: pa.Table, phonology: Phonology) -> None:
+    def __init__(self, lines: pa.Table, phonology: Phonology, lang: str) -> None:
         self.phonology = phonology
         self.table = table = SyllableTable(lines["phonemes"])
         sounds, forms = table.words, forms_of(lines)
@@ -125,7 +137,7 @@ class Vowels:
         self.wording, self.tokens = Wording(spellings, forms.ids, starts_line), tokens
         """Every token of the batch, and each word's place among them."""
         self._has_h = self.matching("^h")
-        weak, doubtful = (flags[tokens] for flags in phonology.find_weak(self.wording))
+        weak, doubtful = (flags[tokens] for flags in phonology.weak(self.wording, lang))
         self.free = free = is_free[kinds]
         """Whether a word's stress is left to the scanner, and not given by the user."""
         self.weak: Flags = weak & free & ~self.ends_line

@@ -14,5 +14,6 @@ RULES = Prosody(
     ),
     departures={"first inversion": 0.25, "inversion": 0.004, "extra": 0.0005, "missing": 0.12, "caesura": 0.001},
     endings=(0.4, 0.599, 0.001),
+    delivery=None,
     calibration=(1.0, 0.05, 0.75),
 )

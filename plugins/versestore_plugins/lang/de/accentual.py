@@ -1,6 +1,6 @@
 """German: poets write their elisions, so nearly every written syllable counts."""
 
-from versestore_plugins.engines.accentual.prosody import DELIVERIES, Licence, Prosody
+from versestore_plugins.engines.accentual.prosody import Licence, Prosody
 
 RULES = Prosody(
     licences=(
@@ -13,6 +13,5 @@ RULES = Prosody(
     endings=(0.5, 0.498, 0.002),
     beats_follow_inversion=True,
     heavy_compounds=True,
-    delivery=DELIVERIES["speech"],
     calibration=(0.98, 1.5, 0.05),
 )

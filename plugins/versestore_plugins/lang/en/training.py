@@ -21,7 +21,16 @@ class _English(Training):
 
 
 RULES = _English(
-    context_epochs=3,
+    context_epochs=2,
+    rounds=3,
+    runs=3,
+    stress_hints={
+        **dict.fromkeys(("NOUN", "PROPN", "ADJ", "NUM", "VERB", "INTJ"), 0.7),
+        **dict.fromkeys(("CCONJ", "AUX", "PART"), -0.35),
+        "DET": -0.7,
+        "ADV": 0.35,
+        "PRON": 0.01,
+    },
     regular_share=0.72,
     stress_penalty=1.5,
     elides_freely=True,
