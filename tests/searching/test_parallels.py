@@ -1,5 +1,6 @@
 import csv
 import io
+from collections import Counter
 
 import pytest
 
@@ -89,6 +90,14 @@ def test_sound_rhyme_and_metre_count(store_of):
     rows = versestore.parallels(store, "source_id IN ('p2', 'p4')", top=2).to_pylist()
     shares = {row["source_id"]: row["shares"] for row in rows}
     assert shares == {"p2": "words, rhyme", "p4": "words, sound, place in the metre"}
+
+
+def test_a_quotation_of_common_words_counts_and_an_endless_refrain_does_not(store_of, babble):
+    lines = babble(4, 2000)
+    common = " ".join(word for word, _ in Counter(" ".join(lines).split()).most_common(12)[5:])
+    rows = [{"text": "\n".join([*own, common, *["la la la la"] * 300])} for own in (lines, babble(5, 20))]
+    (best,) = versestore.parallels(store_of(rows, tokens=True), "source_id = 'p2'", top=1).to_pylist()
+    assert best["line_no"] == 21 and best["score"] > 4
 
 
 def test_empty_or_foreign_selections_are_refused(store):

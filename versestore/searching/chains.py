@@ -87,6 +87,11 @@ def _steps(text: Likeness, seeds: Seeds, block: Integers, codes: Integers, worth
         )
         start, end = start[kept], end[kept]
         gain = worth[end] + weigh(text.of_steps(own[start], other[start], own[end], other[end]))
+        if step == 1:
+            verbatim = text.in_run(own[start], other[start]) & text.in_run(own[end], other[end])
+            # A quotation takes the next word whatever it is, so only its rarity counts.
+            quoted = np.maximum(gain, weights()["rarity"] * text.form.rarity(own[end]))
+            gain = np.where(verbatim & (other[end] == other[start] + 1), quoted, gain)
         gain -= weights()["rarity"] * seeds.habitual[step - 1, row[start]]
         kept = gain > -LONE_WORD
         yield _Links(start[kept], end[kept], gain[kept])

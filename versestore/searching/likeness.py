@@ -156,6 +156,11 @@ class Likeness:
             "one line": (line[own] == line[next_own]) & (line[other] == line[next_other]),
         }
 
+    def in_run(self, own: Integers, other: Integers) -> Mask:
+        """Whether two words and the two before them are the same, which makes it likelier that the next will be."""
+        form = self.form.ids
+        return np.asarray((form[own] == form[other]) & (form[own - 1] == form[other - 1]))
+
     def of_context(self, own: Integers, other: Integers) -> tuple[Integers, Integers, Evidence]:
         """For the lemmata that the contexts of two places share: the row of those places, and the word at the first."""
         sides = []

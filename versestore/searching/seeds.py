@@ -95,8 +95,7 @@ def _meetings(
     other_code = places_in(other_codes, kinds)
     counts = np.bincount(other_code + 1, minlength=len(kinds) + 1)[1:]
     order = np.argsort(counts[code] if promise is None else -promise, kind="stable")
-    # A refrain that is repeated thousands of times must not use the budget up.
-    sizes = np.minimum(counts, MOST_MEETINGS)
+    sizes = counts * (counts <= MOST_MEETINGS)  # what stands everywhere is no lead
     chosen = order[np.cumsum(sizes[code[order]]) <= budget]
     wanted = np.zeros(len(kinds) + 1, bool)
     wanted[code[chosen]] = True
