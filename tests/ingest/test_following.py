@@ -1,5 +1,6 @@
 """A store follows its folder, and remembers how each file is read."""
 
+import csv
 import random
 import re
 import shutil
@@ -133,7 +134,11 @@ def test_work_goes_with_a_poem_that_is_moved_and_changed(store, worked, write, t
 
 def test_a_deleted_poem_is_shelved_and_returns_with_its_work(store, worked, write, tmp_path, caplog):
     file = worked()
-    versestore.audit_sample(store, "stress", size=5, out=[tmp_path / "sheet.csv"])
+    versestore.audit_sample(store, "stress", size=5, where="poem_id = 1", out=[sheet := tmp_path / "sheet.csv"])
+    rows = list(csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines()))
+    with sheet.open("w", encoding="utf-8", newline="") as filled:
+        csv.writer(filled).writerows([rows[0], *((row | {"verdict": "ok"}).values() for row in rows)])
+    versestore.audit_import(store, sheet, reviewer="model")
     file.unlink()
     versestore.ingest(store, tmp_path / "c")
     assert "stay in the store: Poet A/mill.txt" in caplog.text
@@ -142,11 +147,11 @@ def test_a_deleted_poem_is_shelved_and_returns_with_its_work(store, worked, writ
     assert "not trained on or judged: Poet A/mill.txt" in caplog.text
     assert store.rows("SELECT poem_id, source_id, corrections FROM shelved_poems") == [(1, "Poet A/mill.txt", 1)]
     assert follow(store, tmp_path / "c") == ["unchanged"]
-    versestore.audit_sheet(store, [1], [tmp_path / "again.csv"])
-    versestore.list_corrections(store)
+    assert versestore.list_audits(store)["reviewed"].to_pylist() == [0]
     write("c/Poet B/back.txt", TEXTS[0] + " again")
     assert follow(store, tmp_path / "c") == ["added", "unchanged"]
     assert work(store) == [("Poet B/back.txt", "Poet B", 1)] and not store.rows("FROM shelved_poems")
+    assert versestore.list_audits(store)["reviewed"].to_pylist() == [5]
 
 
 def test_a_shelved_poem_can_be_removed_for_good(store, write, tmp_path):

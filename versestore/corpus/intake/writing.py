@@ -69,12 +69,19 @@ def shelve(store: Store, poem_ids: Collection[int]) -> None:
         these = among(poem_ids)
         keep_texts(store, poem_ids)
         forget_annotation(store, poem_ids)
+        _turn_audits(store, these)
         store.db.execute(f"""
             INSERT INTO _shelf BY NAME SELECT * REPLACE ('{SHELVED}' AS source_hash) FROM _poems WHERE {these};
             DELETE FROM _poems WHERE {these};
             DELETE FROM _lines WHERE {these};
             DELETE FROM _places WHERE {these}
         """)
+
+
+def _turn_audits(store: Store, poems: str) -> None:
+    """A shelved poem's items and labels have their audit's number negated, which puts them in no audit."""
+    for table in ("_audit_items", "_audit_labels"):
+        store.db.execute(f"UPDATE {table} SET audit_id = -audit_id WHERE {poems}")
 
 
 def _write(store: Store, changes: Sequence[Change]) -> None:
@@ -86,6 +93,7 @@ def _write(store: Store, changes: Sequence[Change]) -> None:
     store.db.execute(f"DELETE FROM _poems WHERE {among(change.new.poem_id for change in changes if change.old)}")
     if returned := [change.new.poem_id for change in changes if change.old and change.old.is_shelved]:
         store.db.execute(f"DELETE FROM _shelf WHERE {among(returned)}")
+        _turn_audits(store, among(returned))
     columns = dict(zip(Record._fields, zip(*(change.new for change in changes), strict=True), strict=True))
     poems = pa.table({**columns, "meta": pa.array(columns["meta"], pa.map_(pa.string(), pa.string()))})
     store.append("_poems", poems)
