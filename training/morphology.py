@@ -20,10 +20,13 @@ import versestore
 from versestore.annotation.retraining.conllu import read_conllu
 from versestore.annotation.retraining.examples import accuracy, joined
 from versestore.plugin import WordTypes
+from versestore_plugins.engines.dictionary import analyser
+from versestore_plugins.engines.morphology.features import Tokens
 from versestore_plugins.engines.morphology.learning import Schedule, learn_tags
 from versestore_plugins.engines.morphology.lemma_learning import learn_lemmas
 from versestore_plugins.engines.morphology.lemmas import Lemmatiser
 from versestore_plugins.engines.morphology.model import Model
+from versestore_plugins.engines.morphology.vocabulary import TITLE
 
 MOST_TAGGED_LINES = 200_000
 REHEARSED_LINES = 10_000
@@ -63,6 +66,26 @@ def relabelled(lines: pa.Table, lang: str) -> pa.Table:
     return pa.table([lines["poem_id"], lines["forms"], *columns], ["poem_id", "forms", "upos", "lemmas"])
 
 
+def as_printed(treebank: pa.Table) -> pa.Table:
+    """A treebank that keeps capitals for names would teach that a line opens with one, so half its sentences get one."""
+    sentences = treebank["forms"].to_pylist()
+    if sum(forms[0].islower() for forms in sentences) < len(sentences) / 2:
+        return treebank
+    for forms in sentences[::2]:
+        forms[0] = forms[0].capitalize()
+    return treebank.set_column(1, "forms", pa.array(sentences, treebank["forms"].type))
+
+
+def with_names(lines: pa.Table, labels: pa.Table, lang: str) -> pa.ListArray:
+    """The tags, with PROPN for a noun or verb that has a capital inside a sentence and is a name to the analyser."""
+    tokens, tags, known = Tokens(lines, lang), conventions.flat(labels, "upos"), analyser(lang)
+    forms = conventions.flat(lines, "forms")
+    for at in np.flatnonzero(tokens.shapes == TITLE) if known else ():
+        if tags[at] in ("NOUN", "VERB") and "PROPN" in known.lemmas(forms[at].lower()):
+            tags[at] = "PROPN"
+    return tokens.forms.per_token(pa.array(tags, pa.string()))
+
+
 def learn(verse: pa.Table, prose: pa.Table, lang: str, rehearsed: int = REHEARSED_LINES) -> Model:
     model = Model.untrained(lang)
     if len(verse):
@@ -80,7 +103,7 @@ def build(options: argparse.Namespace) -> Model:
         lines = without(read_conllu(options.treebanks / f"{name}.conllu"), gold)
         if not training.annotated:
             lines = relabelled(lines.add_column(3, "xposs", lines["upos"]), lang)
-        return conventions.cleaned(lines, lang)
+        return conventions.cleaned(as_printed(lines), lang)
 
     prose, compared = joined(list(map(treebank, training.treebanks))), None
     unseen = (prose["poem_id"].to_numpy() % 10 == 9) & options.hold_out
@@ -105,7 +128,7 @@ def build(options: argparse.Namespace) -> Model:
         for _ in range(options.self_teach):
             # The labels should follow the leading treebanks, and the next model need not hold on to them.
             labels = learn_tags(leading, model, Schedule(epochs=3)).tag(bare)
-            verse = bare.append_column("upos", labels["upos"]).append_column("lemmas", labels["lemmas"])
+            verse = bare.append_column("upos", with_names(bare, labels, lang)).append_column("lemmas", labels["lemmas"])
             model = learn(conventions.harmonised(verse, lang, prose), prose, lang, rehearsed=0)
     if len(held_out):
         print(accuracy(held_out, model.tag(held_out)))

@@ -19,7 +19,7 @@ from versestore_plugins.engines.quantitative.tagger import verse_of
 from versestore_plugins.engines.quantitative.verse import ELISIONS, WEIGHTS, Meeting, Position, Verse
 
 ROUNDS = 4
-SIZES = {"lengths": 2**20, "joins": 2**18, "ends": 2**16}
+SIZES = {"lengths": 2**21, "joins": 2**18, "ends": 2**16}
 PENALTY = 0.4
 LEAST_CHANCE = 0.01
 LEAST_FIT = 0.9

@@ -1,5 +1,7 @@
 """Puts a word's possible headwords in order, by how common bare verse shows them and their endings to be."""
 
+import re
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -7,16 +9,25 @@ import numpy as np
 from versestore.plugin import find_language
 from versestore_plugins.engines.hashing import digest
 
+_ENDING = re.compile("[aeiou]+[^aeiou]*$")
 _UNSEEN = 0.1
 """The count of a headword or an ending that the model lacks."""
 _FAR_FETCHED = 20
-_OWN = 2
+_ENDINGS = 20
+_OWN = 4
 """How much it counts that the dictionary gives a headword for this very form."""
+
+
+def _last_syllable(word: str) -> int:
+    """Where the last vowels begin."""
+    return found.start() if (found := _ENDING.search(word)) else 0
 
 
 def keys_of(word: str, headword: str, paradigm: str) -> tuple[int, int, int]:
     """The keys of the headword, of its paradigm, and of the word's ending in that paradigm."""
-    return digest(headword), digest(f"-{paradigm}"), digest(f"-{paradigm} {word[-2:] * (word != headword)}")
+    stem = _last_syllable(headword)
+    ending = word[stem:] if word[:stem] == headword[:stem].lower() else word[_last_syllable(word) :]
+    return digest(headword), digest(f"-{paradigm}"), digest(f"-{paradigm} {ending}")
 
 
 @cache
@@ -27,16 +38,18 @@ def _counts(lang: str) -> dict[int, float]:
         return dict(zip(model["keys"].tolist(), model["counts"].tolist(), strict=True))
 
 
-def chance(keys: tuple[int, int, int], counts: dict[int, float]) -> float:
+def chance(keys: tuple[int, int, int], counts: dict[int, float], own: float = 0) -> float:
+    """`own` is what the word itself added to the counts, if it is not to vouch for itself."""
     headword, kind, ending = keys
-    return (counts.get(headword, 0) + _UNSEEN) * (counts.get(ending, 0) + _UNSEEN) / (counts.get(kind, 0) + 1)
+    uses = max(counts.get(headword, 0) - own, 0)
+    return (uses + _UNSEEN) * (counts.get(ending, 0) + _UNSEEN) / (counts.get(kind, 0) + _ENDINGS)
 
 
-def ranked(word: str, headwords: dict[str, str], lang: str) -> list[str]:
-    """The likeliest first, and without the far-fetched. Each comes with its paradigm, the dictionary's own first."""
+def ranked(word: str, headwords: list[str], paradigm: Callable[[str], str], lang: str) -> list[str]:
+    """The likeliest first, and without the far-fetched. The dictionary's own must be given first."""
     if len(headwords) < 2:
-        return list(headwords)
-    chances = {headword: chance(keys_of(word, headword, own), _counts(lang)) for headword, own in headwords.items()}
-    chances[next(iter(headwords))] *= _OWN
+        return headwords
+    chances = {one: chance(keys_of(word, one, paradigm(one)), _counts(lang)) for one in headwords}
+    chances[headwords[0]] *= _OWN
     least = max(chances.values()) / _FAR_FETCHED
     return sorted((one for one in headwords if chances[one] >= least), key=chances.__getitem__, reverse=True)

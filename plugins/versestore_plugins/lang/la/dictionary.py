@@ -18,6 +18,14 @@ _AFTER_CONSONANT = re.compile("(?<=[lrnbdxm])u(?=[aeiou])")
 _PREFIX = re.compile("|".join(f"^{prefix}(?=[{after}])" for prefix, after in ASSIMILATED.items()))
 _PRESENT_PARTICIPLE = re.compile("(?<=..[ae]n)t(?:is|i|em|e|es|um|ium|ia|ibus)$")
 
+_AS_NOUN = "*"
+"""Ends a headword that stands for the noun of that spelling."""
+_ENDINGS = {
+    "us": ("us", "um", "i", "o", "e", "os", "is", "orum"),
+    "u": ("u", "ui", "uum", "ibus"),
+    "um": ("um", "i", "o", "a", "is", "orum"),
+}
+
 # Some endings, an ending that only their paradigm has, and how its headword then ends.
 _PARADIGMS = (
     ("a ae am as is", "arum", "a us ae er"),
@@ -47,6 +55,11 @@ def _has(stem: str, endings: str, headword: str) -> bool:
     return any(look_up(stem + ending) == headword for ending in endings.split())
 
 
+def _lists(stem: str, endings: str) -> bool:
+    look_up = _look_up()
+    return any(look_up(stem + ending) for ending in endings.split())
+
+
 def _assimilated(word: str) -> str:
     if not (found := _PREFIX.match(word)):
         return word
@@ -60,7 +73,7 @@ def spelt(headword: str) -> str:
     word, look_up = SPELLING.surely(headword.lower()), _look_up()
     if (with_v := _AFTER_CONSONANT.sub("v", word)) != word:
         stem = re.sub("[aeiou]+[smr]?$", "", with_v)
-        if _has(stem, "ibus orum arum ebat abat iebat", with_v) or (look_up(with_v) and not look_up(word)):
+        if _has(stem, "orum arum ebat abat iebat", with_v) or (look_up(with_v) and not look_up(word)):
             word = with_v
     other = _assimilated(word)
     return other if look_up(other) == other and not word.startswith("ads") else word
@@ -78,13 +91,10 @@ def _is_verb(word: str) -> bool:
 
 def _verb_of(word: str) -> str | None:
     """The verb whose participle or gerund this headword is."""
-    look_up = _look_up()
     if found := re.fullmatch("(.+[ae])n(?:s|du[sm])", word):
         stem = found[1]
-        verbs = [look_up(stem + "bat") or look_up(stem + "batur") or (stem[:-2] + "eo") * stem.endswith("ie")]
-    elif (found := re.fullmatch("(.+?[tsx])(?:ur)?u[sm]", word)) and any(
-        map(look_up, (found[1] + "os", found[1] + "am"))
-    ):
+        verbs = [_look_up()(stem + "bat") or _look_up()(stem + "batur") or (stem[:-2] + "eo") * stem.endswith("ie")]
+    elif (found := re.fullmatch("(.+?[tsx]|.*mortu)(?:ur)?us", word)) and _lists(found[1], "arum orum"):
         stem = found[1]
         verbs = [stem[:at] + verb for at in range(len(stem)) for verb in PARTICIPLES.get(stem[at:], ())]
     else:
@@ -94,51 +104,66 @@ def _verb_of(word: str) -> str | None:
 
 def _is_adjective(word: str) -> bool:
     if word.endswith("us"):
-        stem, look_up = word[:-2], _look_up()
-        return all(look_up(stem + ending) for ending in ("arum", "orum", "am", "os")) and not _has(
-            word[:-1], "tis", word
-        )
+        return all(_lists(word[:-2], ending) for ending in ("arum", "am", "os")) and not _has(word[:-1], "tis", word)
     if word.endswith("er"):
         return _has(word[:-2], "ram eram ria rarum errimus", word)
     stem = re.sub("is$", "", re.sub("(?<=[nr])s$", "t", re.sub("ex$", "ic", word).replace("x", "c")))
     return word.endswith(("is", "x", "ns", "rs")) and not word.endswith("trix") and _has(stem, "ia ior iter", word)
 
 
+def _is_declined_by_gender(word: str) -> bool:
+    return word.endswith("ns") or _is_adjective(word)
+
+
+def _adjective_of(stem: str) -> str | None:
+    others = (_look_up()(stem + ending) or "" for ending in ("ibus", "orum", "us", "em", ""))
+    return next((other for other in others if other.startswith(stem[:-1]) and _is_declined_by_gender(other)), None)
+
+
 def _positive(word: str) -> str | None:
     """The adjective whose comparative or superlative this is."""
-    if word in DEGREES:
-        return DEGREES[word]
-    if found := re.fullmatch("(..+)i(?:or|ssimus)|(..+er)rimus", word):
-        others = (_look_up()((found[1] or found[2]) + ending) for ending in ("orum", "ibus", "em", ""))
-        return next((other for other in others if other and other != word and not _is_verb(other)), word)
-    return None
+    found = re.fullmatch("(..+)i(?:or|ssimus)|(..+er)rimus", word)
+    return DEGREES.get(word) or (found and (_adjective_of(found[1] or found[2]) or word))
 
 
 @lru_cache(maxsize=100_000)
-def _readings(headword: str) -> dict[str, str]:
+def readings(headword: str) -> dict[str, str]:
     """The lemma for each tag that the forms of a headword may have."""
-    if headword[0].isupper():
-        return dict.fromkeys(("PROPN", "ADJ")[: 1 + _is_adjective(headword)], spelt(headword))
+    if headword.endswith(_AS_NOUN):
+        return {"NOUN": spelt(headword[:-1])}
     lemma = spelt(headword)
+    if headword[0].isupper():
+        return dict.fromkeys(("PROPN", "ADJ") if _is_adjective(headword) else ("PROPN",), lemma)
     word = lemma if _look_up()(lemma) == lemma else headword
     if _is_verb(word):
-        return dict.fromkeys(("NOUN", "VERB")[not _has(word, "ibus nibus", word) :], lemma)
+        is_noun = _has(word, "ibus nibus", word) or _has(word[:-1], "inibus", word)
+        return dict.fromkeys(("NOUN", "VERB") if is_noun else ("VERB",), lemma)
+    if word.endswith("e") and not _has(word[:-1], "ibus ia es", word) and (adjective := _adjective_of(word[:-1])):
+        return {"ADV": spelt(adjective)}
+    if word.endswith(("iter", "nter")) and len(word) > 6:
+        return {"ADV": lemma}
     positive = _positive(word)
     word = positive or word
     lemma, stem = spelt(word), re.sub("(?<=n)s$", "t", word.removesuffix("us"))
     if verb := _verb_of(word):
-        # A participle with degrees is an adjective too, and one that is declined like manus a noun.
-        is_noun = word.endswith("um") or (word.endswith("us") and _has(stem, "ibus uum", word))
-        others = {"NOUN": is_noun, "ADJ": positive or _look_up()(stem + "ior")}
-        return {"VERB": spelt(verb)} | {tag: lemma for tag, found in others.items() if found}
+        # A participle with degrees is an adjective too.
+        return {"VERB": spelt(verb)} | ({"ADJ": lemma} if positive or _lists(stem, "ior") else {})
     if positive or _is_adjective(word):
-        # A noun with a feminine of its own, such as servus, is declined as an adjective is.
-        is_sure = positive or not word.endswith("us") or _has(stem, "am arum ior issimus", word)
-        return dict.fromkeys(("ADJ",) if is_sure else ("NOUN", "ADJ"), lemma)
-    declined = any(
-        map(_look_up(), (word + "m", word + "is", *(word[:-cut] + "is" for cut in (1, 2)), word[:-2] + "ris"))
-    )
-    return {"NOUN" if word.endswith(("s", "x", "o", "en", "ae", "i")) or declined else "ADV": lemma}
+        return {"ADJ": lemma}
+    is_declined = _lists(word, "m is") or _lists(word[:-1], "is") or _lists(word[:-2], "is ris")
+    return {"NOUN" if is_declined or word.endswith(("s", "x", "o", "en", "ae", "i")) else "ADV": lemma}
+
+
+def _narrowed(word: str, headword: str) -> dict[str, str]:
+    """Those of the headword's readings that this form of it may have."""
+    found = readings(headword)
+    if word == headword or "PROPN" in found:
+        return found
+    if "NOUN" in found and "VERB" in found:
+        return {"NOUN" if word.startswith((headword, headword[:-1] + "in")) else "VERB": found["VERB"]}
+    if "ADJ" in found and (word.endswith("ter") or (word == headword[:-2] + "e" and headword.endswith("us"))):
+        return {"ADV": word if word.endswith("ter") else found["ADJ"]}
+    return {"ADV": found["ADJ"]} | found if "ADJ" in found and word.endswith("ius") else found
 
 
 def _headwords(word: str) -> Iterator[str | None]:
@@ -147,59 +172,60 @@ def _headwords(word: str) -> Iterator[str | None]:
     for cut in range(max(1, len(word) - 4), len(word) + 1):
         for probe, heads in _PROBES.get(word[cut:], ()):
             other = look_up(word[:cut] + probe)
-            if (
-                other
-                and other != own
-                and other.endswith(heads)
-                and (probe in ("ibus", "isset") or other.startswith(word[: cut - 1]))
-            ):
+            keeps_stem = other and other != own and (probe in ("ibus", "isset") or other.startswith(word[: cut - 1]))
+            if other and keeps_stem and other.endswith(heads) and (other[-2:] != "eo" or word[cut:][:1] == "e" or probe == "isset"):
                 yield other
     if not own and (present := _PRESENT_PARTICIPLE.sub("s", word)) != word:
         yield look_up(present)
 
 
-@lru_cache(maxsize=100_000)
-def _paradigm(headword: str) -> str:
-    stem = re.sub("[aeiou]+[msr]?$", "", headword)
-    forms = ("abat", "abatur", "ebat", "iebat", "ebatur", "orum", "arum", "ibus")
-    own = [ending for ending in forms if _look_up()(stem + ending) == headword]
-    return f"{headword[len(stem) :][-2:]} {own[:1]}{'arum' in own}"
+def _nouns(word: str, headword: str) -> Iterator[str]:
+    """The nouns that the dictionary files under an adjective or a participle, as it does ventus, gressus and fatum."""
+    if paradigm(headword) == "bonus" and word.startswith(stem := headword[:-2]):
+        ending = word[len(stem) :]
+        if ending in _ENDINGS["us"] or ending in _ENDINGS["u"] or ending.startswith("er"):
+            yield headword + _AS_NOUN
+        if ending in _ENDINGS["um"] and _look_up()(stem + "um") == stem + "um":
+            yield stem + "um" + _AS_NOUN
 
 
-def headwords(word: str) -> dict[str, str]:
-    """All those that a word may come from, other than names, each with a name for its paradigm."""
+def headwords(word: str) -> list[str]:
+    """All those that a word may come from, the dictionary's own first. A word with a capital gets only names."""
+    if word[:1].isupper():
+        return [name] if (name := _look_up()(word)) and name[0].isupper() else []
     spellings = dict.fromkeys((word, _AFTER_CONSONANT.sub("v", word)))
     found = [headword for spelling in spellings for headword in _headwords(spelling) if headword and headword.islower()]
     if not found and (other := _assimilated(word)) != word:
         return headwords(other)
     if len(found) > 1:
         found = list({spelt(headword): headword for headword in found}.values())
-    return {headword: _paradigm(headword) for headword in found}
+    return found + [noun for headword in found if headword[-2:] == "us" for noun in _nouns(word, headword)]
 
 
-def _analysed(word: str) -> dict[str, str]:
-    lemmas = dict(CLOSED_CLASSES.get(word, ()))
-    for headword in () if lemmas and len(word) < 4 else ranked(word, headwords(word), "la"):
-        readings = _readings(headword)
-        if len(readings) > 1 and readings.get("NOUN") == readings.get("VERB") and word != headword:
-            readings = {"NOUN" if word.startswith(headword) else "VERB": readings["VERB"]}
-        elif "ADJ" in readings and (word.endswith("ter") or word == headword[:-2] + "e") and word != headword:
-            readings = {"ADV": readings["ADJ"]}
-        elif "ADJ" in readings and word.endswith(("ius", "ime")) and word != headword:
-            readings = {"ADV": readings["ADJ"]} | readings
-        for tag, lemma in readings.items():
-            lemmas.setdefault(tag, lemma)
-    if (name := _look_up()(word.capitalize())) and name[0].isupper():
-        lemmas |= {tag: lemma for tag, lemma in _readings(name).items() if tag not in lemmas}
-    if not lemmas and (host := _ENCLITIC.sub("", word)) != word:
-        return _lemmas(host)
-    return lemmas
+@lru_cache(maxsize=100_000)
+def paradigm(headword: str) -> str:
+    """A name that headwords share if they take the same endings."""
+    if headword.endswith(_AS_NOUN):
+        is_fourth = _has(headword[:-3], "ibus uum", headword[:-1])
+        return "manus" if is_fourth else f"NOUN orum {headword[-3:-1]}"
+    stem, tags = re.sub("[aeiou]+[msr]?$", "", headword), readings(headword)
+    if "ADJ" in tags or ("VERB" in tags and not _is_verb(headword)):
+        return "bonus" if headword.endswith(("us", "um", "er")) else "fortis"
+    own = next((ending for ending in ("abat", "abatur", "orum", "arum") if _has(stem, ending, headword)), "")
+    if not own and _has(stem, "uum", headword):
+        return "manus"
+    return f"{next(iter(tags))} {own} {headword[len(stem) :][-2:] if own or 'VERB' in tags else ''}"
 
 
 @lru_cache(maxsize=200_000)
-def _lemmas(word: str) -> dict[str, str]:
+def _lemmas(spelling: str) -> dict[str, str]:
     """A word with an enclitic has those of its host."""
-    return _analysed(SPELLING.surely(word))
+    word = SPELLING.surely(spelling)
+    lemmas, names = dict(CLOSED_CLASSES.get(word, ())), headwords(word.capitalize())
+    for headword in () if lemmas and len(word) < 4 else ranked(word, headwords(word) + names, paradigm, "la") + names:
+        for tag, lemma in _narrowed(word, headword).items():
+            lemmas.setdefault(tag, lemma)
+    return lemmas if lemmas or (host := _ENCLITIC.sub("", word)) == word else _lemmas(host)
 
 
 RULES = Analyser(lambda word: bool(_lemmas(word)), _lemmas)

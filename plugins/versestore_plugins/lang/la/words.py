@@ -51,6 +51,7 @@ _INFLECTED = [
     ("AUX", "sum", "fore", "- m s t nt"),
     ("NOUN", "vis", "vi", "- s m res ribus rium"),
     ("ADP", "ab", "a", "- bs"),
+    ("ADP", "in", "in", "que"),
     ("ADP", "ex", "e", "-"),
     ("VERB", "inquam", "inqu", "am is it iunt"),
     ("VERB", "volo", "v", "is ult olo elim elit elis elint elle ellem elles ellet ellent"),
@@ -60,13 +61,13 @@ _UNINFLECTED = {
     "SCONJ": """ut uti si cum quam dum nisi ni quod ne donec quia ubi tamquam quamvis quamquam sin velut veluti quoniam
         sicut postquam antequam priusquam quasi quando ceu etsi quamdiu dummodo quominus""",
     "PART": "non ne o an quoque haud quidem enim quin nam num equidem nempe namque autem igitur ecce en nonne",
-    "ADP": """ab ad ante apud circa circum contra cum de ex extra in inter intra ob per post prae praeter pro
+    "ADP": """ab ad coram ante apud circa circum contra cum de ex extra in inter intra ob per post prae praeter pro
         propter sine sub super supra trans ultra""",
     "ADV": """iam nunc semper hinc tamen sic etiam saepe tam magis huc tum tunc retro tandem cur adhuc hic nondum simul
         parum ubi diu unde ita mox nimium rursus vix bis ter olim illic numquam nunquam umquam unquam nimis satis bene
         male ergo inde deinde interea interim quondam procul frustra ultro usque undique denique itaque modo ibi illuc
         illinc quare demum praeterea forte nuper protinus tantum vero ante post circum super contra supra semel
-        quotiens totiens ubique paene scilicet statim adeo ideo prius diu forsan forsitan fortasse utinam iterum
+        quotiens totiens ubique paene scilicet statim adeo ideo prius diu forsan forsitan fortasse utinam aliquando iterum
         usquam nusquam admodum subito fere dudum iamdudum quomodo quemadmodum paulisper parumper plerumque tantummodo
         funditus penitus praesertim sane porro clam palam cras heri hodie prope intus foras ideoque idcirco alioquin""",
     "NUM": "quattuor quinque sex septem octo novem decem viginti triginta centum mille",
@@ -89,182 +90,40 @@ def _closed_classes() -> dict[str, list[tuple[str, str]]]:
 CLOSED_CLASSES = _closed_classes()
 """The tags and lemmata of each form."""
 
-DEGREES = dict(
-    pair.split(":")
-    for pair in [
-        "melior:bonus",
-        "optimus:bonus",
-        "peior:malus",
-        "pessimus:malus",
-        "maior:magnus",
-        "maximus:magnus",
-        "minor:parvus",
-        "minimus:parvus",
-        "minus:parvus",
-        "plus:multus",
-        "plurimus:multus",
-        "supremus:superus",
-        "prior:prior",
-        "propior:propior",
-        "ulterior:ulterior",
-        "deterior:deterior",
-        "ocior:ocior",
-        "vetustior:vetus",
-        "vetus:vetus",
-        "memor:memor",
-        "immemor:immemor",
-        "inops:inops",
-        "dives:dives",
-        "pauper:pauper",
-        "par:par",
-        "impar:impar",
-        "praeceps:praeceps",
-        "anceps:anceps",
-        "sospes:sospes",
-        "vigil:vigil",
-    ]
-)
+
+def _table(text: str) -> dict[str, str]:
+    return dict(pair.split(":") for pair in text.split())
+
+
+DEGREES = _table("""
+    melior:bonus optimus:bonus peior:malus pessimus:malus maior:magnus maximus:magnus minor:parvus minimus:parvus
+    minus:parvus proximus:propior plus:multus plurimus:multus supremus:superus potior:potis prior:prior propior:propior
+    ulterior:ulterior deterior:deterior ocior:ocior vetustior:vetus vetus:vetus memor:memor immemor:immemor
+    inops:inops dives:dives pauper:pauper par:par impar:impar praeceps:praeceps anceps:anceps sospes:sospes
+    vigil:vigil
+""")
 """Irregular degrees with their positives, and the adjectives whose forms do not show what they are."""
 
-PARTICIPLES = {
-    stem: verbs.split(",")
-    for pair in [
-        "at:o",
-        "it:io,eo,o",
-        "ut:uo",
-        "et:eo,esco",
-        "t:o,io,eo",
-        "s:do,to,deo",
-        "ns:ndo,ndeo,ntio,neo",
-        "rs:rdeo,rto,rgo,rro",
-        "ss:to,tio,deo",
-        "ct:co,go,cio,geo,ceo,ho,cto,guo,o",
-        "nct:ngo,nguo,ncio",
-        "pt:po,pio,bo",
-        "mpt:mo",
-        "x:cto,go,o",
-        "act:ago,ingo,igo",
-        "fact:facio",
-        "fect:ficio",
-        "iact:iacio",
-        "iect:icio,iicio",
-        "capt:capio",
-        "cept:cipio",
-        "rapt:rapio",
-        "rept:ripio",
-        "lect:lego,ligo,licio",
-        "rect:rego,rigo,rgo",
-        "spect:spicio",
-        "fract:frango,fringo",
-        "tact:tango,tingo",
-        "pact:pango,pacisco",
-        "vict:vinco",
-        "vinct:vincio",
-        "pict:pingo",
-        "fict:fingo",
-        "strict:stringo",
-        "lict:linquo",
-        "struct:struo",
-        "coact:cogo",
-        "tort:torqueo",
-        "coct:coquo",
-        "rupt:rumpo",
-        "empt:emo,imo",
-        "tempt:temno",
-        "miss:mitto",
-        "cess:cedo",
-        "press:premo,primo",
-        "gress:gredior",
-        "pass:patior,pando",
-        "pess:petior",
-        "sess:sedeo,sideo",
-        "foss:fodio",
-        "sciss:scindo",
-        "fiss:findo",
-        "cuss:cutio",
-        "iuss:iubeo",
-        "fass:fateo",
-        "fess:fiteo",
-        "fus:fundo",
-        "tus:tundo",
-        "caes:caedo",
-        "cas:cado,cido",
-        "haes:haereo",
-        "us:uto",
-        "puls:pello",
-        "cels:cello",
-        "culs:cello",
-        "vuls:vello",
-        "vols:vello",
-        "fals:fallo",
-        "spers:spergo",
-        "mens:metio",
-        "ors:ordio",
-        "curs:curro",
-        "laps:labo",
-        "posit:pono",
-        "post:pono",
-        "genit:gigno",
-        "cognit:cognosco",
-        "agnit:agnosco",
-        "not:nosco",
-        "nat:nasco",
-        "irat:irasco",
-        "sat:sero",
-        "strat:sterno",
-        "mot:moveo",
-        "vot:voveo",
-        "fot:foveo",
-        "iut:iuvo",
-        "caut:caveo",
-        "laut:lavo",
-        "solut:solvo",
-        "volut:volvo",
-        "secut:sequo",
-        "locut:loquo",
-        "cult:colo",
-        "sult:sulo,silio",
-        "sepult:sepelio",
-        "ult:ulcisco",
-        "fult:fulcio",
-        "adult:adolesco",
-        "gest:gero",
-        "ust:uro",
-        "haust:haurio",
-        "quest:quero",
-        "past:pasco",
-        "tost:torreo",
-        "text:texo",
-        "mixt:misceo",
-        "mist:misceo",
-        "quaesit:quaero",
-        "quisit:quiro",
-        "trit:tero",
-        "cret:cerno,cresco",
-        "spret:sperno",
-        "suet:suesco",
-        "tent:tendo,teneo,tineo",
-        "stat:sto,sisto",
-        "dat:do",
-        "oblit:oblivisco",
-        "mortu:morio",
-        "lat:fero",
-        "ablat:aufero",
-        "allat:affero",
-        "adlat:affero",
-        "collat:confero",
-        "conlat:confero",
-        "illat:infero",
-        "inlat:infero",
-        "elat:effero",
-        "oblat:offero",
-        "sublat:tollo",
-        "dilat:differo",
-        "nupt:nubo",
-        "profect:proficisco",
-        "sect:seco",
-        "rat:reo",
-    ]
-    for stem, _, verbs in [pair.partition(":")]
-}
+_STEMS = _table("""
+    at:o it:io,eo,o ut:uo et:eo,esco t:o,io,eo s:do,deo ns:ndo,ndeo,ntio,neo rs:rdeo,rto,rgo,rro ss:to,tio,deo
+    ct:co,go,cio,geo,ceo,ho,cto,guo,o nct:ngo,nguo,ncio pt:po,pio,bo mpt:mo x:cto,go,o act:ago,ingo,igo fact:facio
+    fect:ficio iact:iacio iect:icio,iicio capt:capio cept:cipio rapt:rapio rept:ripio lect:lego,ligo,licio
+    rect:rego,rigo,rgo spect:spicio fract:frango,fringo tact:tango,tingo pact:pango,pacisco vict:vinco vinct:vincio
+    pict:pingo fict:fingo strict:stringo lict:linquo struct:struo coact:cogo tort:torqueo coct:coquo rupt:rumpo
+    empt:emo,imo tempt:temno miss:mitto cess:cedo press:premo,primo gress:gredior pass:patior,pando pess:petior
+    sess:sedeo,sideo foss:fodio sciss:scindo fiss:findo cuss:cutio iuss:iubeo fass:fateo fess:fiteo fus:fundo
+    tus:tundo caes:caedo cas:cado,cido haes:haereo us:uto puls:pello cels:cello culs:cello vuls:vello vols:vello
+    fals:fallo spers:spergo mens:metio ors:ordio curs:curro laps:labor posit:pono post:pono genit:gigno
+    cognit:cognosco agnit:agnosco not:nosco nat:nasco irat:irasco sat:sero strat:sterno mot:moveo vot:voveo fot:foveo
+    iut:iuvo caut:caveo laut:lavo solut:solvo volut:volvo secut:sequo locut:loquo cult:colo sult:sulo,silio
+    sepult:sepelio ult:ulcisco fult:fulcio adult:adolesco gest:gero ust:uro haust:haurio quest:quero past:pasco
+    tost:torreo text:texo mixt:misceo mist:misceo quaesit:quaero quisit:quiro trit:tero cret:cerno,cresco spret:sperno
+    suet:suesco tent:tendo,teneo,tineo stat:sto,sisto dat:do oblit:oblivisco mortu:morio lat:fero ablat:aufero
+    allat:affero adlat:affero collat:confero conlat:confero illat:infero inlat:infero elat:effero oblat:offero
+    sublat:tollo dilat:differo nupt:nubo profect:proficisco sect:seco rat:reo
+    mans:maneo ort:orior nact:nancisco tract:traho vect:veho vent:venio dit:do,dio obsit:obsero consit:consero
+    part:pario fat:for ept:ipisco vex:veho
+    plex:plecto flex:flecto ters:tergeo aus:audeo
+""")
+PARTICIPLES = {stem: verbs.split(",") for stem, verbs in _STEMS.items()}
 """How the stem of a perfect participle may end, with how its verb may then end. A deponent has an r more."""
