@@ -8,7 +8,7 @@ import numpy as np
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, first_best, owners, shifted
 from versestore_plugins.engines.hashing import Tables
 from versestore_plugins.engines.quantitative.metres import Metre, Patterns, patterns
-from versestore_plugins.engines.quantitative.verse import LONGEST, Verse
+from versestore_plugins.engines.quantitative.verse import LONGEST, Meeting, Verse
 
 _EASY, _HARD = 7.0, 15.0
 """How unlikely a reading is still tried: at first, and for a line that no usual metre fits with ease."""
@@ -16,12 +16,14 @@ _WELL = 5.0
 """A line fits with ease if its score is above this."""
 _FLOOR = -9.0
 _MARGIN = 9.0
+_TOLD = 25.0
+"""What a pattern gains by being the one that a person gave."""
 _LINES_AT_ONCE = 2_000
 WORD_ENDS = 0.36
 """The share of a line's inner syllables that end a word."""
 _LAGS = (-4, -2, 2, 4)
 """Stanzas have two lines or four, so these lines are likely to be in the same metre."""
-_BY_NEIGHBOURS, _BY_POEM, _BY_CHANCE, _DAMAGED = 1.0, 0.3, 0.02, 0.003
+_BY_NEIGHBOURS, _BY_POEM, _BY_CHANCE, _DAMAGED = 1.0, 0.3, 0.01, 0.005
 
 
 class Fits(NamedTuple):
@@ -40,6 +42,15 @@ class Fits(NamedTuple):
         return Fits._make(column[..., chosen] for column in self)
 
 
+class Given(NamedTuple):
+    """What a person or a corpus has settled of each line."""
+
+    size: Ints
+    """Its syllables, or 0."""
+    long: Ints
+    """A bit for each syllable, or -1."""
+
+
 def _joined(parts: list[Fits]) -> Fits:
     none = np.zeros(0, np.int64)
     empty = Fits(none, none.reshape(2, 0), none, none, none, np.zeros(0, np.float32))
@@ -53,13 +64,14 @@ def _bits(flags: Flags) -> Ints:
 
 def _weights(table: Patterns, model: Tables) -> tuple[Floats, Floats]:
     """What each pattern makes of the odds of long syllables and of word ends, and its score without them."""
-    ends = model["ends"].take(table.place[:, :-1], mode="wrap") if "ends" in model else 0 * table.long[:, :-1]
+    learnt = model.get("ends", np.zeros(1))
+    ends = learnt[table.place[:, :-1] % len(learnt)]
     constant = table.prior - np.log(1 + WORD_ENDS * np.expm1(ends)).sum(axis=1)
     return np.hstack([table.long[:, :-1], ends]).T.astype(np.float32), constant.astype(np.float32)
 
 
-def _fits(verse: Verse, lines: Ints, metres: tuple[Metre, ...], model: Tables, easy: bool) -> Fits:
-    found, tables = [], patterns(metres, easy)
+def _fits(verse: Verse, lines: Ints, model: Tables, given: Given | None, easy: bool) -> Fits:
+    found, tables = [], patterns(verse.vowels.rules.metres, easy)
     weights = {size: _weights(table, model) for size, table in tables.items()}
     for start in range(0, len(lines), _LINES_AT_ONCE):
         line, cost, changes = verse.changes(lines[start : start + _LINES_AT_ONCE], _EASY if easy else _HARD)
@@ -69,13 +81,20 @@ def _fits(verse: Verse, lines: Ints, metres: tuple[Metre, ...], model: Tables, e
         chance = verse.chance_of_long(vowel, readings.position[counted]).clip(1e-5, 1 - 1e-5)
         short, ends = np.log1p(-chance), (np.diff(verse.token[vowel], append=-1) != 0).astype(np.float32)
         odds, sizes = np.log(chance) - short, np.diff(offsets) * (readings.cost <= _HARD)
+        if given:
+            spills = readings.elided & (verse.meeting[readings.vowel] == Meeting.HYPERMETER)
+            written = sizes + np.bincount(owners(readings.offsets), spills)
+            sizes *= (given.size[line] == 0) | (given.size[line] == written)
         for size in tables.keys() & set(np.unique(sizes).tolist()):
             rows, table, (matrix, constant) = np.flatnonzero(sizes == size), tables[size], weights[size]
             at = offsets[rows, None] + np.arange(size - 1)
             scores = np.hstack([odds[at], ends[at]]) @ matrix + constant
             own = short[at].sum(axis=1) - readings.cost[rows]
-            row, column = np.nonzero(scores > np.maximum(scores.max(axis=1) - _MARGIN, _FLOOR - own)[:, None])
             long, beat = _bits(table.long) | 3 << size - 1, _bits(table.beat)
+            if given:
+                told = given.long[line[rows], None]
+                scores += np.where((told ^ long) % (1 << size - 1), -99, _TOLD) * (told >= 0)
+            row, column = np.nonzero(scores > np.maximum(scores.max(axis=1) - _MARGIN, _FLOOR - own)[:, None])
             pattern = table.metre[column], long[column], beat[column]
             found.append(Fits(line[rows[row]], changes[:, rows[row]], *pattern, scores[row, column] + own[row]))
     return _joined(found)
@@ -122,15 +141,11 @@ class Scansion:
         return fits.only(best), sure[fits.line[best]].astype(float)
 
 
-def scan(verse: Verse, model: Tables, wanted: Ints | None = None) -> Scansion:
-    """`wanted` is the number of syllables that each line must have, or 0."""
+def scan(verse: Verse, model: Tables, given: Given | None = None) -> Scansion:
     metres, sizes = verse.vowels.rules.metres, np.diff(verse.offsets)
 
     def tried(lines: Flags, easy: bool) -> Fits:
-        fits = _fits(verse, np.flatnonzero(lines & (sizes > 0) & (sizes <= LONGEST)), metres, model, easy)
-        if wanted is None:
-            return fits
-        return fits.only((wanted[fits.line] == 0) | (fits.long >> wanted[fits.line] == 1))
+        return _fits(verse, np.flatnonzero(lines & (sizes > 0) & (sizes <= LONGEST)), model, given, easy)
 
     easy = tried(sizes > 0, True)
     settled = np.bincount(easy.line, easy.score > _WELL, len(sizes)) > 0

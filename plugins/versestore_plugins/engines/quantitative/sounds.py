@@ -1,5 +1,6 @@
 """The accents and phonemes of words, as they are read in a line or alone."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,10 +10,10 @@ import pyarrow.compute as pc
 from versestore.plugin import find_language
 from versestore_plugins.engines.arrays import Flags, Ints, run_starts, shifted
 from versestore_plugins.engines.hashing import Tables, load
-from versestore_plugins.engines.quantitative.rules import Role
+from versestore_plugins.engines.quantitative.rules import Quantities, Role
 from versestore_plugins.engines.quantitative.verse import Meeting, Position, Readings, Verse
 from versestore_plugins.engines.quantitative.vowels import Vowels
-from versestore_plugins.sounds.phonemes import PRIMARY
+from versestore_plugins.sounds.phonemes import PRIMARY, unmarked
 
 NAME = "quantitative"
 _SHOWS_LENGTH = [Position.OPEN, Position.MEETING, Position.WORD_END, Position.FINAL_CONSONANT]
@@ -87,6 +88,14 @@ class Spoken:
         onsets, accents = self.vowels.onsets().take(self.verse.source), pc.if_else(self.accents(), PRIMARY, "")
         nuclei = pc.if_else(self.reading.joined, "", pc.binary_join_element_wise(accents, self.nuclei(), " ", ""))
         return _joined(pc.binary_join_element_wise(onsets, nuclei, self._tails(), ""), run_starts(self.verse.token))
+
+
+def as_spelt(phonemes: str, rules: Quantities) -> str:
+    """A word of the user's list of pronunciations, in letters with every length marked."""
+    letters = {sound: pattern.replace(" ", "") for pattern, sound in rules.sounds.items() if re.fullmatch(r"[\w ]+", pattern)}
+    letters |= {rules.glides[vowel]: consonant for consonant, vowel in rules.consonant_forms.items()}
+    letters |= {letter + mark: letter + sign for letter in rules.vowels for mark, sign in (("", "\u0306"), ("ː", "\u0304"))}
+    return "".join(letters.get(phoneme, phoneme) for phoneme in unmarked(phonemes).split())
 
 
 def pronounce(words: Sequence[str], lang: str) -> list[str]:

@@ -5,13 +5,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.plugin import Context, find_language, poem_offsets
-from versestore_plugins.engines.arrays import Flags, Ints, owners
-from versestore_plugins.engines.batch import forms_of
+from versestore_plugins.engines.arrays import Flags, owners
+from versestore_plugins.engines.batch import forms_of, words_of
 from versestore_plugins.engines.hashing import Tables
 from versestore_plugins.engines.legibility import tempered
 from versestore_plugins.engines.quantitative.rules import Quantities
-from versestore_plugins.engines.quantitative.scansion import scan
-from versestore_plugins.engines.quantitative.sounds import NAME, Spoken, model_of
+from versestore_plugins.engines.quantitative.scansion import Given, scan
+from versestore_plugins.engines.quantitative.sounds import NAME, Spoken, as_spelt, model_of
 from versestore_plugins.engines.quantitative.verse import LONGEST, Meeting, Verse
 from versestore_plugins.engines.quantitative.vowels import Vowels
 from versestore_plugins.engines.scanning import Scanner, endings, given_stress
@@ -19,6 +19,7 @@ from versestore_plugins.engines.speech import on_speech
 from versestore_plugins.engines.syllabic.given import fitted
 from versestore_plugins.engines.syllable_table import digit_strings
 from versestore_plugins.engines.tokens import split_lines
+from versestore_plugins.sounds.phonemes import FIXED_STRESS, FIXED_WEAK
 
 _UNMETRICAL = 0.3
 """The confidence of a line that fits no metre, whose syllables are those of prose."""
@@ -28,8 +29,8 @@ class QuantitativeTagger(Scanner):
     """Scans verse of long and short syllables from its spelling: quantity, word accent, metre and syllables."""
 
     name = NAME
-    requires = ("tokens",)  # type: ignore[assignment]
     provides = ("stress", "quantity", "metre", "syllables")  # type: ignore[assignment]
+    adapts_to = ("stress", "quantity")  # type: ignore[assignment]
 
     @on_speech(line_numbers=True)
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
@@ -41,8 +42,13 @@ class QuantitativeTagger(Scanner):
 def verse_of(lines: pa.Table, rules: Quantities, model: Tables) -> Verse:
     forms = forms_of(lines)
     keys = forms.entries.keys().words.dictionary_encode()
-    vowels = Vowels(keys.dictionary.to_pylist(), rules)
-    return Verse(vowels, keys.indices.to_numpy()[forms.ids], forms.offsets, poem_offsets(lines), model)
+    words, ids = keys.dictionary.to_pylist(), keys.indices.to_numpy()[forms.ids]
+    if "phonemes" in lines.column_names:
+        sounds = words_of(lines["phonemes"])
+        fixed = np.asarray(pc.match_substring_regex(sounds.types, f"{FIXED_STRESS}|{FIXED_WEAK}"))
+        ids = np.where(fixed[sounds.ids], len(words) + np.cumsum(fixed)[sounds.ids] - 1, ids)
+        words += [as_spelt(phonemes, rules) for phonemes in sounds.types.filter(fixed).to_pylist()]
+    return Verse(Vowels(words, rules), ids, forms.offsets, poem_offsets(lines), model)
 
 
 def scan_text(text: str, rules: Quantities) -> list[tuple[str, str, str]]:
@@ -52,10 +58,22 @@ def scan_text(text: str, rules: Quantities) -> list[tuple[str, str, str]]:
     return list(zip(*(columns[name].to_pylist() for name in ("metre", "quantity", "stress")), strict=True))
 
 
+def _given(lines: pa.Table) -> tuple[pa.Array | None, Given | None]:
+    """The settled digits that the syllables must match, and what the scanner must keep to."""
+    stress, quantity = given_stress(lines), None
+    if "quantity" in lines.column_names:
+        quantity = given_stress(pa.table({"stress": lines["quantity"]}))
+    if not (settled := [digits for digits in (quantity, stress) if digits is not None]):
+        return None, None
+    digits, long = pc.coalesce(*settled), np.full(len(lines), -1)
+    if quantity is not None:
+        long[:] = [int(one[LONGEST::-1], 2) if one else -1 for one in quantity.to_pylist()]
+    return digits, Given(pc.utf8_length(digits).fill_null(0).to_numpy(), long)
+
+
 def _columns(lines: pa.Table, rules: Quantities, model: Tables) -> dict[str, pa.Array]:
-    verse, given = verse_of(lines, rules, model), given_stress(lines)
-    wanted = None if given is None else pc.utf8_length(given).fill_null(0).to_numpy().clip(max=LONGEST + 1)
-    best, sure = scan(verse, model, wanted).best()
+    verse, (settled, given) = verse_of(lines, rules, model), _given(lines)
+    best, sure = scan(verse, model, given).best()
 
     def by_line(values: np.ndarray, otherwise: float = 0) -> np.ndarray:
         spread = np.full((*values.shape[:-1], len(lines)), otherwise, values.dtype)
@@ -77,16 +95,19 @@ def _columns(lines: pa.Table, rules: Quantities, model: Tables) -> dict[str, pa.
     merged = np.zeros(len(counted), bool)
     merged[np.searchsorted(counted, lost) - (verse.meeting[lost] == Meeting.PRODELISION)] = True
 
-    def digits(flags: Flags, missing: Flags) -> pa.Array:
-        return pc.if_else(missing, None, digit_strings(flags, offsets))
+    kept = np.arange(len(counted))
+    if settled is not None:
+        kept, offsets = fitted(kept, accents.astype(np.int64), offsets, settled)
 
-    stress, kept, starts = digits(accents, silent), np.arange(len(counted)), offsets
-    if given is not None:
-        stress, (kept, starts) = pc.coalesce(given, stress), fitted(kept, accents.astype(np.int64), offsets, given)
+    def digits(flags: Flags, missing: Flags) -> pa.Array:
+        return pc.if_else(missing, None, digit_strings(flags[kept], offsets))
+
+    def or_given(name: str, own: pa.Array) -> pa.Array:
+        return pc.coalesce(lines[name].combine_chunks().cast(pa.string()), own) if name in lines.column_names else own
+
+    stress = or_given("stress", digits(accents, silent))
     beats = pc.if_else(free, stress, digits(beat, silent))
-    after_beat: Ints = (
-        pc.subtract(pc.utf8_length(beats), pc.utf8_length(pc.utf8_rtrim(beats, "0"))).fill_null(0).to_numpy()
-    )
+    after_beat = pc.subtract(pc.utf8_length(beats), pc.utf8_length(pc.utf8_rtrim(beats, "0"))).fill_null(0)
     token = verse.token[counted] - forms_of(lines).offsets[line] + 1
     syllables = {
         "syllable_tokens": pa.array(token.clip(max=2**15 - 1), pa.int16()),
@@ -96,13 +117,9 @@ def _columns(lines: pa.Table, rules: Quantities, model: Tables) -> dict[str, pa.
     return {
         "stress": stress,
         "confidence": pa.array(by_line(sure, _UNMETRICAL)),
-        "quantity": digits(long, free),
+        "quantity": or_given("quantity", digits(long, free)),
         "elision": digits(merged, free),
         "metre": pa.array([*(one.name for one in rules.metres), "F"]).take(pa.array(metre, mask=silent)),
         "beats": beats,
-        "ending": endings(after_beat, silent),
-        **{
-            name: pa.ListArray.from_arrays(starts.astype(np.int32), items.take(kept))
-            for name, items in syllables.items()
-        },
-    }
+        "ending": endings(after_beat.to_numpy(), silent),
+    } | {name: pa.ListArray.from_arrays(offsets.astype(np.int32), own.take(kept)) for name, own in syllables.items()}
