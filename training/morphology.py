@@ -67,7 +67,7 @@ def relabelled(lines: pa.Table, lang: str) -> pa.Table:
 
 
 def as_printed(treebank: pa.Table) -> pa.Table:
-    """A treebank that keeps capitals for names would teach that a line opens with one, so half its sentences get one."""
+    """A treebank that keeps capitals for names would make a name of each first word, so half its sentences get one."""
     sentences = treebank["forms"].to_pylist()
     if sum(forms[0].islower() for forms in sentences) < len(sentences) / 2:
         return treebank

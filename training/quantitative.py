@@ -79,7 +79,7 @@ def word_ends(verse: Verse, fits: Fits, chance: Floats, ends: Floats, offsets: I
     )
     weight = chance[owners(offsets)]
     return rates(place % SIZES["ends"], ends * weight, weight, np.full(SIZES["ends"], special.logit(WORD_ENDS))).clip(
-        -4, 4
+        -3, 3
     )
 
 

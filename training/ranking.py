@@ -42,7 +42,9 @@ def main() -> None:
     known = Counter()
     for name in training.treebanks:
         lines = read_conllu(options.treebanks / f"{name}.conllu")
-        for (form, tag, lemma), count in Counter(zip(*(flat(lines, c) for c in lines.column_names[1:]), strict=True)).items():
+        for (form, tag, lemma), count in Counter(
+            zip(*(flat(lines, c) for c in lines.column_names[1:]), strict=True)
+        ).items():
             lemma = lemma and training.corpus_labels(form, tag, tag, lemma)[1]
             meant = (keys for one, keys in choices(plain(form)).items() if lemma in dictionary.readings(one).values())
             known.update(dict.fromkeys(next(meant, ()), TREEBANK_WEIGHT * count**DAMPING))

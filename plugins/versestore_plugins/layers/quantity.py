@@ -7,6 +7,7 @@ _NAMES = """
     alcaic-decasyllable asclepiad greater-asclepiad glyconic pherecratean priapean aristophanean greater-sapphic
     iambic-trimeter senarius choliambic catalectic-trimeter iambic-dimeter iambic-septenarius trochaic-septenarius
     lecythion anapaestic-dimeter dactylic-tetrameter hemiepes archilochian elegiambus iambelegus galliambic
+    ionic-dimeter ionic-trimeter ionic-tetrameter
 """
 NAMED_LINES = tuple(_NAMES.split())
 """The metres that go by a name, in lower case. A person may type these as a `metre`."""

@@ -76,6 +76,9 @@ METRES = (
     Metre("archilochian", f"{_DACTYL} {_DACTYL} {_DACTYL} Lss Ls Ls Ll"),
     Metre("elegiambus", "Lss Lss X xL sL xL sL"),
     Metre("iambelegus", "xL sL xL sX Lss Lss L"),
+    Metre("ionic-dimeter", "ssLl ssLl"),
+    Metre("ionic-trimeter", "ssLl ssLl ssLl"),
+    Metre("ionic-tetrameter", "ssLl ssLl ssLl ssLl"),
     Metre("galliambic", "ssL|lL?|ssSs? sL|sSs? sL l ssL|lL? sSs|sL? sL"),
 )
 """The metres of Greek and Roman verse."""

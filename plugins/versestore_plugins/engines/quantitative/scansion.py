@@ -23,7 +23,7 @@ WORD_ENDS = 0.36
 """The share of a line's inner syllables that end a word."""
 _LAGS = (-4, -2, 2, 4)
 """Stanzas have two lines or four, so these lines are likely to be in the same metre."""
-_BY_NEIGHBOURS, _BY_POEM, _BY_CHANCE, _DAMAGED = 1.0, 0.3, 0.01, 0.005
+_BY_NEIGHBOURS, _BY_POEM, _BY_CHANCE, _DAMAGED = 1.0, 0.3, 0.03, 0.003
 
 
 class Fits(NamedTuple):
@@ -103,7 +103,7 @@ def _fits(verse: Verse, lines: Ints, model: Tables, given: Given | None, easy: b
 def _metre_priors(evidence: Floats, poems: Ints, metres: tuple[Metre, ...], worded: Flags) -> Floats:
     """For each line, how likely the other lines of its poem make each metre. The last column is for none."""
     poem = owners(poems)
-    by_chance = np.array([*(8 if metre.usual else 1 for metre in metres), 8], np.float32)
+    by_chance = np.array([*(50 if metre.usual else 1 for metre in metres), 8], np.float32)
     floor = _BY_CHANCE * by_chance / by_chance.sum()
     floor[-1] += _DAMAGED
     priors = np.broadcast_to(floor, evidence.shape)

@@ -92,9 +92,13 @@ class Spoken:
 
 def as_spelt(phonemes: str, rules: Quantities) -> str:
     """A word of the user's list of pronunciations, in letters with every length marked."""
-    letters = {sound: pattern.replace(" ", "") for pattern, sound in rules.sounds.items() if re.fullmatch(r"[\w ]+", pattern)}
+    letters = {
+        sound: pattern.replace(" ", "") for pattern, sound in rules.sounds.items() if re.fullmatch(r"[\w ]+", pattern)
+    }
     letters |= {rules.glides[vowel]: consonant for consonant, vowel in rules.consonant_forms.items()}
-    letters |= {letter + mark: letter + sign for letter in rules.vowels for mark, sign in (("", "\u0306"), ("ː", "\u0304"))}
+    letters |= {
+        letter + mark: letter + sign for letter in rules.vowels for mark, sign in (("", "\u0306"), ("ː", "\u0304"))
+    }
     return "".join(letters.get(phoneme, phoneme) for phoneme in unmarked(phonemes).split())
 
 

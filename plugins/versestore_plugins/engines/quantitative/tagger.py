@@ -30,7 +30,7 @@ class QuantitativeTagger(Scanner):
 
     name = NAME
     provides = ("stress", "quantity", "metre", "syllables")  # type: ignore[assignment]
-    adapts_to = ("stress", "quantity")  # type: ignore[assignment]
+    adapts_to = ("quantity",)
 
     @on_speech(line_numbers=True)
     def tag(self, lines: pa.Table, context: Context) -> pa.Table:
@@ -59,15 +59,13 @@ def scan_text(text: str, rules: Quantities) -> list[tuple[str, str, str]]:
 
 
 def _given(lines: pa.Table) -> tuple[pa.Array | None, Given | None]:
-    """The settled digits that the syllables must match, and what the scanner must keep to."""
-    stress, quantity = given_stress(lines), None
-    if "quantity" in lines.column_names:
-        quantity = given_stress(pa.table({"stress": lines["quantity"]}))
-    if not (settled := [digits for digits in (quantity, stress) if digits is not None]):
+    """The quantities that a person or a corpus has settled, as digits and as the scanner takes them."""
+    if (
+        "quantity" not in lines.column_names
+        or (digits := given_stress(pa.table({"stress": lines["quantity"]}))) is None
+    ):
         return None, None
-    digits, long = pc.coalesce(*settled), np.full(len(lines), -1)
-    if quantity is not None:
-        long[:] = [int(one[LONGEST::-1], 2) if one else -1 for one in quantity.to_pylist()]
+    long = np.array([int(one[LONGEST::-1], 2) if one else -1 for one in digits.to_pylist()])
     return digits, Given(pc.utf8_length(digits).fill_null(0).to_numpy(), long)
 
 
@@ -81,9 +79,11 @@ def _columns(lines: pa.Table, rules: Quantities, model: Tables) -> dict[str, pa.
         return spread
 
     spoken, metre = Spoken(verse, by_line(best.changes)), by_line(best.metre, len(rules.metres))
-    # A hypermetric syllable is lost only in the next line, and stays in its own.
-    spoken.reading.elided[verse.meeting == Meeting.HYPERMETER] = False
-    counted, free = np.flatnonzero(spoken.reading.counted), metre == len(rules.metres)
+    free, poem = metre == len(rules.metres), owners(verse.poems)
+    # A hypermetric syllable is lost only in the next line, and a poem that goes by accent elides nothing.
+    accentual = free & (np.bincount(poem, free) > 0.75 * np.bincount(poem))[poem]
+    spoken.reading.elided[(verse.meeting == Meeting.HYPERMETER) | accentual[verse.line]] = False
+    counted = np.flatnonzero(spoken.reading.counted)
     offsets = np.searchsorted(counted, verse.offsets)
     line, silent = owners(offsets), np.diff(offsets) == 0
     place = np.minimum(np.arange(len(counted)) - offsets[line], LONGEST)
@@ -97,15 +97,12 @@ def _columns(lines: pa.Table, rules: Quantities, model: Tables) -> dict[str, pa.
 
     kept = np.arange(len(counted))
     if settled is not None:
-        kept, offsets = fitted(kept, accents.astype(np.int64), offsets, settled)
+        kept, offsets = fitted(kept, spoken.long[counted].astype(np.int64), offsets, settled)
 
     def digits(flags: Flags, missing: Flags) -> pa.Array:
         return pc.if_else(missing, None, digit_strings(flags[kept], offsets))
 
-    def or_given(name: str, own: pa.Array) -> pa.Array:
-        return pc.coalesce(lines[name].combine_chunks().cast(pa.string()), own) if name in lines.column_names else own
-
-    stress = or_given("stress", digits(accents, silent))
+    stress, quantity = digits(accents, silent), digits(long, free)
     beats = pc.if_else(free, stress, digits(beat, silent))
     after_beat = pc.subtract(pc.utf8_length(beats), pc.utf8_length(pc.utf8_rtrim(beats, "0"))).fill_null(0)
     token = verse.token[counted] - forms_of(lines).offsets[line] + 1
@@ -117,7 +114,7 @@ def _columns(lines: pa.Table, rules: Quantities, model: Tables) -> dict[str, pa.
     return {
         "stress": stress,
         "confidence": pa.array(by_line(sure, _UNMETRICAL)),
-        "quantity": or_given("quantity", digits(long, free)),
+        "quantity": quantity if settled is None else pc.coalesce(settled, quantity),
         "elision": digits(merged, free),
         "metre": pa.array([*(one.name for one in rules.metres), "F"]).take(pa.array(metre, mask=silent)),
         "beats": beats,

@@ -173,7 +173,12 @@ def _headwords(word: str) -> Iterator[str | None]:
         for probe, heads in _PROBES.get(word[cut:], ()):
             other = look_up(word[:cut] + probe)
             keeps_stem = other and other != own and (probe in ("ibus", "isset") or other.startswith(word[: cut - 1]))
-            if other and keeps_stem and other.endswith(heads) and (other[-2:] != "eo" or word[cut:][:1] == "e" or probe == "isset"):
+            if (
+                other
+                and keeps_stem
+                and other.endswith(heads)
+                and (other[-2:] != "eo" or word[cut:][:1] == "e" or probe == "isset")
+            ):
                 yield other
     if not own and (present := _PRESENT_PARTICIPLE.sub("s", word)) != word:
         yield look_up(present)

@@ -26,9 +26,14 @@ _PREFIX = "|".join(
 )
 # Words that merely end as if they had an enclitic.
 _WHOLE = "".join(f"(?<!^{host}q)" for host in ["ita", "undi", "deni", "uti"])
+_GREEK_LETTERS = """
+    αι:ae οι:oe ει:i\u0304 ου:u\u0304 αυ:au ευ:eu η:e\u0304 ω:o\u0304 ε:e\u0306 ο:o\u0306 α:a ι:i υ:y β:b γ:g δ:d ζ:z
+    θ:th κ:c λ:l μ:m ν:n ξ:x π:p ρ:r σ:s ς:s τ:t φ:ph χ:ch ψ:ps
+"""
+_GREEK = dict(pair.split(":") for pair in _GREEK_LETTERS.split())
 
 RULES = Quantities(
-    respelt={"æ": "ae", "œ": "oe", "e\u0328": "ae", "&": "et", "w": "v"},
+    respelt={"æ": "ae", "œ": "oe", "e\u0328": "ae", "&": "et", "w": "v"} | _GREEK,
     consonant_forms={"v": "u", "j": "i"},
     joins=(
         Join("e(?=h?[aeiou])", Role.SLURRED, -8),

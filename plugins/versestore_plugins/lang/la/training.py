@@ -23,7 +23,9 @@ class _Latin(Training):
     def corpus_labels(self, form: str, upos: str, xpos: str, lemma: str) -> tuple[str | None, str | None]:
         """The treebank writes no v, and has headwords of its own, such as pellex for paelex."""
         possible, lemma = DICTIONARY.lemmas(SPELLING.surely(form.lower())), spelt(lemma)
-        return upos, lemma if upos == "PROPN" or not possible else _agreed(SPELLING.surely(form.lower()), upos, lemma, possible)
+        return upos, lemma if upos == "PROPN" or not possible else _agreed(
+            SPELLING.surely(form.lower()), upos, lemma, possible
+        )
 
     def verse_tag(self, form: str, word: Word, tag: str, usage: Usage) -> str | None:
         possible = DICTIONARY.lemmas(word.modern)

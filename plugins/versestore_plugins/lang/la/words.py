@@ -67,7 +67,8 @@ _UNINFLECTED = {
         parum ubi diu unde ita mox nimium rursus vix bis ter olim illic numquam nunquam umquam unquam nimis satis bene
         male ergo inde deinde interea interim quondam procul frustra ultro usque undique denique itaque modo ibi illuc
         illinc quare demum praeterea forte nuper protinus tantum vero ante post circum super contra supra semel
-        quotiens totiens ubique paene scilicet statim adeo ideo prius diu forsan forsitan fortasse utinam aliquando iterum
+        quotiens totiens ubique paene scilicet statim adeo ideo prius diu forsan forsitan fortasse
+        utinam aliquando iterum
         usquam nusquam admodum subito fere dudum iamdudum quomodo quemadmodum paulisper parumper plerumque tantummodo
         funditus penitus praesertim sane porro clam palam cras heri hodie prope intus foras ideoque idcirco alioquin""",
     "NUM": "quattuor quinque sex septem octo novem decem viginti triginta centum mille",
