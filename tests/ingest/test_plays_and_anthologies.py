@@ -228,3 +228,8 @@ def test_a_file_of_which_much_is_set_aside_is_named(store, write, caplog):
     )
     versestore.ingest(store, files, "en", dry_run=True)
     assert caplog.messages[0] == "a.txt: over half of its words were set aside, chiefly as preface."
+
+
+def test_an_essay_that_quotes_verse_is_prose(parse):
+    (essay,) = parse("text", f"{PROSE}\n\n" * 8 + f"{PROSE[:-1]}:\n\n{A}\n{B}\n\n{PROSE}")
+    assert (essay.kind, "A heron stood" in essay.text) == ("prose", True)

@@ -10,8 +10,8 @@ from functools import cache, partial
 from html import escape
 from typing import Any
 
-from versestore.plugin import Poem, Reader, Source, VersestoreError, open_archive
-from versestore_plugins.readers.books import read_book
+from versestore.plugin import Poem, Source, VersestoreError, open_archive
+from versestore_plugins.readers.books import BookReader, read_book
 from versestore_plugins.readers.books.blocks import Block
 from versestore_plugins.readers.books.pages import Pages, parse_html
 from versestore_plugins.readers.books.paragraphs import Paragraph, paragraph_book
@@ -22,14 +22,11 @@ _UNSEEN = {"del": "deletion", "moveFrom": "deletion", "drawing": "text box", "pi
 _SIDE_PARTS = {"footnotes": "note", "endnotes": "note", "comments": "comment", "header": "header", "footer": "footer"}
 
 
-class WordReader(Reader):
+class WordReader(BookReader):
     """Reads the text as it stands with all changes accepted, without notes, comments, headers and footers."""
 
     name = "docx"
     suffixes = (".docx",)
-    priority = 0
-    authors_from_folders = True
-    bare = True
 
     def read(self, source: Source) -> Iterable[Poem]:
         with open_archive(io.BytesIO(source.data())) as archive:

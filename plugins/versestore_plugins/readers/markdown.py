@@ -5,8 +5,8 @@ import tomllib
 from collections.abc import Iterable
 from typing import Any
 
-from versestore.plugin import Poem, Reader, Source, VersestoreError
-from versestore_plugins.readers.books import read_book
+from versestore.plugin import Poem, Source, VersestoreError
+from versestore_plugins.readers.books import BookReader, read_book
 from versestore_plugins.readers.books.pages import Pages, parse_html
 from versestore_plugins.readers.fields import field_of
 
@@ -31,14 +31,11 @@ _LINE_BLOCK = re.compile(r"(?m)^\|(?: .*(?<!\|)(?:\n +\S.*)*)?$")
 _FENCE = re.compile(r"(?m)^:{3,}[ \t]*(?:\{?\.?([\w-]+)[^\n]*)?$")
 
 
-class MarkdownReader(Reader):
+class MarkdownReader(BookReader):
     """Every line break is kept, with or without the spaces that Markdown asks for."""
 
     name = "markdown"
     suffixes = (".md", ".markdown")
-    priority = 0
-    authors_from_folders = True
-    bare = True
 
     def read(self, source: Source) -> Iterable[Poem]:
         from markdown_it import MarkdownIt

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from versestore.plugin import Poem, Reader, Source, VersestoreError, open_archive
-from versestore_plugins.readers.books import read_book
+from versestore.plugin import Poem, Source, VersestoreError, open_archive
+from versestore_plugins.readers.books import BookReader, read_book
 from versestore_plugins.readers.books.paragraphs import Paragraph, paragraph_book
 from versestore_plugins.readers.parsing import parse_xml
 
@@ -26,14 +26,11 @@ _LEVEL = re.compile(r"\x01(\d)")
 _RTF_SIDE_TEXT = re.compile(r"(?:\\\*\s*)?\\(?:footnote|annotation|header[lrf]?|footer[lrf]?)\b")
 
 
-class OdtReader(Reader):
+class OdtReader(BookReader):
     """Reads the text with all changes accepted, without notes and comments."""
 
     name = "odt"
     suffixes = (".odt",)
-    priority = 0
-    authors_from_folders = True
-    bare = True
 
     def read(self, source: Source) -> Iterable[Poem]:
         from odfdo import Document
@@ -43,7 +40,9 @@ class OdtReader(Reader):
             if not {"content.xml", "mimetype"} <= set(names) or b"opendocument.text" not in archive.read("mimetype"):
                 raise VersestoreError("it is not an OpenDocument text")
             for name in {"content.xml", "styles.xml"}.intersection(names):
-                parse_xml([archive.read(name)])  # for its limits, and its account of a fault
+                root = parse_xml([archive.read(name)])  # for its limits, and its account of a fault
+                if name == "content.xml" and root.find("body/text") is None:
+                    raise VersestoreError("it is damaged: it has no body")
         document = Document(io.BytesIO(source.data()))
         parts = [document.content, *([document.styles] if "styles.xml" in names else [])]
         styles = {x.get_attribute("style:name"): x for part in parts for x in part.get_elements("//style:style")}
@@ -86,14 +85,11 @@ def _points(length: str) -> float | None:
     return round(float(found[1]) * _POINTS[found[2]]) if found else None
 
 
-class RtfReader(Reader):
+class RtfReader(BookReader):
     """Reads the words, the breaks and the headings. Type and spacing are not heeded."""
 
     name = "rtf"
     suffixes = (".rtf",)
-    priority = 0
-    authors_from_folders = True
-    bare = True
 
     def read(self, source: Source) -> Iterable[Poem]:
         if not source.head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf"):

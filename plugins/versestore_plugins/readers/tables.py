@@ -119,12 +119,13 @@ class ExcelReader(TableReader):
         if next(self._tables(unheeded := replace(source, aside=[], passages=[])), None):
             yield from super().read(source)
             return
-        columns = [
-            [*map(tidy, x)]
-            for sheet in self.sheets(source)
-            for x in zip_longest(*sheet, fillvalue="")
-            if any(map(tidy, x))
-        ]
+        columns = []
+        for sheet in map(list, self.sheets(source)):
+            # A caption may stand above the columns.
+            top = next((at for at, row in enumerate(sheet[:6]) if sum(map(bool, row)) > 1), 0)
+            top = top if not any(map(any, sheet[top - 1 : top])) else 0
+            source.set_aside(" ".join(chain.from_iterable(sheet[:top])), "outside the table")
+            columns += [[*map(tidy, x)] for x in zip_longest(*sheet[top:], fillvalue="") if any(map(tidy, x))]
         if not columns or not all(map(_is_poem, columns)):
             yield from super().read(unheeded)
         for column in columns:

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterable
 
-from versestore.plugin import Poem, Reader, Source
-from versestore_plugins.readers.books import read_book
+from versestore.plugin import Poem, Source
+from versestore_plugins.readers.books import BookReader, read_book
 from versestore_plugins.readers.books.blocks import Block, Book, Line
 from versestore_plugins.readers.books.plain import text_blocks, text_lines
 
 
-class TextReader(Reader):
+class TextReader(BookReader):
     """One poem or many, a play, or a book of prose."""
 
     name = "text"
     suffixes = (".txt", ".text")
-    priority = 0
-    authors_from_folders = True
-    bare = True
 
     def read(self, source: Source) -> Iterable[Poem]:
         source.shows(text := source.text())

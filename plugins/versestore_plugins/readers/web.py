@@ -10,8 +10,8 @@ from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
-from versestore.plugin import Poem, Reader, Source, VersestoreError, open_archive, tidy
-from versestore_plugins.readers.books import markup, read_book
+from versestore.plugin import Poem, Source, VersestoreError, open_archive, tidy
+from versestore_plugins.readers.books import BookReader, markup, read_book
 from versestore_plugins.readers.books.blocks import WIDE_GAP
 from versestore_plugins.readers.books.names import byline
 from versestore_plugins.readers.books.pages import Pages, parse_html
@@ -26,17 +26,11 @@ _FICTION = {
 _GUIDE = {"toc": "contents", "cover": "front matter", "title-page": "front matter", "copyright-page": "boilerplate"}
 
 
-class _PageReader(Reader):
-    priority = 0
-    authors_from_folders = True
-
-
-class HtmlReader(_PageReader):
+class HtmlReader(BookReader):
     """A web page, or a book in one file."""
 
     name = "html"
     suffixes = (".html", ".htm", ".xhtml")
-    bare = True
 
     def read(self, source: Source) -> Iterable[Poem]:
         root, pages = parse_html(declared_text(source)), Pages(source)
@@ -67,11 +61,12 @@ def _about_page(root: Any) -> dict[str, Any]:
     return about
 
 
-class FictionBookReader(_PageReader):
+class FictionBookReader(BookReader):
     """FB2, the usual format of Russian e-books."""
 
     name = "fb2"
     suffixes = (".fb2",)
+    bare = False
     yields_to_folders = True
 
     def read(self, source: Source) -> Iterable[Poem]:
@@ -103,11 +98,12 @@ class FictionBookReader(_PageReader):
         return read_book(pages.book({name: value for name, value in about.items() if value}), source)
 
 
-class EpubReader(_PageReader):
+class EpubReader(BookReader):
     """The pages of the book, in reading order."""
 
     name = "epub"
     suffixes = (".epub",)
+    bare = False
     yields_to_folders = True
 
     def read(self, source: Source) -> Iterable[Poem]:

@@ -1,6 +1,6 @@
 """The step from blocks of text to poems, which plain text, Word, HTML, EPUB and Markdown share."""
 
-from versestore.plugin import Poem, Source, split_prose, tidy
+from versestore.plugin import Poem, Reader, Source, split_prose, tidy
 from versestore_plugins.readers.books.apparatus import mark_apparatus
 from versestore_plugins.readers.books.blocks import PROSE, Book
 from versestore_plugins.readers.books.clearing import clear_sections
@@ -23,6 +23,14 @@ from versestore_plugins.readers.books.wrapping import (
     mark_speeches_in_prose,
     part_verse_from_paragraphs,
 )
+
+
+class BookReader(Reader):
+    """Of a format whose poems are found by how they are set."""
+
+    priority = 0
+    authors_from_folders = True
+    bare = True
 
 
 def read_book(book: Book, source: Source) -> list[Poem]:

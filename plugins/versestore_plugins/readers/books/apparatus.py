@@ -13,6 +13,7 @@ _END = re.compile(
     r"\W*(?:The )?Ende? (?:of |dieses )(?:th(?:e|is) )?Proje[ck]t Gutenberg|\*+ ?START:? FULL LICENSE", re.IGNORECASE
 )
 _FIELD = re.compile(r"(Title|Author|Translator|Editor)s?\s*:\s+(.+)", re.IGNORECASE)
+_FIELD_NAME = re.compile(r"(?im)^(?:title|author|translator|editor)")
 _BANNER = re.compile(
     r"(?is)\W*(?:The )?Project Gutenberg(?:'s)?(?: E-?(?:book|text),?)?(?: of)? (.+?),?\sby\s([^*#\n]+)"
 )
@@ -38,16 +39,21 @@ HEADER_LINES = 600
 
 
 def mark_apparatus(book: Book) -> None:
-    _gutenberg(book)
-    _typed_header(book)
-    book.blocks = [part for block in book.blocks for part in _without_notices(block)]
+    small = book.text.lower()
+    if any(word in small for word in ("gutenberg", "small print", "full license")):
+        _gutenberg(book)
+    if _FIELD_NAME.search(book.text):
+        _typed_header(book)
+    if any(word in small for word in ("[", "©", "copyright", "all rights", "http")):
+        book.blocks = [part for block in book.blocks for part in _without_notices(block)]
+        _bracketed(book.blocks)
     _licences(book.blocks)
     take_page_marks(book)
-    _bracketed(book.blocks)
     mark_footnotes(book)
     book.sweep()
-    _contents(book)
-    book.sweep()
+    if any(len(block.lines) < 3 for block in book.blocks) or ".." in small or ". ." in small:
+        _contents(book)
+        book.sweep()
 
 
 def _gutenberg(book: Book) -> None:

@@ -96,9 +96,12 @@ class Book:
     """Most of it is speeches."""
     lines: list[Line] = field(init=False)
     """Every line, and every piece that was cut off one."""
+    text: str = field(init=False)
+    """As it was given. One search of this spares most files a rule that would go through every line."""
 
     def __post_init__(self) -> None:
         self.lines = [line for block in self.blocks for line in block.lines]
+        self.text = "\n".join([line.text for line in self.lines])
         for place, line in enumerate(self.lines):
             line.place = place
         for block in self.blocks:

@@ -51,6 +51,8 @@ def take_page_marks(book: Book) -> None:
 
 
 def take_note_marks(book: Book) -> None:
+    if not _MAY_HOLD.search(book.text):
+        return
     lines = (line for block in book.blocks if block.role in (VERSE, PROSE, HEADING) for line in block.lines)
     _take_all(book, _NOTE, "note mark", [line for line in lines if _MAY_HOLD.search(line.text)])
 

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Container
+from functools import cache
 
 from versestore_plugins.readers.books.words import COLLECTION, GENRE, WORD, heads_matter, number_of
 
@@ -86,6 +88,11 @@ def byline(text: str) -> str | None:
 
 
 def _are_common_words(words: list[str]) -> bool:
+    return all(len(word) > 2 for word in words) and all(word.lower().strip(".") in _english() for word in words)
+
+
+@cache
+def _english() -> Container[str]:
     from simplemma.strategies import DefaultDictionaryFactory
 
-    return all(len(x) > 2 and x.lower().strip(".") in DefaultDictionaryFactory().get_dictionary("en") for x in words)
+    return DefaultDictionaryFactory().get_dictionary("en")

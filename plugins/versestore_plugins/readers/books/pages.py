@@ -95,7 +95,8 @@ class Pages:
                     self._flush(context)
                 else:
                     self._end_line(context.ends == "line")
-                self._write(element.tail, contexts[-1])
+                tail = element.tail or ""
+                self._write(tail.removeprefix("\n") if element.tag == "br" else tail, contexts[-1])
                 continue
             named = markup.names(element)
             reason = markup.reason_to_skip(element, named) or ("navigation" if element in beside else None)
@@ -136,8 +137,6 @@ class Pages:
         if tag == "br":
             self._lines += [] if self._line_ended else [""]
             self._line_ended = False
-            if outer.keeps_breaks and element.tail:
-                element.tail = element.tail.removeprefix("\n")
             return context
         if tag == "img" and len(alt := element.get("alt", "").strip("\"“‘' ")) == 1:
             self._source.shows(alt)

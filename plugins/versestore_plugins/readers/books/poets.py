@@ -54,7 +54,7 @@ def read_head(book: Book) -> None:
 
 def mark_poets(book: Book) -> None:
     """An anthology has its names in one place: over the titles, under them, or after the poems."""
-    if book.dramatic:
+    if book.dramatic or sum(len(block.lines) == 1 for block in book.blocks) < 2:
         return
     blocks = [Block([], role=RULE), *(block for block in book.blocks if block.role != RULE), Block([], 99, RULE)]
     places = {at: place for at in range(1, len(blocks) - 1) if (place := _place(*blocks[at - 1 : at + 2]))}

@@ -18,6 +18,7 @@ from versestore_plugins.readers.books.words import (
     Shape,
     ends_sentence,
     key,
+    last_mark,
     number_of,
     shape,
     starts_small,
@@ -37,7 +38,9 @@ def is_prose(book: Book) -> bool:
     mark_prose(book)
     mark_long_lines(book)
     prose = sum(block.size for block in book.blocks if block.role == PROSE)
-    stanzas = [block for block in book.blocks if block.is_stanza]
+    around = zip(book.blocks, book.blocks[1:], book.blocks[2:], strict=False)
+    quoted = {b for a, b, c in around if a.role == c.role == PROSE and last_mark(a.lines[-1].text) in ":,—-"}
+    stanzas = [block for block in book.blocks if block.is_stanza and (block.marked or block not in quoted)]
     # A title or an address may take two short lines.
     verse = sum(
         x.size for x in stanzas if x.marked or (_looks_like_verse(x) and (len(x.lines) > 2 or len(stanzas) > 9))
@@ -56,7 +59,7 @@ def is_prose(book: Book) -> bool:
 
 def _looks_like_verse(block: Block) -> bool:
     texts = [line.text for line in block.lines]
-    if 3 * sum(map(ends_sentence, texts)) > 2 * len(texts):
+    if 3 * sum(map(ends_sentence, texts)) > 2 * len(texts) or all(map(str.isupper, texts)):
         return False
     short = sum(len(text) < NARROWEST_PAGE for text in texts)
     return short > 0.8 * len(texts) or (

@@ -23,11 +23,13 @@ _SETTING = re.compile(r"^\(|(?:\b\w\s){3}")
 
 def mark_named_scenes(book: Book) -> None:
     """Their names are the lines with the most space above them, or in a file with no blank lines those in capitals."""
+    if not book.dramatic:
+        return
     numbered = (at for at, block in enumerate(book.blocks) if block.lines and is_scene(block.lines[0].text[:100]))
     end = next(numbered, len(book.blocks))
     blocks = book.blocks[:end]
     speakers = [block for block in blocks if block.role == SPEAKER]
-    if not book.dramatic or len(speakers) < (4 if end == len(book.blocks) else 50):
+    if len(speakers) < (4 if end == len(book.blocks) else 50):
         return
     if 2 * sum(block.text.isupper() for block in speakers) < len(speakers):
         packed = 10 * sum(line.opens for line in book.lines if line.role not in (SPEAKER, DIRECTION)) < len(speakers)

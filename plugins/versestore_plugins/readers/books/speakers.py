@@ -59,6 +59,8 @@ class Cue(NamedTuple):
 def find_cues(book: Book) -> dict[Line, Cue]:
     """Names that take turns show how the file sets a speaker's name. Then every line that is set so is one."""
     cues = list(_cues(book))
+    if len(cues) < 4 and not _has_repeats(book):
+        return {}
     heard = {a.name for a, b in pairwise(cues) if a.form == "inline" or b.row > a.row + 1}
     sure = {cue.name for at, cue in enumerate(cues) if cue.name in heard and _takes_turns(cues, at)}
     styles = Counter(cue.style for cue in cues if cue.name in sure)
@@ -134,6 +136,9 @@ def _speaking_blocks(book: Book, in_play: bool) -> Iterator[Block]:
 
 def _cues(book: Book) -> Iterator[Cue]:
     row, in_play, usual_gap = 0, is_play(book), stanza_gap(book.blocks)
+    openings = [x.text[:1] for block in book.blocks for x in block.lines if x is block.lines[0] or x.text[:2].isupper()]
+    if not in_play and len(openings) - len(set(openings)) < 2:  # no two can take turns
+        return
     for block in _speaking_blocks(book, in_play):
         deepest = max(line.indent for line in block.lines)
         titles = block.gap > usual_gap + in_play and not block.level
@@ -147,7 +152,8 @@ def _cues(book: Book) -> Iterator[Cue]:
             if alone and not alone["name"][1:].isupper():
                 doubtful = (alone["manner"] and not (in_play and block.is_lone)) or (at and line.text[-1] != ":")
                 alone = None if doubtful else alone
-            if (found := alone or _inline(line.text)) and _is_name(found["name"], in_play and not at):
+            found = alone or _inline(line.text)
+            if found and (capitals or found["name"].count(" ") < 4) and _is_name(found["name"], in_play and not at):
                 form = "inline" if not alone else "lone" if len(block.lines) == 1 else "top"
                 yield _cue(found, form, line, row, not at or capitals or (not alone and line.indent < deepest))
 
@@ -181,9 +187,7 @@ def _bare_cues(book: Book) -> dict[Line, Cue]:
     """With no blank lines, capitals or colons, a name is a few unstopped words between two sentences."""
     rows = [line for block in book.blocks if block.role == VERSE for line in block.lines]
     stanzas = [block for block in book.blocks if block.is_stanza]
-    if len(rows) - len({line.text for line in rows}) < 2 or (
-        len(rows) > 30 and 6 * len(stanzas) > len(rows) and not is_play(book)
-    ):
+    if not _has_repeats(book) or (len(rows) > 30 and 6 * len(stanzas) > len(rows) and not is_play(book)):
         return {}
     cues = list(_bare_lines(rows))
     sure = {cue.name for at, cue in enumerate(cues) if cue.stands_out and _takes_turns(cues, at)}
@@ -201,6 +205,10 @@ def _bare_cues(book: Book) -> dict[Line, Cue]:
         if cue.name in sure or (alike and (form == "spaced" or (short and rows[cue.row - 1] not in taken))):
             taken[cue.line] = cue
     return taken
+
+
+def _has_repeats(book: Book) -> bool:
+    return len(book.lines) - len({line.text for line in book.lines}) > 1
 
 
 def _bare_lines(rows: list[Line]) -> Iterator[Cue]:

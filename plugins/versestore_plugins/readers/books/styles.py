@@ -6,6 +6,8 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
+from versestore.plugin import tidy
+
 _TELLING = re.compile(
     r"display\s*:\s*(?:block|inline)|white-space\s*:\s*(?:pre|break)|font-weight\s*:\s*(?:bold|[7-9]00)"
 )
@@ -16,7 +18,7 @@ def apply_styles(root: Any, css: str) -> None:
     """Copy those declarations into each element's `style`, and make a `b` of each bold `span`."""
     for select, declarations in _rules(css) if _TELLING.search(css) else ():
         for element in select(root):
-            element.set("style", f"{declarations};{element.get('style', '')}")
+            element.set("style", tidy(f"{declarations};{own}") if (own := element.get("style")) else declarations)
     for span in root.iter("span"):
         if re.search(r"font-weight\s*:\s*(?:bold|[7-9]00)", span.get("style", "")):
             span.tag = "b"
@@ -38,6 +40,6 @@ def _rules(css: str) -> list[tuple[Any, str]]:
                 with suppress(SelectorError, XPathError, RecursionError):
                     plain = selector.replace("epub|", "epub\\:")
                     rules.append(
-                        (parse(plain)[0].specificity(), CSSSelector(plain, translator="html"), ";".join(found))
+                        (parse(plain)[0].specificity(), CSSSelector(plain, translator="html"), tidy(";".join(found)))
                     )
     return [rule[1:] for rule in sorted(rules[:MOST_RULES], key=itemgetter(0))][::-1]

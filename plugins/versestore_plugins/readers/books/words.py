@@ -165,6 +165,7 @@ class Shape(Enum):
 DISPLAYED = (Shape.CAPITALS, Shape.TITLE_CASE)
 
 
+@lru_cache(4096)
 def shape(text: str) -> Shape:
     words, last = WORD.findall(text), last_mark(text)
     if not words or (words[0][0].islower() and not text[0].isdigit()) or last in ",;":

@@ -47,17 +47,16 @@ def mark_prose(book: Book) -> None:
 
 def part_verse_from_paragraphs(book: Book) -> None:
     """A file with no blank lines may go straight on from a poem to a commentary."""
-    blocks = []
+    blocks: list[Block] = []
     for block in book.blocks:
+        if block.size < PARAGRAPH_CHARACTERS or not _is_paragraphs(block.lines):
+            blocks.append(block)
+            continue
         runs = [list(run) for _, run in groupby(block.lines, lambda line: len(line.text) > WIDEST_PAGE)]
         verse = len(runs) > 1 and any(
             len(run) > 7 and 2 * sum(ends_sentence(x.text) for x in run) < len(run) for run in runs
         )
-        blocks += (
-            [block.part(run, block.gap if run is runs[0] else 1) for run in runs]
-            if verse and _is_paragraphs(block.lines)
-            else [block]
-        )
+        blocks += [block.part(run, block.gap if run is runs[0] else 1) for run in runs] if verse else [block]
     book.blocks = blocks
 
 
