@@ -10,8 +10,8 @@ from versestore.stylometry.dating.trends import Trends, likeliest
 from versestore.stylometry.features.arrays import Floats, Integers
 
 COVERAGE = 0.8
-SIGNIFICANCE = 0.025
-"""Of a t-test, one-sided. The folds share their works, so it passes by chance more often than this."""
+SIGNIFICANCE = 0.05
+"""Of a one-sided t-test against the median year."""
 TEMPERATURES = 0.04 / 2.0 ** np.arange(-1, 7)
 MOST_FOLDS, FOLDS_IF_MORE = 40, 10
 
