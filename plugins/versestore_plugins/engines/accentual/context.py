@@ -81,6 +81,7 @@ class Beliefs:
         lines = len(passages.of_line)
         fit = _fit_by_feet_and_family(groups, lines, len(inventory.families))
         feet: Floats = np.tile(FOOT_SHARES, (lines, 1))
+        families: Floats
         for _ in range(2):
             by_mode = (feet[:, None] @ fit)[:, 0] @ inventory.mixtures.T
             families = passages.expected_modes(normalised(by_mode + TINY), inventory.mode_shares) @ inventory.mixtures
