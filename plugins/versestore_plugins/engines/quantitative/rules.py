@@ -49,8 +49,8 @@ class Quantities:
     """`RULES` of a language's `quantitative.py`. With the defaults, the length of a vowel is left to the metre.
 
     >>> from versestore_plugins.engines.quantitative import scan_text
-    >>> scan_text("arma virumque cano troje qui primus ab oris", Quantities())
-    [('hexameter', '100100111110011', '110110001010010')]
+    >>> scan_text("conticuere omnes intentique ora tenebant", Quantities())
+    [('hexameter', '10011111110011', '00011000110010')]
     """
 
     metres: tuple[Metre, ...] = METRES

@@ -67,6 +67,8 @@ class Spoken:
         position, odds = self.reading.position, self.verse.length_odds
         long = np.where(self.metrical & np.isin(position, _SHOWS_LENGTH), self.long & (odds > -4), odds > 1)
         diphthong = shifted(self.role, 1) == Role.OFFGLIDE
+        # A syllable that is closed or else elided never shows its vowel.
+        long &= ~(self.vowels.elidable & (self.vowels.after > 0))[self.verse.source]
         first = self._letters(long & ~diphthong, ["{vowel}", "{vowel}ː"])
         second = self._letters(self.role == Role.OFFGLIDE, ["", "{vowel}"])
         return pc.binary_join_element_wise(first, pa.concat_arrays([second[1:], pa.array([""])])[: len(first)], "")

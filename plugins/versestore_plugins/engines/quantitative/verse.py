@@ -108,7 +108,9 @@ class Verse:
         for vowel in map(ord, vowels.rules.consonant_forms.values()):
             could = (letter == vowel) & (self.role == Role.CONSONANT)
             shown = np.bincount(poem, could & printed & ~vowels.first[source]) > 0.05 * np.bincount(poem, could)
-            self.join_odds[could & ~printed & shown[poem]] -= _UNPRINTED
+            # No edition shows the consonants that only the metre makes.
+            plain = could & ~printed & shown[poem] & (self.join_odds > -_UNPRINTED)
+            self.join_odds[plain] = np.maximum(self.join_odds[plain] - _UNPRINTED, -_UNPRINTED)
         shown = np.bincount(poem, mark > 0) > _MARKED_SHARE * np.bincount(poem)
         self.length_odds[(mark == 0) & shown[poem]] -= _UNPRINTED
 

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from versestore.plugin import VersestoreError
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, offsets_of, shifted
 from versestore_plugins.engines.hashing import Cue, Hashes, Tables, score
 from versestore_plugins.engines.quantitative.rules import Quantities, Role
@@ -17,7 +18,9 @@ from versestore_plugins.engines.rewriting import Rewrites
 NEVER = -40.0
 MARKED = 9.0
 """The log odds that a printed mark of length or diaeresis is right."""
-_MACRON, _BREVE, _DIAERESIS = "\u0304\u0302\u0342", "\u0306", "\u0308"
+_MACRON, _BREVE, _DIAERESIS = "\u0304\u0302", "\u0306", "\u0308"
+_ONLY_IF_LONG = "\u0342\u0345"
+"""Marks that a diphthong may bear too."""
 _BREAK = ord("\n")
 _ALL = 99
 # How many letters before and after a vowel each cue sees.
@@ -51,7 +54,7 @@ class Vowels:
             text = text.replace(old, new)
         codes = _codes(text)
         kept = np.flatnonzero(_among(codes, "\n" + "".join(filter(str.isalpha, set(text)))))
-        marks = [np.flatnonzero(_among(codes, signs)) for signs in (_MACRON, _BREVE, _DIAERESIS)]
+        marks = [np.flatnonzero(_among(codes, signs)) for signs in (_MACRON, _BREVE, _DIAERESIS, _ONLY_IF_LONG)]
         codes = codes[kept]
         printed = _among(codes, "".join(rules.consonant_forms))
         for consonant, vowel in rules.consonant_forms.items():
@@ -85,8 +88,8 @@ class Vowels:
         self._host_end = host_ends[self.word]
         self.enclitic: Flags = at >= self._host_end
 
-        long, short, apart = (np.isin(at, np.searchsorted(kept, places) - 1, kind="table") for places in marks)
-        self.mark: Ints = long.astype(np.int64) - short
+        long, short, apart, heavy = (np.isin(at, np.searchsorted(kept, places) - 1, kind="table") for places in marks)
+        self.mark: Ints = (long | heavy).astype(np.int64) - short
         """1 under a macron, and -1 under a breve."""
         self.role, self.rule = np.zeros((2, len(at)), np.int64)
         for number, join in enumerate(rules.joins, 1):
@@ -101,7 +104,7 @@ class Vowels:
         """For each letter, whether the pattern matches it."""
         codes = _codes(re.sub(pattern, "\0", self._text, flags=re.MULTILINE))
         if len(codes) != len(self._text):
-            raise ValueError(f"The pattern {pattern!r} must match one letter. Put the rest in (?=...) and (?<=...).")
+            raise VersestoreError(f"The pattern {pattern!r} must match one letter. Put the rest in (?=) and (?<=).")
         found: Flags = codes == 0
         return found
 
