@@ -9,7 +9,7 @@ _LONGEST_UNPRINTED = 12
 """The longest stanza that is looked for where the edition shows none."""
 _REGULAR_ODDS = -3.0
 """The log odds that a poem keeps to its stanza, before its lines are heard."""
-_STRAY = 0.03
+_STRAY = 0.1
 """How often a line of such a poem goes its own way."""
 
 

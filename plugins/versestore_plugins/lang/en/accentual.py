@@ -32,7 +32,7 @@ RULES = Prosody(
         Licence("opening", -1, -0.5, ("middle",), nucleus=_WEAK, coda="n"),
         Licence("slur", -1, -3.5, ("middle",), nucleus=_WEAK, slurs=True),  # innocent, delicate
         Licence("ever", -1, -2.0, ("last",), spelling=".*(ever|over|ether|aken|allen|olen)", slurs=True),
-        Licence("est", -1, -2.5, ("last",), nucleus=_WEAK, spelling=".*(est|eth)|spirits?", slurs=True),
+        Licence("est", -1, -2.5, ("last",), nucleus=_WEAK, spelling=".*([^r]est|[^o]rest|eth)|spirits?", slurs=True),
         Licence("article", -1, -2.0, ("only",), spelling="the|to", before_vowel=True, slurs=True),
         Licence("clitic", -1, 0.0, ("only",), spelling="re|st|en|n't"),  # Printed apart, as in they ’ re.
         Licence("many a", -1, -2.5, ("last",), nucleus="[iɪ]|oʊ", coda="", before_vowel=True, slurs=True),
@@ -73,7 +73,7 @@ RULES = Prosody(
     # The dactylic dimeter, whose last syllable is often heavy.
     families=(Family("short D", "D{}", {"1001": 1}, {}, {"00": 1, "01>00": 1, "0": 0.4, "": 0.6}, 4),),
     modes=[(0.6, {"strict I": 1, "I": 0.05, "T": 0.0005}), *MODES, (0.003, {"short D": 1})],
-    endings=(0.85, 0.145, 0.005),
+    endings=(0.85, 0.149, 0.001),
     delivery=_RECITAL,
     deliveries={"recital": _RECITAL, "speech": _SPEECH},
     calibration=(0.98, 2.0, 0.85),
