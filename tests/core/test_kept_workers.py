@@ -3,6 +3,7 @@
 import os
 import tempfile
 
+import psutil
 import pytest
 
 from versestore.annotation.pipeline.annotate import BYTES_WORTH_KEPT_WORKERS, workers_for
@@ -17,9 +18,7 @@ def test_kept_workers_serve_every_step_and_end_with_the_block():
     with keeping_workers(2, lambda _: None):
         used = process_ids() | process_ids() | process_ids()
     assert len(used) <= 2 and os.getpid() not in used and not workers_are_kept()
-    for pid in used:
-        with pytest.raises(ProcessLookupError):
-            os.kill(pid, 0)
+    assert not psutil.wait_procs([x for x in psutil.process_iter() if x.pid in used], timeout=3)[1]
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,8 @@ def test_a_held_store_names_its_holder(store):
     code = "import duckdb, sys; db = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
     with subprocess.Popen([sys.executable, "-c", code, store], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         holder.stdout.readline()
-        with pytest.raises(VersestoreError, match=rf"held by .*PID {holder.pid}.*try again"):
+        name = "" if sys.platform == "win32" else f"PID {holder.pid}"  # that is a launcher's there
+        with pytest.raises(VersestoreError, match=rf"held by .*{name}.*try again"):
             versestore.info(store)
 
 
@@ -268,7 +269,8 @@ def test_a_read_only_folder_is_named(make_store, tmp_path, monkeypatch):
 
 
 def test_a_store_s_name_may_hold_any_character(make_store, contents):
-    store = make_store("One line", annotate=False, name='it\'s "a", [b] ?c=1')
+    name = "it's a, [b] ř=1" if sys.platform == "win32" else 'it\'s "a", [b] ?c=1'
+    store = make_store("One line", annotate=False, name=name)
     before = contents(store)
     versestore.compact(store)
     assert contents(store) == before

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 
 import duckdb
 import pytest
@@ -123,6 +124,7 @@ def test_dropping_the_view_gives_outside_access_back(store, secret):
     assert versestore.sql(store, "FROM 'private.csv'").num_rows == 1
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets few users make links")
 def test_a_log_that_links_to_another_file_is_refused(store, secret):
     store.with_name(f"{store.name}.wal").symlink_to(secret)
     with pytest.raises(VersestoreError, match="is a link"):

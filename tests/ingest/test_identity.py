@@ -1,4 +1,5 @@
 import importlib
+import os
 import random
 import shutil
 
@@ -25,9 +26,10 @@ def test_the_same_files_change_nothing(store, stored, corpus, tmp_path, monkeypa
     assert actions(store, corpus, corpus / "poet") == ["added"] * 5
     before = stored(store), store.revision
     monkeypatch.chdir(corpus / "poet")
-    (tmp_path / "link").symlink_to(corpus)
+    link = corpus if os.name == "nt" else tmp_path / "link"  # Windows lets few users make links
+    link.exists() or link.symlink_to(corpus)
     shutil.copytree(corpus, tmp_path / "copy")
-    for paths in ([".."], ["1.txt", "../many.jsonl"], ["."], [tmp_path / "link"], [tmp_path / "copy"]):
+    for paths in ([".."], ["1.txt", "../many.jsonl"], ["."], [link], [tmp_path / "copy"]):
         assert set(actions(store, *paths, lang=None)) == {"unchanged"}
     monkeypatch.chdir(tmp_path)
     assert set(actions(store, corpus.rename(tmp_path / "Moved"))) == {"unchanged"}

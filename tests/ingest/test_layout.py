@@ -1,3 +1,4 @@
+import os
 import zipfile
 
 import pytest
@@ -91,7 +92,8 @@ def test_folders_and_archives_with_stray_files(read, write, tmp_path, others, ca
     with zipfile.ZipFile(tmp_path / "packed.zip", "w") as archive:
         for name, text in (files | dict.fromkeys(strays, "\0")).items():
             archive.write(write(name, text), name)
-    (tmp_path / "c/Poet B/loop").symlink_to(tmp_path / "c")
+    if os.name != "nt":  # Windows lets few users make links
+        (tmp_path / "c/Poet B/loop").symlink_to(tmp_path / "c")
     for path in ("c", "packed.zip"):
         assert [(poem.author, poem.text) for poem in read(tmp_path / path)] == [
             ("Básník A", others[0]),

@@ -1,5 +1,6 @@
 """Connects to DuckDB. A store may come from a stranger, so a connection reaches no file but the store's own."""
 
+import os
 import re
 import tempfile
 from collections.abc import Iterator
@@ -89,8 +90,11 @@ def _connect(path: Path | None, write: bool) -> duckdb.DuckDBPyConnection:
 
 
 def _refusal(path: Path, message: str) -> str:
-    if holder := re.search(r"(?:lock is held in|already open in)\s+(.*?\(PID \d+\))", message, re.DOTALL):
-        return f"{path} is held by {holder[1]}. Wait for that program, or close its connection, and try again."
+    holder = re.search(r"(?:lock is held in|already open in)\s+(.*?\(PID \d+\))", message, re.DOTALL)
+    # Windows may not tell which program it is, and gives the cause in the user's language.
+    if holder or (os.name == "nt" and "Cannot open file" in message and path.is_file() and os.access(path, os.W_OK)):
+        name = holder[1] if holder else "another program"
+        return f"{path} is held by {name}. Wait for that program, or close its connection, and try again."
     if "different configuration" in message or "already attached" in message:
         return f"{path} is open already in this Python process. Close that connection, or pass the open Store."
     if path.exists() and not is_database(path):
