@@ -185,7 +185,7 @@ class Memory:
     def save(self, store: Store, origins: Collection[str], tables: Collection[str]) -> None:
         """Keep the readings of the files that were read. `tables` are this ingest's metadata tables."""
         new = {}
-        self._sketch(origin for origin in origins if any(self[origin].shape) or self[origin].text_only)
+        self._sketch(origin for origin in origins if any(self[origin].shape))
         for given in self._scope.given:
             root = shown(given.path.resolve())
             beside = {*tables} - {file.origin for file in given.files}
@@ -195,7 +195,7 @@ class Memory:
                     now,
                     tables=tuple(sorted(beside.union(self.lacks_tables(file.origin)))),
                     link=None if file.origin.startswith(root) else shown(os.sep.join([root, *inside])),  # noqa: PTH118
-                    sketch=self._sketches[file.origin] if any(now.shape) or now.text_only else (),
+                    sketch=self._sketches[file.origin] if any(now.shape) else (),
                 )
         vacated = {self._before.get(origin, origin) for origin in new} - new.keys()
         changed = [origin for origin, now in new.items() if now != self._stored.get(origin, NOTHING)]

@@ -70,7 +70,7 @@ def _at(named: InputFile, first: int, last: int, file: InputFile, stretches: lis
         return []
     if not 1 <= first <= last <= len(stretches):
         numbers = first if first == last else f"{first}-{last}"
-        raise VersestoreError(f"{shown(file.path)} has the stretches 1-{len(stretches)}, and so no {numbers}.")
+        raise VersestoreError(f"{shown(file.path)} has {len(stretches):,} stretches, and so no {numbers}.")
     return stretches[first - 1 : last]
 
 
