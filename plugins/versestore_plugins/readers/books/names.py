@@ -2,8 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Container
-from functools import cache
 
 from versestore_plugins.readers.books.words import COLLECTION, GENRE, WORD, heads_matter, number_of
 
@@ -35,6 +33,10 @@ _PARTICLES = re.compile(r"d[aeiu]?|del|della|des|la|las|le|los|y|van|von|der|zu|
 _ARTICLES = re.compile(r"the|an?|[áà]|to|on|in|el|la|los|las|les?|l|il|der|die|das|dem|den|una?|une|al|en|au")
 _LIFE = re.compile(r"[ ,.]*[(\[]?(?:ca?\. ?)?\d{3,4}\??(?: ?[-–—]+ ?\d{2,4}\??)[)\]]?\.?$")
 _RANK = re.compile(r"(?i), (?:duke|earl|lord|count|duque|conde|marqués|duc|comte|graf|freiherr|conte)\w* ")
+_PLACE = re.compile(
+    r"(?i)(?:\w*(?:waters?|rivers?|sea|side|light|shores?|streams?|tide)|lake|loch|bay|sands|strand|well"
+    r"|bridge|road|ways?|gate|castle|tower|abbey|church|town|firth|mere|falls|night|day|post|rail|land)\.?"
+)
 _NAME = re.compile(r"(?:[^\W\d_]++[.'’ -]{0,2}+){1,8}")
 _SURE = re.compile(r"^(?:\w\. ?)+\w\w|\w \w\. \w|(?i:\w(?:[ое]вич|[ое]вна|ьич) \w)")
 _BYLINE = re.compile(rf"(?i:(by|von|por|par|di|od|napsala?|aut(?:h?or|eur|ore):|автор:)) ({_NAME.pattern})")
@@ -82,17 +84,6 @@ def byline(text: str) -> str | None:
     if not named or re.search("['’]s ", found[2]) or words[0].lower() in ("the", "der", "dem", "den", "la", "el"):
         return None
     doubtful = found[1].isalpha() and text[0].isupper() and not is_person(found[2])
-    if doubtful and (len(words) < 2 or (found[1].lower() == "by" and _are_common_words(words))):
+    if doubtful and (len(words) < 2 or _PLACE.fullmatch(words[-1])):
         return None
     return written_name(found[2])
-
-
-def _are_common_words(words: list[str]) -> bool:
-    return all(len(word) > 2 for word in words) and all(word.lower().strip(".") in _english() for word in words)
-
-
-@cache
-def _english() -> Container[str]:
-    from simplemma.strategies import DefaultDictionaryFactory
-
-    return DefaultDictionaryFactory().get_dictionary("en")

@@ -89,14 +89,19 @@ class Pages:
         beside = markup.furniture(root)
         contexts, walk = [_Context(root)], etree.iterwalk(root, ("start", "end"))
         for event, element in walk:
+            if element.tag == "br":
+                if event == "end":
+                    self._lines += [] if self._line_ended else [""]
+                    self._line_ended = False
+                    self._write(element.tail and element.tail.removeprefix("\n"), contexts[-1])
+                continue
             if event == "end":
                 context = contexts.pop()
                 if context.ends == "paragraph":
                     self._flush(context)
                 else:
                     self._end_line(context.ends == "line")
-                tail = element.tail or ""
-                self._write(tail.removeprefix("\n") if element.tag == "br" else tail, contexts[-1])
+                self._write(element.tail, contexts[-1])
                 continue
             named = markup.names(element)
             reason = markup.reason_to_skip(element, named) or ("navigation" if element in beside else None)
@@ -134,10 +139,6 @@ class Pages:
         context = _Context(
             outer.holder, outer.role, outer.level, outer.poem, outer.in_verse, outer.keeps_breaks, outer.styles
         )
-        if tag == "br":
-            self._lines += [] if self._line_ended else [""]
-            self._line_ended = False
-            return context
         if tag == "img" and len(alt := element.get("alt", "").strip("\"“‘' ")) == 1:
             self._source.shows(alt)
             self._write(alt, outer)  # an ornamented initial
@@ -186,7 +187,7 @@ class Pages:
         return (HEADING, 6) if titled or bold else (None, 0)
 
     def _write(self, text: str | None, context: _Context) -> None:
-        if not text:
+        if not text or (not context.keeps_breaks and not self._lines[-1] and not text.strip(" \t\r\n")):
             return
         if context.keeps_breaks:
             first, *rest = text_lines(text.replace("\r\n", "\n"))

@@ -11,6 +11,8 @@ from versestore.plugin import tidy
 _TELLING = re.compile(
     r"display\s*:\s*(?:block|inline)|white-space\s*:\s*(?:pre|break)|font-weight\s*:\s*(?:bold|[7-9]00)"
 )
+_UNBROKEN = "[not(following-sibling::*[1][self::br]) or preceding-sibling::*[1][not(self::br)]]"
+"""Most books have a break between their lines as well, and those lines need no rule."""
 MOST_RULES = 500
 
 
@@ -19,7 +21,7 @@ def apply_styles(root: Any, css: str) -> None:
     for select, declarations in _rules(css) if _TELLING.search(css) else ():
         for element in select(root):
             element.set("style", tidy(f"{declarations};{own}") if (own := element.get("style")) else declarations)
-    for span in root.iter("span"):
+    for span in root.xpath(".//span[contains(@style, 'font-weight')]"):
         if re.search(r"font-weight\s*:\s*(?:bold|[7-9]00)", span.get("style", "")):
             span.tag = "b"
 
@@ -28,9 +30,8 @@ def apply_styles(root: Any, css: str) -> None:
 def _rules(css: str) -> list[tuple[Any, str]]:
     """The strongest first, so that it comes last in an element's style."""
     import tinycss2
-    from cssselect import SelectorError, parse
-    from lxml.cssselect import CSSSelector
-    from lxml.etree import XPathError
+    from cssselect import HTMLTranslator, SelectorError, parse
+    from lxml.etree import XPath, XPathError
 
     rules = []
     for rule in tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True):
@@ -39,7 +40,6 @@ def _rules(css: str) -> list[tuple[Any, str]]:
                 # An EPUB's namespaces are plain attribute names here.
                 with suppress(SelectorError, XPathError, RecursionError):
                     plain = selector.replace("epub|", "epub\\:")
-                    rules.append(
-                        (parse(plain)[0].specificity(), CSSSelector(plain, translator="html"), tidy(";".join(found)))
-                    )
+                    path = HTMLTranslator().css_to_xpath(plain) + _UNBROKEN * all("display" in x for x in found)
+                    rules.append((parse(plain)[0].specificity(), XPath(path), tidy(";".join(found))))
     return [rule[1:] for rule in sorted(rules[:MOST_RULES], key=itemgetter(0))][::-1]
