@@ -3,7 +3,8 @@
     python benchmarks/annotation.py GOLD... [--errors] [--lang CODE] [--set TAGGER.OPTION=VALUE]
 
 A GOLD is a CoNLL-U file, a corpus whose own scansion `ingest` reads, or JSON Lines of poems: `text`, `lang`, and any of
-`stress`, `beats` and `metre`, each with a value, a list of right values or null for every line that is not blank.
+`stress`, `beats`, `quantity` and `metre`, each with a value, a list of right values or null for every line that is not
+blank. The quantity of a last syllable is not scored.
 The first, third, fifth... poems are the open half, whose errors may be read. The others are held out.
 """
 
@@ -21,7 +22,7 @@ import versestore
 from versestore.annotation.retraining.conllu import read_conllu
 from versestore.plugin import find_language
 
-FIELDS = ("stress", "beats", "metre")
+FIELDS = ("stress", "beats", "quantity", "metre")
 Poem = dict[str, Any]
 Item = tuple[int, str, str, str, list[str], float | None]
 """A poem's number, a column, the line or word, our value, the right values, and our confidence."""
@@ -59,7 +60,10 @@ def line_items(number: int, poem: Poem, rows: list[dict[str, Any]]) -> Iterator[
         for row, truth in zip(rows, poem[field], strict=True):
             if truth:
                 right = [value.rstrip(tail) for value in ([truth] if isinstance(truth, str) else truth)]
-                yield number, field, row["text"], (row[field] or "").rstrip(tail), right, row["confidence"]
+                own = (row[field] or "").rstrip(tail)
+                if field == "quantity":
+                    own, right = own[:-1], [value[:-1] for value in right]
+                yield number, field, row["text"], own, right, row["confidence"]
 
 
 def word_items(number: int, poem: Poem, rows: list[dict[str, Any]]) -> Iterator[Item]:

@@ -1,5 +1,7 @@
 """The steps of the rhyme tagger, in order."""
 
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 
@@ -26,9 +28,17 @@ def learn_rhymes(lines: pa.Table, context: Context) -> bytes:
     least = _LEAST_PAIRS_FOR_OWN if find_language(context.lang).model("rhyme") else _LEAST_PAIRS_FOR_GENERAL
     if lines.num_rows < least:
         return b""
-    lines = lines.slice(0, _MOST_LINES)
-    endings, layout, shipped = Endings(lines), Layout(lines), likeness_weights(context.lang)
-    cells, truth, weight = self_labelled(endings, layout, likeness(endings, layout, shipped), networks())
+    lines, shipped = lines.slice(0, _MOST_LINES), likeness_weights(context.lang)
+
+    def labelled(some: pa.Table) -> tuple[Any, Any, Any]:
+        endings, layout = Endings(some), Layout(some)
+        return self_labelled(endings, layout, likeness(endings, layout, shipped), networks())
+
+    # A language with no table of its own may not rhyme at all, which a tenth of the lines will show.
+    probes = least == _LEAST_PAIRS_FOR_GENERAL and lines.num_rows > _MOST_LINES // 4
+    if probes and labelled(lines.slice(0, lines.num_rows // 10))[1].sum() < least / 25:
+        return b""
+    cells, truth, weight = labelled(lines)
     if (pairs := float(truth.sum())) < least:
         return b""
     # The labels are the tagger's own, and more of them are no surer, so caution grows with their number.
