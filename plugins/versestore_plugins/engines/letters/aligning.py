@@ -13,7 +13,7 @@ from versestore_plugins.engines.letters.alphabet import LETTERS, NO_LETTER, VOWE
 LONGEST_WORD = 60
 _NEVER = -16_000
 # What it costs to leave a letter silent: between two sounds, and before the first or after the last.
-_INSIDE = np.array([3 if letter in VOWELS else 0 if letter == NO_LETTER else 6 for letter in LETTERS], np.int16)
+_INSIDE = np.array([1 if letter in VOWELS else 0 if letter == NO_LETTER else 6 for letter in LETTERS], np.int16)
 _OUTSIDE = np.array([letter in VOWELS for letter in LETTERS], np.int16)
 _ONSETS = "sch[lmnrw]?|[cpt]h[lr]?|[gkrs]h|[bcfgkp][lr]|[dtv]r"
 _LOOK_BACK = 8

@@ -18,7 +18,7 @@ _LATINISED = str.maketrans(
 
 # The likeliest letter comes first. Any other sound is spelt by the letter that it looks like.
 _SPELT = {
-    "aɑɐæ": "aoie", "ɛɘ": "eai", "e": "eai", "iɪᵻɨ": "iyea", "oɔɒ": "oau", "uʊʉɯ": "uow", "yʏ": "uy", "øœ": "eou",
+    "aɑɐæ": "aoie", "ɛɘ": "eai", "e": "eai", "iɪᵻɨ": "iyeaj", "oɔɒ": "oau", "uʊʉɯ": "uo", "yʏ": "uy", "øœ": "eou",
     "ʌ": "uoa", "əɚɜɝ": "eaoiuyr", "j": "jiyl", "wɥ": "wuov", "k": "kcqxg", "sʃʂɕ": "sctxz", "zʒʐʑ": "szjgx",
     "ɡɣɟ": "gd", "fɸ": "fpv", "vʋ": "vwuf", "β": "bv", "θ": "tcz", "ð": "dt", "t": "tdcz", "d": "dtg", "c": "tc",
     "xçχɦ": "xhcjg", "ʁɹɾʀ": "r", "ŋɲ": "ng", "ʎɫ": "l", "ʝ": "yl", "p": "pb", "b": "bv",
