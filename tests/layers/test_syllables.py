@@ -51,7 +51,7 @@ def offsets(text, forms, tokens, nuclei, codas, onsets=""):
     [
         ("triomphe", "i|ɔ̃ f", "trI-Omphe"),
         ("triomphe", "i|ɔ̃ f|ə", "trI-Om-phE"),
-        ("choisie", "a z|i", "choI-sIe"),
+        ("choisie", "a z|i", "chOi-sIe"),
         ("poesía", "e s|i|a", "poE-sÍ-A"),
         ("esperanza", "e ɾ|a n θ|a", "espE-rAn-zA"),
         ("radiance", "eɪ d|i|ə n s", "rA-dI-Ance"),

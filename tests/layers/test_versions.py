@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import versestore
-from versestore.plugin import Column, Language, find_language
+from versestore.plugin import Column, Language, Layer, PoemTagger, find_language
 from versestore.registry import registry
 
 
@@ -70,3 +70,20 @@ def test_changed_rules_scan_again_and_spare_the_layers_of_an_absent_plugin(folde
     assert versestore.sql(store, "FROM tokens WHERE loud = 'TARDE'").num_rows == 1
     registry().items["language"]["es"] = Language("es")
     assert "tokeniser" not in versestore.annotate(store)["tagger"].to_pylist()
+
+
+def test_a_tagger_may_adapt_to_two_layers_of_its_own(plug, make_store):
+    class Twins(PoemTagger):
+        name, provides, adapts_to, priority, isolated = "twins", ("one", "two"), ("one", "two"), 1, False
+        calls = 0
+
+        def tag_poem(self, lines, context):
+            self.calls += 1
+            assert self.calls < 9
+            return [dict.fromkeys(self.provides, line.get("one") or line.get("two") or "a") for line in lines]
+
+    plug([Layer(name, "line", {name: Column("A twin")}, "Twins") for name in Twins.provides], [Twins()])
+    store = make_store("One line")
+    versestore.correct(store, "p1", 1, "two", "b")
+    assert versestore.sql(store, "SELECT one, two FROM lines").to_pylist() == [{"one": "b", "two": "b"}]
+    assert not len(versestore.annotate(store))

@@ -222,6 +222,8 @@ def test_quantitative_verse_has_figures_of_its_own(make_store, visit, tmp_path):
     text = "Arma virumque cano, Troiae qui primus ab oris\nItaliam fato profugus Laviniaque venit\n"
     store = make_store(text + "litora, multum ille et terris iactatus et alto", lang="la")
     versestore.describe(store, tmp_path / "a.html")
+    with pytest.raises(versestore.VersestoreError, match="its 15 syllables"):
+        versestore.correct(store, "p1", 1, "stress", "10" * 7)
     tree = html.parse(tmp_path / "a.html").getroot()
     assert {row[1] for row in cells(tree, "foot_patterns-hexameter-table")} == {"DDSS", "DSDS", "DSSS"}
     assert cells(tree, "cadences-hexameter-table")[0][3] in ("33.3%", "66.7%")

@@ -10,8 +10,8 @@ from versestore.audit.records import Audit, Item
 from versestore.layers import SYLLABLES, TOKENS
 from versestore.store import Store
 from versestore.store.anchors import Version
-from versestore.store.fields import Line, by_poem, fields_of, line_numbers
-from versestore.store.results import layers_of, read_lines
+from versestore.store.fields import Field, Line, by_poem, fields_of, line_numbers
+from versestore.store.results import read_lines
 
 NEARBY_LINES = 4
 MOST_LINES_QUOTED = 20
@@ -31,7 +31,7 @@ class Entry:
 def lay_out(store: Store, audits: Sequence[Audit]) -> list[Entry]:
     """The audits' items, in the order in which to review them."""
     pairs = [(audit, item) for audit in audits for item in audit.items.values()]
-    present = _annotated(store, {item.poem_id for _, item in pairs})
+    present = _annotated(store, {item.poem_id for _, item in pairs}, marked_field(store, audits))
     poems: dict[Version, list[Line]] = {}
     for _, item in pairs:
         if (version := (item.poem_id, item.text_hash)) not in poems:
@@ -53,14 +53,16 @@ def lay_out(store: Store, audits: Sequence[Audit]) -> list[Entry]:
     ]
 
 
-def _annotated(store: Store, poem_ids: set[int]) -> dict[int, list[Line]]:
-    """Poems with what helps to judge any layer: their syllables, and the first column of digits and of groups."""
-    aids: dict[str, tuple[str, str]] = {}
-    for layer in layers_of(store).values():
-        if (aid := layer.columns[layer.first].notation) in ("digits", "group"):
-            aids.setdefault(aid, (layer.name, layer.first))
-    lines = read_lines(store, poem_ids, [TOKENS, SYLLABLES, *(layer for layer, _ in aids.values())])
-    return by_poem(lines.rename_columns({column: aid for aid, (_, column) in aids.items()}).to_pylist())
+def marked_field(store: Store, audits: Sequence[Audit]) -> Field:
+    """The digits that stand over a poem's lines: the first that are audited, or else the first that there are."""
+    return next(x for x in (*(audit.field for audit in audits), *fields_of(store).values()) if x.notation == "digits")
+
+
+def _annotated(store: Store, poem_ids: set[int], marked: Field) -> dict[int, list[Line]]:
+    """Poems with what helps to judge any layer: their syllables, digits and rhymes."""
+    grouped = next(field for field in fields_of(store).values() if field.notation == "group")
+    lines = read_lines(store, poem_ids, [TOKENS, SYLLABLES, marked.layer.name, grouped.layer.name])
+    return by_poem(lines.rename_columns({marked.column: "digits", grouped.column: "group"}).to_pylist())
 
 
 def _row(audit: Audit, item: Item, lines: list[Line]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from versestore.annotation.corrections.notation import VOWELS, digit_counts, hint, spellings
-from versestore.audit.entries import Entry
+from versestore.audit.entries import Entry, marked_field
 from versestore.audit.sheets import COLUMNS, REVIEW, csv_cells
 from versestore.audit.verdicts import MISREAD_UTF8, SPREADSHEET_ERROR
 from versestore.pages.rendering import environment
@@ -44,6 +44,7 @@ def write_page(store: Store, path: Path, entries: Sequence[Entry]) -> None:
         "audits": sorted(audit.name for audit in audits),
         "columns": (*COLUMNS, REVIEW),
         "rules": {"vowels": sorted(VOWELS), "misread": MISREAD_UTF8.pattern, "error": SPREADSHEET_ERROR.pattern},
+        "signs": marked_field(store, audits).declared.signs,
         "fields": {audit.field.name: _field(audit.field) for audit in audits},
         "poems": [
             about[poem_id] | {"lines": [_line(lines[number]) for number in sorted(lines)]}

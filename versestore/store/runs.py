@@ -41,12 +41,13 @@ def choose_run(store: Store, layer: str, run_id: int, poem_ids: Sequence[int]) -
         store.db.execute(
             f"UPDATE _results SET chosen = run_id = {run_id} WHERE layer = '{layer}' AND {among(poem_ids)}"
         )
-        return settle(store, layer, poem_ids)
+        return settle(store, layer, poem_ids, run_id)
 
 
-def settle(store: Store, layer: str, poem_ids: Sequence[int]) -> list[int]:
+def settle(store: Store, layer: str, poem_ids: Sequence[int], by_run: int = EDITED_RUN) -> list[int]:
     """Make the views show the chosen run with its corrections. Call it when either has changed for these poems.
 
+    A run does not outdate those of its own layers that it adapts to, or two such would outdate each other for ever.
     Returns the poems for which the views now differ from the run.
     """
     these, declared = among(poem_ids), layers_of(store)[layer]
@@ -60,6 +61,7 @@ def settle(store: Store, layer: str, poem_ids: Sequence[int]) -> list[int]:
             UPDATE _results SET stale = true
             WHERE layer != '{layer}' AND {these}
               AND run_id IN (SELECT run_id FROM _runs WHERE list_contains(reads, '{layer}'))
+              AND NOT (run_id = {by_run} AND layer IN (SELECT unnest(reads) FROM _runs WHERE run_id = {by_run}))
         """)
         if before:
             after = _counted_tokens(store, these)

@@ -52,7 +52,7 @@ def correct(
         try:
             after = {span: parsed(field, typed, texts, line_no, before.get(span, "")) for span, typed in meant.items()}
             for new in after.values():
-                _check_fit(field, line, new)
+                _check_fit(opened, field, line, new)
         except VersestoreError as error:
             raise VersestoreError(f"Cannot correct line {line_no} of {poem}: {error}") from None
         after = {span: new for span, new in after.items() if new != before.get(span)} or after
@@ -97,16 +97,24 @@ def _meant(
     return {found[0]: typed}
 
 
-def _check_fit(field: Field, line: Line, value: str) -> None:
-    """Syllables are fitted to a layer's first column of digits, such as stress. All else has to fit the syllables."""
+def _check_fit(store: Store, field: Field, line: Line, value: str) -> None:
+    """A scanner fits its syllables to the digits that it adapts to, such as stress. All else has to fit them."""
     if not value or not (count := len(line["syllable_tokens"] or ())):
         return
-    follows = field.notation == "digits" and field.column != field.layer.first
-    fits = not follows or len(value) in (count, len(line[field.column] or ""))
-    layer = LAYERS.get(field.layer.name, field.layer)
-    if not fits or (field.notation == "plain" and not layer.fits(field.column, field.value(value), count)):
+    if field.notation == "digits":
+        reads = store.value(f"""
+            SELECT reads FROM sources JOIN runs USING (run_id)
+            WHERE poem_id = {line["poem_id"]} AND layer = '{SYLLABLES}'
+        """)
+        leads = field.column == field.layer.first and (reads is None or field.layer.name in reads)
+        fits = leads or len(value) in (count, len(line[field.column] or ""))
+    else:
+        layer = LAYERS.get(field.layer.name, field.layer)
+        fits = field.notation != "plain" or layer.fits(field.column, field.value(value), count)
+    if not fits:
         raise VersestoreError(
-            f"{value} does not fit its {count} syllables. If it has another number of them, correct its stress first."
+            f"{value} does not fit its {count} syllables. If it has another number of them, first correct its stress, "
+            "or in quantitative verse its quantity."
         )
 
 

@@ -114,7 +114,8 @@ def _work(
         todo = []
         for layer in layers:
             result = held.get((layer, step.run_id or -1))
-            if not result or result.stale or changing & {*step.reads, *step.tagger.adapts_to}:
+            siblings = step.layers if layer in step.tagger.adapts_to else ()
+            if not result or result.stale or changing & {*step.reads, *step.tagger.adapts_to} - {*siblings}:
                 todo.append(layer)
                 changing.add(layer)
             elif not result.chosen:

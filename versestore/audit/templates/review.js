@@ -93,7 +93,7 @@ function drawPoem(item, answer) {
   const rows = poem.lines.map((line, n) => {
     const own = line.no >= item.line && line.no <= item.lastLine;
     const digits = digitsIn(own && hasDigits(item) ? answer : line.digits);
-    const made = verseRow(line, poem.lines[n - 1], rhymes[n], { digits, signs: own ? fieldOf(item).signs : "×/", span: own && item.span });
+    const made = verseRow(line, poem.lines[n - 1], rhymes[n], { digits, signs: own && hasDigits(item) ? fieldOf(item).signs : signs, span: own && item.span });
     made.classList.toggle("current", own);
     made.classList.toggle("partner", isGroup(item) && numbersIn(answer).includes(line.no));
     made.classList.toggle("cursor", isGroup(item) && n === cursor);

@@ -71,10 +71,14 @@ def present_rates(corpus: Corpus) -> dict[str, Rate]:
     (found,) = corpus.rows(
         f"SELECT {', '.join(f'bool_or({x.test}) AS {name}' for name, x in known.items())} FROM verse"
     )
-    # In quantitative verse the metre alone decides how a line ends.
-    if corpus.store.value("SELECT 2 * count(quantity) > count(*) FROM verse"):
+    if _is_quantitative(corpus):
         found["feminine"] = False
     return {name: rate for name, rate in known.items() if found[name]}
+
+
+def _is_quantitative(corpus: Corpus) -> bool:
+    """If most of the verse is, its endings say nothing, since the metre alone decides them."""
+    return bool(corpus.store.value("SELECT 2 * count(quantity) > count(*) FROM verse"))
 
 
 def sections(corpus: Corpus, rates: dict[str, Rate], of_quantity: dict[str, list[Figure]]) -> dict[str, list[Figure]]:
@@ -92,7 +96,7 @@ def sections(corpus: Corpus, rates: dict[str, Rate], of_quantity: dict[str, list
         **of_quantity,
         "Stress": [_profile(corpus, row) for row in usual],
         "Endings and pauses": [
-            _line_kinds(corpus, "ending", "Line endings", ending_words),
+            *([] if _is_quantitative(corpus) else [_line_kinds(corpus, "ending", "Line endings", ending_words)]),
             *rated("feminine", "run_on", "light", "weak", "shared"),
             *(_pauses(corpus, row) for row in long[:3] if "caesura" in corpus.columns),
         ],

@@ -14,9 +14,9 @@ from versestore.store import quote_text
 from versestore.store.families import Queries
 from versestore.stylometry.features.families import built_in
 
-MOST_METRES = 4
-LEAST_SHARE = 0.05
-_PLACES = "Place in the foot: a on its beat, b between its shorts, c at its end"
+MOST_METRES = 5
+LEAST_SHARE = 0.01
+_PLACES = "Foot (a: its beat, b: its first short, c: its end)"
 
 
 class Chart(NamedTuple):

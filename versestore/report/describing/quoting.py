@@ -50,10 +50,10 @@ def lines_that_show(
         return []
     query = f"""
         SELECT {column}, arg_min((poem_id, line_no), (coalesce(confidence, 1) < {SURE})::INTEGER * 1000003
-                                                     + hash(poem_id, line_no, $2) % 1000003, {each})
+                                 + hash(poem_id, line_no, {column}, $2) % 1000003, {each})
         FROM {source} WHERE {condition} AND list_contains($1, {column}) GROUP BY 1
     """
-    found = dict(corpus.store.rows(query, [list(names), column + condition]))
+    found = dict(corpus.store.rows(query, [list(names), column + condition + source]))
     return [Quote(name, poem, range(at, at + length)) for key, name in names.items() for poem, at in found.get(key, ())]
 
 

@@ -58,7 +58,9 @@ function foundLines({ rate, metre, ending, subset, work }) {
     });
   }
   const quote = ({ source, line, number }) => {
-    const link = make("a", { href: `#${source.id.replace("text", "poem")}-${number}` }, `${source.dataset.title}, line ${line.label ?? number}`);
+    const { title } = source.dataset, [, scene, own] = /^(.+)\.(.+)$/.exec(line.label) ?? [];
+    const place = `${title}, line ${scene && title.endsWith(scene) ? own : (line.label ?? number)}`;
+    const link = make("a", { href: `#${source.id.replace("text", "poem")}-${number}` }, place);
     return make("blockquote", {}, make("div", { lang: source.dataset.lang }, markedLine(line)), make("footer", {}, link));
   };
   const list = make("div", {}, ...found.slice(0, MOST_FOUND).map(quote));
