@@ -28,10 +28,11 @@ def test_a_fresh_sheet_or_another_file_takes_nothing_back(store, draw, tmp_path)
 def test_a_sheet_that_gets_its_name_later_is_one_reviewer_s(store, draw):
     sheet = draw().fill(wrong=3)
     sheet.submit()
-    sheet.rows[0]["reviewer"] = "Reader A"
+    sheet.rows[0]["reviewer"] = "Zoë"
     sheet.submit()
+    sheet.rows[0]["reviewer"] = "Zoe\u0308"  # as a Mac may save it
     sheet.fill(wrong=1).submit()
-    assert reviewers(store) == {"Reader A": 20}
+    assert reviewers(store) == {"Zoë": 20}
     assert len(versestore.list_corrections(store, status="active")) == 1
 
 

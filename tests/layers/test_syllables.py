@@ -183,12 +183,12 @@ def test_syllables_are_audited_and_compared_without_their_plugin(weighed, plug, 
     ]
 
 
-@pytest.mark.parametrize("suffix", ["jsonl", "xml", "parquet"])
-def test_exports_keep_every_syllable(weighed, tmp_path, suffix):
-    versestore.export(weighed, path := tmp_path / f"out.{suffix}")
-    with versestore.Store() as other:
-        versestore.ingest(other, [path])
-        assert other.rows("FROM syllables ORDER BY ALL") == weighed.rows("FROM syllables ORDER BY ALL")
+def test_exports_keep_every_syllable(weighed, tmp_path):
+    for suffix in ("jsonl", "xml", "parquet"):
+        versestore.export(weighed, path := tmp_path / f"out.{suffix}")
+        with versestore.Store() as other:
+            versestore.ingest(other, [path])
+            assert other.rows("FROM syllables ORDER BY ALL") == weighed.rows("FROM syllables ORDER BY ALL")
     versestore.export(weighed, path := tmp_path / "out.conllu")
     assert "# heavy = [false,true,true," in path.read_text(encoding="utf-8")
 

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from versestore.annotation.corrections.notation import parsed
 from versestore.audit.agreement import edit_distance
@@ -43,7 +44,7 @@ def read_reviews(path: Path, audits: Sequence[Audit], *, one_person: bool) -> li
                 problems.append((row.number, f"row {row.number}: {error}"))
     # In an older encoding, only the letters that came back as we wrote them can be trusted.
     letters = None if unicode else {char for row, _, item in found if row["text"] == item.text for char in item.text}
-    named = {row["reviewer"] for row in rows} - {""}
+    named = {normalize("NFC", row["reviewer"]) for row in rows} - {""}
     fallback = next(iter(named)) if len(named) == 1 else ""
     people: dict[tuple[str, str], dict[tuple[int, int], tuple[Row, Verdict]]] = defaultdict(dict)
     for row, audit, item in found:
@@ -51,7 +52,7 @@ def read_reviews(path: Path, audits: Sequence[Audit], *, one_person: bool) -> li
             if row.stamp and not _STAMP.fullmatch(row.stamp):
                 raise VersestoreError(f"its {REVIEW} is not as the page wrote it. Download the sheet again.")
             verdict = Verdict(audit, item, "", _label(row, audit, item, letters))
-            signed = row["reviewer"] or fallback
+            signed = normalize("NFC", row["reviewer"]) or fallback
             own = people[row.stamp, fallback if one_person else " ".join(signed.split())]
             first, earlier = own.setdefault(verdict.key, (row, verdict))
             if not earlier.label or (earlier.label.ok is None and verdict.label):

@@ -51,7 +51,9 @@ def placed_corrections(store: Store, poems: str = "true", layer: Layer | None = 
 
 def warn_of_orphans(store: Store) -> None:
     """Say how many corrections no longer apply because their text has changed."""
-    changed = "poem_id IN (SELECT poem_id FROM _corrections ANTI JOIN _poems USING (poem_id, text_hash))"
+    changed = """
+        poem_id IN (SELECT poem_id FROM _corrections c JOIN _poems p USING (poem_id) WHERE c.text_hash != p.text_hash)
+    """
     if orphans := sum(correction.line_no is None for correction in placed_corrections(store, changed)):
         log.warning(
             "Corrections orphaned by a change to their text: %d. They are kept, but do not apply. "
