@@ -42,6 +42,7 @@ API_TOPICS = {
     "Texts and stores": ("corpus", "store", "queries", "errors"),
     "Annotating and checking": ("annotation", "audit", "registry"),
     "Attributing and describing": ("stylometry.attribution", "report", "stylometry.exploring"),
+    "Concordances, parallels and dates": ("searching", "stylometry.dating"),
     "Features": ("stylometry.features",),
     "Experiments and studies": ("stylometry", "studies"),
 }
