@@ -32,6 +32,12 @@ COMMENT ON COLUMN failures.source_id IS 'Its id in the source';
 COMMENT ON COLUMN failures.tagger IS 'The tagger that failed';
 COMMENT ON COLUMN failures.message IS 'What went wrong';
 
+CREATE OR REPLACE VIEW poem_files AS
+SELECT poem_id, origin AS file FROM _poems;
+COMMENT ON VIEW poem_files IS 'The file that each poem was read from';
+COMMENT ON COLUMN poem_files.poem_id IS 'The poem''s number in this store';
+COMMENT ON COLUMN poem_files.file IS 'Where it was when it was last read. For a member of an archive, the archive counts as a folder';
+
 CREATE OR REPLACE VIEW readings AS
 SELECT origin AS file, lang, text_only, prose, verbatim, author, corpus, encoding, reader, len(rulings) AS rulings
 FROM _readings;
