@@ -1,5 +1,4 @@
 import csv
-import io
 import random
 
 import numpy as np
@@ -83,6 +82,20 @@ def test_intervals_cover_new_works_and_noise_gets_no_date():
 
 
 def test_the_command_saves_csv_and_a_plot(cli, store, tmp_path):
-    done = cli("date", store, "--features", "word:40", "--format", "csv", "--plot", tmp_path / "dates.svg")
-    assert {row["work"] for row in csv.DictReader(io.StringIO(done.stdout))} == {"Late", "'=Sonnet", "Scrap", "Any"}
+    cli(
+        "date",
+        store,
+        "--features",
+        "word:40",
+        "--out",
+        "d.csv",
+        "--plot",
+        "dates.svg",
+        "--save",
+        "s.toml",
+        cwd=tmp_path,
+    )
+    rows = csv.DictReader((tmp_path / "d.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert {row["work"] for row in rows} == {"Late", "'=Sonnet", "Scrap", "Any"}
+    assert versestore.replay(tmp_path / "s.toml", store)["date"]["dates"].num_rows == 4
     assert "80% interval" in (tmp_path / "dates.svg").read_text(encoding="utf-8")

@@ -1,5 +1,4 @@
 import csv
-import io
 from collections import Counter
 
 import pytest
@@ -107,8 +106,10 @@ def test_empty_or_foreign_selections_are_refused(store):
         versestore.parallels(store, "lang = 'de'")
 
 
-def test_the_command_prints_side_by_side_and_csv(cli, store):
+def test_the_command_prints_side_by_side_and_csv(cli, store, tmp_path):
     words = "parallels", store, "--where", "author = 'New'", "--top", 4
     assert any("*veluet thunder*" in x and "| a *velvet thunder*" in x for x in cli(*words).stdout.splitlines())
-    rows = list(csv.DictReader(io.StringIO(cli(*words, "--format", "csv").stdout)))
+    cli(*words, "--out", "found.csv", "--save", "study.toml", cwd=tmp_path)
+    assert versestore.replay(tmp_path / "study.toml", store)["parallels"]["rows"].num_rows == 4
+    rows = list(csv.DictReader((tmp_path / "found.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [row["other_source_id"] for row in rows] == ["p1"] * 4

@@ -109,6 +109,18 @@ def test_the_command_prints_keywords_in_context_json_and_csv(cli, store):
     assert row["left"].startswith("'=Love")
 
 
+def test_a_saved_search_has_the_hits_that_a_table_leaves_out(cli, store_of, tmp_path, caplog):
+    many = store_of([{"text": "\n".join(f"été {number}" for number in range(250))}], tokens=True)
+    assert cli("search", many, "été", "--save", tmp_path / "study.toml").stdout.count("*été*") == 200
+    with caplog.at_level("INFO"):
+        versestore.replay(tmp_path / "study.toml", many)
+    assert "gives the same result" in caplog.text
+    cli("search", many, "été", "--out", tmp_path / "hits.csv")
+    saved = (tmp_path / "hits.csv").read_text(encoding="utf-8")
+    assert saved.startswith("\ufeffsource_id,") and saved.count(",été,") == 250
+    assert "End its name in .csv" in cli("search", many, "été", "--out", many, status=1).stderr
+
+
 @pytest.fixture(scope="module")
 def letters(store_of):
     texts = ["a b , a c\nb b a\nc a b c", "c c\n; \na b a a c b"]

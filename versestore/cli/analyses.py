@@ -75,7 +75,10 @@ def _settings(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def savable(kind: str) -> Callable[[Command], Command]:
-    """Give a command the option --save. It must return its result, and name its options as the kind's settings."""
+    """Give a command the option --save. It must return its result, and name its options as the kind's settings.
+
+    One that prints only a part of its result returns a function that gives the whole.
+    """
 
     def decorate(command: Command) -> Command:
         @wraps(command)
@@ -92,7 +95,8 @@ def savable(kind: str) -> Callable[[Command], Command]:
             target = check_study_path(save)
             if target.resolve() in [options[name].resolve() for name in _OUTPUTS if options.get(name)]:
                 raise VersestoreError(f"{target} cannot be both the study and another output. Choose another name.")
-            table = as_outcome(command(**options)).table
+            result = command(**options)
+            table = as_outcome(result() if callable(result) else result).table
             paths = [path.expanduser() for path in options.get("sources") or [options["store"]] if path]
             with ExitStack() as stack:
                 stores = [stack.enter_context(open_store(path)) for path in paths if is_database(path)]

@@ -112,6 +112,7 @@ DryRunOption = Annotated[bool, typer.Option("--dry-run", help="List each poem th
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
 TableOption = Annotated[str | None, typer.Option(metavar="NAME", help="Print this table in place of the main one.")]
 PlotOption = Annotated[Path | None, typer.Option(help="Draw the result into this .svg, .png or .pdf file.")]
+CsvOutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the rows in this .csv file instead.")]
 PageOutOption = Annotated[Path, typer.Option(metavar="FILE", help="The HTML page to write.")]
 ModelOutOption = Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")]
 

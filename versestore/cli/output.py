@@ -1,16 +1,18 @@
-"""Prints results on standard output."""
+"""Prints results on standard output, or saves them for a spreadsheet."""
 
 from __future__ import annotations
 
-import csv
-import io
+import logging
 import re
 import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from versestore.cli.options import Format
-from versestore.spreadsheet import cell_text, inert
+from versestore.errors import VersestoreError
+from versestore.files import check_output, replacing
+from versestore.spreadsheet import as_csv, cell_text
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -48,8 +50,25 @@ def emit(table: pa.Table, format: Format, narrowed: Sequence[str] | None = None)
         table = table.select([name for name in narrowed if name in table.column_names]) if narrowed else table
         filled = [at for at, column in enumerate(table.columns) if column.null_count < len(table)]
         table = table.select(filled) if filled else table
-    columns = (column.to_pylist(maps_as_pydicts="lossy") for column in table.columns)
-    emit_rows(table.column_names, list(zip(*columns, strict=True)), format)
+    emit_rows(table.column_names, rows_of(table), format)
+
+
+def rows_of(table: pa.Table) -> list[tuple[Any, ...]]:
+    return list(zip(*(column.to_pylist(maps_as_pydicts="lossy") for column in table.columns), strict=True))
+
+
+def csv_path(path: Path | None) -> Path | None:
+    """Refuse a bad path for `save_csv` before the work."""
+    if path and path.suffix.lower() != ".csv":
+        raise VersestoreError(f"Cannot write a table to {path}. End its name in .csv.")
+    return path and check_output(path)
+
+
+def save_csv(path: Path, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    # Without a byte order mark, Excel reads the file in the system's code page.
+    with replacing(path) as scratch:
+        scratch.write_bytes(as_csv([names, *rows]).encode("utf-8-sig"))
+    logging.getLogger(__name__).info("Rows written to %s: %s.", path, f"{len(rows):,}")
 
 
 def emit_object(result: Mapping[str, Any], table: pa.Table, format: Format) -> None:
@@ -65,9 +84,7 @@ def emit_rows(names: Sequence[str], rows: Sequence[Sequence[Any]], format: Forma
     if format == Format.json:
         _emit_json([dict(zip(names, row, strict=True)) for row in rows])
     elif format == Format.csv:
-        text = io.StringIO()
-        csv.writer(text).writerows([inert(value) for value in row] for row in (names, *rows))
-        _write(text.getvalue().encode())
+        _write(as_csv([names, *rows]).encode())
     else:
         _emit_table(names, rows)
 

@@ -7,8 +7,16 @@ import typer
 
 import versestore
 from versestore.cli.analyses import savable
-from versestore.cli.options import Format, FormatOption, PageOutOption, PoemArgument, StoreArgument, WhereOption
-from versestore.cli.output import emit, emit_rows
+from versestore.cli.options import (
+    CsvOutOption,
+    Format,
+    FormatOption,
+    PageOutOption,
+    PoemArgument,
+    StoreArgument,
+    WhereOption,
+)
+from versestore.cli.output import csv_path, emit, emit_rows, save_csv
 
 app = typer.Typer()
 
@@ -56,12 +64,17 @@ def sql(
     store: StoreArgument,
     query: Annotated[str, typer.Argument(help="A query in DuckDB's SQL.")],
     write: Annotated[bool, typer.Option("--write", help="Allow statements that change the store.")] = False,
+    out: CsvOutOption = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Run a SQL query on a store."""
     from versestore.queries import executing
 
+    out = csv_path(out)
     # Plain rows: loading Arrow would take longer than most queries.
     with executing(store, query, write=write) as result:
         names, rows = result.columns, result.fetchall()
-    emit_rows(names, rows, format)
+    if out:
+        save_csv(out, names, rows)
+    else:
+        emit_rows(names, rows, format)

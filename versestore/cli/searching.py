@@ -3,6 +3,7 @@
 import logging
 import shutil
 from enum import StrEnum
+from functools import partial
 from itertools import zip_longest
 from textwrap import wrap
 from typing import Annotated, Any
@@ -10,8 +11,9 @@ from typing import Annotated, Any
 import typer
 
 import versestore
-from versestore.cli.analyses import drawn, named_table
+from versestore.cli.analyses import drawn, named_table, savable
 from versestore.cli.options import (
+    CsvOutOption,
     Format,
     FormatOption,
     PlotOption,
@@ -20,7 +22,7 @@ from versestore.cli.options import (
     TableOption,
     WhereOption,
 )
-from versestore.cli.output import emit, emit_rows, printable
+from versestore.cli.output import csv_path, emit, emit_rows, printable, rows_of, save_csv
 
 app = typer.Typer()
 log = logging.getLogger(__name__)
@@ -38,6 +40,7 @@ class Order(StrEnum):
 
 
 @app.command()
+@savable("search")
 def search(
     store: StoreArgument,
     query: Annotated[str, typer.Argument(help="A word or a phrase, in quotation marks if it has spaces or signs.")],
@@ -53,23 +56,29 @@ def search(
     top: Annotated[
         int | None, typer.Option(min=1, help=f"Rows to print. By default all, but {USUAL_HITS} hits in a table.")
     ] = None,
+    out: CsvOutOption = None,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """Find a word or a phrase in any spelling, with its context or its rates.
 
     A query may have `lov*`, `day|night`, `*` for any word, `...` for a gap, `lemma:go`, `tag:ADJ`, `rhyme:light`,
     `stress:1001*` and `metre:I5`. A `+` joins tests of one word: `light+tag:ADJ`.
     """
-    in_context = format == Format.table and by is None
-    top = top or (USUAL_HITS if in_context else None)
-    found = versestore.search(store, query, where=where, by=by, context=context, sort=sort.value, top=top)
-    if not in_context:
+    out = csv_path(out)
+    in_context = format == Format.table and not (by or out)
+    find = partial(versestore.search, store, query, where=where, by=by, context=context, sort=sort.value, top=top)
+    found = find(top=USUAL_HITS) if (cut := in_context and not top) else find()
+    if out:
+        save_csv(out, found.column_names, rows_of(found))
+    elif not in_context:
         emit(found, format)
     elif rows := found.to_pylist():
         emit_rows(["poem", "line", "context"], _aligned(rows, whole=context > 0), format)
+    return find if cut and len(found) == USUAL_HITS else found
 
 
 @app.command()
+@savable("parallels")
 def parallels(
     store: StoreArgument,
     where: RequiredWhereOption,
@@ -78,17 +87,26 @@ def parallels(
         typer.Option(metavar="CONDITION", help="Compare them with these poems. By default, with all others."),
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="Passages to print.")] = 20,
+    out: CsvOutOption = None,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """List the passages that some poems share with others, best first, with the shared words marked."""
+    out = csv_path(out)
     found = versestore.parallels(store, where, against, top=top)
-    if format != Format.table:
-        emit(found, format)
-        return
     if not len(found):
         log.info("They share no passage.")
+    if out:
+        save_csv(out, found.column_names, rows_of(found))
+    elif format != Format.table:
+        emit(found, format)
+    else:
+        _side_by_side(found.to_pylist())
+    return found
+
+
+def _side_by_side(passages: list[dict[str, Any]]) -> None:
     width = max((shutil.get_terminal_size((140, 0)).columns - 7) // 2, 20)
-    for rank, row in enumerate(found.to_pylist(), 1):
+    for rank, row in enumerate(passages, 1):
         sides = zip_longest(*(_column(row, side, width) for side in ("", "other_")), fillvalue="")
         lines = [f"{rank}. Score {row['score']:.1f}: {row['shares']}", *(f"   {a:{width}} | {b}" for a, b in sides), ""]
         typer.echo(printable("\n".join(lines)).encode())
@@ -101,6 +119,7 @@ def _column(row: dict[str, Any], side: str, width: int) -> list[str]:
 
 
 @app.command()
+@savable("date")
 def date(
     store: StoreArgument,
     by: Annotated[str, typer.Option(metavar="KEY", help="Date each work, poem, act or the like as one text.")] = "work",
@@ -113,26 +132,29 @@ def date(
     ] = None,
     table: TableOption = None,
     plot: PlotOption = None,
+    out: CsvOutOption = None,
     format: FormatOption = Format.table,
-) -> None:
+) -> object:
     """Estimate when works were written, from the dated ones. Tables: dates, checks, features, left_out."""
+    out = csv_path(out)
     outcome = drawn(
         lambda: versestore.date(store, by=by, where=where, against=against, features=features), plot, [store]
     )
     shown = named_table(outcome, table)
-    if table or format != Format.table:
+    if out:
+        save_csv(out, shown.column_names, rows_of(shown))
+    elif table or format != Format.table:
         emit(shown, format)
-        return
-    emit(
-        shown if len(shown) else outcome.tables["checks"],
-        format,
-        None if not len(shown) else [x for x in shown.column_names if x not in ("author", "learnt_from")],
-    )
-    if len(moved := outcome.tables["features"]) and len(shown) == 1:
-        print()
-        emit(moved.drop_columns(["name", "family", "feature"]), format)
-    elif len(moved):
-        log.info("--table features lists what moved each date.")
+    elif not len(shown):
+        emit(outcome.tables["checks"], format)
+    else:
+        emit(shown, format, [name for name in shown.column_names if name not in ("author", "learnt_from")])
+        if len(moved := outcome.tables["features"]) and len(shown) == 1:
+            print()
+            emit(moved.drop_columns(["name", "family", "feature"]), format)
+        elif len(moved):
+            log.info("--table features lists what moved each date.")
+    return outcome
 
 
 def _aligned(hits: list[dict[str, Any]], *, whole: bool) -> list[tuple[str, int, str]]:

@@ -1,6 +1,5 @@
 """Runs the analyses of a study file, and writes their tables and plots."""
 
-import csv
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -14,7 +13,7 @@ import pyarrow as pa
 from versestore.errors import VersestoreError
 from versestore.files import PathLike, one_or_many, replacing
 from versestore.plots import drawing, save_plot, shorten
-from versestore.spreadsheet import inert
+from versestore.spreadsheet import as_csv
 from versestore.store import Store, StoreLike, open_store
 from versestore.studies.files import Experiment, find_study, model_name, read_study
 from versestore.studies.kinds import KINDS, as_outcome, call
@@ -127,12 +126,8 @@ class _Replayer:
 
     def write(self, name: str, tables: dict[str, pa.Table], outcomes: dict[str, Outcome]) -> None:
         for table_name, table in tables.items():
-            with (
-                replacing(self._path(f"{name}.{table_name}.csv")) as scratch,
-                scratch.open("w", encoding="utf-8", newline="") as file,
-            ):
-                rows = [table.column_names, *(row.values() for row in table.to_pylist())]
-                csv.writer(file).writerows(map(inert, row) for row in rows)
+            with replacing(self._path(f"{name}.{table_name}.csv")) as scratch:
+                scratch.write_bytes(as_csv([table.column_names, *(row.values() for row in table.to_pylist())]).encode())
         if trees := [outcome.figures["newick"] + "\n" for outcome in outcomes.values() if "newick" in outcome.figures]:
             with replacing(self._path(f"{name}.nwk")) as scratch:
                 scratch.write_text("".join(trees), encoding="utf-8")
