@@ -70,8 +70,8 @@ def labels(store):
 
 def test_a_review_by_keyboard_survives_a_reload_and_imports(review, store, column):
     raw, page = column("stress"), review("stress", "ferry")
-    assert page.locator(".line.current [data-mark]").count() >= 6
-    assert len(set(page.eval_on_selector_all(".letter", "all => all.map(e => e.style.background)"))) > 3
+    assert page.locator(".line.marked [data-mark]").count() >= 6
+    assert len(set(page.eval_on_selector_all(".letter", "all => all.map(e => e.style.cssText)"))) > 3
     press(page, "Enter ArrowRight Space Enter x n")
     page.keyboard.type('=odd, "very"')
     press(page, "Enter e 0 2 Enter")
@@ -187,6 +187,7 @@ def test_a_download_replaces_the_older_ones_of_its_review(review, store, column)
     press(page, "Space Enter Enter Space Enter")
     first = download(page)
     versestore.audit_import(store, first.path())
+    page.clock.set_system_time("2099-01-01")  # a sheet is named by its second
     press(page, "j 1 Enter u ArrowDown x")
     second = download(page)
     assert "Reader-A" in second.suggested_filename != first.suggested_filename

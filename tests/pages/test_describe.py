@@ -139,11 +139,11 @@ def test_intervals_cover_the_truth_however_poems_differ(store, likeness):
 def test_a_poem_is_read_with_its_stresses_and_rhymes(described, visit):
     page = visit(described)
     page.locator("#texts a").first.click()
-    assert page.locator("#reader h3").text_content() == f"{MARKUP} 0"
-    line = page.locator("#reader [data-number='3']")
+    assert page.locator("#reader h1").text_content() == f"{MARKUP} 0"
+    line = page.locator("#reader [data-line='3']")
     marks = line.locator("[data-mark]").evaluate_all("all => all.map(x => x.textContent + x.dataset.mark).join(' ')")
-    assert marks == "e· i/ e· e/ i· a/ e· i/"
-    assert (line.locator("u").text_content(), line.locator("b").text_content()) == ("lit", "B")
+    assert marks == "e× i/ e× e/ i× a/ e× i/"
+    assert line.locator(".letter").text_content() == "B"
 
 
 @pytest.mark.parametrize(
@@ -163,10 +163,10 @@ def test_marks_stand_over_the_vowels_that_are_stressed(make_store, visit, tmp_pa
 def test_a_share_leads_to_its_lines_and_back_returns(described, visit):
     page = visit(described)
     page.locator("#feminine-table tr", has_text="Čech").locator("a").click()
-    page.wait_for_selector("#reader blockquote")
-    assert page.locator("#reader blockquote").count() == 2 * (2 + 6 + 10)
-    page.locator("#reader blockquote a").last.click()
-    assert "wind is blowing" in page.inner_text("#reader .chosen")
+    page.wait_for_selector("#reader .line")
+    assert page.locator("#reader .line").count() == 2 * (2 + 6 + 10)
+    page.locator("#reader .line a").last.click()
+    assert "wind is blowing" in page.inner_text("#reader .target")
     page.go_back()
     page.go_back()
     page.wait_for_selector("main")
@@ -179,7 +179,7 @@ def test_an_open_poem_prints_whole(described, visit, tmp_path):
         pytest.skip("pdftotext is not installed")
     page = visit(described)
     page.goto(f"{described.as_uri()}#poem-1-90")
-    page.wait_for_selector("#reader .chosen")
+    page.wait_for_selector("#reader .target")
     page.pdf(path=tmp_path / "a.pdf")
     printed = subprocess.run(["pdftotext", "-layout", tmp_path / "a.pdf", "-"], capture_output=True, text=True).stdout
     assert set(range(1, 103)) <= {int(number) for number in re.findall(r"(?m)^\s*(\d+)", printed)}
@@ -196,7 +196,7 @@ def test_what_is_saved_says_what_it_is(described, visit):
     assert (svg.get("width"), svg[0].text) == ("760", "Iambic tetrameter")
     assert {"Share of lines", *LONG_NAME.split()} <= {*svg.itertext(), *" ".join(svg.itertext()).split()}
     rows = list(csv.reader(table.value.path().read_text(encoding="utf-8-sig").splitlines()))
-    assert (rows[0], rows[1][3]) == (["Author", "Lines", "masculine", "feminine"], f"{110 / 1020:.6g}")
+    assert (rows[0], rows[1][3]) == (["Author", "Lines", "Share: masculine", "Share: feminine", "Share: other"], f"{110 / 1020:.6g}")
 
 
 def test_rhyme_letters_start_again_unless_a_rhyme_runs_on(described, visit):
@@ -246,5 +246,5 @@ def test_nothing_overflows(described, visit, overflowing, medium):
     page = visit(described)
     assert overflowing(page, medium) == []
     page.goto(f"{described.as_uri()}#poem-1")
-    page.wait_for_selector("#reader h3")
+    page.wait_for_selector("#reader h1")
     assert overflowing(page, medium) == []

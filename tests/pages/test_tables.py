@@ -41,7 +41,7 @@ def test_tables_are_sorted_searched_filtered_and_saved(page):
     assert set(column(page, 1)) == {"Vrchlický", "Chalupa", "=1+1"}
     with page.expect_download() as download:
         page.get_by_text("Save as CSV").click()
-    assert '"\'=1+1","odd","4,500"' in download.value.path().read_text(encoding="utf-8")
+    assert '"\'=1+1","odd","4500"' in download.value.path().read_text(encoding="utf-8")
     page.emulate_media(media="print")
     assert page.inner_text(".filtered") == "Only 30 of 60 rows are shown: those with Kind: odd."
 

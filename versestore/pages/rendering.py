@@ -7,6 +7,7 @@ import jinja2
 
 from versestore.errors import VersestoreError
 from versestore.pages.words import ending_words, metre_words, tag_words
+from versestore.spreadsheet import cell_text
 from versestore.store import Store, quote_name
 
 _OTHER_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".csv", ".xlsx", ".png", ".svg")
@@ -22,7 +23,8 @@ def environment(package: str) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"percent": percent, "number": "{:,}".format}
-    templates.filters |= {"metre": metre_words, "ending": ending_words, "tag": tag_words}
+    templates.filters |= {"metre": metre_words, "ending": ending_words, "tag": tag_words, "cell": cell_text}
+    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return templates
 
 

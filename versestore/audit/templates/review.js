@@ -68,40 +68,29 @@ function drawPeople() {
   element("people").replaceChildren(...(offers.length ? [heading, ...offers] : []));
 }
 
-// For each line that rhymes, the number of its rhyme from 0, as the reviewer's answers have it.
-function rhymeNumbers(item) {
+// Each line's rhyme as the reviewer's answers have it, named by its first line.
+function rhymesOf(item) {
   const { lines } = poems[item.poem];
   const judged = item.kin ?? items.find((other) => other.poem === item.poem && other.kin)?.kin ?? [];
   const valueOf = grouped(judged.map((other) => [other.line, row(other).answer]), lines.map((line) => [line.no, line.group]));
-  const firsts = lines.map(({ no }) => numbersIn(valueOf(no))).map((others, n) => (others.length ? Math.min(lines[n].no, ...others) : null));
-  const order = [...new Set(firsts)].filter(Boolean);
-  return firsts.map((first) => order.indexOf(first));
+  return lines.map(({ no }) => numbersIn(valueOf(no))).map((others, n) => (others.length ? Math.min(lines[n].no, ...others) : null));
 }
 
-// A line's row. `rhyme` is the number of its group from 0, or -1.
-function verseRow(line, above, rhyme, marks) {
-  const letter = styled("span", "letter", rhyme < 0 ? "" : String.fromCharCode(65 + (rhyme % 26)));
-  if (rhyme >= 0) letter.style.background = `hsl(${(rhyme * 137.5 + 200) % 360} 65% 80%)`;
-  const row = styled("div", "line", styled("span", "number", String(line.no)), letter, scannedLine(line.text, { places: line.places, ...marks }));
-  row.classList.toggle("apart", Boolean(above) && (above.stanza !== line.stanza || above.no !== line.no - 1));
-  return row;
-}
-
-function drawPoem(item, answer) {
-  const poem = poems[item.poem];
-  const rhymes = rhymeNumbers(item);
-  const rows = poem.lines.map((line, n) => {
-    const own = line.no >= item.line && line.no <= item.lastLine;
-    const digits = digitsIn(own && hasDigits(item) ? answer : line.digits);
-    const made = verseRow(line, poem.lines[n - 1], rhymes[n], { digits, signs: own && hasDigits(item) ? fieldOf(item).signs : signs, span: own && item.span });
-    made.classList.toggle("current", own);
-    made.classList.toggle("partner", isGroup(item) && numbersIn(answer).includes(line.no));
-    made.classList.toggle("cursor", isGroup(item) && n === cursor);
-    if (isGroup(item)) made.onclick = () => toggle(n);
-    return made;
-  });
+function drawContext(item, answer) {
+  const poem = poems[item.poem], rhymes = rhymesOf(item);
+  const isOwn = ({ no }) => no >= item.line && no <= item.lastLine;
+  const lines = poem.lines.map((line, n) => ({
+    ...line, rhyme: rhymes[n], signs, spans: isOwn(line) && item.span ? [item.span] : [],
+    ...(isOwn(line) && hasDigits(item) && { digits: digitsIn(answer), signs: fieldOf(item).signs }),
+  }));
   element("heading").textContent = poem.heading;
-  Object.assign(element("poem"), { lang: poem.lang, className: isGroup(item) ? "grouping" : "" }).replaceChildren(...rows);
+  element("poem").className = isGroup(item) ? "grouping" : "";
+  const rows = drawPoem(element("poem"), { ...poem, lines }, { marked: lines.filter(isOwn).map(({ no }) => no) });
+  for (const [n, made] of isGroup(item) ? rows.entries() : []) {
+    made.classList.toggle("partner", numbersIn(answer).includes(lines[n].no));
+    made.classList.toggle("cursor", n === cursor);
+    made.onclick = () => toggle(n);
+  }
 }
 
 function drawButtons(item, answer) {
@@ -162,7 +151,7 @@ function draw() {
   const done = state.said.size;
   const unit = { stanza: `the stanza from line ${item.line}`, poem: "the poem" }[fieldOf(item).unit] ?? `line ${item.line}`;
   drawPeople();
-  drawPoem(item, answer);
+  drawContext(item, answer);
   drawButtons(item, answer);
   element("answer").value = draft ?? answer;
   drawHint();
@@ -187,7 +176,7 @@ function show(to, typed = null) {
   keepPlace();
   cursor = isGroup(current()) ? poems[current().poem].lines.indexOf(lineOf(current())) : 0;
   draw();
-  document.querySelector(".line.current").scrollIntoView({ block: current().lastLine > current().line ? "start" : "center" });
+  document.querySelector(".line.marked").scrollIntoView({ block: current().lastLine > current().line ? "start" : "center" });
 }
 
 // Put what was typed into the log. If it will not do, the reviewer stays here until it is mended or dropped.

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from versestore.pages.rendering import percent
@@ -44,6 +44,14 @@ RATES = {
 }
 
 
+class Counted(NamedTuple):
+    """The lines behind a figure. The query gives `poem_id`, `line_no` and `kind`, and may open with steps."""
+
+    query: str
+    words: Callable[[Any], str | None]
+    """The heading of a kind's lines, if the figure shows that kind."""
+
+
 @dataclass
 class Figure:
     """`shape` names the template that draws it."""
@@ -53,8 +61,11 @@ class Figure:
     title: str
     sql: str
     rows: list[Row]
+    counted: Counted
     quotes: list[Quote] = field(default_factory=list)
     about: dict[str, Any] = field(default_factory=dict)
+    grouping: str = "subset"
+    """SQL for the `subset` of the rows that a line counts toward."""
 
     @property
     def subsets(self) -> dict[str | None, list[Row]]:
@@ -107,19 +118,28 @@ def sections(corpus: Corpus, rates: dict[str, Rate], of_quantity: dict[str, list
 
 
 def kinds_figure(
-    name: str, title: str, sql: str, rows: list[Row], unit: str, words: Callable[[str], str], by: str
+    name: str, title: str, sql: str, rows: list[Row], lines: str, unit: str, words: Callable[[str], str], by: str
 ) -> Figure:
     ranked = [row["kind"] for row in rows if row["subset"] is None and row["kind"] not in ("other", "none found")]
     names = {row["kind"]: words(row["kind"]) for row in rows}
-    return Figure(
-        "kinds", name, title, sql, rows, about={"unit": unit, "drawn": ranked[:MOST_COLOURS], "names": names, "by": by}
+    counted = Counted(
+        lines, {kind: f"{title}: {said}{', first lines' * (unit == 'poems')}" for kind, said in names.items()}.get
     )
+    about = {"unit": unit, "drawn": ranked[:MOST_COLOURS], "names": names, "by": by}
+    return Figure("kinds", name, title, sql, rows, counted, about=about)
+
+
+def _lines_of(kind: str, condition: str = "true") -> str:
+    return f"SELECT poem_id, line_no, {kind} AS kind FROM verse WHERE {condition}"
+
+
+def _passing(rate: Rate) -> Counted:
+    return Counted(_lines_of("true", rate.test), lambda _: rate.title)
 
 
 def _line_kinds(corpus: Corpus, column: str, title: str, words: Callable[[str], str]) -> Figure:
     sql, rows = corpus.result(queries.line_kinds(column))
-    figure = kinds_figure(f"{column}s", title, sql, corpus.in_order(rows), "lines", words, corpus.by)
-    figure.about["column"] = column
+    figure = kinds_figure(f"{column}s", title, sql, corpus.in_order(rows), _lines_of(column), "lines", words, corpus.by)
     figure.quotes = lines_that_show(corpus, column, {kind: words(kind) for kind in figure.about["drawn"]})
     return figure
 
@@ -128,7 +148,8 @@ def _forms(corpus: Corpus) -> Iterator[Figure]:
     if "form" in corpus.columns and corpus.store.value("SELECT count(form) FROM verse"):
         # A scene has one form, and would count once for each of its speakers.
         sql, rows = corpus.result(queries.forms("'every speaker'" if corpus.by == "speaker" else "subset"))
-        figure = kinds_figure("forms", "Forms", sql, corpus.in_order(rows), "poems", str, corpus.by)
+        lines = _lines_of("coalesce(form, 'none found')", "line_no = 1")
+        figure = kinds_figure("forms", "Forms", sql, corpus.in_order(rows), lines, "poems", str, corpus.by)
         figure.quotes = lines_that_show(
             corpus, "form", {x: x for x in figure.about["drawn"]}, "line_no = 1", each=1, length=4
         )
@@ -140,17 +161,16 @@ def _schemes(corpus: Corpus) -> Figure:
     stanzas = queries.stanzas("coalesce(found_stanza, -stanza_no)" if "found_stanza" in corpus.columns else "stanza_no")
     counted = "SELECT subset, scheme AS kind, count(*) AS count FROM schemes GROUP BY ALL"
     sql, rows = corpus.result(stanzas + queries.kinds(counted))
-    figure = kinds_figure("schemes", "Rhyme schemes", sql, corpus.in_order(rows), "stanzas", str, corpus.by)
+    lines = f"{stanzas} SELECT poem_id, unnest(line_nos) AS line_no, scheme AS kind FROM schemes"
+    figure = kinds_figure("schemes", "Rhyme schemes", sql, corpus.in_order(rows), lines, "stanzas", str, corpus.by)
     recurring = [row["kind"] for row in rows if row["subset"] is None and row["count"] > 1]
     if drawn := [scheme for scheme in figure.about["drawn"][:4] if scheme in recurring and scheme != "unrhymed"]:
         _, places = corpus.result(f"""{stanzas}
-            SELECT scheme, arg_min([poem_id, first_line, line_count], hash(poem_id, first_line)) AS place
+            SELECT scheme, arg_min((poem_id, line_nos), hash(poem_id, line_nos[1])) AS place
             FROM schemes GROUP BY scheme
         """)
         found = {row["scheme"]: row["place"] for row in places}
-        for scheme in drawn:
-            poem, first, count = found[scheme]
-            figure.quotes.append(Quote(scheme, poem, range(first, first + count)))
+        figure.quotes = [Quote(scheme, *found[scheme]) for scheme in drawn]
     return figure
 
 
@@ -162,7 +182,11 @@ def _pairs(corpus: Corpus) -> Figure:
         for row in rows[:5]
         if row["subset"] is None
     ]
-    return Figure("pairs", "pairs", "Commonest rhymes", sql, rows, quotes)
+    lines = f"""{queries.RHYMES}
+        SELECT poem_id, unnest([line_no, partner_line_no]) AS line_no, rhyme AS kind FROM rhymes
+    """
+    counted = Counted(lines, {row["rhyme"]: f"The rhyme {row['rhyme']}" for row in rows}.get)
+    return Figure("pairs", "pairs", "Commonest rhymes", sql, rows, counted, quotes)
 
 
 def _rate(corpus: Corpus, name: str, rate: Rate) -> Figure:
@@ -170,7 +194,9 @@ def _rate(corpus: Corpus, name: str, rate: Rate) -> Figure:
     quotes = lines_that_show(
         corpus, "true", {True: ""}, rate.test, each=3, length=2 if name in ("run_on", "light", "weak") else 1
     )
-    return Figure("rate", name, rate.title, sql, corpus.in_order(rows), quotes, {"meaning": rate.meaning})
+    return Figure(
+        "rate", name, rate.title, sql, corpus.in_order(rows), _passing(rate), quotes, {"meaning": rate.meaning}
+    )
 
 
 def _by_syllable(corpus: Corpus, name: str, title: str, lines: str, test: str, shape: Row, last: int) -> Figure:
@@ -180,14 +206,20 @@ def _by_syllable(corpus: Corpus, name: str, title: str, lines: str, test: str, s
     )
     axis = "Syllable" + ", with the metre’s beats in bold" * ("1" in shape["shape"])
     about = {**shape, "of": name, "meaning": meaning, "axis": axis}
-    return by_position(
-        corpus, f"{name}-{shape['metre']}", title, sql, [x | {"place": x["syllable"]} for x in rows], about
+    counted = Counted(
+        f"""SELECT poem_id, line_no, syllable AS kind FROM verse, range(1, {last + 1}) numbers(syllable)
+            WHERE {lines} AND {test}""",
+        lambda place: f"{title}: {'a stress on' if name == 'stress' else 'after'} syllable {place}",
     )
+    rows = [row | {"place": row["syllable"]} for row in rows]
+    return by_position(corpus, f"{name}-{shape['metre']}", title, sql, rows, counted, about)
 
 
-def by_position(corpus: Corpus, name: str, title: str, sql: str, rows: list[Row], about: Row) -> Figure:
+def by_position(
+    corpus: Corpus, name: str, title: str, sql: str, rows: list[Row], counted: Counted, about: Row
+) -> Figure:
     """A curve over the rows' `place` for each of the largest subsets."""
-    figure = Figure("positions", name, title, sql, corpus.in_order(rows), about=about)
+    figure = Figure("positions", name, title, sql, corpus.in_order(rows), counted, about=about)
     largest = sorted(figure.subsets.items(), key=lambda item: -item[1][0]["lines"])
     figure.about["drawn"] = sorted(
         [key for key, _ in largest if key is not None][:MOST_CURVES], key=corpus.ranks.__getitem__
@@ -224,25 +256,37 @@ def _pauses(corpus: Corpus, shape: Row) -> Figure:
 def _over_time(corpus: Corpus, rates: dict[str, Rate]) -> Iterator[Figure]:
     if corpus.period is None:
         return
-    dated = "work || ', ' || year"
     works = corpus.store.value(f"""
         SELECT count(*) FROM (SELECT count(year) AS lines FROM verse GROUP BY work, year)
         WHERE lines >= {FEWEST_LINES_A_WORK}
     """)
     by_work = FEWEST_WORKS <= works <= MOST_WORKS_DRAWN
+    grouping = "work || ', ' || year" if by_work else corpus.period
     for name, rate in rates.items():
-        sql, rows = corpus.result(queries.rate(rate.test, dated if by_work else corpus.period))
+        sql, rows = corpus.result(queries.rate(rate.test, grouping))
         rows = sorted((row for row in rows if row["subset"] is not None), key=lambda row: row["year"])
         drawn = [row for row in rows if row["lines"] >= (FEWEST_LINES_A_WORK if by_work else queries.FEWEST_LINES)]
         if len(drawn) > 1:
-            about = {"meaning": rate.meaning, "by": "work" if by_work else "period", "drawn": drawn, "rate": name}
+            about = {"meaning": rate.meaning, "by": "work" if by_work else "period", "drawn": drawn} | _trend(drawn)
             ends = {row["subset"]: row["subset"] for row in (drawn[0], drawn[-1])}
-            quotes = lines_that_show(corpus, dated if by_work else corpus.period, ends, rate.test, each=1, length=2)
-            yield Figure("time", f"{name}-in-time", f"{rate.title} by date", sql, rows, quotes, about | _trend(drawn))
+            quotes = lines_that_show(corpus, grouping, ends, rate.test, each=1, length=2)
+            yield Figure(
+                "time", f"{name}-in-time", f"{rate.title} by date", sql, rows, _passing(rate), quotes, about, grouping
+            )
     if corpus.by != "period":
         sql, rows = corpus.result(queries.line_kinds("metre", corpus.period))
         rows.sort(key=lambda row: -1e9 if row["subset"] is None else int(row["subset"].split("–")[0]))
-        yield kinds_figure("metres-in-time", "Metres by period", sql, rows, "lines", metre_words, "period")
+        figure = kinds_figure(
+            "metres-in-time",
+            "Metres by period",
+            sql,
+            rows,
+            _lines_of("metre", "year IS NOT NULL"),
+            "lines",
+            metre_words,
+            "period",
+        )
+        yield replace(figure, grouping=corpus.period)
 
 
 def _trend(rows: list[Row]) -> dict[str, Any]:

@@ -6,20 +6,20 @@ from math import ceil
 from typing import Any
 
 import pyarrow as pa
-from markupsafe import Markup
 
 from versestore import __version__
 from versestore.files import PathLike, replacing
+from versestore.pages.poems import scanned_poems
+from versestore.pages.reader import Reader
 from versestore.pages.rendering import environment, page_path
-from versestore.pages.words import ending_words, metre_words
 from versestore.plots import COLOURS
 from versestore.report.describing import queries
 from versestore.report.describing.corpus import Corpus, Row, opened_corpus
 from versestore.report.describing.figures import present_rates, sections
+from versestore.report.describing.links import Links
 from versestore.report.describing.quantities import quantity_sections
-from versestore.report.describing.quoting import quoted_lines, readable_poems
+from versestore.report.describing.quoting import readable_poems
 from versestore.store import StoreLike, open_store
-from versestore.store.results import among
 
 log = logging.getLogger(__name__)
 
@@ -47,33 +47,24 @@ def describe(store: StoreLike, out: PathLike, *, where: str | None = None, by: s
 
 def _render(corpus: Corpus, summary: dict[str, Any], where: str | None) -> str:
     store, found = corpus.store, sections(corpus, summary["rates"], quantity_sections(corpus))
-    quotes = [quote for figures in found.values() for figure in figures for quote in figure.quotes]
-    quoted, tests = {quote.poem_id for quote in quotes}, [rate.test for rate in summary["rates"].values()]
-    poems, lines = readable_poems(corpus, sorted(quoted), tests), quoted_lines(corpus, quotes)
-    metres = {
-        metre: metre_words(metre) for (metre,) in store.rows("SELECT DISTINCT metre FROM verse WHERE metre NOT NULL")
-    }
+    figures = {figure.id: figure for own in found.values() for figure in own}
+    quoted = {quote.poem_id for figure in figures.values() for quote in figure.quotes}
+    poems = readable_poems(corpus, quoted)
+    scanned = scanned_poems(store, quoted.union(row["poem_id"] for row in poems))
+    reader = Reader((scanned[row["poem_id"]] for row in poems), partial=len(poems) < summary["rows"][0]["poems"])
     templates = environment("versestore.report.describing")
-    templates.filters |= {"share": _share, "exact": _exact, "ticks": _ticks, "script": _in_script}
+    templates.filters |= {"share": _share, "exact": _exact, "ticks": _ticks}
     return templates.get_template("describe.html").render(
         corpus=corpus,
         where=where,
         summary=summary,
         sections=found,
-        quoted=lines,
-        named={
-            row["poem_id"]: row
-            for row in corpus.rows(f"SELECT poem_id, display_name, author, lang FROM poems WHERE {among(quoted)}")
-        },
+        figures=figures,
         poems=poems,
-        readable={poem["poem_id"] for poem in poems},
-        metres=metres,
-        names={
-            "metres": metres,
-            "endings": {code: ending_words(code) for code in "mfd"},
-            "rates": [(name, rate.title) for name, rate in summary["rates"].items()],
-            "partial": len(poems) < summary["rows"][0]["poems"],
-        },
+        scanned=scanned,
+        reader=reader,
+        link=Links(corpus, reader),
+        metre_count=store.value("SELECT count(DISTINCT metre) FROM verse"),
         has_quantity=store.value("SELECT count(quantity) FROM verse"),
         cautions=list(_cautions(corpus)),
         colours=COLOURS,
@@ -147,8 +138,3 @@ def _ticks(highest: float, lowest: float = 0, smallest: float = 0.001) -> list[f
     step = next(step for step in steps if ceil(highest / step - 1e-9) - lowest // step <= 5)
     first = int(lowest // step)
     return [round(number * step, 6) for number in range(first, max(ceil(highest / step - 1e-9), first + 1) + 1)]
-
-
-def _in_script(json: str) -> Markup:
-    """JSON that cannot end its script element."""
-    return Markup(json.replace("<", "\\u003c"))

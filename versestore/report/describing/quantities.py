@@ -8,7 +8,7 @@ from typing import NamedTuple
 from versestore.pages.words import metre_words
 from versestore.report.describing import queries
 from versestore.report.describing.corpus import Corpus
-from versestore.report.describing.figures import Figure, by_position, kinds_figure
+from versestore.report.describing.figures import Counted, Figure, by_position, kinds_figure
 from versestore.report.describing.quoting import lines_that_show
 from versestore.store import quote_text
 from versestore.store.families import Queries
@@ -60,16 +60,18 @@ def _figures(corpus: Corpus, metre: str) -> Iterator[Figure]:
             FROM {own} verse JOIN (\n{indent(occurrences.rstrip(), " " * 12)}\n            ) USING (poem_id, line_no)
         )"""
         name, title = f"{chart.family}-{metre}", f"{chart.title} in the {metre_words(metre)}"
+        lines = f"SELECT poem_id, line_no, feature AS kind FROM {found}"
         if chart.axis:
             sql, rows = corpus.result(queries.places(own, found))
             about = {"of": chart.family, "meaning": chart.meaning, "axis": chart.axis}
-            figure = by_position(corpus, name, title, sql, rows, about)
+            headings = {row["place"]: f"{title}: at {row['place']}" for row in rows}
+            figure = by_position(corpus, name, title, sql, rows, Counted(lines, headings.get), about)
             ranked = sorted(figure.subsets[None], key=lambda row: -row["share"])
             names = {row["place"]: f"at {row['place']}" for row in ranked[:3]}
         else:
             counted = f"SELECT subset, feature AS kind, count(*) AS count FROM {found} GROUP BY ALL"
             sql, rows = corpus.result(queries.kinds(counted))
-            figure = kinds_figure(name, title, sql, corpus.in_order(rows), "lines", str, corpus.by)
+            figure = kinds_figure(name, title, sql, corpus.in_order(rows), lines, "lines", str, corpus.by)
             figure.about["meaning"] = chart.meaning
             names = {kind: kind for kind in figure.about["drawn"][:4]}
         figure.quotes = lines_that_show(corpus, "feature", names, each=1, source=found)

@@ -79,7 +79,7 @@ def stanzas(number: str) -> str:
             FROM verse WHERE NOT is_spoken
         ),
         schemes AS (
-            SELECT poem_id, min(subset) AS subset, min(line_no) AS first_line, count(*) AS line_count,
+            SELECT poem_id, min(subset) AS subset, list(line_no ORDER BY line_no) AS line_nos,
                    if(count(first) = 0, 'unrhymed',
                       string_agg(if(first IS NULL, '-', rhyme_letter(rank)), '' ORDER BY line_no)) AS scheme
             FROM (SELECT *, dense_rank() OVER (PARTITION BY poem_id, stanza ORDER BY first) AS rank FROM firsts)
@@ -155,19 +155,26 @@ def of_shape(metre: str, shape: str) -> str:
     return f"metre = {quote_text(metre)} AND rtrim(beats, '0') = {quote_text(shape)} AND length(stress) = length(beats)"
 
 
-def rhymes(most: int, most_each: int) -> str:
-    """The commonest pairs of rhyme words, with one place for each. A line pairs with the next that rhymes with it."""
-    return f""",
+# A line pairs with the next that rhymes with it.
+RHYMES = """,
         ends AS (
             SELECT *, lead(word) OVER rhyme AS partner, lead(line_no) OVER rhyme AS partner_line_no
             FROM (SELECT subset, poem_id, line_no, rhyme_group, lower(forms[last_word_no(forms)]) AS word
                   FROM verse JOIN layer_tokens USING (poem_id, line_no) WHERE rhyme_group IS NOT NULL)
             WINDOW rhyme AS (PARTITION BY poem_id, rhyme_group ORDER BY line_no)
         ),
+        rhymes AS (
+            SELECT *, least(word, partner) || ' / ' || greatest(word, partner) AS rhyme FROM ends WHERE word != partner
+        )"""
+
+
+def rhymes(most: int, most_each: int) -> str:
+    """The commonest pairs of rhyme words, with one place for each."""
+    return f"""{RHYMES},
         pairs AS (
-            SELECT subset, least(word, partner) || ' / ' || greatest(word, partner) AS rhyme, count(*) AS count,
+            SELECT subset, rhyme, count(*) AS count,
                    min({{'poem_id': poem_id, 'line_no': line_no, 'partner_line_no': partner_line_no}}) AS place
-            FROM ends WHERE word != partner GROUP BY rhyme, ROLLUP (subset) HAVING subset IS NULL OR count(*) > 1
+            FROM rhymes GROUP BY rhyme, ROLLUP (subset) HAVING subset IS NULL OR count(*) > 1
         )
         SELECT subset, rhyme, count, unnest(place) FROM pairs
         QUALIFY row_number() OVER (PARTITION BY subset ORDER BY count DESC, rhyme)
