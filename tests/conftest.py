@@ -118,3 +118,36 @@ def overflowing():
         }""")
 
     return overflowing
+
+
+@pytest.fixture(scope="session")
+def broken_words():
+    """The words of an ordinary length that a page, as it is now laid out, breaks over two rows."""
+    script = """() => {
+        const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), broken = [];
+        for (let node; (node = walker.nextNode()); ) {
+            if (node.parentElement.closest("script, pre, code, svg, .breaks")) continue;
+            for (const { 0: word, index } of node.data.matchAll(/\\p{L}+/gu)) {
+                const range = new Range();
+                range.setStart(node, index);
+                range.setEnd(node, index + word.length);
+                const rows = new Set([...range.getClientRects()].filter((box) => box.width).map((box) => box.top));
+                if (word.length < 19 && rows.size > 1) broken.push(word);
+            }
+        }
+        return broken;
+    }"""
+    return lambda page: page.evaluate(script)
+
+
+@pytest.fixture
+def printed(tmp_path):
+    """The text of a page's PDF."""
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not installed")
+
+    def printed(page):
+        page.pdf(path=(path := tmp_path / "printed.pdf"))
+        return subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, encoding="utf-8").stdout
+
+    return printed

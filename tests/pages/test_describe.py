@@ -3,8 +3,6 @@
 import csv
 import json
 import re
-import shutil
-import subprocess
 
 import numpy as np
 import pyarrow as pa
@@ -174,16 +172,44 @@ def test_a_share_leads_to_its_lines_and_back_returns(described, visit):
     assert "The river in the night" in page.inner_text("#texts")
 
 
-def test_an_open_poem_prints_whole(described, visit, tmp_path):
-    if not shutil.which("pdftotext"):
-        pytest.skip("pdftotext is not installed")
+def test_an_open_poem_prints_whole(described, visit, printed):
     page = visit(described)
     page.goto(f"{described.as_uri()}#poem-1-90")
     page.wait_for_selector("#reader .target")
-    page.pdf(path=tmp_path / "a.pdf")
-    printed = subprocess.run(["pdftotext", "-layout", tmp_path / "a.pdf", "-"], capture_output=True, text=True).stdout
-    assert set(range(1, 103)) <= {int(number) for number in re.findall(r"(?m)^\s*(\d+)", printed)}
-    assert "Overview" not in printed
+    text = printed(page)
+    assert set(range(1, 103)) <= {int(number) for number in re.findall(r"(?m)^\s*(\d+)", text)}
+    assert "Overview" not in text and "marks a stressed syllable" in text and "Book 0 · 1800" in text
+
+
+def test_every_figure_leads_to_the_lines_that_it_counts(described, visit):
+    page = visit(described)
+    assert page.locator("article:not(:has(a[href^='#lines']))").count() == 0
+    for figure, row, column, heading, size in [
+        (
+            "stress-I4",
+            "Čech",
+            4,
+            "Iambic tetrameter: a stress on syllable 2 · Čech",
+            "The first 300 of 306 lines, in 3",
+        ),
+        ("caesura-I4", "Čech", 4, "The caesura in iambic tetrameter: after syllable 2 · Čech", "1 line, in 1 text"),
+        ("feminine-in-time", "Book 3", 4, "Feminine endings · Book 3, 1815", "8 lines, in 1 text"),
+        ("metres-in-time", "1845", 4, "Metres by period: iambic tetrameter · 1845–1849", "102 lines, in 1 text"),
+    ]:
+        link = page.locator(f"#{figure}-table tr", has_text=row).locator(f"td:nth-child({column}) a")
+        page.goto(described.as_uri() + link.get_attribute("href"))
+        assert page.locator("#reader h1", has_text=heading).inner_text() == heading
+        assert page.inner_text("#reader .byline").startswith(size)
+
+
+def test_words_are_found_in_any_line(described, visit):
+    page = visit(described)
+    page.fill("header [name=words]", "AT DÚSK")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#reader mark")
+    assert page.locator("#reader mark").all_text_contents() == ["At dusk"] * 3
+    page.click("#close")
+    page.wait_for_selector("main")
 
 
 def test_what_is_saved_says_what_it_is(described, visit):
@@ -194,9 +220,18 @@ def test_what_is_saved_says_what_it_is(described, visit):
         page.locator("#endings button", has_text="Save as CSV").first.click()
     svg = etree.parse(chart.value.path()).getroot()
     assert (svg.get("width"), svg[0].text) == ("760", "Iambic tetrameter")
-    assert {"Share of lines", *LONG_NAME.split()} <= {*svg.itertext(), *" ".join(svg.itertext()).split()}
+    assert {"Share of lines", "stressed,", "described”.", *LONG_NAME.split()} <= {
+        *svg.itertext(),
+        *" ".join(svg.itertext()).split(),
+    }
     rows = list(csv.reader(table.value.path().read_text(encoding="utf-8-sig").splitlines()))
-    assert (rows[0], rows[1][3]) == (["Author", "Lines", "Share: masculine", "Share: feminine", "Share: other"], f"{110 / 1020:.6g}")
+    assert rows[0] == ["Author", "Lines", "Share: masculine", "Share: feminine", "Share: other"]
+    assert rows[1][1::2] == ["1020", f"{110 / 1020:.6g}"]
+    size = """async (svg) => {
+        const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+        return image.decode().then(() => [image.naturalWidth, image.naturalHeight]);
+    }"""
+    assert page.evaluate(size, etree.tostring(svg, encoding="unicode")) == [760, int(svg.get("height"))]
 
 
 def test_rhyme_letters_start_again_unless_a_rhyme_runs_on(described, visit):
@@ -242,9 +277,9 @@ def test_quantitative_verse_has_figures_of_its_own(make_store, visit, tmp_path):
 
 
 @pytest.mark.parametrize("medium", ["phone", "A4"])
-def test_nothing_overflows(described, visit, overflowing, medium):
+def test_nothing_overflows(described, visit, overflowing, broken_words, medium):
     page = visit(described)
-    assert overflowing(page, medium) == []
+    assert overflowing(page, medium) == broken_words(page) == []
     page.goto(f"{described.as_uri()}#poem-1")
     page.wait_for_selector("#reader h1")
     assert overflowing(page, medium) == []

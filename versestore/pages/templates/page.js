@@ -15,6 +15,7 @@ function enliven(holder) {
     const poem = JSON.parse(view.firstElementChild.textContent), { picks, marked, anchor } = view.dataset;
     drawPoem(view, poem, { picks: picks?.split(" "), marked: marked?.split(" ").map(Number), anchor });
   }
+  for (const cell of holder.querySelectorAll("th, td")) if (/[^\s-]{19}/.test(cell.textContent)) cell.classList.add("breaks");
   holder.querySelectorAll("table[data-tools]").forEach(addTools);
   for (const button of holder.querySelectorAll("figure button[data-file]")) button.onclick = () => savePlot(button);
   fitTables(holder);
@@ -34,7 +35,7 @@ revealTarget();
 addEventListener("hashchange", revealTarget);
 addEventListener("resize", () => fitTables());
 document.addEventListener("toggle", (event) => fitTables(event.target), true);
-// Paper shows what is folded away, but for details.screen.
+// Paper shows what is folded away, but a details.screen only if the reader has unfolded it.
 let foldedBeforePrint = [];
 addEventListener("beforeprint", () => (foldedBeforePrint = [...document.querySelectorAll("details:not([open], .screen)")]).forEach((part) => (part.open = true)));
 addEventListener("afterprint", () => foldedBeforePrint.forEach((part) => (part.open = false)));

@@ -104,7 +104,7 @@ function fitTables(holder = document) {
     for (const row of table.querySelectorAll("tbody tr")) {
       [...row.cells].forEach((cell, at) => {
         cell.dataset.label = heads[at]?.label ?? "";
-        cell.classList.toggle("long", cell.textContent.length > 30);
+        cell.classList.toggle("long", cell.textContent.length > 30 || /\S{15}/.test(cell.textContent));
       });
     }
     table.classList.replace("tight", "cards");

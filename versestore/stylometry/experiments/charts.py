@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from versestore.plots import COLOURS, shorten
+from versestore.plots import COLOURS, shorten, shorten_apart
 from versestore.stylometry.features.arrays import Floats
 
 MOST_LABELLED_CELLS = 400
@@ -35,8 +35,8 @@ def boxes(axes: Any, groups: Mapping[str, ArrayLike], label: str, baseline: floa
 def shares(axes: Any, values: Floats, rows: Sequence[str], columns: Sequence[str]) -> None:
     """A table of shares from 0 to 1, shaded."""
     axes.imshow(np.sqrt(values), cmap="Blues", vmin=0, vmax=1, aspect="auto")
-    axes.set_yticks(range(len(rows)), [shorten(row, 24) for row in rows])
-    axes.set_xticks(range(len(columns)), [shorten(column, 24) for column in columns], rotation=40, ha="right")
+    axes.set_yticks(range(len(rows)), shorten_apart(rows, 24))
+    axes.set_xticks(range(len(columns)), shorten_apart(columns, 24), rotation=40, ha="right")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     if values.size <= MOST_LABELLED_CELLS:
@@ -48,10 +48,8 @@ def shares(axes: Any, values: Floats, rows: Sequence[str], columns: Sequence[str
 
 def curves(axes: Any, sizes: Sequence[int], accuracies: Mapping[str, Floats]) -> None:
     """Mean accuracy against the number of types, with the middle half of the iterations shaded."""
-    for name, values in accuracies.items():
-        (line,) = axes.plot(
-            sizes, values.mean(axis=0), marker="o" if len(sizes) < 12 else None, label=shorten(name, 60)
-        )
+    for name, values in zip(shorten_apart(list(accuracies), 60), accuracies.values(), strict=True):
+        (line,) = axes.plot(sizes, values.mean(axis=0), marker="o" if len(sizes) < 12 else None, label=name)
         low, high = np.quantile(values, [0.25, 0.75], axis=0)
         axes.fill_between(sizes, low, high, color=line.get_color(), alpha=0.08, linewidth=0)
     axes.set(xlabel="most frequent types", ylabel="mean accuracy")

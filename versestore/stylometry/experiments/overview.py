@@ -5,7 +5,7 @@ from typing import Any
 import pyarrow.compute as pc
 
 from versestore.errors import VersestoreError
-from versestore.plots import COLOURS, shorten
+from versestore.plots import COLOURS, shorten_apart
 from versestore.store import StoreLike, open_store
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.experiments.pool import TooLittleData, book_sampling
@@ -30,7 +30,7 @@ def subcorpus(store: StoreLike, sampling: str | Sampling | None = None, *, sampl
         axes = figure.subplots()
         colours = [COLOURS[0 if row["samples"] >= samples else -1] for row in shown]
         axes.bar_label(axes.barh(range(len(shown)), [row["samples"] for row in shown], color=colours), padding=2)
-        axes.set_yticks(range(len(shown)), [shorten(row["author"]) for row in shown])
+        axes.set_yticks(range(len(shown)), shorten_apart([row["author"] for row in shown]))
         axes.set(xlabel=f"samples; blue for {samples} or more", ylim=(-0.7, len(shown) - 0.3))
 
     tables = {"authors": authors.filter(enough).drop_columns("left_out"), "others": authors.filter(pc.invert(enough))}
