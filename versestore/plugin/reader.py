@@ -30,6 +30,8 @@ def tidy(text: str) -> str:
     """Text as the store keeps it: in NFC, on one line, with single spaces and no control characters."""
     if not text.isprintable():
         text = _CONTROLS.sub(" ", _MISREAD.sub(_reread, text.replace("\ufeff", "")))
+    elif "  " not in text:  # the only printable space is the plain one
+        return unicodedata.normalize("NFC", text.strip())
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 

@@ -23,6 +23,8 @@ FEED_CHARACTERS = 1_000_000
 _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf)([\w-]+)""", re.IGNORECASE)
 _DECLARED_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset\s*=\s*["']?(?!utf)([\w-]+)""", re.IGNORECASE)
+# Taking it off the root is far quicker than taking it off each element.
+_TEI_NAMESPACE = re.compile(r"""(<TEI\s[^<>]*?)xmlns=["']http://www\.tei-c\.org/ns/1\.0["']""")
 _ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;|apos;)([A-Za-z]\w*;)")
 
 
@@ -68,6 +70,7 @@ def xml_chunks(source: Source) -> Iterator[str]:
     for number, chunk in enumerate(iter(lambda: "".join(islice(lines, CHUNK_LINES)), "")):
         if number == 0:
             chunk = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), chunk)
+            chunk = _TEI_NAMESPACE.sub(lambda match: match[1].ljust(len(match[0])), chunk, 1)
         own_entities.update(re.findall(r"<!ENTITY\s+(\w+)", chunk))
         yield _ENTITY.sub(character, chunk)
 

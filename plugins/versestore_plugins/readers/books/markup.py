@@ -63,9 +63,12 @@ _INDENT = re.compile(r"(?:i|indent)(\d{1,2})")
 
 def names(element: Any) -> frozenset[str]:
     """Its classes, types, role and id."""
-    get = element.get
-    given = [value for name in ("class", "epub:type", "role", "id") if (value := get(name))] if element.attrib else []
-    return frozenset(" ".join(given).lower().split())
+    return _named(tuple(element.items()))
+
+
+@lru_cache(1024)
+def _named(attributes: tuple[tuple[str, str], ...]) -> frozenset[str]:
+    return _names(" ".join(value for name, value in attributes if name in ("class", "epub:type", "role", "id")).lower())
 
 
 def all_text(element: Any, line_end: str = " ") -> str:

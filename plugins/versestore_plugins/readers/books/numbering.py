@@ -40,26 +40,21 @@ class _Numbered(NamedTuple):
 def take_line_numbers(book: Book) -> None:
     """A number goes only if it counts: it must agree with the line's place, or with the next such number."""
     blocks = [block for block in book.blocks if block.role == VERSE]
-    if not any(line.text[0] in "([0123456789" or line.text[-1] in ")]0123456789" for x in blocks for line in x.lines):
+    if not any(map(_may_have_number, (line for block in blocks for line in block.lines))):
         return
     for block in blocks:
         for at in range(len(block.lines) - 2, 0, -1):
             if _ALONE.fullmatch(block.lines[at].text) and not block.lines[at + 1].label:
                 number = block.lines.pop(at)
                 block.lines[at].label, number.text = number.text, ""
+    verses = ((at, x) for at, block in enumerate(blocks) for x in block.lines if any(map(str.isalpha, x.text)))
+    likely = [(verse_no, at, line) for verse_no, (at, line) in enumerate(verses, 1) if _may_have_number(line)]
     for leading in (True, False):
-        numbered, verse_no = [], 0
-        for stanza_no, block in enumerate(blocks):
-            for line in block.lines:
-                if any(map(str.isalpha, line.text)):
-                    verse_no += 1
-                    if (
-                        found := _BEFORE.match(line.text)
-                        if leading
-                        else _AFTER.search(line.text, max(0, len(line.text) - 8))
-                    ):
-                        opens = leading and line is block.lines[0]
-                        numbered.append(_Numbered(line, found, verse_no, stanza_no if opens else None, block.is_lone))
+        numbered = []
+        for verse_no, at, line in likely:
+            if found := _BEFORE.match(line.text) if leading else _AFTER.search(line.text, max(0, len(line.text) - 8)):
+                opens = leading and line is blocks[at].lines[0]
+                numbered.append(_Numbered(line, found, verse_no, at if opens else None, blocks[at].is_lone))
         for (line, found, *_), of_line in {id(x.line): (x, kind) for x, kind in _counting(numbered)}.values():
             if of_line and not line.label:
                 line.label = found[1]
@@ -67,6 +62,10 @@ def take_line_numbers(book: Book) -> None:
                 book.piece(line, found[1], "number")
             line.indent += found.end() if leading else 0
             line.text = line.text[found.end() :] if leading else line.text[: found.start()].rstrip()
+
+
+def _may_have_number(line: Line) -> bool:
+    return line.text[0] in "([0123456789" or line.text[-1] in ")]0123456789"
 
 
 def _counting(numbered: list[_Numbered]) -> Iterator[tuple[_Numbered, bool]]:

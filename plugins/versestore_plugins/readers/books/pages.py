@@ -11,7 +11,8 @@ from versestore_plugins.readers.books.blocks import HEADING, RULE, SPEAKER, VERS
 from versestore_plugins.readers.books.plain import PARAGRAPH, text_blocks, text_lines
 from versestore_plugins.readers.books.styles import apply_styles
 
-_SPACES = re.compile(r"[ \t\r\n\f]+")
+_STYLES = {"em": "i", "i": "i", "strong": "b", "b": "b", "a": "a"}
+_SPACES = re.compile(r"[\t\r\n\f][ \t\r\n\f]*| [ \t\r\n\f]+")
 _OUTER_TAGS = re.compile(r"\A\s*<\?xml[^>]*>|</(?:body|html)\s*>", re.IGNORECASE)
 _FLOATS = re.compile(r"float\s*:|position\s*:\s*absolute")
 _KEEPS_BREAKS = re.compile(r"white-space\s*:\s*(?:pre|break)")
@@ -125,7 +126,7 @@ class Pages:
 
     def _take_number(self, element: Any, named: frozenset[str]) -> bool:
         cell = element.tag == "td" and len(element.getparent()) > 1 and len(element) < 2
-        aside = cell or named & markup.LINE_NUMBER or _FLOATS.search(element.get("style", ""))
+        aside = cell or named & markup.LINE_NUMBER or ((css := element.get("style")) and _FLOATS.search(css))
         if aside and (number := markup.all_text(element).strip()).isdecimal():
             if cell or len(self._lines) - 1 in self._labels:
                 self.skip(element, "number")
@@ -135,7 +136,7 @@ class Pages:
         return False
 
     def _enter(self, element: Any, named: frozenset[str], outer: _Context) -> _Context:
-        tag = element.tag
+        tag, css, indent = element.tag, element.get("style"), markup.indent(named)
         context = _Context(
             outer.holder, outer.role, outer.level, outer.poem, outer.in_verse, outer.keeps_breaks, outer.styles
         )
@@ -144,8 +145,8 @@ class Pages:
             self._write(alt, outer)  # an ornamented initial
         elif tag in ("td", "th") and self._lines[-1].strip():
             self._lines[-1] += "\t"
-        style = {"em": "i", "i": "i", "strong": "b", "b": "b", "a": "a" if element.get("href") else ""}.get(tag)
-        context.styles |= {style} if style else set()
+        if tag in _STYLES and (tag != "a" or element.get("href")):
+            context.styles |= {_STYLES[tag]}
         role, level = self._role(element, named, outer)
         cell = tag in ("td", "cite") and (named & markup.VERSE or element.getparent().tag == "blockquote")
         cell = cell or (
@@ -158,15 +159,15 @@ class Pages:
             context.holder, context.ends = element, "paragraph"
             context.role, context.level = (role, level) if role else (outer.role, outer.level)
             self._blocks += [Block([], 1, RULE)] if tag == "hr" else []
-        elif named & markup.LINE or markup.indent(named) is not None or _OWN_LINE.search(element.get("style", "")):
-            self._end_line(bool(_OWN_LINE.search(element.get("style", ""))))
+        elif (own_line := bool(css and _OWN_LINE.search(css))) or named & markup.LINE or indent is not None:
+            self._end_line(own_line)
             context.ends = "line"
         if named & markup.POEM_TYPES and (tag == "article" or (tag == "section" and not outer.poem)):
             context.poem = self._poems = self._poems + 1
         verse = bool(named & (markup.POEM_TYPES if tag == "body" else markup.VERSE))
         context.in_verse = (outer.in_verse or verse) and tag not in ("header", "cite")
-        context.keeps_breaks |= tag == "pre" or bool(_KEEPS_BREAKS.search(element.get("style", "")))
-        if not self._lines[-1].strip() and (indent := markup.indent(named)):
+        context.keeps_breaks |= tag == "pre" or bool(css and _KEEPS_BREAKS.search(css))
+        if indent and not self._lines[-1].strip():
             self._lines[-1] = "\xa0" * indent
         return context
 

@@ -164,6 +164,8 @@ def set_aside(element: Any, reason: str, source: Source) -> None:
 
 def raw_text(element: Any, line_break: str = " ") -> str:
     """The text inside an element, with `line_break` for each `<lb/>`."""
+    if not len(element):
+        return element.text or ""
     pieces = [element.text or ""]
     for child in element:
         apart = " " if child.tag in _BLOCKS else ""
