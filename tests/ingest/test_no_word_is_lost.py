@@ -24,7 +24,8 @@ tokens = st.tuples(
     words,
     st.sampled_from(["", "", ",", ".", ";", "!", '"', "&", "<", "’s", "-li"]),
 )
-lines = st.lists(tokens.map("".join), min_size=2, max_size=6).map(" ".join)
+# Without a plain small word, a line could be a title or a foreign motto.
+lines = st.lists(tokens.map("".join), min_size=2, max_size=6).map(lambda x: " ".join([x[0], "bad", *x[1:]]))
 poems = st.lists(st.lists(st.lists(lines, min_size=2, max_size=4), min_size=1, max_size=3), min_size=1, max_size=3)
 
 

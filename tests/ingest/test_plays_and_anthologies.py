@@ -233,3 +233,39 @@ def test_a_file_of_which_much_is_set_aside_is_named(store, write, caplog):
 def test_an_essay_that_quotes_verse_is_prose(parse):
     (essay,) = parse("text", f"{PROSE}\n\n" * 8 + f"{PROSE[:-1]}:\n\n{A}\n{B}\n\n{PROSE}")
     assert (essay.kind, "A heron stood" in essay.text) == ("prose", True)
+
+
+@pytest.mark.parametrize(
+    ("front", "heading", "cue", "extra"),
+    [
+        ("MEDEA\n\nPERSONAE\n\nMEDEA\nNVTRIX\nCREO\n\n\n", "ACTVS SECVNDVS\n\nSCAENA SEPTIMA", "{}. ", "NVNTIVS"),
+        ("Mill\n\nPERSONS:\nMedea, a witch.\nCreo, a king.\n\n", "ACT II\n\nSCENE 7", "{}:   ", "CRIADO 1"),
+        ("", "ACT II\n\nSCENE VII", "{:12}", "UN SOLDATO"),
+        ("", "ACT II\n\nSCENE VII\n\nMEDEA. CREO.", "{}:\n", "POSEL"),
+    ],
+)
+def test_lists_of_persons_are_no_speeches_and_a_minor_part_has_its_own(parse, front, heading, cue, extra):
+    names = ["MEDEA", "CREO", "MEDEA", extra, "CREO", "MEDEA", "CREO"]
+    (scene,) = parse("text", f"{front}{heading}\n\n" + "\n\n".join(cue.format(name) + A for name in names))
+    assert (scene.meta, scene.text) == ({"act": 2, "scene": 7}, "\n\n".join([A] * 7))
+    assert scene.speakers == [name for name in names for _ in "12"]
+
+
+@pytest.mark.parametrize("head", ["{name}\n\n{title}", "{title}\n{name}", "{name}\n{title}"])
+def test_no_poem_goes_to_the_poet_before(parse, head):
+    names = ["Ann Weir", "John Brook", "Brannagh" if "\n\n" in head else "Mary Brannagh", "Henry Ford"]
+    titles = ["The Mill", "The Heron", "The Weir", "The Lantern"]
+    heads = (head.format(name=name, title=title) for name, title in zip(names, titles, strict=True))
+    poems = parse("text", "\n\n\n".join(f"{own}\n\n{A}\n{B}" for own in heads))
+    assert [(x.author, x.title) for x in poems] == list(zip(names, titles, strict=True))
+
+
+def test_a_line_that_may_be_a_name_ends_the_last_poet_s_poems(parse):
+    heads = ["ANN WEIR\n\nTHE MILL", "THE HERON", "BRANNAGH\n\nTHE WEIR", "JOHN BROOK\n\nTHE LANTERN"]
+    poems = parse("text", "\n\n\n".join(f"{head}\n\n{A}\n{B}" for head in heads))
+    assert [x.author for x in poems] == ["Ann Weir", "Ann Weir", None, "John Brook"]
+
+
+def test_a_motto_in_another_script_is_no_verse(parse):
+    verse = "\n".join(PLAYS["ru"][-2:])
+    assert [x.text for x in parse("text", f"Exegi monumentum\n{verse}")] == [verse]

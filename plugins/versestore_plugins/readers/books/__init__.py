@@ -10,7 +10,7 @@ from versestore_plugins.readers.books.marks import take_note_marks
 from versestore_plugins.readers.books.numbering import take_line_numbers
 from versestore_plugins.readers.books.plain import single_spaced
 from versestore_plugins.readers.books.poems import described, make_poems
-from versestore_plugins.readers.books.poets import mark_poets, read_head
+from versestore_plugins.readers.books.poets import mark_poets, part_names_from_titles, read_head
 from versestore_plugins.readers.books.prose import is_prose, prose_documents
 from versestore_plugins.readers.books.scenes import mark_named_scenes
 from versestore_plugins.readers.books.sections import find_sections, without_matter
@@ -57,6 +57,7 @@ def _poems(book: Book, source: Source) -> list[Poem]:
     book.blocks = single_spaced(book.blocks)
     take_line_numbers(book)
     take_note_marks(book)
+    part_names_from_titles(book)
     read_head(book)
     split_at_numerals(book)
     cues = find_cues(book)

@@ -36,6 +36,7 @@ def clear_sections(book: Book, sections: list[Section]) -> None:
             _mark(section.blocks, "front matter")
         _mark_among_prose(section)
         first_part = following.number is not None and following.number.value == 1 and not following.is_named
+        _part_foreign_motto(section)
         _mark_epigraphs(section, following.blocks if first_part else [])
         last = max((at for at, block in enumerate(section.blocks) if block.is_stanza), default=-1)
         # A sentence with no title, among pieces of prose, is another such.
@@ -108,6 +109,14 @@ def _is_source(text: str) -> bool:
 
 def _scripts(block: Block) -> set[str]:
     return {unicodedata.name(letter, "").partition(" ")[0] for letter in set(key(block.text[:200]))}
+
+
+def _part_foreign_motto(section: Section) -> None:
+    """An opening line in another script than the next ones is a motto, even with no space below it."""
+    if section.blocks and len((first := section.blocks[0]).lines) > 4 and not (first.speaker or first.marked):
+        motto, rest = first.part(first.lines[:1], first.gap, "epigraph"), first.part(first.lines[1:])
+        if first.role == VERSE and (own := _scripts(motto)) and own.isdisjoint(_scripts(rest) or own):
+            section.blocks[:1] = [motto, rest]
 
 
 def _mark_epigraphs(section: Section, first_part: list[Block]) -> None:

@@ -16,6 +16,7 @@ from versestore_plugins.readers.books.scenes import keep_scenes_whole
 from versestore_plugins.readers.books.speakers import is_scene
 from versestore_plugins.readers.books.speeches import is_direction
 from versestore_plugins.readers.books.words import (
+    CAST,
     DISPLAYED,
     END,
     GENRE,
@@ -67,6 +68,8 @@ def set_headings_apart(book: Book, speakers: Container[Line]) -> None:
     cased = {block for block in opening if shape(block.lines[0].text) in DISPLAYED and _is_short(block)}
     titled |= cased if len(cased) > max(2, len(opening) / 2) else set()
     titled -= {block for block in titled if len(block.lines) == 3 and _is_displayed(block)}  # one title on three lines
+    if book.dramatic:
+        titled |= {block for block in book.blocks if block.is_stanza and CAST.fullmatch(block.lines[0].text[:100])}
     for block in book.blocks:
         while block.is_stanza and (_is_numeral(block.lines[0].text) or block in titled):
             titled.discard(block)

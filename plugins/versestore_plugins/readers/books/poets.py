@@ -1,7 +1,7 @@
 """Finds the poet's name at the head of a file, and the poets' names in an anthology."""
 
 from collections import Counter
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from statistics import median
 
 from versestore_plugins.readers.books.blocks import AUTHOR, HEADING, RULE, VERSE, WIDE_GAP, Block, Book, Line
@@ -9,6 +9,23 @@ from versestore_plugins.readers.books.names import ANONYMOUS, byline, has_name_s
 from versestore_plugins.readers.books.words import COLLECTION, DISPLAYED, Shape, key, number_of, shape
 
 MOST_HEAD_LINES = 6
+
+
+def part_names_from_titles(book: Book) -> None:
+    """An anthology may set each title and its poet's name on two lines running."""
+    heads = {
+        block: named[0]
+        for block, below in pairwise(book.blocks)
+        if len(block.lines) == 2 and block.role == VERSE and below.is_stanza and block.size < 150
+        if len(named := [line for line in block.lines if is_person(line.text)]) == 1
+        if all(shape(line.text) in (*DISPLAYED, Shape.OPEN) for line in block.lines)
+    }
+    if len({name.text for name in heads.values()}) > 1 and 30 * len(heads) > len(book.blocks):
+        book.blocks = [
+            part
+            for x in book.blocks
+            for part in ([x.part(x.lines[:1], x.gap, HEADING), x.part(x.lines[1:], 1, HEADING)] if x in heads else [x])
+        ]
 
 
 def read_head(book: Book) -> None:
@@ -71,17 +88,24 @@ def mark_poets(book: Book) -> None:
         return
     looks = {(blocks[at].text.isupper(), blocks[at + 1].text.isupper()) for at in sure if sure[at] == place}
 
+    work = key(book.about.get("work", ""))
+    like_names = {
+        at
+        for at in alike
+        if (blocks[at].text.isupper(), blocks[at + 1].text.isupper()) in looks
+        if has_name_shape(blocks[at].text) and key(blocks[at].text) not in work
+    }
+    # One word is a surname if every poem has a name. Otherwise it may head a part of the book, and has no poet.
+    all_named = len(alike) >= sum(len(a.lines) == 1 and b.is_stanza for a, b in pairwise(blocks))
+
     def is_poet(at: int) -> bool:
         text = blocks[at].text
-        named = has_name_shape(text) and (" " in text or any(name.endswith(key(text)) for name in names))
-        return (
-            at in sure
-            or bool(ANONYMOUS.fullmatch(text))
-            or (named and (text.isupper(), blocks[at + 1].text.isupper()) in looks)
-        )
+        named = all_named or " " in text or any(name.endswith(key(text)) for name in names)
+        return at in sure or bool(ANONYMOUS.fullmatch(text)) or (named and at in like_names)
 
     poets = list(filter(is_poet, alike))
-    _give_poets(blocks, poets, place)
+    doubtful = {blocks[at] for at in like_names.difference(poets) if not number_of(blocks[at + 1].text)}
+    _give_poets(blocks, poets, place, doubtful)
     book.sweep()
 
 
@@ -102,7 +126,7 @@ def _place(before: Block, block: Block, after: Block) -> str | None:
     return "under" if is_title(before) and not is_person(before.text) and after.is_stanza else None
 
 
-def _give_poets(blocks: list[Block], poets: list[int], place: str) -> None:
+def _give_poets(blocks: list[Block], poets: list[int], place: str, doubtful: set[Block]) -> None:
     widest = max(blocks[at].gap for at in poets)
     for last, at, following in zip([0, *poets], poets, [*poets[1:], len(blocks)], strict=False):
         blocks[at].role, name = AUTHOR, written_name(blocks[at].text)
@@ -111,6 +135,7 @@ def _give_poets(blocks: list[Block], poets: list[int], place: str) -> None:
         for far, block in enumerate(blocks[at - 1 : last : -1] if place == "after" else blocks[at + 1 : following]):
             heads = far > 0 and len(block.lines) == 1 and shape(block.text) in DISPLAYED and not number_of(block.text)
             # A name over poems holds until a new part of the book, and any other for one poem.
-            if heads and (place != "over" or block.gap > widest or (block.gap > 2 and COLLECTION.search(block.text))):
+            new_part = block in doubtful or block.gap > widest or (block.gap > 2 and COLLECTION.search(block.text))
+            if heads and (place != "over" or new_part):
                 break
             block.author = name

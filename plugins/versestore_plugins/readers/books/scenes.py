@@ -10,6 +10,7 @@ from versestore_plugins.readers.books.words import (
     DISPLAYED,
     END,
     PLAY_PART,
+    YEAR,
     Shape,
     ends_sentence,
     heads_matter,
@@ -19,6 +20,7 @@ from versestore_plugins.readers.books.words import (
 )
 
 _SETTING = re.compile(r"^\(|(?:\b\w\s){3}")
+_DATED = re.compile(rf"\(.*{YEAR.pattern}.*\)")
 
 
 def mark_named_scenes(book: Book) -> None:
@@ -72,7 +74,7 @@ def _at_names(block: Block, packed: bool) -> list[Block]:
             and line.text[-1].isalpha()
             and not (line.indent or _SETTING.search(line.text))
             and ends_sentence(block.lines[at - 1].text)
-            and all(_SETTING.search(x.text) for x in below)
+            and (all(_SETTING.search(x.text) for x in below) or _DATED.fullmatch(below[0].text))
         ):
             names.add(line)
     runs = groupby(block.lines, names.__contains__)

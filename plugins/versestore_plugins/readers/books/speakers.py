@@ -27,10 +27,10 @@ MOST_SPEECH_LINES = 60
 NEARBY_CUES = 8
 NEARBY_LINES = 300
 
-_NAME = r"_?(?P<name>(?:(?:\w|Mrs?|MRS?|St|Dr|\d\w\w)\.? )?[^\W\d_]++(?:[ '’-][^\W\d_]++){0,5})"
+_NAME = r"_?(?P<name>(?:(?:\w|Mrs?|MRS?|St|Dr|\d\w\w)\.? )?[^\W\d_]++(?:[ '’-][^\W\d_]++){0,5}(?: \d[ºª°]?(?![\w,]))?)"
 _HOW = r"(?P<how>[._]* ?[(\[][^()\[\]]*[)\]])?"
 _ALONE = re.compile(rf"{_NAME}_?(?:(?P<manner>, _?[^\W\d_][^.:]{{0,60}})|{_HOW})_? ?[.:]?_?")
-_INLINE = re.compile(rf"{_NAME}_?{_HOW}(?:_? ?[.:]_?(?: ?(?:--|[—–]) ?|\s+)|\t\s*|\s{{3,}})(?=\S)")
+_INLINE = re.compile(rf"{_NAME}_?{_HOW}(?:_? ?[.:]_?(?: ?(?:--|[—–]) ?|\s+)|\t\s*|\s{{3,}}|(?<=[A-Z]{{3}})  )(?=\S)")
 _ANY_NAME = re.compile(r"_?(?P<name>[^()\[\]:!?]{1,60}?)_?(?P<how>[.:]? ?[(\[].*[)\]])?(?<![,;])[.:]_?")
 _OPEN_MANNER = re.compile(rf"{_NAME} (?=\([^)]*$)")
 # Names of several short words, which their capitals, their italics or the space after them mark off.
@@ -82,10 +82,18 @@ def find_cues(book: Book) -> dict[Line, Cue]:
     usual = {style for style, count in styles.items() if 20 * count > styles.total()}
     names = {cue.name.lower() for cue in taken.values() if cue.style in usual}
     found = {line: x for line, x in taken.items() if x.style in usual or x.name.lower() in names or x.name.isupper()}
+    # Where names stand above the speeches, a line of nothing but names says who is on the stage.
+    if 2 * sum(cue.form == "inline" for cue in found.values()) < len(found):
+        found = {line: x for line, x in found.items() if not _are_names(line.text[x.end :], names)}
+        usual &= {cue.style for cue in found.values()}
     for style in sorted(usual) if _spoken_share(book, taken) > 0.25 else ():
         found |= _by_pattern(book, style, found)
     book.dramatic = _spoken_share(book, found) > 0.5 or _spoken_share(book, found := _bare_cues(book)) > 0.5
     return found if book.dramatic else taken
+
+
+def _are_names(text: str, names: set[str]) -> bool:
+    return bool(text) and all(name.strip() in names for name in re.split("[.,]", text.lower().rstrip(".")))
 
 
 def cut_speakers(book: Book, cues: dict[Line, Cue]) -> None:
@@ -125,8 +133,12 @@ def _cue(found: re.Match[str], form: str, line: Line, row: int = 0, stands_out: 
 
 def _speaking_blocks(book: Book, in_play: bool) -> Iterator[Block]:
     """Those that may name speakers. A list of persons does not, and a heading only if it is a small one."""
+    # The title above that list may be the hero's name.
+    casts = (
+        at for at, x in enumerate(book.blocks[:6]) if in_play and x.lines and CAST.fullmatch(x.lines[0].text[:100])
+    )
     cast_lines = 0
-    for block in book.blocks:
+    for block in book.blocks[next(casts, 0) :]:
         first = block.lines[0].text[:100] if block.lines else ""
         cast_lines = MOST_CAST_LINES if in_play and CAST.fullmatch(first) else 0 if is_scene(first) else cast_lines
         if cast_lines <= 0 and (block.role == VERSE or block.level > 2):

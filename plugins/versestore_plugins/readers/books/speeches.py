@@ -72,7 +72,9 @@ def _give_speakers(book: Book) -> None:
     play = is_mostly_spoken(book.blocks)
     for block, in_scene in opening:
         runs_on = in_scene and (
-            _ENTRANCE.match(block.text) or any(starts_small(x.text) or len(x.text) > 100 for x in block.lines[1:])
+            _ENTRANCE.match(block.text)
+            or (len(block.lines) < 6 and _ENCLOSED.fullmatch(block.lines[0].text))
+            or any(starts_small(x.text) or len(x.text) > 100 for x in block.lines[1:])
         )
         if is_direction(block) or runs_on or ((in_scene or play) and (len(block.lines) < 3 or block.role == PROSE)):
             block.role = DIRECTION

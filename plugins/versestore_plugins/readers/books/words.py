@@ -1,4 +1,4 @@
-"""The words and shapes by which books name their parts, in seven languages."""
+"""The words and shapes by which books name their parts, in eight languages."""
 
 import re
 from enum import Enum, auto
@@ -30,16 +30,16 @@ NOTES = _heading(
     impressum tiráž acknowledge?ments (?:books_|works_)?by_the_same_author about_the_author"""
 )
 CAST = _heading(
-    r"""dramatis_person(?:ae|æ) (?:persons|characters)(?:_(?:represented|(?:of|in)_the_\w+))?
+    r"""(?:dramatis_)?person(?:ae|æ) (?:persons|characters)(?:_(?:represented|(?:of|in)_the_\w+))?
     actors.?_names.* names_of_the_\w+ osoby personen
-    personas personajes personnages acteurs personaggi действующие_лица"""
+    personas personajes personnages acteurs personaggi действующие(?:_лица)? лица"""
 )
 PREFACE = _heading(
     r"""(?:\w+.s_)?(?:preface|introduction|foreword|afterword)(?:_(?:to|by|of)_.*)?
-    (?:prefatory|introductory|biographical)_\w+ advertisement argument[o]? memoir(?:_of_.*)? life_of_.* appendix
+    (?:prefatory|introductory|biographical)_\w+ advertisement argument(?:o|[uv]m)? memoir(?:_of_.*)? life_of_.* appendix
     dedication to_the_reader předmluva úvod doslov vorwort vorrede einleitung nachwort prólogo prefacio introducción
     advertencia préface avant-propos avertissement notice prefazione introduzione argomento предисловие введение
-    послесловие вступление посвящение zueignung widmung dédicace dedicatoria"""
+    послесловие вступление посвящение zueignung widmung dédicace dedicatoria (?:\w+_)?editions?"""
 )
 WITHIN_POEM = _heading(
     r"""chorus refrain burden envo[iy] moral (?:anti)?strophe epode recitative air semi-?chorus(?:_\w+)? chor coro
@@ -55,22 +55,23 @@ COLLECTION = re.compile(
         r"""\bpoems \bpoetry \bverses? \bsonnets \bsongs \blyrics \bodes \belegies \bepigrams \bballads \bworks
         \bbásně \bpísně \bsonety \bznělky gedichte lieder sonette elegien epigramme \bpoes[ií]as \bpoemas \brimas
         \bcanciones \bromances \bsonetos \bpoésies \bpoèmes \bpoesie \brime \bsonetti \bcanti
-        стихотворения стихи сонеты"""
+        \bcarmina \belegiae \bepigrammata \beclogae стихотворения стихи сонеты"""
     )
     + r"\b",
     re.IGNORECASE,
 )
 _GENRES = _any_of(
     """sonnet sonett[o]? sonet[o]? znělka сонет ode oda elegy elegie psalm song poem hymn epigram epitaph fragment
-    ballad stanzas lines lied píseň canción romance chanson madrigal песня no\\."""
+    ballad stanzas lines lied píseň canción romance chanson madrigal песня carmen ecloga elegia epigramma epistula
+    satura no\\."""
 )
 GENRE = re.compile(rf"(?:an? )?{_GENRES}\W*", re.IGNORECASE)
 _DEFINITE = re.compile(r"(?i)(?:the|le|la|les|der|die|das|el|los|las|il|gli) |l['’]")
 _SUBTITLE = re.compile(rf"(?i)\. |^(?:\W|(?:an?|une?|una|eine?|or|ou|oder) )|\b{_GENRES}\b")
 _KINDS = {
-    "act": "act actus akt aufzug acte acto jornada atto jednání dějství действие акт",
+    "act": "act actus actvs akt aufzug acte acto jornada atto jednání dějství действие акт",
     "scene": "scene scaena scena szene auftritt scène escena výstup scéna явление сцена",
-    "book": "book buch livre libro kniha книга volume",
+    "book": "book buch livre liber libro kniha книга volume",
     "canto": "canto gesang chant zpěv песнь fytte fit",
     "part": "part teil theil partie parte část díl часть section romance",
     "chapter": "chapter kapitel chapitre capítulo capitolo kapitola hlava глава",
@@ -84,15 +85,16 @@ _ORDINALS = [
         r"third three dritte[rs]? ter(?:z[oa]|cer[oa]?|tius|tia) troisième třetí трет\w\w\w?",
         r"four(?:th)? vierte[rs]? [qc]uart(?:[oa]|us) quatrième čtvrt[ýáé] четв[её]рт\w\w",
         r"fifth five fünfte[rs]? quint(?:[oa]|us) cinquième pát[ýáé] пят\w\w",
-        r"six(?:th)? sechste[rs]? se[sx]t[oa] sixième šest[ýáé] шест\w\w",
-        r"seven(?:th)? sieben?te[rs]? s(?:et|ép)tim[oa] septième sedm[ýáé] седьм\w\w",
-        r"eighth? achte[rs]? o[tc]tav[oa] huitième osm[ýáé] восьм\w\w",
-        r"nin(?:e|th) neunte[rs]? no(?:ve)?n[oa] neuvième devát[ýáé] девят\w\w",
-        r"ten(?:th)? zehnte[rs]? d[eé]cim[oa] dixième desát[ýáé] десят\w\w",
-        r"eleven(?:th)? e[i]?lfte[rs]? und[eé]cim[oa] onzième jedenáct[ýáé] одиннадцат\w\w",
-        r"twel(?:ve|fth) zwölfte[rs]? duod[eé]cim[oa] douzième dvanáct[ýáé] двенадцат\w\w",
+        r"six(?:th)? sechste[rs]? se[sx]t(?:[oa]|us) sixième šest[ýáé] шест\w\w",
+        r"seven(?:th)? sieben?te[rs]? s(?:et|[eé]p)tim(?:[oa]|us) septième sedm[ýáé] седьм\w\w",
+        r"eighth? achte[rs]? o[tc]ta[uv](?:[oa]|us) huitième osm[ýáé] восьм\w\w",
+        r"nin(?:e|th) neunte[rs]? no(?:ve)?n(?:[oa]|us) neuvième devát[ýáé] девят\w\w",
+        r"ten(?:th)? zehnte[rs]? d[eé]cim(?:[oa]|us) dixième desát[ýáé] десят\w\w",
+        r"eleven(?:th)? e[i]?lfte[rs]? und[eé]cim(?:[oa]|us) onzième jedenáct[ýáé] одиннадцат\w\w",
+        r"twel(?:ve|fth) zwölfte[rs]? duod[eé]cim(?:[oa]|us) douzième dvanáct[ýáé] двенадцат\w\w",
     )
 ]
+_V_FOR_U = re.compile("V(?=[NS])|(?<=Q)V")
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 _REST = rf"(?:(?:\s*[.:,—–-]+\s*| (?={_any_of(_KINDS['scene'])} ))(.*))?"
 _BARE = re.compile(rf"[(\[§—–-]? ?(\d{{1,4}}|{_ROMAN}|(?i:{_ROMAN})(?=\.$|$))(?: ?[.)\]—–-]?|(?:[.\]][ —–-]+|: )(.+))")
@@ -147,6 +149,7 @@ def number_of(text: str) -> Number | None:
 def _value(word: str) -> int | None:
     if word.isdecimal() or re.fullmatch(_ROMAN, word.upper()):
         return numeral_value(word)
+    word = _V_FOR_U.sub("U", word)
     return next((value for value, words in enumerate(_ORDINALS, 1) if words.fullmatch(word)), None)
 
 
