@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 from random import Random
 
 import pytest
@@ -190,7 +191,7 @@ def test_a_download_replaces_the_older_ones_of_its_review(review, store, column)
     page.clock.set_system_time("2099-01-01")  # a sheet is named by its second
     press(page, "j 1 Enter u ArrowDown x")
     second = download(page)
-    assert "Reader-A" in second.suggested_filename != first.suggested_filename
+    assert re.fullmatch(r"audit-1-Reader-A-\d{4}-\d\d-\d\d-\d{6}\.csv", second.suggested_filename)
     for sheet in (second, first):
         (counts,) = versestore.audit_import(store, sheet.path()).to_pylist()
         assert (counts["ok"], counts["wrong"], counts["unreviewed"], counts["new_corrections"]) == (0, 2, 2, 0)
