@@ -117,12 +117,20 @@ def test_a_refrain_is_no_speaker(parse):
     assert [(x.text, x.speakers) for x in parse("text", text)] == [(text, None)]
 
 
-def test_a_play_with_its_translation_is_two_texts(read, write):
+def test_a_play_with_its_translation_is_two_texts(read, write, caplog):
     *_, first, second = PLAYS["de"]
     path = write("a.txt", "SCENE I.\n\n" + f"HANS.\n{first}\n\nHANS.\n{A}\n\nGRETE.\n{second}\n\nGRETE.\n{B}\n\n" * 2)
     german, english = "\n\n".join([first, second] * 2), "\n\n".join([A, B] * 2)
     assert [(x.lang, x.text) for x in read(path, lang=None)] == [("de", german), ("en", english)]
     assert [(x.lang, x.text) for x in read(path, lang="de")] == [("de", german)]
+    assert "does not show" not in caplog.text
+
+
+def test_a_poem_that_changes_language_stays_whole(read, write):
+    stanzas = [PLAYS["de"][-2], A, PLAYS["de"][-1], B]
+    groups = "".join("<lg><l>{}</l><l>{}</l></lg>".format(*stanza.split("\n")) for stanza in stanzas)
+    path = write("a.xml", f"<TEI><text><body>{groups}</body></text></TEI>")
+    assert [x.text for x in read(path, lang="de")] == ["\n\n".join(stanzas)]
 
 
 @pytest.mark.parametrize("prose", [True, False])

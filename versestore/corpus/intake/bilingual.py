@@ -15,19 +15,23 @@ def by_language(
     read: Iterable[Poem | PoemGroup], source: Source, languages: Languages, given: str | None
 ) -> Iterator[Poem | PoemGroup]:
     """What a reader returns, with such scenes in two. If the user has given a language, the other is set aside."""
+    translations = []
     for poem in read:
-        if isinstance(poem, PoemGroup) or poem.lang or not source.shown or not (halves := _halves(poem, languages)):
+        as_it_is = source.verbatim or not source.shown
+        if isinstance(poem, PoemGroup) or poem.lang or as_it_is or not (halves := _halves(poem, languages)):
             yield poem
             continue
         for half in halves:
             if given and half.lang != given and any(other.lang == given for other in halves):
-                source.set_aside(half.text, "translation")
+                translations.append(half.text)
             else:
                 yield replace(half, lang=None) if given else half
+    for text in translations:  # only now, when the file's words have been accounted for
+        source.set_aside(text, "translation")
 
 
 def _halves(poem: Poem, languages: Languages) -> list[Poem]:
-    if not poem.speakers or poem.annotation:
+    if len(set(poem.speakers or ())) < 2 or poem.annotation:
         return []
     lines, numbers = split_lines(poem.text)
     stanzas = [list(rows) for _, rows in groupby(range(len(lines)), numbers.__getitem__)]
