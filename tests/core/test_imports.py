@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 # Each part may import from its own level and from those before it. What is not named is below them all.
 LEVELS = [("store", "session"), ("corpus", "annotation", "queries", "pages"), ("audit", "stylometry"), ("searching",)]
-LEVELS += [("report",), ("studies",), ("cli", "__main__")]
+LEVELS += [("report",), ("studies", "workbench"), ("cli", "__main__")]
 
 
 @pytest.fixture(scope="module")

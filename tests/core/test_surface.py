@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 def test_help_opens_with_the_main_commands_and_gives_every_command_a_job(cli):
     sections = cli("--help").stdout.split("\n\n")
     main = next(section for section in sections if not section.startswith(("Usage", " ", "Options")))
-    assert main.startswith("Main commands") and len(re.findall(r"(?m)^  \w", main)) == 12
+    assert main.startswith("Main commands") and len(re.findall(r"(?m)^  \w", main)) == 13
     assert not any(section.startswith("Other commands") or "..." in section for section in sections[1:])
 
 

@@ -21,7 +21,12 @@ MOST_LINES_OF_A_UNIT = 200
 
 
 def write_page(store: Store, path: Path, entries: Sequence[Entry]) -> None:
-    """Write these items, each with the part of its poem around it."""
+    data, template = page_data(store, entries), environment("versestore.audit").get_template("review.html")
+    path.write_text(template.render(data=data, layers=", ".join(data["fields"])), encoding="utf-8")
+
+
+def page_data(store: Store, entries: Sequence[Entry]) -> dict[str, Any]:
+    """These items, each with the part of its poem around it."""
     shown: dict[Version, dict[int, Line]] = defaultdict(dict)
     ends = []
     for entry in entries:
@@ -39,7 +44,7 @@ def write_page(store: Store, path: Path, entries: Sequence[Entry]) -> None:
     }
     positions = {version: position for position, version in enumerate(shown)}
     audits = list({entry.audit.audit_id: entry.audit for entry in entries}.values())
-    data: dict[str, Any] = {
+    return {
         "name": "audit-" + "-".join(str(audit.audit_id) for audit in audits),
         "audits": sorted(audit.name for audit in audits),
         "columns": (*COLUMNS, REVIEW),
@@ -65,8 +70,6 @@ def write_page(store: Store, path: Path, entries: Sequence[Entry]) -> None:
             for entry, end in zip(entries, ends, strict=True)
         ],
     }
-    template = environment("versestore.audit").get_template("review.html")
-    path.write_text(template.render(data=data, layers=", ".join(data["fields"])), encoding="utf-8")
 
 
 def _field(field: Field) -> dict[str, Any]:

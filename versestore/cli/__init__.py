@@ -24,6 +24,7 @@ from versestore.cli import (
     reports,
     retraining,
     searching,
+    workbench,
 )
 from versestore.cli.help import CommandsByJob
 from versestore.cli.output import printable
@@ -44,6 +45,7 @@ app = typer.Typer(
 )
 for module in (
     reports,
+    workbench,
     attribution,
     exploring,
     searching,

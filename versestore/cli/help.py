@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 JOBS = {
-    "Main commands": "run fetch ingest annotate info show sql train attribute explain evaluate report",
+    "Main commands": "run open fetch ingest annotate info show sql train attribute explain evaluate report",
     "Ask more about authorship": "verify rolling explore model-info",
     "Find other evidence": "search parallels date",
     "Keep a corpus": "describe edit authors duplicates remove export compact",

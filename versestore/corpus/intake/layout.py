@@ -143,6 +143,11 @@ def _is_language(word: str) -> bool:
     return any(word.lower() in (*known.aliases[:1], known.package and known.name) for known in languages)
 
 
+def names_a_role(name: str) -> bool:
+    """Whether a folder of this name holds the disputed texts, or those that stand for strangers."""
+    return name.lower() == "reference" or _is_unknown(name)
+
+
 def _is_unknown(name: str) -> bool:
     return known_author(name) is None or any(_UNKNOWN.fullmatch(word.lower()) for word in _words(name))
 

@@ -1,0 +1,1 @@
+"""The workbench: pages in the browser, as a thin shell over the Python API."""

@@ -1,0 +1,227 @@
+"""Runs calls in worker processes, so that any can be stopped. The server itself never opens the store."""
+
+import json
+import logging
+import re
+import secrets
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from versestore.errors import VersestoreError
+from versestore.processes import Worker, WorkerLost
+from versestore.store.engine import logs_of
+from versestore.workbench import tasks
+from versestore.workbench.calls import Call
+from versestore.workbench.folder import Folder
+
+MOST_RUNNING, MOST_IDLE = 4, 2
+MOST_ANSWERS, MOST_ACTIONS = 30, 200
+# A worker that has run this long may hold gigabytes.
+SECONDS_TO_RETIRE = 5
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Job:
+    """Calls that run one after another."""
+
+    title: str
+    task: tasks.Task
+    address: str = ""
+    """For an action, the page that shows its outcome, when given its id."""
+    finished: threading.Event = field(default_factory=threading.Event)
+    results: list[Any] = field(default_factory=list)
+    error: str | None = None
+    stage: str = ""
+    messages: list[tuple[str, str]] = field(default_factory=list)
+    stopped: bool = False
+    worker: Worker | None = None
+    stamp: object = None
+    _heard: int = 0
+    _hearing: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def id(self) -> str:
+        return self.task.notes.name
+
+    @property
+    def outcome(self) -> str:
+        return f"{self.address}{'&' if '?' in self.address else '?'}job={self.id}"
+
+    @property
+    def done(self) -> bool:
+        return self.finished.is_set()
+
+    @property
+    def succeeded(self) -> bool:
+        return self.done and self.error is None
+
+    @property
+    def percent(self) -> int | None:
+        return int(found[1]) if (found := re.search(r": (\d+)%$", self.stage)) else None
+
+    @property
+    def commands(self) -> list[str]:
+        """All those of an action. A page's further calls only fill its menus."""
+        calls = self.task.calls if self.address else self.task.calls[:1]
+        return list(filter(None, (call.command(self.task.folder.store) for call in calls)))
+
+    def listen(self) -> None:
+        """Take in what the worker has noted since the last time."""
+        with self._hearing, suppress(FileNotFoundError), self.task.notes.open("rb") as file:
+            file.seek(self._heard)
+            for line in (line for line in file if line.endswith(b"\n")):
+                self._heard += len(line)
+                kind, text = json.loads(line)
+                if kind == "progress":
+                    self.stage = self.task.folder.shortened(text)
+                else:
+                    self.messages.append((kind, self.task.folder.shortened(text)))
+
+
+class Jobs:
+    """DuckDB allows one writer or many readers, and jobs take their turns accordingly."""
+
+    def __init__(self, folder: Folder, scratch: Path) -> None:
+        self.folder, self.scratch = folder, scratch
+        self.actions: dict[str, Job] = {}
+        self.unfinished: list[Job] = []
+        self._answers: dict[str, Job] = {}
+        self._idle: list[Worker] = []
+        self._writes = 0
+        self._recorded = ""
+        self._turn = threading.Condition()
+        self._add_spare()
+
+    def act(self, title: str, calls: Sequence[Call], address: str, *, writes: bool) -> Job:
+        """Start something that the user has asked for."""
+        with self._turn:
+            job = self._start(title, calls, writes, address)
+            self.actions = dict(list(self.actions.items())[-MOST_ACTIONS:]) | {job.id: job}
+            return job
+
+    def ask(self, title: str, calls: Sequence[Call], until: float, *, depends: object = None, keep: bool = True) -> Job:
+        """The job that reads this, finished if it is by the time `until`. An answer holds until the store changes."""
+        key = repr((calls, depends))
+        with self._turn:
+            job = self._answers.pop(key, None)
+            if not job or (job.done and not job.stopped and job.stamp != self._stamp()):
+                job = self._start(title, calls, False)
+            self._answers = dict(list(self._answers.items())[-MOST_ANSWERS:]) | {key: job}
+        if job.finished.wait(until - time.monotonic()) and not (keep and job.succeeded):
+            with self._turn:
+                self._answers.pop(key, None)
+        return job
+
+    def answer(self, call: Call) -> Any:
+        """The result of one call that reads, however long it takes."""
+        job = self.ask("Looking in the store", [call], time.monotonic())
+        job.finished.wait()
+        if job.error:
+            raise VersestoreError(job.error)
+        return job.results[0]
+
+    def stop(self, job: Job) -> None:
+        with self._turn:
+            job.stopped, worker = not job.done, job.worker
+            self._turn.notify_all()
+        if worker:
+            worker.stop()
+
+    def close(self) -> None:
+        for job in self.unfinished:
+            self.stop(job)
+        for worker in self._idle:
+            worker.stop()
+
+    def _stamp(self) -> object:
+        """Differs after any change, also one from the command line."""
+        found: list[object] = [self._writes]
+        for path in (self.folder.store, *logs_of(self.folder.store)):
+            with suppress(OSError):
+                found += [(status := path.lstat()).st_mtime_ns, status.st_size]
+        return found
+
+    def _add_spare(self) -> None:
+        def warm_up(worker: Worker) -> None:
+            with suppress(WorkerLost):
+                worker.call(tasks.warm_up, None, None)
+
+        self._idle.insert(0, Worker())
+        threading.Thread(target=warm_up, args=self._idle[:1], daemon=True).start()
+
+    def _start(self, title: str, calls: Sequence[Call], writes: bool, address: str = "") -> Job:
+        job = Job(title, tasks.Task(self.folder, calls, writes, self.scratch / secrets.token_hex(6)), address)
+        self.unfinished = [*self.unfinished, job]
+        threading.Thread(target=self._run, args=[job], daemon=True).start()
+        return job
+
+    def _may_run(self, job: Job) -> bool:
+        earlier = self.unfinished[: self.unfinished.index(job)]
+        shares = not job.task.writes and not any(other.task.writes for other in earlier)
+        return not earlier or (shares and len(earlier) < MOST_RUNNING)
+
+    def _run(self, job: Job) -> None:
+        with self._turn:
+            job.stage = "Waiting for its turn"
+            self._turn.wait_for(lambda: job.stopped or self._may_run(job))
+            if not job.stopped:
+                job.worker, job.stage, job.stamp = self._idle.pop() if self._idle else Worker(), "", self._stamp()
+        began = time.monotonic()
+        job.error = self._perform(job)
+        job.listen()
+        with self._turn:
+            worker, job.worker = job.worker, None
+            if (
+                worker
+                and not job.stopped
+                and time.monotonic() - began < SECONDS_TO_RETIRE
+                and len(self._idle) < MOST_IDLE
+            ):
+                self._idle.append(worker)
+            elif worker:
+                worker.stop()
+            if worker and not self._idle:
+                self._add_spare()
+            if job.address and not job.error:
+                self._record(job)
+            self._writes += job.task.writes
+            self.unfinished = [other for other in self.unfinished if other is not job]
+            job.finished.set()
+            self._turn.notify_all()
+        with suppress(OSError):
+            job.task.notes.unlink()
+
+    def _perform(self, job: Job) -> str | None:
+        """Why it failed, if it did."""
+        stopped = "Stopped." + " What was finished is kept, and doing it again completes the rest." * job.task.writes
+        try:
+            if not job.worker:
+                return stopped
+            job.results = job.worker.call(tasks.perform, job.task, None)
+        except WorkerLost:
+            return stopped if job.stopped else "The work ended suddenly. It may need more memory than there is."
+        except (VersestoreError, OSError, duckdb.Error) as error:
+            return self.folder.shortened(str(error))
+        except Exception as error:
+            log.exception("%s failed.", job.title)
+            return f"versestore has a fault: {error!r}. Please report it."
+        return None
+
+    def _record(self, job: Job) -> None:
+        """Add an action to the history. An audit is saved again and again by one command, which stands once."""
+        commands = "".join(f"{command}\n" for command in job.commands)
+        if commands not in ("", self._recorded):
+            self._recorded = commands
+            with suppress(OSError, VersestoreError):  # a folder that is read-only can still be searched
+                (history := self.folder.kept("history.txt")).parent.mkdir(exist_ok=True)
+                with history.open("a", encoding="utf-8", errors="replace") as file:
+                    file.write(f"# {time.strftime('%Y-%m-%d %H:%M')}: {job.title}\n{commands}")

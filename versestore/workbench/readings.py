@@ -1,0 +1,101 @@
+"""Results of the API in the form that a page needs. These run in a worker, on an open store."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from versestore import progress
+from versestore.annotation.corrections.notation import hint, shown
+from versestore.audit.entries import lay_out
+from versestore.audit.page import page_data
+from versestore.audit.records import read_audits
+from versestore.errors import VersestoreError
+from versestore.files import replacing
+from versestore.pages.poems import scanned_poems
+from versestore.queries import executing
+from versestore.spreadsheet import as_csv
+from versestore.store import Store
+from versestore.store.fields import Values, fields_of
+from versestore.store.results import read_lines
+
+MOST_ROWS = 1_000
+ROWS_AT_ONCE = 10_000
+
+
+@contextmanager
+def _confined(store: Store, query: str) -> Iterator[Any]:
+    try:
+        with executing(store, query) as result:
+            yield result
+    except VersestoreError as error:
+        cause = str(error).replace("Allow it with --write.", "Here, a query can only read.")
+        cause, refused, _ = cause.partition("An open Store reaches")
+        raise VersestoreError(cause + "Here, a query reads nothing but the store." * bool(refused)) from None
+
+
+def first_rows(store: Store, query: str) -> pa.Table:
+    """One more than a page shows, if there are more."""
+    with _confined(store, query) as result:
+        return result.limit(MOST_ROWS + 1).to_arrow_table()
+
+
+def save_rows(store: Store, query: str, out: Path) -> int:
+    """Write all of a query's rows for a spreadsheet, and count them."""
+    count = 0
+    with _confined(store, query) as result, replacing(out) as scratch, scratch.open("wb") as file:
+        file.write(as_csv([result.columns]).encode("utf-8-sig"))
+        for rows in result.to_arrow_reader(ROWS_AT_ONCE):
+            columns = (column.to_pylist(maps_as_pydicts="lossy") for column in rows.columns)
+            file.write(as_csv(zip(*columns, strict=True)).encode())
+            progress.log.info("Rows written: %s", f"{(count := count + len(rows)):,}")
+    return count
+
+
+def scanned(store: Store, poem: int | str) -> Any:
+    """A poem as the pages draw it."""
+    poem_id = store.poem_id(poem)
+    return scanned_poems(store, [poem_id], spans=True)[poem_id]
+
+
+def correctable(store: Store, poem: int | str, numbers: range) -> dict[str, Any]:
+    """For each field of a line or a word that the poem has, its values in these lines, by where each starts."""
+    poem_id = store.poem_id(poem)
+    held = {name for (name,) in store.rows(f"SELECT layer FROM sources WHERE poem_id = {poem_id}")}
+    fields = [x for x in fields_of(store).values() if x.layer.name in held and x.layer.unit != "syllable"]
+    lines = read_lines(store, [poem_id], list({x.layer.name for x in fields})).to_pylist()
+    return {
+        field.name: {
+            "ofWords": field.per_part,
+            "hint": hint(field),
+            "choices": list(field.declared.values),
+            "values": {
+                number: {start: value for (start, _), value in values.of_line(number).items()}
+                for number in numbers
+                if number <= len(lines)
+            },
+        }
+        for field in fields
+        for values in [Values(field, lines)]
+    }
+
+
+def review(store: Store, audit_id: int, reviewer: str) -> dict[str, Any]:
+    """What the review page needs, with the reviewer's verdicts so far as its log."""
+    (audit,) = read_audits(store, [audit_id])
+    actions: list[dict[str, str | None]] = []
+    for item in audit.items.values():
+        if label := item.said.get(reviewer):
+            key, answer = f"{audit_id}/{item.item_no}", item.answer(label)
+            verdict = {"act": "reject"} if answer is None else {"act": "accept", "answer": shown(audit.field, answer)}
+            actions += [{"key": key, **verdict}] * (label.ok is not None)
+            actions += [{"key": key, "act": "note", "text": label.note}] * bool(label.note)
+    return {"data": page_data(store, lay_out(store, [audit])), "log": actions}
+
+
+def field_names(store: Store) -> list[str]:
+    """What there is to audit."""
+    held = {name for (name,) in store.rows("SELECT DISTINCT layer FROM sources")}
+    return [name for name, field in fields_of(store).items() if field.layer.name in held]

@@ -1,0 +1,67 @@
+"""The call that serves the workbench."""
+
+import logging
+import secrets
+import socket
+import tempfile
+import threading
+import webbrowser
+from contextlib import closing
+from pathlib import Path
+
+from versestore.errors import VersestoreError
+from versestore.files import PathLike, is_database
+from versestore.workbench.folder import Folder
+from versestore.workbench.guard import HOST, Guard
+
+log = logging.getLogger(__name__)
+
+
+def open_workbench(path: PathLike = "poems", *, port: int = 0, browser: bool = True) -> None:
+    """Serve the workbench on this computer until Ctrl-C. Its address, with its token, is printed first.
+
+    `path` is a store, a folder, or the name for a new one of either. With no `port`, any free one is taken.
+    """
+    folder, token = Folder.at(path), secrets.token_urlsafe(24)
+    if folder.store.exists() and not _may_be_store(folder.store):
+        raise VersestoreError(f"{folder.store} is not a store. To work on texts, open the folder that holds them.")
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError:
+        raise VersestoreError(f"Port {port} is in use or not allowed. Give another, or none.") from None
+    with listener, tempfile.TemporaryDirectory(prefix="versestore-", ignore_cleanup_errors=True) as scratch:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        address = f"http://{HOST}:{listener.getsockname()[1]}/?token={token}"
+        print(address, flush=True)
+        log.info("The workbench for %s is at that address. Leave this window open; Ctrl-C ends it.", folder.store)
+        if browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        _serve(folder, Path(scratch), listener, token)
+
+
+def _may_be_store(path: Path) -> bool:
+    try:
+        return is_database(path)
+    except PermissionError:  # on Windows, while another program writes to it
+        return True
+
+
+def _serve(folder: Folder, scratch: Path, listener: socket.socket, token: str) -> None:
+    # These load while the browser starts.
+    import uvicorn
+    from starlette.applications import Starlette
+
+    from versestore.workbench.jobs import Jobs
+
+    with closing(Jobs(folder, scratch)) as jobs:
+        from versestore.workbench.views import activity, audits, poems, reports, searching, sources  # noqa: F401
+        from versestore.workbench.visits import ROUTES
+
+        app = Starlette(routes=ROUTES)
+        app.state.jobs = jobs
+        guarded = Guard(app, token, listener.getsockname()[1])
+        # An access log would hold the token.
+        settings = uvicorn.Config(
+            guarded, lifespan="off", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=1
+        )
+        uvicorn.Server(settings).run([listener])
