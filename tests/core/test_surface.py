@@ -63,4 +63,5 @@ def test_every_command_has_a_benchmark():
         return [x for name in inner for x in names(inner[name], (*words, name))] if inner else [" ".join(words)]
 
     jobs = "".join((ROOT / "benchmarks" / name).read_text(encoding="utf-8") for name in ("jobs.py", "commands.py"))
+    jobs += (ROOT / "benchmarks" / "workbench.py").read_text(encoding="utf-8")
     assert [x for x in names(get_command(app)) if not re.search(rf"(?m)(^ +|[\"`]){x}[ `]", jobs)] == []

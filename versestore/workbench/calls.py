@@ -18,7 +18,6 @@ _COMMANDS = {
     "make_report": "report",
     "remove_poems": "remove",
     "save_rows": "sql",
-    "scanned": "show",
     "undo_corrections": "corrections undo",
 }
 _OPTIONS = {"rulings": "rule", "values": "set"}

@@ -31,16 +31,21 @@ log = logging.getLogger(__name__)
 
 @dataclass(eq=False)
 class Job:
-    """Calls that run one after another."""
+    """Calls that run one after another: first those that write, then those that only read."""
 
     title: str
-    task: tasks.Task
-    address: str = ""
+    folder: Folder
+    writing: Sequence[Call]
+    reading: Sequence[Call]
+    notes: Path
+    address: str
     """For an action, the page that shows its outcome, when given its id."""
+    writes: bool
+    """Whether it has writing still to do."""
     finished: threading.Event = field(default_factory=threading.Event)
     results: list[Any] = field(default_factory=list)
     error: str | None = None
-    stage: str = ""
+    stage: str = "Waiting for its turn"
     messages: list[tuple[str, str]] = field(default_factory=list)
     stopped: bool = False
     worker: Worker | None = None
@@ -50,7 +55,7 @@ class Job:
 
     @property
     def id(self) -> str:
-        return self.task.notes.name
+        return self.notes.name
 
     @property
     def outcome(self) -> str:
@@ -70,21 +75,21 @@ class Job:
 
     @property
     def commands(self) -> list[str]:
-        """All those of an action. A page's further calls only fill its menus."""
-        calls = self.task.calls if self.address else self.task.calls[:1]
-        return list(filter(None, (call.command(self.task.folder.store) for call in calls)))
+        """All those of an action. A page's further calls only add details to its first."""
+        commands = list(filter(None, (call.command(self.folder.store) for call in (*self.writing, *self.reading))))
+        return commands if self.address else commands[:1]
 
     def listen(self) -> None:
         """Take in what the worker has noted since the last time."""
-        with self._hearing, suppress(FileNotFoundError), self.task.notes.open("rb") as file:
+        with self._hearing, suppress(OSError), self.notes.open("rb") as file:
             file.seek(self._heard)
             for line in (line for line in file if line.endswith(b"\n")):
                 self._heard += len(line)
                 kind, text = json.loads(line)
                 if kind == "progress":
-                    self.stage = self.task.folder.shortened(text)
+                    self.stage = self.folder.shortened(text)
                 else:
-                    self.messages.append((kind, self.task.folder.shortened(text)))
+                    self.messages.append((kind, self.folder.shortened(text)))
 
 
 class Jobs:
@@ -96,15 +101,14 @@ class Jobs:
         self.unfinished: list[Job] = []
         self._answers: dict[str, Job] = {}
         self._idle: list[Worker] = []
-        self._writes = 0
-        self._recorded = ""
+        self._changes, self._recorded, self._closed = 0, "", False
         self._turn = threading.Condition()
         self._add_spare()
 
-    def act(self, title: str, calls: Sequence[Call], address: str, *, writes: bool) -> Job:
+    def act(self, title: str, writing: Sequence[Call], reading: Sequence[Call], address: str) -> Job:
         """Start something that the user has asked for."""
         with self._turn:
-            job = self._start(title, calls, writes, address)
+            job = self._start(title, writing, reading, address)
             self.actions = dict(list(self.actions.items())[-MOST_ACTIONS:]) | {job.id: job}
             return job
 
@@ -113,8 +117,9 @@ class Jobs:
         key = repr((calls, depends))
         with self._turn:
             job = self._answers.pop(key, None)
-            if not job or (job.done and not job.stopped and job.stamp != self._stamp()):
-                job = self._start(title, calls, False)
+            # One that was cancelled says so once, and is not started again by the page that waited for it.
+            if not job or (job.done and job.stamp != self._stamp() and not (job.stopped and job.error)):
+                job = self._start(title, (), calls, "")
             self._answers = dict(list(self._answers.items())[-MOST_ANSWERS:]) | {key: job}
         if job.finished.wait(until - time.monotonic()) and not (keep and job.succeeded):
             with self._turn:
@@ -137,6 +142,8 @@ class Jobs:
             worker.stop()
 
     def close(self) -> None:
+        with self._turn:
+            self._closed = True
         for job in self.unfinished:
             self.stop(job)
         for worker in self._idle:
@@ -144,7 +151,7 @@ class Jobs:
 
     def _stamp(self) -> object:
         """Differs after any change, also one from the command line."""
-        found: list[object] = [self._writes]
+        found: list[object] = [self._changes]
         for path in (self.folder.store, *logs_of(self.folder.store)):
             with suppress(OSError):
                 found += [(status := path.lstat()).st_mtime_ns, status.st_size]
@@ -155,60 +162,60 @@ class Jobs:
             with suppress(WorkerLost):
                 worker.call(tasks.warm_up, None, None)
 
-        self._idle.insert(0, Worker())
-        threading.Thread(target=warm_up, args=self._idle[:1], daemon=True).start()
+        self._idle.append(Worker())
+        threading.Thread(target=warm_up, args=self._idle[-1:], daemon=True).start()
 
-    def _start(self, title: str, calls: Sequence[Call], writes: bool, address: str = "") -> Job:
-        job = Job(title, tasks.Task(self.folder, calls, writes, self.scratch / secrets.token_hex(6)), address)
+    def _start(self, title: str, writing: Sequence[Call], reading: Sequence[Call], address: str) -> Job:
+        job = Job(title, self.folder, writing, reading, self.scratch / secrets.token_hex(6), address, bool(writing))
         self.unfinished = [*self.unfinished, job]
         threading.Thread(target=self._run, args=[job], daemon=True).start()
         return job
 
     def _may_run(self, job: Job) -> bool:
         earlier = self.unfinished[: self.unfinished.index(job)]
-        shares = not job.task.writes and not any(other.task.writes for other in earlier)
-        return not earlier or (shares and len(earlier) < MOST_RUNNING)
+        return not earlier or (len(earlier) < MOST_RUNNING and not any(other.writes for other in (*earlier, job)))
 
     def _run(self, job: Job) -> None:
         with self._turn:
-            job.stage = "Waiting for its turn"
             self._turn.wait_for(lambda: job.stopped or self._may_run(job))
-            if not job.stopped:
-                job.worker, job.stage, job.stamp = self._idle.pop() if self._idle else Worker(), "", self._stamp()
+            if not (job.stopped or self._closed):
+                job.worker, job.stage, job.stamp = self._idle.pop(), "", self._stamp()
+                if not self._idle:
+                    self._add_spare()
         began = time.monotonic()
         job.error = self._perform(job)
         job.listen()
         with self._turn:
             worker, job.worker = job.worker, None
-            if (
-                worker
-                and not job.stopped
-                and time.monotonic() - began < SECONDS_TO_RETIRE
-                and len(self._idle) < MOST_IDLE
-            ):
+            if worker and not job.stopped and time.monotonic() - began < SECONDS_TO_RETIRE:
                 self._idle.append(worker)
-            elif worker:
-                worker.stop()
-            if worker and not self._idle:
-                self._add_spare()
+                worker = self._idle.pop(0) if len(self._idle) > MOST_IDLE else None
             if job.address and not job.error:
                 self._record(job)
-            self._writes += job.task.writes
+            self._changes += job.writes
             self.unfinished = [other for other in self.unfinished if other is not job]
             job.finished.set()
             self._turn.notify_all()
+        if worker:
+            worker.stop()
         with suppress(OSError):
-            job.task.notes.unlink()
+            job.notes.unlink()
 
     def _perform(self, job: Job) -> str | None:
         """Why it failed, if it did."""
-        stopped = "Stopped." + " What was finished is kept, and doing it again completes the rest." * job.task.writes
+        if not job.worker:
+            return "Stopped before it began."
         try:
-            if not job.worker:
-                return stopped
-            job.results = job.worker.call(tasks.perform, job.task, None)
+            if job.writing:
+                job.results += job.worker.call(tasks.perform, (self.folder.store, job.writing, True, job.notes), None)
+            if job.reading:
+                with self._turn:
+                    self._changes, job.writes = self._changes + job.writes, False
+                    self._turn.notify_all()
+                job.results += job.worker.call(tasks.perform, (self.folder.store, job.reading, False, job.notes), None)
         except WorkerLost:
-            return stopped if job.stopped else "The work ended suddenly. It may need more memory than there is."
+            cause = "Stopped." if job.stopped else "The work ended suddenly. It may need more memory than there is."
+            return cause + " What was finished is kept, and doing it again completes the rest." * job.writes
         except (VersestoreError, OSError, duckdb.Error) as error:
             return self.folder.shortened(str(error))
         except Exception as error:

@@ -8,7 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from versestore import progress
-from versestore.annotation.corrections.notation import hint, shown
+from versestore.annotation.corrections.editing import listed_corrections
+from versestore.annotation.corrections.notation import hint, shown, spellings
 from versestore.audit.entries import lay_out
 from versestore.audit.page import page_data
 from versestore.audit.records import read_audits
@@ -19,7 +20,7 @@ from versestore.queries import executing
 from versestore.spreadsheet import as_csv
 from versestore.store import Store
 from versestore.store.fields import Values, fields_of
-from versestore.store.results import read_lines
+from versestore.store.results import among, read_lines
 
 MOST_ROWS = 1_000
 ROWS_AT_ONCE = 10_000
@@ -54,31 +55,37 @@ def save_rows(store: Store, query: str, out: Path) -> int:
     return count
 
 
-def scanned(store: Store, poem: int | str) -> Any:
-    """A poem as the pages draw it."""
+def scanned(store: Store, poem: int | str, numbers: range) -> dict[str, Any]:
+    """These lines of a poem as the pages draw them, with what is known of it and what can be corrected."""
     poem_id = store.poem_id(poem)
-    return scanned_poems(store, [poem_id], spans=True)[poem_id]
-
-
-def correctable(store: Store, poem: int | str, numbers: range) -> dict[str, Any]:
-    """For each field of a line or a word that the poem has, its values in these lines, by where each starts."""
-    poem_id = store.poem_id(poem)
+    # On the command line a number may be another poem's source_id, so a poem goes by that if it has it alone.
+    (about,) = store.query(f"""
+        SELECT *, if((SELECT count(*) FROM _poems WHERE source_id = poems.source_id) = 1, source_id, '') AS source
+        FROM poems JOIN poem_files USING (poem_id) WHERE poem_id = {poem_id}
+    """).to_pylist()
     held = {name for (name,) in store.rows(f"SELECT layer FROM sources WHERE poem_id = {poem_id}")}
     fields = [x for x in fields_of(store).values() if x.layer.name in held and x.layer.unit != "syllable"]
     lines = read_lines(store, [poem_id], list({x.layer.name for x in fields})).to_pylist()
     return {
-        field.name: {
-            "ofWords": field.per_part,
-            "hint": hint(field),
-            "choices": list(field.declared.values),
-            "values": {
-                number: {start: value for (start, _), value in values.of_line(number).items()}
-                for number in numbers
-                if number <= len(lines)
-            },
-        }
-        for field in fields
-        for values in [Values(field, lines)]
+        "poem": scanned_poems(store, [poem_id], spans=True)[poem_id].part(numbers),
+        "about": about,
+        "fields": {field.name: _correctable(Values(field, lines), numbers) for field in fields},
+        "corrections": listed_corrections(store, among([poem_id]), "undone_at IS NULL").to_pylist(),
+    }
+
+
+def _correctable(values: Values, numbers: range) -> dict[str, Any]:
+    """A field, with its values by their line and by where in it each starts."""
+    field, numbers = values.field, range(numbers.start, min(numbers.stop, len(values.lines) + 1))
+    return {
+        "ofWords": field.per_part,
+        "meaning": field.declared.description,
+        "hint": hint(field),
+        "choices": list(dict.fromkeys(spellings(field.declared).values())),
+        "values": {
+            number: {start: shown(field, value) for (start, _), value in values.of_line(number).items()}
+            for number in numbers
+        },
     }
 
 

@@ -5,6 +5,7 @@ import secrets
 import socket
 import tempfile
 import threading
+import time
 import webbrowser
 from contextlib import closing
 from pathlib import Path
@@ -13,6 +14,8 @@ from versestore.errors import VersestoreError
 from versestore.files import PathLike, is_database
 from versestore.workbench.folder import Folder
 from versestore.workbench.guard import HOST, Guard
+
+SECONDS_TO_END = 1
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +64,13 @@ def _serve(folder: Folder, scratch: Path, listener: socket.socket, token: str) -
         app.state.jobs = jobs
         guarded = Guard(app, token, listener.getsockname()[1])
         # An access log would hold the token.
-        settings = uvicorn.Config(
-            guarded, lifespan="off", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=1
-        )
-        uvicorn.Server(settings).run([listener])
+        server = uvicorn.Server(uvicorn.Config(guarded, lifespan="off", ws="none", log_config=None, access_log=False))
+        # In a thread of its own, it leaves Ctrl-C to the caller, and does not meet a notebook's event loop.
+        serving = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        serving.start()
+        try:
+            while serving.is_alive():
+                time.sleep(1)  # which Windows can interrupt, unlike a join
+        finally:
+            server.should_exit = True
+    serving.join(SECONDS_TO_END)

@@ -6,7 +6,6 @@ import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +14,8 @@ from versestore import progress
 from versestore.store import Store, open_store
 from versestore.store.engine import CannotOpen
 from versestore.workbench.calls import Call
-from versestore.workbench.folder import Folder
 
 SECONDS_BETWEEN_TRIES = 1
-
-
-@dataclass(frozen=True)
-class Task:
-    folder: Folder
-    calls: Sequence[Call]
-    writes: bool
-    notes: Path
-    """The file through which the server hears of progress and messages: a JSON array a line."""
 
 
 class _Notes(logging.Formatter):
@@ -43,17 +32,20 @@ def warm_up(_: None) -> None:
         versestore.info(store).to_pandas()
 
 
-def perform(task: Task) -> list[Any]:
-    """The result of each call. While another program holds the store, this waits."""
+def perform(task: tuple[Path, Sequence[Call], bool, Path]) -> list[Any]:
+    """The result of each call. While another program holds the store, this waits.
+
+    The task names the store, the calls, whether they write, and a file for progress and messages: a JSON array a line.
+    """
+    path, calls, writes, notes = task
     results: list[Any] = []
-    with _noting(task.notes):
+    with _noting(notes):
         while True:
             try:
                 with ExitStack() as stack:
                     # Readers share one open Store, through which no query reaches another file.
-                    path = task.folder.store
-                    store = path if task.writes or not path.exists() else stack.enter_context(open_store(path))
-                    for call in task.calls[len(results) :]:
+                    store = path if writes or not path.exists() else stack.enter_context(open_store(path))
+                    for call in calls[len(results) :]:
                         results.append(_result(store, call))
                 return results
             except CannotOpen as error:

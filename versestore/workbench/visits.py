@@ -1,7 +1,7 @@
 """What a view is given: a request's fields, the means to read and to act, and the templates."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -82,13 +82,13 @@ class Visit:
         return self.jobs.ask(title, calls, self._until, **options)
 
     def authors(self) -> list[str]:
-        """For a menu, which is filled a moment later if the store is busy."""
+        """For a menu. Asked before the page's own job, it is ready when that is."""
         job = self.read("Listing the authors", Call("authors"))
         return job.results[0]["author"].to_pylist() if job.succeeded else []
 
-    def act(self, title: str, *calls: Call, then: str, writes: bool = True) -> Response:
+    def act(self, title: str, *writing: Call, reading: Sequence[Call] = (), then: str) -> Response:
         """Start an action, and go to the page that shows its progress and then its outcome."""
-        job = self.jobs.act(title, calls, then, writes=writes)
+        job = self.jobs.act(title, writing, reading, then)
         return RedirectResponse(job.outcome, 303)
 
     def page(self, template: str, job: Job | None = None, status: int = 200, **values: Any) -> Response:

@@ -16,6 +16,7 @@ function reopen(address) {
   const { id, dataset: { pick, number } } = document.activeElement, line = document.activeElement.closest(".line")?.dataset.line;
   const focus = pick ? `.line[data-line="${line}"] [data-pick="${pick}"][data-number="${number}"]` : id && `#${CSS.escape(id)}`;
   if (address) sessionStorage.setItem(PLACE, JSON.stringify({ focus, top: scrollY }));
+  else history.scrollRestoration = "manual"; // or the browser would hold still what the results push down
   address ? location.replace(address) : location.reload();
 }
 
@@ -24,6 +25,8 @@ function resume() {
   sessionStorage.removeItem(PLACE);
   if (top !== undefined) scrollTo(0, top);
   if (focus) document.querySelector(focus)?.focus({ preventScroll: true });
+  if (focus) document.querySelector(focus)?.scrollIntoView({ block: "nearest" });
+  history.scrollRestoration = "auto";
 }
 
 // Rows are updated in place, so that a Cancel button keeps the focus.
@@ -82,5 +85,5 @@ for (const input of document.querySelectorAll("input[name=reviewer]:not([type=hi
 const here = new URL(location);
 here.searchParams.delete("token");
 history.replaceState(history.state, "", here);
-if (!awaited) addEventListener("DOMContentLoaded", resume);
+if (!awaited) addEventListener("load", resume);
 watch().catch(trouble);

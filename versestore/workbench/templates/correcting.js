@@ -1,7 +1,8 @@
 // Turns a click in the poem into a correction: at once for a syllable, and through a small form for the rest.
 const { fields, place, corrected, ...shown } = JSON.parse(element("correctable").textContent);
-const lines = new Map(linesOf(shown).map((line) => [line.no, line])), editor = element("editor"), LINES_AROUND = 14;
+const lines = new Map(linesOf(shown).map((line) => [line.no, line])), editor = element("editor"), LINES_AROUND = 14, RANKS = { lemma: -1, tokens: 1 };
 const about = (layer, line, word) => ({ ...place, layer, line, word: word ?? "", reviewer: element("reviewer").value });
+const valueOf = (layer, line, word) => fields[layer].values[line.no][word ? line.tokens[word - 1][0] : 0] ?? "";
 const letters = (line, [from, to]) => [...line.text].slice(from, to).join("");
 
 function correctionForm(details, ...children) {
@@ -12,15 +13,15 @@ function correctionForm(details, ...children) {
 }
 
 function valueForm(layer, line, word) {
-  const { values, choices, hint } = fields[layer], value = values[line.no][word ? line.tokens[word - 1][0] : 0] ?? "";
+  const { choices, hint, meaning } = fields[layer], value = valueOf(layer, line, word).replace(/^-$/, "");
   const options = [...new Set([value, ...choices])].map((choice) => new Option(choice));
-  const input = choices.length ? make("select", {}, ...options) : make("input", { title: `Write ${hint}`, spellcheck: false, autocapitalize: "off" });
-  return correctionForm(about(layer, line.no, word), make("label", { className: "wide" }, layer, Object.assign(input, { name: "value", value, required: true })));
+  const input = choices.length ? make("select", {}, ...options) : make("input", { title: `Write ${hint}`, placeholder: hint, spellcheck: false, autocapitalize: "off" });
+  return correctionForm(about(layer, line.no, word), make("label", { className: "wide" }, make("span", {}, make("b", {}, layer), `: ${meaning}`), Object.assign(input, { name: "value", value, required: true })));
 }
 
 // Partners that are far away, or on another page, are listed too, so that saving never drops them unseen.
 function rhymeForm(line) {
-  const partners = fields.rhyme.values[line.no][0].split(" ").filter(Boolean).map(Number);
+  const partners = valueOf("rhyme", line).split(" ").map(Number).filter(Boolean);
   const near = [...lines.keys()].filter((no) => no !== line.no && Math.abs(no - line.no) <= LINES_AROUND);
   const ticks = [...new Set([...near, ...partners])].sort((a, b) => a - b).map((no) => {
     const box = make("input", { type: "checkbox", name: "value", value: no, checked: partners.includes(no) });
@@ -30,7 +31,7 @@ function rhymeForm(line) {
 }
 
 function edit(heading, forms) {
-  editor.replaceChildren(make("h2", { id: "editing", dir: "auto" }, heading), ...forms, make("button", { type: "button", onclick: () => editor.close() }, "Cancel"));
+  editor.replaceChildren(make("h2", { id: "editing", dir: "auto" }, heading), ...forms, make("button", { type: "button", className: "close", onclick: () => editor.close() }, "Cancel"));
   editor.showModal();
   editor.querySelector("input:not([type])")?.select();
 }
@@ -44,8 +45,12 @@ addEventListener("pick", ({ detail: { kind, line: no, number } }) => {
   } else if (kind === "rhyme") {
     edit(`${no} ${line.text}`, [rhymeForm(line)]);
   } else {
-    const layers = Object.keys(fields).filter((layer) => fields[layer].ofWords === ofWords).sort((a, b) => (b === "lemma") - (a === "lemma"));
+    const layers = Object.keys(fields).filter((layer) => fields[layer].ofWords === ofWords).sort((a, b) => (RANKS[a] ?? 0) - (RANKS[b] ?? 0));
     edit(ofWords ? letters(line, line.tokens[number - 1]) : `${no} ${line.text}`, layers.map((layer) => valueForm(layer, line, number)));
   }
 });
+for (const word of fields.lemma ? document.querySelectorAll("[data-pick=word]") : []) {
+  const line = lines.get(Number(word.closest(".line").dataset.line));
+  word.title = ["lemma", "pos"].filter((layer) => fields[layer]).map((layer) => valueOf(layer, line, word.dataset.number)).join(", ");
+}
 for (const no of corrected) element(`line-${no}`)?.classList.add("corrected");

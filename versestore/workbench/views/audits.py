@@ -15,8 +15,8 @@ from versestore.workbench.visits import Visit, address, view
 @view("/audits")
 def audits(visit: Visit) -> Response:
     calls = *map(Call, ("audit_report", "list_audits", "audit_errors")), Call(readings.field_names)
-    job = visit.read("Working out the accuracy", *calls)
-    return visit.page("audits.html", job, authors=visit.authors())
+    authors = visit.authors()
+    return visit.page("audits.html", visit.read("Working out the accuracy", *calls), authors=authors)
 
 
 @view("/audits/draw", "POST")
@@ -52,7 +52,7 @@ def save(visit: Visit) -> Response:
     (sheet := visit.folder.kept(f"{_review(visit)[2]}.csv")).parent.mkdir(exist_ok=True)
     with replacing(sheet) as scratch:
         scratch.write_bytes(visit["sheet"].encode("utf-8-sig"))
-    job = visit.jobs.act("Saving an audit", [_import(visit)], "/audits", writes=True)
+    job = visit.jobs.act("Saving an audit", [_import(visit)], (), "/audits")
     job.finished.wait()
     warnings = " ".join(text for kind, text in job.messages if kind == "warning" and "holds no verdict" not in text)
     return PlainTextResponse(job.error, 400) if job.error else PlainTextResponse(warnings)

@@ -1,9 +1,11 @@
 """Browsing the corpus, reading a poem, and correcting it."""
 
+from functools import partial
+
 from starlette.responses import Response
 
 from versestore.errors import VersestoreError
-from versestore.store import quote_text
+from versestore.store import Store, quote_text
 from versestore.workbench import readings
 from versestore.workbench.calls import Call
 from versestore.workbench.visits import Visit, address, view
@@ -33,8 +35,9 @@ def poems(visit: Visit) -> Response:
         "SELECT poem_id, display_name, author, work, year, lang, line_count, is_duplicate, count(*) OVER () AS total "
         f"FROM poems WHERE {where} ORDER BY {order} LIMIT {POEMS_A_PAGE} OFFSET {skipped}"
     )
-    job = visit.read("Listing the poems", Call(readings.first_rows, query))
-    return visit.page("poems.html", job, authors=visit.authors(), where=where, size=POEMS_A_PAGE)
+    authors = visit.authors()
+    job = visit.read("Listing the poems", Call(Store.predicate, where), Call(readings.first_rows, query))
+    return visit.page("poems.html", job, authors=authors, where=where, size=POEMS_A_PAGE)
 
 
 @view("/poems/author", "POST")
@@ -45,18 +48,10 @@ def set_author(visit: Visit) -> Response:
 
 @view("/poem")
 def poem(visit: Visit) -> Response:
-    poem = visit["source"] or visit.number("id")
-    which = f"poem_id = {poem}" if isinstance(poem, int) else f"source_id = {quote_text(poem)}"
     page = max(visit.number("page") or (visit.number("line") - 1) // LINES_A_PAGE + 1, 1)
     numbers = range((page - 1) * LINES_A_PAGE + 1, page * LINES_A_PAGE + 1)
-    job = visit.read(
-        "Reading the poem",
-        Call(readings.scanned, poem),
-        Call(readings.correctable, poem, numbers),
-        Call("sql", f"FROM poems JOIN poem_files USING (poem_id) WHERE {which}"),
-        Call("list_corrections", where=which),
-    )
-    return visit.page("poem.html", job, page=page, numbers=numbers, details=DETAILS)
+    job = visit.read("Reading the poem", Call(readings.scanned, visit["source"] or visit.number("id"), numbers))
+    return visit.page("poem.html", job, page=page, size=LINES_A_PAGE, details=DETAILS, show=partial(Call, "show"))
 
 
 def _back(visit: Visit) -> str:
@@ -66,7 +61,7 @@ def _back(visit: Visit) -> str:
 @view("/poem/correct", "POST")
 def correct(visit: Visit) -> Response:
     value = " ".join(visit.fields.getlist("value")).strip() or "none" * (visit["layer"] == "rhyme")
-    place = visit.number("id"), visit.number("line"), visit["layer"]
+    place = visit["source"] or visit.number("id"), visit.number("line"), visit["layer"]
     call = Call("correct", *place, value, token=visit.number("word"), reviewer=visit["reviewer"])
     return visit.act("Correcting", call, then=_back(visit))
 

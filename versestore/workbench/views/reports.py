@@ -72,7 +72,7 @@ def run(visit: Visit) -> Response:
     out = _new_page(visit, "report")
     call = Call("make_report", out=out, **options, by=visit["by"], closed_set=bool(visit["closed_set"]))
     then = address("/report", name=out.name, disputed=options["disputed"], known=options.get("where"))
-    return visit.act("Running the case", Call("annotate"), call, then=then)
+    return visit.act("Running the case", Call("annotate"), reading=[call], then=then)
 
 
 @view("/describe")
@@ -85,7 +85,7 @@ def corpus(visit: Visit) -> Response:
 def describe(visit: Visit) -> Response:
     out = _new_page(visit, "corpus")
     call = Call("describe", out=out, where=visit.condition(), by=visit["by"])
-    return visit.act("Describing the corpus", Call("annotate"), call, then=address("/report", name=out.name))
+    return visit.act("Describing the corpus", Call("annotate"), reading=[call], then=address("/report", name=out.name))
 
 
 def _page(visit: Visit) -> Path:
