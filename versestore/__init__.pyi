@@ -89,6 +89,5 @@ from .stylometry.features.saved import list_saved as list_saved
 from .stylometry.features.saved import save_matrix as save_matrix
 from .stylometry.features.saved import save_samples as save_samples
 from .stylometry.features.tracing import trace_feature as trace_feature
-from .workbench.serving import open_workbench as open_workbench
 
 __version__: str

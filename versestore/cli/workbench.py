@@ -5,8 +5,6 @@ from typing import Annotated
 
 import typer
 
-import versestore
-
 app = typer.Typer()
 
 
@@ -19,4 +17,6 @@ def open_(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Work in the browser: add texts, correct them, search, audit and run a case."""
-    versestore.open_workbench(path, port=port, browser=not no_browser)
+    from versestore.workbench.serving import open_workbench
+
+    open_workbench(path, port=port, browser=not no_browser)

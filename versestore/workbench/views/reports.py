@@ -7,13 +7,12 @@ from starlette.responses import FileResponse, Response
 
 from versestore.errors import VersestoreError
 from versestore.store import quote_text
+from versestore.stylometry.attribution.selection import DISPUTED, IN_REFERENCE_FOLDER
 from versestore.workbench.calls import Call
 from versestore.workbench.folder import file_name
 from versestore.workbench.visits import Visit, address, view
 
 MOST_DISPUTED_LISTED = 1_000
-IS_REFERENCE = "coalesce(meta['role'] = 'reference', false)"
-DISPUTED = f"author IS NULL AND NOT {IS_REFERENCE}"
 # A page in the folder may be a stranger's, so it gets neither the workbench's origin nor the network.
 SANDBOX = (
     "sandbox allow-scripts allow-downloads allow-forms allow-modals; "
@@ -33,12 +32,12 @@ def _new_page(visit: Visit, kind: str) -> Path:
 @view("/case")
 def case(visit: Visit) -> Response:
     authors = f"""
-        SELECT author, bool_and({IS_REFERENCE}) AS is_reference, string_agg(DISTINCT lang, ', ') AS lang,
+        SELECT author, bool_and({IN_REFERENCE_FOLDER}) AS is_reference, string_agg(DISTINCT lang, ', ') AS lang,
                count(*) AS poems, sum(line_count)::BIGINT AS lines
         FROM poems WHERE author IS NOT NULL GROUP BY author ORDER BY author
     """
     disputed = f"""
-        SELECT work, if(work IS NULL, source_id, NULL) AS source_id, {IS_REFERENCE} AS is_reference,
+        SELECT work, if(work IS NULL, source_id, NULL) AS source_id, {IN_REFERENCE_FOLDER} AS is_reference,
                coalesce(work, min(display_name)) AS name, sum(line_count)::BIGINT AS lines
         FROM poems WHERE author IS NULL GROUP BY 1, 2, 3 ORDER BY min(poem_id)
     """
@@ -59,7 +58,7 @@ def run(visit: Visit) -> Response:
         raise VersestoreError("Choose at least one candidate.")
     options: dict[str, object] = {}
     if given("role") != given("usual"):
-        others = _among("author", references) + [f"author IS NULL AND {IS_REFERENCE}"] * bool(visit["nameless"])
+        others = _among("author", references) + [f"author IS NULL AND {IN_REFERENCE_FOLDER}"] * bool(visit["nameless"])
         options |= {"where": _among("author", candidates)[0], "reference": " OR ".join(others) or "false"}
     ticked = " OR ".join(_among("work", given("work")) + _among("source_id", given("source")))
     if len(given("work") + given("source")) == visit.number("listed"):
