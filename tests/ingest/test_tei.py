@@ -306,3 +306,10 @@ def test_the_rhymes_of_an_export_by_the_first_version_are_read(parse):
     text = f'<text><body><div type="poem" vs:layers="rhyme"><lg>{lines}</lg></div></body></text>'
     (poem,) = parse("tei", f'<TEI xmlns:vs="urn:x-versestore:tei" vs:kind="verse">{text}</TEI>')
     assert poem.annotation["rhyme_group"] == [1, None, 1]
+
+
+def test_commendatory_verses_within_others_are_set_aside_once(store, write):
+    speech = "<sp><speaker>Ann</speaker><l>The miller keeps his lantern lit</l><l>And by the weir he sits</l></sp>"
+    praise = '<div type="encomia"><div type="encomium"><l>Praise the play</l></div></div>'
+    path = write("a.xml", f'<TEI><text><body>{praise}<div type="act">{speech}</div></body></text></TEI>')
+    assert versestore.list_stretches(store, path, lang="en")["text"].to_pylist().count("Praise the play") == 1

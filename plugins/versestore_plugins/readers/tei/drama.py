@@ -51,6 +51,8 @@ class Play:
         # A book of poems may hold a dialogue, and stays a book of poems.
         self.is_whole_text = 2 * spoken > sum(1 for _ in body.iter("l", "p", "ab"))
         for division in list(body.iter(*DIVISIONS)) if self._speakers else ():
+            if body not in division.iterancestors():  # it went with the one around it
+                continue
             if self.is_whole_text and _PARATEXT.fullmatch(_kind(division)) and division.find(".//sp") is None:
                 set_aside(division, "front matter", source)
                 division.clear(keep_tail=True)
