@@ -53,6 +53,7 @@ def test_what_an_editor_types_in_markdown_is_text(parse, typed):
     "text",
     [
         each("| {}", BOTH, "\n").replace("weir he", "weir\n  he").replace("| \n", "|\n"),
+        each("|\xa0{}", BOTH, "\n"),
         "::: verse\n" + BOTH.replace(",\n", ",\\\n").replace("pass", "pass[^1]^[Slowly.]") + "\n:::\n\n[^1]: A note.",
     ],
 )
@@ -169,6 +170,7 @@ def test_a_sheet_with_a_poem_in_each_column(parse):
         book = openpyxl.Workbook()
         for row in rows:
             book.active.append(row)
+        book.create_sheet().append(["Copied in May"])
         book.save(data := io.BytesIO())
         return data.getvalue()
 

@@ -27,7 +27,7 @@ _AS_TYPED = [
     (re.compile(r"(?<=[^\W_])\*+(?=[^\W_])"), lambda stars: "\\*" * len(stars[0])),
     (re.compile(r"(?m)(\S[ \t]*\n.*\S.*\n)(?=(?:-{3,}|={3,})[ \t]*$)"), "\\1\n"),  # a rule under a stanza
 ]
-_LINE_BLOCK = re.compile(r"(?m)^\|(?: .*(?<!\|)(?:\n +\S.*)*)?$")
+_LINE_BLOCK = re.compile(r"(?m)^\|(?:[ \xa0\t].*(?<!\|)(?:\n +\S.*)*)?$")
 _FENCE = re.compile(r"(?m)^:{3,}[ \t]*(?:\{?\.?([\w-]+)[^\n]*)?$")
 
 

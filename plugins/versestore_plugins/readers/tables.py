@@ -15,6 +15,7 @@ from versestore_plugins.readers.fields import METADATA, NAMES, plain_name
 from versestore_plugins.sheets import Sheet, visible_sheets
 
 Row = dict[str, str]
+MOST_NOTE_ROWS = 10
 
 _EXTRA = "+"
 """Opens the name of a column that is no field of ours."""
@@ -124,8 +125,11 @@ class ExcelReader(TableReader):
             # A caption may stand above the columns.
             top = next((at for at, row in enumerate(sheet[:6]) if sum(map(bool, row)) > 1), 0)
             top = top if not any(map(any, sheet[top - 1 : top])) else 0
-            source.set_aside(" ".join(chain.from_iterable(sheet[:top])), "outside the table")
-            columns += [[*map(tidy, x)] for x in zip_longest(*sheet[top:], fillvalue="") if any(map(tidy, x))]
+            cells = ([cell.strip() for cell in column] for column in zip_longest(*sheet[top:], fillvalue=""))
+            own = [column for column in cells if any(column)]
+            notes = not any(map(_is_poem, own)) and sum(map(any, sheet)) <= MOST_NOTE_ROWS
+            source.set_aside(" ".join(chain.from_iterable(sheet if notes else sheet[:top])), "outside the table")
+            columns += [] if notes else own
         if not columns or not all(map(_is_poem, columns)):
             yield from super().read(unheeded)
         for column in columns:
@@ -142,7 +146,7 @@ class ExcelReader(TableReader):
 def _is_poem(column: list[str]) -> bool:
     """Names, titles and numbers are short or repeat themselves, and whole poems are long."""
     lines = [cell for cell in column if cell]
-    words = median(cell.count(" ") + 1 for cell in lines)
+    words = median(len(cell.split()) for cell in lines)
     return len(lines) > 2 and 4 <= words <= 15 and 2 * len(set(lines)) > len(lines)
 
 

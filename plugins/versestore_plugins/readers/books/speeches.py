@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from statistics import median
 
+from versestore.plugin import tidy
 from versestore_plugins.readers.books.blocks import DIRECTION, HEADING, PROSE, RULE, SPEAKER, VERSE, Block, Book
 from versestore_plugins.readers.books.speakers import is_scene
 from versestore_plugins.readers.books.words import MOVEMENT, ends_sentence, key, starts_small
@@ -96,7 +97,7 @@ def _take_directions(book: Book, block: Block) -> None:
             book.piece(line, " ".join(found), DIRECTION)
             closer = "]" if paired and found[-1].strip()[0] == "[" and "]" not in found[-1] else closer
         before, line.text = line.text, _INSERTED.sub("", text).strip()
-    block.lines = [line for line in block.lines if line.text]
+    block.lines = [line for line in block.lines if tidy(line.text)]
 
 
 def _is_remark(lines: list[str], before: str, book: Book) -> bool:
