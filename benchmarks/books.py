@@ -20,7 +20,7 @@ from typing import Any
 from lxml import etree
 
 from versestore.plugin import Source
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 TYPE = "{http://www.idpf.org/2007/ops}type"
 NOT_VERSE = {"epigraph", "dedication", "preface", "z3998:dramatis-personae", "endnotes", "frontmatter", "backmatter"}

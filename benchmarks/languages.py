@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from versestore.corpus.intake.languages import Languages
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 POEMS = 300
 LINES = (2, 4, 12)

@@ -18,7 +18,7 @@ from typing import Any
 from lxml import etree
 
 from versestore.plugin import Source
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 # How a name is set, its case, what parts two speeches, how a direction is set, and whether scenes have numbers.
 STYLES = {

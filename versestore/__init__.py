@@ -2,7 +2,7 @@
 
 import lazy_loader
 
-from versestore.notebook import show_tables as _show_tables
+from versestore.runtime.notebook import show_tables as _show_tables
 
 __version__ = "0.1.0"
 

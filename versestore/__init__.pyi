@@ -29,15 +29,15 @@ from .corpus.intake.fetching import list_corpora as list_corpora
 from .corpus.intake.ingest import ingest as ingest
 from .corpus.intake.ingest import list_stretches as list_stretches
 from .corpus.intake.outcome import Ingested as Ingested
-from .errors import VersestoreError as VersestoreError
+from .plugin.registry import list_plugins as list_plugins
 from .queries import info as info
 from .queries import show as show
 from .queries import sql as sql
-from .registry import list_plugins as list_plugins
 from .report.describing.page import describe as describe
 from .report.running import make_report as make_report
 from .report.running import run as run
 from .report.study import Study as Study
+from .runtime.errors import VersestoreError as VersestoreError
 from .searching.concordance import search as search
 from .searching.parallels import parallels as parallels
 from .store import Store as Store

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from versestore.errors import VersestoreError
-from versestore.layers import SYLLABLES, Layer
-from versestore.notebook import POEM_NAME
+from versestore.plugin.layers import SYLLABLES, Layer
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.notebook import POEM_NAME
 from versestore.session import changing
 from versestore.store.connection import Store, StoreLike, open_store, reaching_outside, why_confined
 from versestore.store.declarations import stored_layers

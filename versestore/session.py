@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import entry_points
 
-from versestore.layers import LAYERS
+from versestore.plugin.layers import LAYERS
 from versestore.store import Store, StoreLike, open_store, schema
 from versestore.store.declarations import stored_layers
 

@@ -10,7 +10,7 @@ from lxml import etree
 import versestore
 from versestore import VersestoreError
 from versestore.pages.features import feature_words
-from versestore.plots import drawing
+from versestore.runtime.plots import drawing
 
 MARKUP = "<b>$x^{</b> & </svg></script>"
 LONG_NAMES = {"A": "Wolkensteinhausenbergeraa", "B": "Wolkensteinhausenbergerbb", "C": "Čech", "D": "Vrchlický"}

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import versestore
 from versestore import VersestoreError, correct, list_corrections, undo_corrections
-from versestore.layers import LAYERS
+from versestore.plugin.layers import LAYERS
 from versestore.store.anchors import match_lines
 from versestore.store.corrections import regroup
 from versestore.store.fields import Field

@@ -9,7 +9,7 @@ from versestore import VersestoreError, audit_sample
 from versestore.audit.frames import frame_of
 from versestore.audit.intervals import Count, estimate, size_for_margin
 from versestore.plugin import AuditSampler, Stratum
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 
 import versestore
 from versestore.plugin import hookimpl
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 NOUNS = [
     "river",

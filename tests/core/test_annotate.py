@@ -111,7 +111,7 @@ def test_a_learner_sees_stored_and_new_poems_but_none_on_which_an_earlier_tagger
 
     store = make_store(COUPLET, *OTHERS, annotate=False)
     give_corpus_layer(store, "tokens", forms=[line.split() for line in COUPLET.splitlines()])
-    versestore.registry.registry().items["tagger"].clear()
+    versestore.plugin.registry.registry().items["tagger"].clear()
     install(Splitting(), shouting(priority=99, learns=True))
     versestore.annotate(store, jobs=jobs)
     assert first_lemmas(store) == ["THE4", "WE4"]
@@ -171,7 +171,7 @@ def test_new_tokens_renew_every_layer_that_counts_them(make_store, install):
 )
 def test_a_bad_request_is_refused_before_any_work(make_store, install, monkeypatch, request_, message):
     install(shouting(requires=("tokens", "sounds")))
-    monkeypatch.delitem(versestore.registry.registry().items["tagger"], "espeak")
+    monkeypatch.delitem(versestore.plugin.registry.registry().items["tagger"], "espeak")
     store = make_store(COUPLET, annotate=False)
     with pytest.raises(VersestoreError, match=message):
         versestore.annotate(store, **request_)

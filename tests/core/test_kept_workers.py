@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from versestore.annotation.pipeline.annotate import BYTES_WORTH_KEPT_WORKERS, workers_for
-from versestore.executor import keeping_workers, open_executor, workers_are_kept
+from versestore.runtime.executor import keeping_workers, open_executor, workers_are_kept
 
 
 def test_kept_workers_serve_every_step_and_end_with_the_block():

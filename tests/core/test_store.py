@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import versestore
 from versestore import VersestoreError
-from versestore.spreadsheet import inert
+from versestore.runtime.spreadsheet import inert
 from versestore.store import Store, quote_text, schema
 from versestore.store.results import among
 
@@ -277,7 +277,7 @@ def test_a_store_s_name_may_hold_any_character(make_store, contents):
 
 
 def test_no_store_is_made_without_the_built_in_layers(tmp_path, monkeypatch):
-    monkeypatch.setitem(versestore.registry.registry().items, "layer", {})
+    monkeypatch.setitem(versestore.plugin.registry.registry().items, "layer", {})
     with pytest.raises(versestore.VersestoreError, match="Install versestore again"):
         versestore.open_store(tmp_path / "poems.duckdb", create=True)
     assert not list(tmp_path.iterdir())

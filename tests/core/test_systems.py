@@ -12,7 +12,7 @@ import versestore
 
 BUSY = """
 import os, signal, sys, threading, time
-from versestore.executor import open_executor
+from versestore.runtime.executor import open_executor
 signal.signal(signal.SIGINT, signal.default_int_handler)
 with open_executor(isolated=True, large=False) as executor:
     worker = executor.submit(lambda _: os.getpid(), None)()

@@ -11,7 +11,8 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import chi2_contingency
 
 import versestore
-from versestore import VersestoreError, plots
+from versestore import VersestoreError
+from versestore.runtime import plots
 from versestore.stylometry.exploring.distances import distances_between
 from versestore.stylometry.exploring.texts import read_texts
 from versestore.stylometry.exploring.tree import Tree

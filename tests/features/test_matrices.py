@@ -12,7 +12,7 @@ from scipy import sparse
 
 import versestore
 from versestore import Sampling, VersestoreError
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 from versestore.stylometry.features import kept_matrices
 
 POEMS = [

@@ -66,7 +66,7 @@ class _Undo(Exception):
 
 def contents(store):
     """Each poem's metadata with its text, and the rows of its lines with every layer."""
-    from versestore.layers import LAYERS
+    from versestore.plugin.layers import LAYERS
     from versestore.store.results import read_lines
 
     with versestore.open_store(store) as opened:
@@ -120,7 +120,7 @@ def parse():
     import io
 
     from versestore.plugin import Source
-    from versestore.registry import registry
+    from versestore.plugin.registry import registry
 
     def parse(reader, content, name="file", **options):
         data = content if isinstance(content, bytes) else content.encode()

@@ -7,7 +7,7 @@ import pytest
 
 import versestore
 from versestore.plugin import Source
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 WEIR = (
     "The miller keeps his lantern lit,\nAnd by the weir he loves to sit;\n"

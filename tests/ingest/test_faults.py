@@ -6,7 +6,7 @@ import pytest
 import versestore
 from versestore.corpus.intake import ingest as ingest_module
 from versestore.plugin import Poem, Reader, hookimpl
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 

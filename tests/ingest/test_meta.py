@@ -4,7 +4,7 @@ import pytest
 
 import versestore
 from versestore.plugin import Poem, VersestoreError
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 from versestore.store.columns import poem_column
 
 

@@ -8,7 +8,7 @@ import pytest
 from versestore.corpus.intake.regrouping import obey
 from versestore.corpus.intake.stretches import Ruling
 from versestore.plugin import Source
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 A = "The miller keeps his lantern lit,\nAnd by the weir he loves to sit."
 B = "A heron stood among the reeds\nAnd watched the water pass."

@@ -18,7 +18,7 @@ from versestore.corpus.intake.accounting import accounted
 from versestore.corpus.intake.regrouping import obey
 from versestore.corpus.intake.stretches import ROLES, Ruling, list_stretches
 from versestore.plugin import Poem, Source, VersestoreError
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 ROUNDS = 60
 # Each % becomes a word that stands nowhere else in the file, capitalised after ^ and in capitals after !.

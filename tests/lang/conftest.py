@@ -2,7 +2,7 @@ import pyarrow as pa
 import pytest
 
 from versestore.plugin import Context
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import pytest
 
 import versestore
 from versestore.plugin import Column, Layer, PoemTagger, hookimpl
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 LAYERS = [
     Layer("shout", "token", {"loud": Column("In capitals"), "letters": Column("Its length", "integer")}, "Shouts"),

@@ -9,7 +9,7 @@ import pytest
 
 import versestore
 from versestore.plugin import Column, Language, Layer, PoemTagger, find_language
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 
 def test_a_correction_outlasts_versions_that_add_drop_move_or_retype_columns(store, plug, layers, tagger, column):

@@ -13,9 +13,9 @@ from versestore.audit.agreement import finer_measures, finer_parts
 from versestore.audit.errors import Mistake, commonest
 from versestore.audit.gold import find_poems, gold_values, read_gold
 from versestore.audit.raw import IN_USE, check_run, raw_lines, results, results_besides, run_names
-from versestore.errors import VersestoreError
-from versestore.files import PathLike
-from versestore.registry import registry
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike
 from versestore.store import Store, StoreLike, open_store, quote_text
 from versestore.store.fields import WORD, WORD_IN_SQL, Field, fields_named, fields_of
 from versestore.store.results import poems_where

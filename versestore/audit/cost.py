@@ -11,9 +11,9 @@ import pyarrow as pa
 
 from versestore.audit.noise import add_noise
 from versestore.audit.report import audit_report
-from versestore.errors import VersestoreError
-from versestore.layers import TOKENS
-from versestore.progress import progress
+from versestore.plugin.layers import TOKENS
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.progress import progress
 from versestore.store import Store, StoreLike, open_store, schema
 from versestore.store.fields import Field, field_named, fields_of
 from versestore.store.results import CORPUS_RUN, among, layers_of, read_lines

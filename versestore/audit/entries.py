@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from versestore.annotation.corrections.notation import shown
 from versestore.audit.records import Audit, Item
-from versestore.layers import SYLLABLES, TOKENS
+from versestore.plugin.layers import SYLLABLES, TOKENS
 from versestore.store import Store
 from versestore.store.anchors import Version
 from versestore.store.fields import Field, Line, by_poem, fields_of, line_numbers

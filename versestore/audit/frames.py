@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from versestore.audit.raw import raw_lines
-from versestore.errors import VersestoreError
 from versestore.plugin import Frame
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.fields import WORD_IN_SQL, Field
 from versestore.store.results import layers_of

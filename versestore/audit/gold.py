@@ -12,11 +12,11 @@ import msgspec
 import pyarrow as pa
 
 from versestore.annotation.retraining.conllu import read_conllu
-from versestore.batches import STRINGS
 from versestore.corpus.intake.ingest import ingest
-from versestore.errors import VersestoreError
-from versestore.files import is_database
-from versestore.layers import TOKENS
+from versestore.plugin.layers import TOKENS
+from versestore.runtime.batches import STRINGS
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import is_database
 from versestore.store import Store, open_store
 from versestore.store.anchors import match_lines, renumbered
 from versestore.store.fields import WORD, Field, Line, Values, by_poem

@@ -8,8 +8,8 @@ from versestore.audit.entries import lay_out
 from versestore.audit.page import write_page
 from versestore.audit.records import Audit, read_audits
 from versestore.audit.sheets import read_sheet, write_csv, write_xlsx
-from versestore.errors import VersestoreError
-from versestore.files import PathLike, one_or_many, replacing
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike, one_or_many, replacing
 from versestore.store import Store
 
 SUFFIXES = (".csv", ".xlsx", ".html")

@@ -13,8 +13,8 @@ from versestore.audit.records import Audit, read_audits
 from versestore.audit.reviews import changes, renamed, standing
 from versestore.audit.upholding import uphold
 from versestore.audit.verdicts import read_reviews
-from versestore.errors import VersestoreError
-from versestore.files import PathLike
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike
 from versestore.session import changing
 from versestore.store import Store, StoreLike
 from versestore.store.fields import line_numbers

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from versestore.errors import VersestoreError
-from versestore.layers import SYLLABLES, TOKENS
+from versestore.plugin.layers import SYLLABLES, TOKENS
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store, quote_text
 from versestore.store.fields import Field, Values, by_poem
 from versestore.store.results import CORPUS_RUN, EDITED_RUN, among

@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from versestore.annotation.corrections.log import Correction
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.anchors import kept_texts
 from versestore.store.fields import Field, Span, fields_of

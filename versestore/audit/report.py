@@ -14,7 +14,7 @@ from versestore.audit.intervals import Count, estimate
 from versestore.audit.pools import Pool, read_pools, rescored
 from versestore.audit.raw import check_run, results, run_names
 from versestore.audit.records import Audit, Item, read_audits
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.columns import poem_column
 from versestore.store.fields import Field, fields_of

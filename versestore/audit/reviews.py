@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from versestore.audit.records import Audit, Label, Verdict
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 
 ANONYMOUS = "anonymous"

@@ -15,10 +15,10 @@ from versestore.audit.handouts import check_handout, write_handouts
 from versestore.audit.intervals import size_for_margin
 from versestore.audit.raw import raw_values, results, run_names
 from versestore.audit.records import read_audits
-from versestore.errors import VersestoreError
-from versestore.files import PathLike
 from versestore.plugin import AuditSampler, Frame, Stratum
-from versestore.registry import registry
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.anchors import keep_texts
 from versestore.store.fields import Field, fields_named

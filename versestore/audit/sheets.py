@@ -13,8 +13,8 @@ from charset_normalizer import from_bytes
 
 from versestore.annotation.corrections.notation import hint
 from versestore.audit.entries import Entry
-from versestore.errors import VersestoreError
-from versestore.spreadsheet import inert
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.spreadsheet import inert
 
 # `item` comes first, where a reader that keeps the byte order mark does no harm to the columns that scripts use.
 COLUMNS = (

@@ -13,7 +13,7 @@ from versestore.audit.agreement import edit_distance
 from versestore.audit.records import Audit, Item, Label, Verdict
 from versestore.audit.reviews import Review
 from versestore.audit.sheets import REVIEW, Row, read_sheet
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 
 MOST_ROWS_NAMED = 20
 

@@ -28,8 +28,8 @@ from versestore.cli import (
 )
 from versestore.cli.help import CommandsByJob
 from versestore.cli.output import printable
-from versestore.errors import VersestoreError
-from versestore.processes import collect_garbage_rarely
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.processes import collect_garbage_rarely
 
 SECONDS_TO_STOP = 3
 

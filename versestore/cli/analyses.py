@@ -20,7 +20,7 @@ from versestore.cli.options import (
     reading,
 )
 from versestore.cli.output import emit, emit_object
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -86,7 +86,7 @@ def savable(kind: str) -> Callable[[Command], Command]:
             if save is None:
                 command(**options)
                 return
-            from versestore.files import is_database
+            from versestore.runtime.files import is_database
             from versestore.store import open_store
             from versestore.studies.files import check_study_path, model_name, save_experiment
             from versestore.studies.kinds import as_outcome
@@ -131,8 +131,8 @@ def analysis(app: typer.Typer, *groups: Command, rows: bool = False) -> Callable
 
 def drawn(work: Callable[[], "Outcome"], plot: Path | None, inputs: Sequence[Path]) -> "Outcome":
     """Refuse a bad path for the plot before the work, and save the plot after it."""
-    from versestore.files import check_output
-    from versestore.plots import check_plot_path
+    from versestore.runtime.files import check_output
+    from versestore.runtime.plots import check_plot_path
 
     if plot:
         check_plot_path(check_output(plot, inputs))
@@ -150,8 +150,8 @@ def named_table(outcome: "Outcome", name: str | None) -> "pa.Table":
 
 
 def _run(kind: str, rows: bool, options: dict[str, Any]) -> Any:
-    from versestore.files import replacing
-    from versestore.plots import check_plot_path
+    from versestore.runtime.files import replacing
+    from versestore.runtime.plots import check_plot_path
     from versestore.store import open_store
     from versestore.studies.kinds import run_experiment
 

@@ -24,7 +24,7 @@ from versestore.cli.options import (
     WhereOption,
 )
 from versestore.cli.output import emit
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 
 BELOW_THRESHOLD = 3
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from versestore.cli.options import Format
-from versestore.errors import VersestoreError
-from versestore.files import check_output, replacing
-from versestore.spreadsheet import as_csv, cell_text
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import check_output, replacing
+from versestore.runtime.spreadsheet import as_csv, cell_text
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -25,7 +25,7 @@ from versestore.cli.options import (
     reading,
 )
 from versestore.cli.output import VERDICT_COLUMNS, emit
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 
 app = typer.Typer()
 

@@ -4,9 +4,9 @@ from collections.abc import Container, Iterable
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from versestore.layers import SYLLABLES, TOKENS
 from versestore.pages.words import metre_words
 from versestore.plugin.forms import token_spans
+from versestore.plugin.layers import SYLLABLES, TOKENS
 from versestore.store import Store
 from versestore.store.results import among, read_lines
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import jinja2
 
-from versestore.errors import VersestoreError
 from versestore.pages.words import ending_words, metre_words, tag_words
-from versestore.spreadsheet import cell_text
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.spreadsheet import cell_text
 from versestore.store import Store, quote_name
 
 _OTHER_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".csv", ".xlsx", ".png", ".svg")

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+from versestore.plugin.registry import registry
 from versestore.plugin.typography import word_key
-from versestore.registry import registry
 
 _RULE_SUFFIXES = (".py", ".toml", ".json", ".txt", ".csv", ".tsv", ".npz")
 # Fields and files that serve reading, training and attribution, and no tagger.

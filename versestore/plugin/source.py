@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import PurePath
 from typing import IO
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 
 MOST_FILE_BYTES = 2 * 1024**3
 MOST_EXPANSION = 200

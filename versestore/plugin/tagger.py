@@ -8,8 +8,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
 from versestore.plugin.words import poem_offsets
+from versestore.runtime.errors import VersestoreError
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from versestore import __version__
 from versestore.audit.report import audit_report
 from versestore.pages.features import feature_words, stress_marks
 from versestore.pages.rendering import environment, in_order
-from versestore.plots import drawing, svg_text
 from versestore.report.study import Settings, Study
+from versestore.runtime.plots import drawing, svg_text
 from versestore.store import Store
 from versestore.store.results import among, read_lines
 from versestore.stylometry.attribution import judge

@@ -12,11 +12,11 @@ from versestore.annotation.pipeline.annotate import annotate, workers_for
 from versestore.annotation.pipeline.chain import outdate_fits
 from versestore.corpus.curation.ordering import is_out_of_order, renumbered, with_old_ids
 from versestore.corpus.intake.ingest import ingest
-from versestore.errors import VersestoreError
-from versestore.files import Input, PathLike, check_output, one_or_many, replacing
 from versestore.pages.rendering import page_path
 from versestore.report.page import render
 from versestore.report.study import Settings, Study, study
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import Input, PathLike, check_output, one_or_many, replacing
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
 from versestore.stylometry.attribution.selection import IN_REFERENCE_FOLDER

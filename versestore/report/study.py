@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from versestore.notebook import page
+from versestore.runtime.notebook import page
 from versestore.store import Store
 from versestore.store.columns import poem_column
 from versestore.stylometry.attribution.corpus import Corpus, Request, read_corpus

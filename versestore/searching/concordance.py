@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
 from versestore.plugin import find_language, word_key
+from versestore.runtime.errors import VersestoreError
 from versestore.searching.finding import find
 from versestore.searching.query import Query
 from versestore.searching.words import Integers, Words

@@ -11,9 +11,9 @@ from itertools import compress, filterfalse, pairwise
 import numpy as np
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
-from versestore.layers import UPOS
 from versestore.plugin import APOSTROPHES, Language, word_key
+from versestore.plugin.layers import UPOS
+from versestore.runtime.errors import VersestoreError
 from versestore.searching.query import Query, Term, Test
 from versestore.searching.words import Column, Integers, Mask, Words
 from versestore.store import quote_text

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.errors import VersestoreError
 from versestore.plugin import find_language
-from versestore.progress import progress
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.progress import progress
 from versestore.searching.chains import Chain, best_chains
 from versestore.searching.likeness import Likeness
 from versestore.searching.words import Words

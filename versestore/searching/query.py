@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 
 USUAL_GAP = 5
 MOST_TERMS = 50

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store.connection import Store
 from versestore.store.quoting import quote_name, quote_text
 

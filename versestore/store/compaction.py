@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from versestore.files import PathLike
+from versestore.runtime.files import PathLike
 from versestore.store.connection import open_store
 from versestore.store.results import CORPUS_RUN, delete_results, layers_of
 from versestore.store.upgrading import rewrite

@@ -2,7 +2,7 @@
 
 import duckdb
 
-from versestore.layers import TOKENS, Layer
+from versestore.plugin.layers import TOKENS, Layer
 
 BATCH_LINES = 100_000
 
@@ -20,7 +20,7 @@ def complete(db: duckdb.DuckDBPyConnection, layer: Layer, condition: str = "true
         ) GROUP BY lang, run_id, turn ORDER BY turn
     """).fetchall()
     for lang, run_id, poem_ids in batches:
-        from versestore.column_check import completed  # most calls find nothing to do, and need no Arrow
+        from versestore.plugin.column_check import completed  # most calls find nothing to do, and need no Arrow
 
         these = f"poem_id IN (SELECT unnest('{poem_ids}'::INTEGER[]))"
         # A corpus's values count its own tokens, and a tagger's count those in use.

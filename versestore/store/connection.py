@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 
-from versestore.errors import VersestoreError
-from versestore.files import PathLike, check_output
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike, check_output
 from versestore.store import engine, schema, upgrading
 from versestore.store.quoting import quote_text
 from versestore.store.vetting import outward_sql

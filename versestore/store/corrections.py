@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 
-from versestore.layers import LAYERS, Layer
+from versestore.plugin.layers import LAYERS, Layer
 from versestore.store.anchors import present_lines, renumbered
 from versestore.store.connection import Store
 from versestore.store.fields import Field, Line, Span, by_poem, fields_of, line_numbers

@@ -8,8 +8,8 @@ from itertools import product
 import duckdb
 import msgspec
 
-from versestore.errors import VersestoreError
-from versestore.layers import SYLLABLES, TOKENS, Layer
+from versestore.plugin.layers import SYLLABLES, TOKENS, Layer
+from versestore.runtime.errors import VersestoreError
 from versestore.store.completing import complete
 from versestore.store.quoting import quote_text
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import duckdb
 
-from versestore.errors import VersestoreError
-from versestore.files import is_database
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import is_database
 from versestore.store.quoting import quote_text
 
 # The next file format has a string compression that DuckDB 1.3 reads as NULL.

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import duckdb
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store.engine import explained
 from versestore.store.quoting import quote_text
 

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.batches import LINE_SCHEMA
-from versestore.layers import Layer
+from versestore.plugin.layers import Layer
+from versestore.runtime.batches import LINE_SCHEMA
 from versestore.store.connection import Store
 from versestore.store.declarations import stored_layers
 

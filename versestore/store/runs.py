@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.layers import TOKENS, Layer
+from versestore.plugin.layers import TOKENS, Layer
 from versestore.store.connection import Store
 from versestore.store.corrections import apply_corrections, corrected_poems
 from versestore.store.fields import Field

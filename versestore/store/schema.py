@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 import versestore_schemas
-from versestore.layers import LAYERS, Layer
+from versestore.plugin.layers import LAYERS, Layer
 from versestore.store import declarations, names
 
 SCHEMAS = Path(versestore_schemas.__file__).parent

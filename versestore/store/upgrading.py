@@ -9,8 +9,8 @@ from pathlib import Path
 
 import duckdb
 
-from versestore.errors import VersestoreError
-from versestore.files import check_folder, check_output, replacing
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import check_folder, check_output, replacing
 from versestore.store import families, schema
 from versestore.store.engine import STORAGE_VERSION, CannotOpen, connected, explained, logs_of
 from versestore.store.quoting import quote_name, quote_text

@@ -13,8 +13,8 @@ from typing import Any
 
 import msgspec
 
-from versestore.errors import VersestoreError
-from versestore.files import PathLike, check_output, replacing
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike, check_output, replacing
 from versestore.studies.kinds import KINDS, arguments_of
 from versestore.studies.records import Record
 

@@ -10,7 +10,7 @@ import msgspec
 import pyarrow as pa
 
 import versestore
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import StoreLike
 from versestore.stylometry.experiments.draws import Draws
 from versestore.stylometry.experiments.outcome import Outcome

@@ -10,10 +10,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
-from versestore.files import PathLike, one_or_many, replacing
-from versestore.plots import drawing, save_plot, shorten
-from versestore.spreadsheet import as_csv
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike, one_or_many, replacing
+from versestore.runtime.plots import drawing, save_plot, shorten
+from versestore.runtime.spreadsheet import as_csv
 from versestore.store import Store, StoreLike, open_store
 from versestore.studies.files import Experiment, find_study, model_name, read_study
 from versestore.studies.kinds import KINDS, as_outcome, call

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from versestore.corpus.intake.finding import Found, find_files
 from versestore.corpus.intake.layout import names_a_role
-from versestore.errors import VersestoreError
-from versestore.files import replacing
 from versestore.plugin import open_archive
-from versestore.registry import registry
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import replacing
 from versestore.store import Store
 from versestore.workbench.folder import Folder, file_name
 

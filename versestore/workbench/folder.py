@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from versestore.errors import VersestoreError
-from versestore.files import PathLike
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike
 
 OWN_STORE = "workbench.duckdb"
 """A store of this name is of its whole folder. Any other may lie among unrelated files."""

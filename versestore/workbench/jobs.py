@@ -14,8 +14,8 @@ from typing import Any
 
 import duckdb
 
-from versestore.errors import VersestoreError
-from versestore.processes import Worker, WorkerLost
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.processes import Worker, WorkerLost
 from versestore.store.engine import logs_of
 from versestore.workbench import tasks
 from versestore.workbench.calls import Call

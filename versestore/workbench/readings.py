@@ -7,17 +7,17 @@ from typing import Any
 
 import pyarrow as pa
 
-from versestore import progress
 from versestore.annotation.corrections.editing import listed_corrections
 from versestore.annotation.corrections.notation import hint, shown, spellings
 from versestore.audit.entries import lay_out
 from versestore.audit.page import page_data
 from versestore.audit.records import read_audits
-from versestore.errors import VersestoreError
-from versestore.files import replacing
 from versestore.pages.poems import scanned_poems
 from versestore.queries import executing
-from versestore.spreadsheet import as_csv
+from versestore.runtime import progress
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import replacing
+from versestore.runtime.spreadsheet import as_csv
 from versestore.store import Store
 from versestore.store.fields import Values, fields_of
 from versestore.store.results import among, read_lines

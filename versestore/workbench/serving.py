@@ -10,8 +10,8 @@ import webbrowser
 from contextlib import closing
 from pathlib import Path
 
-from versestore.errors import VersestoreError
-from versestore.files import PathLike, is_database
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike, is_database
 from versestore.workbench.folder import Folder
 from versestore.workbench.guard import HOST, Guard
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import versestore
-from versestore import progress
+from versestore.runtime import progress
 from versestore.store import Store, open_store
 from versestore.store.engine import CannotOpen
 from versestore.workbench.calls import Call

@@ -13,8 +13,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from versestore.errors import VersestoreError
 from versestore.pages.rendering import environment
+from versestore.runtime.errors import VersestoreError
 from versestore.store import quote_text
 from versestore.workbench.calls import Call
 from versestore.workbench.folder import Folder

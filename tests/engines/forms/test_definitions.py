@@ -2,7 +2,7 @@ import pytest
 
 import versestore
 from versestore.plugin import VersestoreError
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 from versestore_plugins.engines.forms import FormTagger
 from versestore_plugins.engines.forms.definitions import forms_of
 from versestore_plugins.engines.pauses.rules import rules_of

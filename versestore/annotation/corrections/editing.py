@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from versestore.annotation.corrections.log import Correction, record, with_ids
 from versestore.annotation.corrections.notation import parsed
 from versestore.annotation.pipeline.annotate import renew
-from versestore.errors import VersestoreError
-from versestore.layers import LAYERS, SYLLABLES, TOKENS
+from versestore.plugin.layers import LAYERS, SYLLABLES, TOKENS
+from versestore.runtime.errors import VersestoreError
 from versestore.session import changing
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.anchors import keep_texts

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
-from versestore.layers import Column
+from versestore.plugin.layers import Column
+from versestore.runtime.errors import VersestoreError
 from versestore.store.fields import WORD, Field, token_spans
 
 NONE = "none"

@@ -16,10 +16,10 @@ from versestore.annotation.pipeline.choices import record_choices
 from versestore.annotation.pipeline.planning import Work, plan
 from versestore.annotation.pipeline.tagging import Tagging
 from versestore.annotation.pipeline.worker import warm_up
-from versestore.executor import keeping_workers, open_executor, workers_are_kept
-from versestore.files import PathLike
-from versestore.layers import LAYERS
-from versestore.progress import progress
+from versestore.plugin.layers import LAYERS
+from versestore.runtime.executor import keeping_workers, open_executor, workers_are_kept
+from versestore.runtime.files import PathLike
+from versestore.runtime.progress import progress
 from versestore.session import changing
 from versestore.store import Store, StoreLike, quote_text
 from versestore.store.completing import complete

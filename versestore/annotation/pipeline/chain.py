@@ -7,10 +7,10 @@ from graphlib import CycleError, TopologicalSorter
 from versestore.annotation.pipeline.choices import usable_tagger
 from versestore.annotation.pipeline.consent import kept_settings
 from versestore.annotation.pipeline.worker import Step
-from versestore.errors import VersestoreError
-from versestore.layers import LAYERS, SYLLABLES, TOKENS
 from versestore.plugin import Context, Tagger, find_language
-from versestore.registry import registry
+from versestore.plugin.layers import LAYERS, SYLLABLES, TOKENS
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store, quote_text
 from versestore.store.results import layers_of
 

@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.column_check import FaultyLine, check_columns
-from versestore.errors import VersestoreError
-from versestore.layers import TOKENS, Layer
+from versestore.plugin.column_check import FaultyLine, check_columns
+from versestore.plugin.layers import TOKENS, Layer
+from versestore.runtime.errors import VersestoreError
 
 
 def checked_layer(output: object, lines: pa.Table, layer: Layer) -> pa.Table:

@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 
 from versestore.annotation.pipeline.consent import note_files
-from versestore.errors import VersestoreError
-from versestore.layers import LAYERS, TOKENS
 from versestore.plugin import Tagger
-from versestore.registry import registry
+from versestore.plugin.layers import LAYERS, TOKENS
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.runs import settle
 

@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 from versestore.annotation.pipeline.chain import default_taggers, in_order, required_layers
 from versestore.annotation.pipeline.choices import usable_tagger
 from versestore.annotation.pipeline.worker import Step, describe, tag
-from versestore.batches import LINE_SCHEMA, pack, unpack
-from versestore.errors import VersestoreError
-from versestore.executor import open_executor
-from versestore.layers import LAYERS
 from versestore.plugin import Context, Tagger
+from versestore.plugin.layers import LAYERS
+from versestore.runtime.batches import LINE_SCHEMA, pack, unpack
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.executor import open_executor
 
 ORDINARY = [
     ["The kettle sings upon the stove,", "The cat is by the door;", "And no one in the house has moved", "Since four."],

@@ -12,7 +12,7 @@ from typing import Any
 
 from platformdirs import user_state_path
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 
 log = logging.getLogger(__name__)
 _named_now: set[str] = set()

@@ -6,8 +6,8 @@ from itertools import takewhile
 
 from versestore.annotation.pipeline.chain import Chain
 from versestore.annotation.pipeline.worker import Step
-from versestore.errors import VersestoreError
-from versestore.layers import Layer
+from versestore.plugin.layers import Layer
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.results import CORPUS_RUN, EDITED_RUN, layers_of
 

@@ -11,10 +11,10 @@ from versestore.annotation.pipeline.chain import add_run
 from versestore.annotation.pipeline.planning import Work
 from versestore.annotation.pipeline.worker import KEYS, Step, Tagged, Task, fit, tag_batch, tagged_lines
 from versestore.annotation.pipeline.writer import Writer
-from versestore.batches import Poems, cut, pack, unpack
-from versestore.errors import VersestoreError
-from versestore.executor import Executor, Result
-from versestore.processes import WorkerLost
+from versestore.runtime.batches import Poems, cut, pack, unpack
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.executor import Executor, Result
+from versestore.runtime.processes import WorkerLost
 from versestore.store import Store, quote_text
 from versestore.store.results import among, read_lines
 

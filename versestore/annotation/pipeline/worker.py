@@ -7,12 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.annotation.pipeline.checks import checked_layer
-from versestore.batches import LINE_SCHEMA, pack, unpack
-from versestore.column_check import completed
-from versestore.errors import VersestoreError
-from versestore.layers import LAYERS, Layer
 from versestore.plugin import Context, Tagger, poem_offsets
-from versestore.registry import registry
+from versestore.plugin.column_check import completed
+from versestore.plugin.layers import LAYERS, Layer
+from versestore.plugin.registry import registry
+from versestore.runtime.batches import LINE_SCHEMA, pack, unpack
+from versestore.runtime.errors import VersestoreError
 
 KEYS = ["poem_id", "line_no"]
 

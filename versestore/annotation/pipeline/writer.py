@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.annotation.pipeline.worker import Tagged
-from versestore.batches import unpack
+from versestore.runtime.batches import unpack
 from versestore.store import Store
 from versestore.store.results import WRITE_LINES
 from versestore.store.runs import write_layer

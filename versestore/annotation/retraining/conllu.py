@@ -7,9 +7,9 @@ from pathlib import Path
 import pyarrow as pa
 
 from versestore.annotation.retraining.examples import EXAMPLES
-from versestore.errors import VersestoreError
-from versestore.layers import UPOS
 from versestore.plugin import Source
+from versestore.plugin.layers import UPOS
+from versestore.runtime.errors import VersestoreError
 
 _ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
 

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.batches import STRINGS
 from versestore.plugin import poem_offsets
+from versestore.runtime.batches import STRINGS
 
 EXAMPLES = pa.schema([("poem_id", pa.int32()), ("forms", STRINGS), ("upos", STRINGS), ("lemmas", STRINGS)])
 LABELS = {"pos": "upos", "lemma": "lemmas"}

@@ -12,11 +12,11 @@ import pyarrow as pa
 from versestore.annotation.retraining.conllu import read_conllu
 from versestore.annotation.retraining.examples import LABELS, accuracy, joined, labelled_words
 from versestore.annotation.retraining.stores import read_store
-from versestore.errors import VersestoreError
-from versestore.files import PathLike, check_output, is_database, one_or_many, replacing
 from versestore.plugin import Context, Tagger
-from versestore.progress import progress
-from versestore.registry import registry
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike, check_output, is_database, one_or_many, replacing
+from versestore.runtime.progress import progress
 from versestore.store import Store, open_store
 
 BUILT_IN, ANY_LANGUAGE = "linear", "retrained"

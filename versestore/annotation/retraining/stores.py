@@ -5,8 +5,8 @@ import logging
 import pyarrow as pa
 
 from versestore.annotation.retraining.examples import EXAMPLES, LABELS
-from versestore.errors import VersestoreError
-from versestore.layers import LAYERS
+from versestore.plugin.layers import LAYERS
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.corrections import placed_corrections
 from versestore.store.fields import token_spans

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.session import changing
 from versestore.store import Store, StoreLike, quote_name
 from versestore.store.columns import meta_keys, named_key

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.batches import cut
 from versestore.corpus.curation.sketches import line_hashes
+from versestore.runtime.batches import cut
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.results import among, read_lines
 

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.session import changing
 from versestore.store import Store, StoreLike, open_store
 

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from versestore.corpus.exporting.poems import METADATA, Batch, converted
 from versestore.corpus.exporting.records import conllu, json_lines
 from versestore.corpus.exporting.tei import CLOSING, OPENING, tei
-from versestore.errors import VersestoreError
-from versestore.files import PathLike, replacing
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike, replacing
 from versestore.store import StoreLike, open_store
 from versestore.store.results import layers_of
 

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import pyarrow as pa
 
-from versestore.batches import Poems, cut
-from versestore.layers import Layer
-from versestore.progress import progress
+from versestore.plugin.layers import Layer
+from versestore.runtime.batches import Poems, cut
+from versestore.runtime.progress import progress
 from versestore.store import Store
 from versestore.store.fields import token_spans
 from versestore.store.results import among, read_lines

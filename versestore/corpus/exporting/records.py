@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from versestore.corpus.exporting.poems import MARKS, Batch, spaces_after
 from versestore.corpus.intake.sharing import is_scene
-from versestore.layers import SYLLABLES
 from versestore.plugin import tidy
+from versestore.plugin.layers import SYLLABLES
 from versestore.store import quote_name
 
 POEMS_A_THREAD = 256

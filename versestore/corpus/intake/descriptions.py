@@ -9,8 +9,8 @@ from versestore.corpus.intake.languages import Languages
 from versestore.corpus.intake.metadata import known_author, meta_values, text_value, year_value
 from versestore.corpus.intake.poems import Entry
 from versestore.corpus.intake.reading import FileResult
-from versestore.errors import VersestoreError
 from versestore.plugin import tidy
+from versestore.runtime.errors import VersestoreError
 
 _DESCRIBED = ("author", "born", "title", "work", "year", "lang")
 

@@ -16,11 +16,11 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
-from versestore.files import PathLike, check_folder
 from versestore.plugin import open_archive
-from versestore.progress import progress
-from versestore.registry import registry
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike, check_folder
+from versestore.runtime.progress import progress
 
 BASE_URL = "https://github.com"
 TIMEOUT_SECONDS = 60

@@ -10,9 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from versestore.errors import VersestoreError
-from versestore.files import PathLike
 from versestore.plugin import open_archive
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike
 
 _STRAY = re.compile(r"\..*|~\$.*|.*~|__MACOSX|__pycache__|\$RECYCLE\.BIN|Thumbs\.db|desktop\.ini|Icon\r", re.IGNORECASE)
 _ABOUT = re.compile(r"(?:read_?me|licen[cs]e|copying|changelog|citation)(?:\.(?:txt|md|html|docx))?", re.IGNORECASE)

@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from versestore.files import Frame
-from versestore.spreadsheet import inert
+from versestore.runtime.files import Frame
+from versestore.runtime.spreadsheet import inert
 
 NAME = "data frame"
 

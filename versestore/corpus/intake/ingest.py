@@ -14,7 +14,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from versestore.batches import cut
 from versestore.corpus.curation.ordering import keep_order
 from versestore.corpus.intake.descriptions import MetadataTables
 from versestore.corpus.intake.finding import Found, InputFile, find_files, shown
@@ -30,13 +29,14 @@ from versestore.corpus.intake.reading import FileResult, Settings, describe_file
 from versestore.corpus.intake.remembering import Memory, Remembered
 from versestore.corpus.intake.ruling import Rulings, add_rulings, stretch_table
 from versestore.corpus.intake.target import Target
-from versestore.errors import VersestoreError
-from versestore.executor import open_executor
-from versestore.files import Frame, Input, one_or_many
-from versestore.layers import LAYERS
-from versestore.processes import WorkerLost
-from versestore.progress import progress
-from versestore.registry import registry
+from versestore.plugin.layers import LAYERS
+from versestore.plugin.registry import registry
+from versestore.runtime.batches import cut
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.executor import open_executor
+from versestore.runtime.files import Frame, Input, one_or_many
+from versestore.runtime.processes import WorkerLost
+from versestore.runtime.progress import progress
 from versestore.store import StoreLike
 
 TASK_BYTES = 12_000_000

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
-from versestore.errors import VersestoreError
 from versestore.plugin import Language
+from versestore.runtime.errors import VersestoreError
 
 Evidence = dict[str, float]
 """The probability of each language. It is empty for a text that is too short to tell."""

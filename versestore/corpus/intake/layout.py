@@ -11,7 +11,7 @@ from pathlib import Path
 from versestore.corpus.intake.finding import Given, InputFile, shown
 from versestore.corpus.intake.metadata import known_author
 from versestore.plugin import tidy
-from versestore.registry import registry
+from versestore.plugin.registry import registry
 
 # Words that name a kind of folder or of text, and so no person.
 _GENERIC = re.compile(

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from versestore.column_check import FaultyLine, check_columns
 from versestore.corpus.intake.poems import Entry, digest
-from versestore.layers import column_owners
 from versestore.plugin import doubtful_lines, spells_out, tidy
+from versestore.plugin.column_check import FaultyLine, check_columns
+from versestore.plugin.layers import column_owners
 
 
 def to_arrow(name: str, values: Sequence[Any]) -> pa.ListArray:

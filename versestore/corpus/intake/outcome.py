@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from versestore.corpus.intake.identity import Record
-from versestore.notebook import page
+from versestore.runtime.notebook import page
 
 _POEM_COLUMNS = ("poem_id", "source_id", "lang", "author", "title", "work", "year", "kind", "line_count")
 ACTIONS = ("added", "updated", "unchanged", "kept")

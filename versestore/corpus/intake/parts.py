@@ -8,12 +8,12 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 
-from versestore.batches import LINE_SCHEMA
-from versestore.column_check import FaultyLine
 from versestore.corpus.intake.lists import check_annotation, record_lists, to_arrow
 from versestore.corpus.intake.poems import MARKS, Entry, poem_name
-from versestore.errors import VersestoreError
-from versestore.layers import LAYERS
+from versestore.plugin.column_check import FaultyLine
+from versestore.plugin.layers import LAYERS
+from versestore.runtime.batches import LINE_SCHEMA
+from versestore.runtime.errors import VersestoreError
 
 PART_LINES = 30_000
 MOST_CHUNKS = 50

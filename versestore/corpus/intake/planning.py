@@ -16,9 +16,9 @@ from versestore.corpus.intake.metadata import known_author
 from versestore.corpus.intake.poems import Entry
 from versestore.corpus.intake.reading import FileResult, Settings
 from versestore.corpus.intake.remembering import Memory
-from versestore.errors import VersestoreError
-from versestore.layers import TOKENS
 from versestore.plugin import Reader, tidy
+from versestore.plugin.layers import TOKENS
+from versestore.runtime.errors import VersestoreError
 
 # More poems than this add nothing to the evidence for the language of a file or a batch.
 POOLED_POEMS = 300

@@ -10,9 +10,9 @@ import msgspec
 import pyarrow as pa
 
 from versestore.corpus.intake.metadata import known_author, meta_values, text_value, year_value
-from versestore.errors import VersestoreError
-from versestore.layers import Column, column_owners
 from versestore.plugin import Poem, tidy, tidy_lines
+from versestore.plugin.layers import Column, column_owners
+from versestore.runtime.errors import VersestoreError
 
 MOST_LINE_CHARACTERS = 20_000
 OPENING_LINES = 12

@@ -21,9 +21,9 @@ from versestore.corpus.intake.poems import Entry, checked, poem_name
 from versestore.corpus.intake.regrouping import obey
 from versestore.corpus.intake.sharing import with_shared_lines
 from versestore.corpus.intake.stretches import Ruling, Stretch
-from versestore.errors import VersestoreError
 from versestore.plugin import Description, PoemGroup, Reader, Source
 from versestore.plugin.source import MOST_FILE_BYTES
+from versestore.runtime.errors import VersestoreError
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from versestore.corpus.intake.finding import InputFile, shown
 from versestore.corpus.intake.following import Scope
 from versestore.corpus.intake.reading import Reading
 from versestore.corpus.intake.stretches import Ruling
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 
 SKETCHED_BYTES = 65_536

@@ -10,8 +10,8 @@ from versestore.corpus.intake.finding import InputFile, shown
 from versestore.corpus.intake.reading import Settings, read_stretches
 from versestore.corpus.intake.remembering import Memory
 from versestore.corpus.intake.stretches import DESCRIBING, ROLES, Ruling, Stretch
-from versestore.errors import VersestoreError
 from versestore.plugin import tidy
+from versestore.runtime.errors import VersestoreError
 
 Rulings = Mapping[int, str] | Mapping[str, str] | Mapping[int | str, str]
 

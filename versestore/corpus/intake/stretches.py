@@ -8,8 +8,8 @@ from difflib import SequenceMatcher
 from operator import itemgetter
 
 from versestore.corpus.intake.poems import split_lines
-from versestore.errors import VersestoreError
 from versestore.plugin import Poem, Source, tidy
+from versestore.runtime.errors import VersestoreError
 
 STORED = ("verse", "prose")
 DESCRIBING = ("title", "author", "speaker")

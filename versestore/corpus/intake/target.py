@@ -8,7 +8,7 @@ from versestore.corpus.intake.identity import Matcher, Record
 from versestore.corpus.intake.inheriting import hand_on, texts_of
 from versestore.corpus.intake.planning import Change
 from versestore.corpus.intake.writing import Writer, mark_replaced, merge_doubles, shelve
-from versestore.files import check_output
+from versestore.runtime.files import check_output
 from versestore.session import changing
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.corrections import warn_of_orphans

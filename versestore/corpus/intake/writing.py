@@ -6,13 +6,13 @@ from itertools import groupby
 import numpy as np
 import pyarrow as pa
 
-from versestore.batches import LINE_SCHEMA
 from versestore.corpus.curation.editing import delete_poems
 from versestore.corpus.intake.identity import REPLACED, SHELVED, Record
 from versestore.corpus.intake.parts import read_part
 from versestore.corpus.intake.planning import Change
 from versestore.corpus.intake.poems import MARKS
-from versestore.layers import LAYERS
+from versestore.plugin.layers import LAYERS
+from versestore.runtime.batches import LINE_SCHEMA
 from versestore.store import Store
 from versestore.store.anchors import keep_texts
 from versestore.store.results import CORPUS_RUN, WRITE_LINES, among, forget_annotation

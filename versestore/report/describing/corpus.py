@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from textwrap import dedent, indent
 from typing import Any, NamedTuple
 
-from versestore.errors import VersestoreError
 from versestore.pages.rendering import in_order
 from versestore.report.describing import queries
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.columns import named_key, poem_column
 

@@ -8,17 +8,17 @@ from typing import Any
 import pyarrow as pa
 
 from versestore import __version__
-from versestore.files import PathLike, replacing
 from versestore.pages.poems import scanned_poems
 from versestore.pages.reader import Reader
 from versestore.pages.rendering import environment, page_path
-from versestore.plots import COLOURS
 from versestore.report.describing import queries
 from versestore.report.describing.corpus import Corpus, Row, opened_corpus
 from versestore.report.describing.figures import present_rates, sections
 from versestore.report.describing.links import Links
 from versestore.report.describing.quantities import quantity_sections
 from versestore.report.describing.quoting import readable_poems
+from versestore.runtime.files import PathLike, replacing
+from versestore.runtime.plots import COLOURS
 from versestore.store import StoreLike, open_store
 
 log = logging.getLogger(__name__)

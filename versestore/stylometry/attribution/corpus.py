@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.stylometry.attribution.engine.choice import commonest
 from versestore.stylometry.attribution.engine.data import Lines

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from versestore.errors import VersestoreError
-from versestore.files import Frame, Input, is_database, one_or_many
-from versestore.progress import progress
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import Frame, Input, is_database, one_or_many
+from versestore.runtime.progress import progress
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.columns import poem_column
 from versestore.store.results import among

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.plots import COLOURS, shorten, shorten_apart
+from versestore.runtime.plots import COLOURS, shorten, shorten_apart
 from versestore.stylometry.attribution.engine.emphasis import VIEWS, WORDING
 from versestore.stylometry.attribution.judge import ATTRIBUTED
 from versestore.stylometry.features.arrays import Floats

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from versestore.progress import progress
+from versestore.runtime.progress import progress
 from versestore.stylometry.attribution.corpus import Corpus
 from versestore.stylometry.attribution.editions import Editions
 from versestore.stylometry.attribution.engine.calibration import Calibration

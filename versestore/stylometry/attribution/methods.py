@@ -5,8 +5,8 @@ from functools import partial
 from importlib import import_module
 from typing import Any, Self
 
-from versestore.errors import VersestoreError
-from versestore.registry import registry
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
 from versestore.stylometry.attribution.engine.choice import MakeLearner
 from versestore.stylometry.attribution.engine.data import Arrays, Columns
 from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner, EnsembleScorer

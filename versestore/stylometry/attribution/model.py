@@ -16,9 +16,9 @@ from scipy import sparse
 
 from versestore import __version__
 from versestore.corpus.curation.reprints import Sketches
-from versestore.errors import VersestoreError
-from versestore.files import PathLike, check_output, replacing
-from versestore.notebook import page
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike, check_output, replacing
+from versestore.runtime.notebook import page
 from versestore.stylometry.attribution.engine.choice import Chooser
 from versestore.stylometry.attribution.engine.data import Arrays, pack, unpack
 from versestore.stylometry.attribution.engine.profiles import Profiles

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.stylometry.attribution.disputed import Disputed, SourceLike, judge_spans, opening
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS
 from versestore.stylometry.attribution.figures import PROBABILITY_OF, rolling_bands

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
 from versestore.plugin import find_language
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.results import among
 from versestore.stylometry.features.arrays import fair_share

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from versestore.corpus.curation.reprints import Sketches
-from versestore.errors import VersestoreError
-from versestore.files import PathLike
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.attribution.corpus import Corpus, Request, read_corpus
 from versestore.stylometry.attribution.fitting import Fit, fit_judge

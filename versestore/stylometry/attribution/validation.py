@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.attribution import figures
 from versestore.stylometry.attribution.confounds import confounds

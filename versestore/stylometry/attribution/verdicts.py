@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 from scipy.special import ndtr
 
-from versestore.errors import VersestoreError
-from versestore.files import Input
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import Input
 from versestore.store import Store
 from versestore.store.results import among
 from versestore.stylometry.attribution.disputed import Batch, Disputed, SourceLike, ingested, judge_poems, opening

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
 from versestore.pages.features import feature_words
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.results import among
 from versestore.stylometry.dating.checking import Dater

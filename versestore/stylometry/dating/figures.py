@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from versestore.plots import COLOURS, shorten, shorten_apart
+from versestore.runtime.plots import COLOURS, shorten, shorten_apart
 
 MOST_PANELS = 4
 MOST_TEXTS = 30

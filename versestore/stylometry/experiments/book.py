@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
-from versestore.registry import registry
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
 from versestore.store import StoreLike, open_store
 from versestore.stylometry.experiments import charts
 from versestore.stylometry.experiments.draws import Draws

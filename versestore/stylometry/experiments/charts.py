@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from versestore.plots import COLOURS, shorten, shorten_apart
+from versestore.runtime.plots import COLOURS, shorten, shorten_apart
 from versestore.stylometry.features.arrays import Floats
 
 MOST_LABELLED_CELLS = 400

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import StoreLike
 from versestore.stylometry.experiments import charts
 from versestore.stylometry.experiments.book import as_tables, predict, prepare, spread

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.stylometry import folds
 from versestore.stylometry.features.arrays import Integers
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from versestore.errors import VersestoreError
-from versestore.plots import COLOURS, shorten
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.plots import COLOURS, shorten
 from versestore.store import StoreLike
 from versestore.stylometry.experiments import charts
 from versestore.stylometry.experiments.book import as_tables, prepare

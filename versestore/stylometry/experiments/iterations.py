@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-from versestore.executor import open_executor
-from versestore.progress import progress
-from versestore.registry import registry
+from versestore.plugin.registry import registry
+from versestore.runtime.executor import open_executor
+from versestore.runtime.progress import progress
 from versestore.stylometry import folds
 from versestore.stylometry.experiments.draws import Draws
 from versestore.stylometry.features.arrays import Floats, Integers

@@ -7,9 +7,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from versestore.files import PathLike
-from versestore.notebook import page
-from versestore.plots import drawing, save_plot, svg_text
+from versestore.runtime.files import PathLike
+from versestore.runtime.notebook import page
+from versestore.runtime.plots import drawing, save_plot, svg_text
 
 
 def no_plot(figure: Any) -> None:

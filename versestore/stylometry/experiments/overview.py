@@ -4,8 +4,8 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from versestore.errors import VersestoreError
-from versestore.plots import COLOURS, shorten_apart
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.plots import COLOURS, shorten_apart
 from versestore.store import StoreLike, open_store
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.experiments.pool import TooLittleData, book_sampling

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.experiments import charts
 from versestore.stylometry.experiments.book import as_tables

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.stylometry.experiments.draws import MOST_DRAWN, Draws
 from versestore.stylometry.experiments.iterations import Iteration

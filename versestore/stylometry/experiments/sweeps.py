@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import StoreLike, open_store
 from versestore.store.results import among
 from versestore.stylometry.experiments import charts

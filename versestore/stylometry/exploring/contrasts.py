@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.special import rel_entr
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import StoreLike
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.exploring import figures

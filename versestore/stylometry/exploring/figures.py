@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from versestore.plots import COLOURS, distinct_colours, shorten, shorten_apart
+from versestore.runtime.plots import COLOURS, distinct_colours, shorten, shorten_apart
 from versestore.stylometry.exploring.tree import Tree
 from versestore.stylometry.features.arrays import Floats
 

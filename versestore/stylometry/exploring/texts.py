@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store, StoreLike, open_store, quote_text
 from versestore.stylometry.experiments.pool import TooLittleData
 from versestore.stylometry.features.annotation import readers_of

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import StoreLike
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.exploring import figures

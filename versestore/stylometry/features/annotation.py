@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 
-from versestore.errors import VersestoreError
-from versestore.layers import LAYERS
-from versestore.registry import registry
+from versestore.plugin.layers import LAYERS
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.results import among, layers_of
 from versestore.stylometry.features.families import Choice

@@ -7,8 +7,8 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
-from versestore.files import PathLike
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike
 from versestore.store import Store, StoreLike, open_store, quote_text
 from versestore.store.engine import explained
 from versestore.store.families import create_view

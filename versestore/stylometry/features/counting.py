@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from versestore.errors import VersestoreError
 from versestore.plugin import WordTypes, find_language
-from versestore.progress import progress
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.progress import progress
 from versestore.store import Store
 from versestore.store.engine import explained
 from versestore.store.families import with_part

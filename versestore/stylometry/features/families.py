@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from versestore.errors import VersestoreError
-from versestore.registry import registry
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.families import Queries
 from versestore.store.schema import SCHEMAS

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store, quote_name, quote_text
 from versestore.stylometry.features.arrays import Integers
 from versestore.stylometry.features.catalogue import checked_name

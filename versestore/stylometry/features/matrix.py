@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from versestore.errors import VersestoreError
-from versestore.files import PathLike, check_output, replacing
-from versestore.notebook import page
-from versestore.spreadsheet import inert
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike, check_output, replacing
+from versestore.runtime.notebook import page
+from versestore.runtime.spreadsheet import inert
 from versestore.store import Store
 from versestore.stylometry.features.annotation import check_layers, readers_of
 from versestore.stylometry.features.arrays import Floats

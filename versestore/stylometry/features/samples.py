@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.errors import VersestoreError
-from versestore.notebook import page
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.notebook import page
 from versestore.store import Store, StoreLike, open_store, quote_text
 from versestore.store.columns import poem_column
 from versestore.stylometry.features.annotation import check_layers

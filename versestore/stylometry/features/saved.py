@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
-from versestore.files import PathLike
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.features import catalogue
 from versestore.stylometry.features.catalogue import checked_name

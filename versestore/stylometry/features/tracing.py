@@ -4,7 +4,7 @@ import re
 
 import pyarrow as pa
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import StoreLike, open_store, quote_text
 from versestore.store.results import among
 from versestore.stylometry.features.families import find_family

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.stylometry.features.arrays import Floats, Integers, fair_share, row_of_entries, with_values
 from versestore.stylometry.features.families import Choice
 

@@ -5,8 +5,8 @@ import unicodedata
 
 from starlette.responses import PlainTextResponse, Response
 
-from versestore.errors import VersestoreError
-from versestore.files import replacing
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import replacing
 from versestore.workbench import readings
 from versestore.workbench.calls import Call
 from versestore.workbench.visits import Visit, address, view

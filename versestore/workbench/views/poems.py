@@ -4,7 +4,7 @@ from functools import partial
 
 from starlette.responses import Response
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import Store, quote_text
 from versestore.workbench import readings
 from versestore.workbench.calls import Call

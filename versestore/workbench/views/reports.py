@@ -5,7 +5,7 @@ from pathlib import Path
 
 from starlette.responses import FileResponse, Response
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.store import quote_text
 from versestore.stylometry.attribution.selection import DISPUTED, IN_REFERENCE_FOLDER
 from versestore.workbench.calls import Call

@@ -4,7 +4,7 @@ import secrets
 
 from starlette.responses import FileResponse, Response
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.workbench.calls import Call
 from versestore.workbench.readings import MOST_ROWS, first_rows, save_rows
 from versestore.workbench.visits import Visit, address, view

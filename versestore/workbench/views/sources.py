@@ -15,8 +15,8 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from versestore.corpus.intake.stretches import ROLES, STORED
-from versestore.errors import VersestoreError
 from versestore.plugin.source import MOST_FILE_BYTES
+from versestore.runtime.errors import VersestoreError
 from versestore.store import quote_text
 from versestore.workbench import filing
 from versestore.workbench.calls import Call

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Arrays, Columns, Lines, pack, unpack
 from versestore.stylometry.attribution.engine.profiles import Profiles
 from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, row_of_entries, rows_by

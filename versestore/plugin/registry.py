@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import pluggy
 
-from versestore import hooks
-from versestore.errors import VersestoreError
+from versestore.plugin import hooks
+from versestore.runtime.errors import VersestoreError
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -9,8 +9,8 @@ from dataclasses import KW_ONLY, asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from versestore.errors import VersestoreError
-from versestore.registry import registry
+from versestore.plugin.registry import registry
+from versestore.runtime.errors import VersestoreError
 
 if TYPE_CHECKING:
     import pyarrow as pa

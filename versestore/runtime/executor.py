@@ -10,8 +10,8 @@ from functools import partial
 from queue import LifoQueue
 from typing import Any, Self, TypeVar
 
-from versestore.errors import VersestoreError
-from versestore.processes import Worker, WorkerLost
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.processes import Worker, WorkerLost
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

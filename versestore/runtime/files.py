@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast, runtime_checkable
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 
 PathLike = str | os.PathLike[str]
 

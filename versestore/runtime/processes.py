@@ -20,7 +20,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any
 
-from versestore.errors import VersestoreError
+from versestore.runtime.errors import VersestoreError
 
 # Workers share the cores between them, so none should start threads of its own.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -29,7 +29,7 @@ _KEEP_MEMORY = {
     "GLIBC_TUNABLES": f"glibc.malloc.mmap_threshold={32 << 20}:glibc.malloc.trim_threshold={256 << 20}",
     "ARROW_DEFAULT_MEMORY_POOL": "system",
 }
-_START = "import sys; sys.path[:] = sys.argv[3:]; from versestore.processes import serve; serve(*sys.argv[1:3])"
+_START = "import sys; sys.path[:] = sys.argv[3:]; from versestore.runtime.processes import serve; serve(*sys.argv[1:3])"
 
 
 class WorkerLost(VersestoreError):

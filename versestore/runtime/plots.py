@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from versestore.errors import VersestoreError
-from versestore.files import PathLike, check_output, replacing
+from versestore.runtime.errors import VersestoreError
+from versestore.runtime.files import PathLike, check_output, replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,7 +8,7 @@ from html import escape
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from versestore.spreadsheet import cell_text
+from versestore.runtime.spreadsheet import cell_text
 
 if TYPE_CHECKING:
     import pyarrow as pa

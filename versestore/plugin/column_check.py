@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.errors import VersestoreError
-from versestore.layers import Layer
+from versestore.plugin.layers import Layer
+from versestore.runtime.errors import VersestoreError
 
 Columns = Mapping[str, pa.Array | pa.ChunkedArray]
 
