@@ -37,7 +37,7 @@ def test_a_type_checker_knows_the_names_and_their_parameters(tmp_path):
     program = tmp_path / "program.py"
     program.write_text("import versestore\nversestore.trian\nversestore.VersestoreError('a').nothing\nversestore.train")
     # Only the stub and one small module are followed, which takes a tenth of the time.
-    sources = [ROOT / "versestore" / "__init__.pyi", ROOT / "versestore" / "errors.py"]
+    sources = [ROOT / "versestore" / "__init__.pyi", ROOT / "versestore" / "runtime" / "errors.py"]
     options = ["--follow-imports=skip", "--config-file=", f"--cache-dir={tmp_path / 'cache'}"]
     done = subprocess.run([sys.executable, "-m", "mypy", *options, program, *sources], capture_output=True, text=True)
     assert re.findall(r"program\.py:(\d+): error", done.stdout) == ["2", "3"], done.stdout

@@ -1,53 +1,40 @@
-from versestore.plugin.forms import doubtful_lines, spells_out, token_spans
-from versestore.plugin.hooks import hookimpl
-from versestore.plugin.language import Language, find_language, languages_with, trial_language
-from versestore.plugin.layers import LAYERS, UPOS, Column, Layer
-from versestore.plugin.reader import GAP, TEI_NAMESPACE, Description, Poem, PoemGroup, Reader, tidy, tidy_lines
-from versestore.plugin.sampler import AuditSampler, Frame, Stratum
-from versestore.plugin.sentences import split_prose, split_sentences
-from versestore.plugin.source import Source, check_expansion, open_archive
-from versestore.plugin.tagger import Context, PoemTagger, Tagger
-from versestore.plugin.typography import APOSTROPHES, plain_spelling, word_key
-from versestore.plugin.words import WordTypes, list_offsets, poem_offsets
-from versestore.runtime.errors import VersestoreError
+# The public names. Type checkers read this file, and so does the package, to import each name on first use.
 
-__all__ = [
-    "APOSTROPHES",
-    "GAP",
-    "LAYERS",
-    "TEI_NAMESPACE",
-    "UPOS",
-    "AuditSampler",
-    "Column",
-    "Context",
-    "Description",
-    "Frame",
-    "Language",
-    "Layer",
-    "Poem",
-    "PoemGroup",
-    "PoemTagger",
-    "Reader",
-    "Source",
-    "Stratum",
-    "Tagger",
-    "VersestoreError",
-    "WordTypes",
-    "check_expansion",
-    "doubtful_lines",
-    "find_language",
-    "hookimpl",
-    "languages_with",
-    "list_offsets",
-    "open_archive",
-    "plain_spelling",
-    "poem_offsets",
-    "spells_out",
-    "split_prose",
-    "split_sentences",
-    "tidy",
-    "tidy_lines",
-    "token_spans",
-    "trial_language",
-    "word_key",
-]
+from .forms import doubtful_lines as doubtful_lines
+from .forms import spells_out as spells_out
+from .forms import token_spans as token_spans
+from .hooks import VersestoreError as VersestoreError
+from .hooks import hookimpl as hookimpl
+from .language import Language as Language
+from .language import find_language as find_language
+from .language import languages_with as languages_with
+from .language import trial_language as trial_language
+from .layers import LAYERS as LAYERS
+from .layers import UPOS as UPOS
+from .layers import Column as Column
+from .layers import Layer as Layer
+from .reader import GAP as GAP
+from .reader import TEI_NAMESPACE as TEI_NAMESPACE
+from .reader import Description as Description
+from .reader import Poem as Poem
+from .reader import PoemGroup as PoemGroup
+from .reader import Reader as Reader
+from .reader import tidy as tidy
+from .reader import tidy_lines as tidy_lines
+from .sampler import AuditSampler as AuditSampler
+from .sampler import Frame as Frame
+from .sampler import Stratum as Stratum
+from .sentences import split_prose as split_prose
+from .sentences import split_sentences as split_sentences
+from .source import Source as Source
+from .source import check_expansion as check_expansion
+from .source import open_archive as open_archive
+from .tagger import Context as Context
+from .tagger import PoemTagger as PoemTagger
+from .tagger import Tagger as Tagger
+from .typography import APOSTROPHES as APOSTROPHES
+from .typography import plain_spelling as plain_spelling
+from .typography import word_key as word_key
+from .words import WordTypes as WordTypes
+from .words import list_offsets as list_offsets
+from .words import poem_offsets as poem_offsets

@@ -6,6 +6,8 @@ from typing import Any
 
 import pluggy
 
+from versestore.runtime.errors import VersestoreError as VersestoreError  # the public API gives it to plugins
+
 hookspec = pluggy.HookspecMarker("versestore")
 hookimpl = pluggy.HookimplMarker("versestore")
 
