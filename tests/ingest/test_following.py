@@ -312,3 +312,20 @@ def test_run_takes_every_reading_option_of_ingest():
 
     ingest, run = ({one.name for one in get_command(app).commands[name].params} for name in ("ingest", "run"))
     assert ingest - run == {"follow", "dry_run", "stretches", "set_aside"}
+
+
+@pytest.mark.parametrize("folder", ["Ann Weir/Lorne", "unknown/Lorne", "reference/ovid", "reference/Ann Weir/Lorne"])
+def test_a_file_that_is_ruled_on_alone_stays_where_its_folders_put_it(tmp_path, folder):
+    verse = "The carter sings his only song\nTo horses that have heard it all\n"
+    for place, text in {
+        folder: f"{verse}\nAnd all the road is white and long\nAnd evening comes\n",
+        "Bo Lee": verse[4:],
+    }.items():
+        (tmp_path / "case" / place).mkdir(parents=True)
+        (tmp_path / "case" / place / "road.txt").write_text(text)
+    filed = "SELECT author, work, meta FROM poems WHERE author IS DISTINCT FROM 'Bo Lee'"
+    with versestore.Store() as store:
+        versestore.ingest(store, tmp_path / "case", "en")
+        before = store.rows(filed)
+        versestore.ingest(store, tmp_path / "case" / folder / "road.txt", rulings={3: "start"})
+        assert store.rows(filed) == 2 * before

@@ -21,7 +21,7 @@ from versestore.corpus.intake.following import Scope
 from versestore.corpus.intake.frames import NAME, save_frame
 from versestore.corpus.intake.identity import Matcher, Record
 from versestore.corpus.intake.languages import Languages, preload_identifier
-from versestore.corpus.intake.layout import Place, place_files
+from versestore.corpus.intake.layout import DISPUTED_FOLDER, Place, place_files
 from versestore.corpus.intake.metadata import text_value
 from versestore.corpus.intake.outcome import Ingested
 from versestore.corpus.intake.planning import Change, Held, Planner
@@ -29,6 +29,7 @@ from versestore.corpus.intake.reading import FileResult, Settings, describe_file
 from versestore.corpus.intake.remembering import Memory, Remembered
 from versestore.corpus.intake.ruling import Rulings, add_rulings, stretch_table
 from versestore.corpus.intake.target import Target
+from versestore.plugin import tidy
 from versestore.plugin.layers import LAYERS
 from versestore.plugin.registry import registry
 from versestore.runtime.batches import cut
@@ -181,12 +182,26 @@ def _planned(intake: _Intake, jobs: int | None) -> tuple[Planner, Iterable[Held]
     places |= place_files(on_disk, lambda file: any(r.bare for r in settings.candidates(file)), *target.context(afresh))
     for file in (file for given in on_disk if not (afresh or given.is_folder) for file in given.files):
         # A file that is given alone is still one of its author's, whatever its title page says.
-        place, ruled = places[file.origin], any(x.role == "author" for x in settings.reading(file).rulings)
-        if place.author and not ruled and {x.author for x in matcher.unclaimed(file.origin)} == {place.author}:
+        own, ruled = matcher.unclaimed(file.origin), any(x.role == "author" for x in settings.reading(file).rulings)
+        place = places[file.origin] = _as_stored(places[file.origin], file, own)
+        if place.author and not ruled and {x.author for x in own} == {place.author}:
             places[file.origin] = replace(place, filed=True)
     planner = Planner(matcher, places, tables, settings, intake.memory, afresh, target.chosen_for())
     matched = planner.matched(_as_filed(batch, places, settings) for batch in batches)
     return _planned(intake, jobs) if matched is None else (planner, matched, table_origins)
+
+
+def _as_stored(place: Place, file: InputFile, stored: Sequence[Record]) -> Place:
+    """A file that is given alone keeps what the folders further above it have said of its poems."""
+    folders = [tidy(shown(part)) for part in file.path.parent.parts]
+    authors, work = {x.author for x in stored}, next((x.work for x in stored if x.work in folders), None)
+    if "reference" in map(str.lower, folders) and any((x.meta or {}).get("role") == "reference" for x in stored):
+        place = replace(place, reference=True)
+    if authors == {None} and any(DISPUTED_FOLDER.fullmatch(name.lower()) for name in folders):
+        return replace(place, author=None, work=work, disputed=True, filed=True)
+    if len(authors) == 1 and authors <= {*folders} and not (place.sure or place.disputed):
+        return replace(place, author=authors.pop(), work=work)
+    return place
 
 
 def _take_in(intake: _Intake, jobs: int | None) -> Ingested:

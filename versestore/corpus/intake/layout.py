@@ -23,11 +23,11 @@ _GENERIC = re.compile(
     r"|básn[ěi]|texty|gedichte?|texte|poemas?|textos|sonetos?|po[eè]mes?|po[eé]si[ae]s?|textes|sonetti"
     r"|стихи|стихотворения|тексты|корпус"
 )
-_DISPUTED = re.compile(
+DISPUTED_FOLDER = re.compile(
     r"unknowns?|disputed|dubia|dubious|doubtful|questioned|mystery|unbekannt|neznám[ýéá]|sporné|desconocidos?"
     r"|inconnue?s?|douteux|ignot[oi]|dubbie|неизвестн(?:ый|ые|ое)|спорн(?:ые|ое)|дубиа"
 )
-_UNKNOWN = re.compile(rf"{_DISPUTED.pattern}|anon(?:ym(?:ous|a|es)?)?|an[oó]nim(?:os?|i)|unattributed")
+_UNKNOWN = re.compile(rf"{DISPUTED_FOLDER.pattern}|anon(?:ym(?:ous|a|es)?)?|an[oó]nim(?:os?|i)|unattributed")
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def place_files(
                 between = [_name(Path(part)) for part in inside]
                 place = _by_folders(Place("", corpus), between)
                 outermost = [name.lower() for name in (_name(folder) * path.is_folder, *between[:1])]
-                disputed = any(map(_DISPUTED.fullmatch, outermost))
+                disputed = any(map(DISPUTED_FOLDER.fullmatch, outermost))
                 sure = place.sure and (root == folder or beside_authors(folder))
                 filed = sure or (place.sure and place.author is None)
                 reference = "reference" in outermost
