@@ -32,9 +32,7 @@ app = typer.Typer()
 group = add_group(app, "audit", "Measure how accurate the annotation is.")
 
 LayersOption = Annotated[list[str] | None, typer.Option(help=f"{LAYER_NAMES}. Repeat for several.")]
-OutOption = Annotated[
-    list[Path], typer.Option(help="A .csv or .xlsx sheet, or an .html review page. Repeat for several.")
-]
+_OUT = typer.Option(help="A .csv or .xlsx sheet, or an .html review page. Repeat for several.")
 OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Replace a sheet even if it holds new verdicts.")]
 AuditsOption = Annotated[list[int] | None, typer.Option("--audit", help="Use this audit. Repeat for several.")]
 RescoreOption = Annotated[
@@ -62,21 +60,24 @@ def _drawing(
 @taking(_drawing)
 def sample(
     store: StoreArgument,
-    out: OutOption,
+    out: Annotated[list[Path] | None, _OUT] = None,
     layer: LayersOption = None,
     *,
     format: FormatOption = Format.table,
     **options: Any,
 ) -> None:
-    """Draw a sample of the annotation for a person to check, as a sheet or a review page."""
-    emit(versestore.audit_sample(store, layer or (), out=out, **options), format)
+    """Draw a sample of the annotation for a person to check, as a sheet or a review page.
+
+    Without --out it is only recorded, for the workbench or `audit sheet`.
+    """
+    emit(versestore.audit_sample(store, layer or (), out=out or (), **options), format)
 
 
 @group.command()
 def sheet(
     store: StoreArgument,
     audits: Annotated[list[int], typer.Argument(metavar="AUDIT", help="The numbers that `audit list` shows.")],
-    out: OutOption,
+    out: Annotated[list[Path], _OUT],
     overwrite: OverwriteOption = False,
 ) -> None:
     """Write a blank sheet or page for audits that were drawn before."""
