@@ -19,7 +19,12 @@ from versestore.stylometry.dating.dates import FEATURES
 from versestore.stylometry.dating.works import Measures, dated_works, enough, groups_of, thinned
 from versestore.stylometry.features.families import parse_features
 
-OTHER_VALUES = {"SMOOTHNESS": (0.6, 1.5), "SCATTER": (0.4, 2.5), "MOST_DEVIATIONS": (1.5, 3), "SHRINKAGE": (0.2, 5)}
+OTHER_VALUES = {
+    "SMOOTHNESS": (0.6, 1.5),
+    "NOISE_VARIANCE": (0.4, 2.5),
+    "MOST_DEVIATIONS": (1.5, 3),
+    "SHRINKAGE": (0.2, 5),
+}
 
 
 def main() -> None:

@@ -20,8 +20,8 @@ from versestore.plugin import Context, find_language, poem_offsets
 from versestore_plugins.engines.accentual import cues
 from versestore_plugins.engines.accentual.context import TINY, Beliefs
 from versestore_plugins.engines.accentual.free_stress import Stresses
-from versestore_plugins.engines.accentual.model import Evidence, Model
-from versestore_plugins.engines.accentual.readings import Group, Readings, groups
+from versestore_plugins.engines.accentual.model import AccentualModel, Evidence
+from versestore_plugins.engines.accentual.readings import AccentualReadings, Group, groups
 from versestore_plugins.engines.accentual.scansion import scan
 from versestore_plugins.engines.accentual.templates import Inventory
 from versestore_plugins.engines.accentual.verse import Verse
@@ -79,7 +79,7 @@ def batches(lines: pa.Table) -> list[pa.Table]:
     return [lines.slice(start, end - start) for start, end in pairwise(cuts)]
 
 
-def learn_given_stress(model: Model, parts: list[pa.Table]) -> None:
+def learn_given_stress(model: AccentualModel, parts: list[pa.Table]) -> None:
     verses, labelled = [Verse(part) for part in parts], []
     for part, verse in zip(parts, verses, strict=True):
         fits = np.asarray(pc.utf8_length(part["stress"]).fill_null(0)) == np.diff(verse.offsets)
@@ -102,7 +102,7 @@ def seed_tendency(verse: Verse) -> Floats:
     return np.where(verse.size == 1, single, np.array([-2.5, 3.5, 0.0])[verse.table.stress])
 
 
-def learn_word_stress(model: Model, inventory: Inventory, parts: list[pa.Table], epochs: int) -> None:
+def learn_word_stress(model: AccentualModel, inventory: Inventory, parts: list[pa.Table], epochs: int) -> None:
     """Learn from lines in a regular metre how often each syllable stands in a strong position."""
     table, examples = Table("word", 0.25, 2.0, 3), []
     is_regular = np.array([family.label != "F" for family in inventory.families])
@@ -110,7 +110,7 @@ def learn_word_stress(model: Model, inventory: Inventory, parts: list[pa.Table],
     for part in parts:
         verse = Verse(part)
         tendency = model.tendency(verse) if "word" in model.weights else seed_tendency(verse)
-        scansion = scan(verse, Readings.of(verse, model.evidence(verse, tendency)), inventory)
+        scansion = scan(verse, AccentualReadings.of(verse, model.evidence(verse, tendency)), inventory)
         line, source = owners(scansion.offsets), scansion.source
         usable = (is_regular[scansion.family] & (scansion.chance > 0.5))[line] & (np.diff(source, prepend=-1) != 0)
         # An iambic line's first foot, and one after a pause, may well be inverted.
@@ -133,7 +133,7 @@ def per_line(weights: list[Floats], found: list[Group], lines: int) -> list[Floa
 
 
 def expectations(
-    verse: Verse, evidence: Evidence, readings: Readings, found: list[Group], rhythms: list[Floats]
+    verse: Verse, evidence: Evidence, readings: AccentualReadings, found: list[Group], rhythms: list[Floats]
 ) -> tuple[Floats, Floats]:
     """The probability of a beat on each syllable, and of each licence being used."""
     on_beat, on_reading = np.zeros(len(readings.source)), np.zeros(len(readings.line))
@@ -170,14 +170,14 @@ def stress_hints(part: pa.Table, verse: Verse, tendency: Floats, lang: str) -> F
     return np.asarray(lean + OPENING_STRESS * (falls & (verse.starts_line | (verse.pause_before > 1))))
 
 
-def learn_context(model: Model, inventory: Inventory, parts: list[pa.Table], lang: str) -> None:
+def learn_context(model: AccentualModel, inventory: Inventory, parts: list[pa.Table], lang: str) -> None:
     """Fit a conditional random field, which sees one line at a time, to the verdicts on whole poems."""
     lessons, common = [], defaultdict(lambda: 0.01)
     for part in parts:
         verse = Verse(part)
         evidence = model.evidence(verse, model.tendency(verse))
         evidence = replace(evidence, lean=evidence.lean + stress_hints(part, verse, evidence.tendency, lang))
-        readings = Readings.of(verse, evidence)
+        readings = AccentualReadings.of(verse, evidence)
         found = list(groups(verse, readings, inventory))
         if "stress" in part.column_names:
             keep_to_annotation(part, found, inventory)
@@ -193,7 +193,7 @@ def learn_context(model: Model, inventory: Inventory, parts: list[pa.Table], lan
     for part, tendency, (beats, uses) in lessons * recipe(lang).context_epochs:
         verse = Verse(part)
         evidence = model.evidence(verse, tendency)
-        readings = Readings.of(verse, evidence)
+        readings = AccentualReadings.of(verse, evidence)
         found = list(groups(verse, readings, inventory))
         alone = per_line([group.fit * common[group.places.shape[1]] for group in found], found, len(part))
         guessed_beats, guessed_uses = expectations(verse, evidence, readings, found, alone)
@@ -212,8 +212,11 @@ def train(lines: pa.Table, lang: str) -> Tables:
     return {name: np.mean([model[name] for model in models], axis=0) for name in models[0]}
 
 
-def train_once(parts: list[pa.Table], lang: str) -> Model:
-    model, is_annotated = Model(find_language(lang).rules("accentual"), {}, lang), "stress" in parts[0].column_names
+def train_once(parts: list[pa.Table], lang: str) -> AccentualModel:
+    model, is_annotated = (
+        AccentualModel(find_language(lang).rules("accentual"), {}, lang),
+        "stress" in parts[0].column_names,
+    )
     inventory, few = Inventory(model.prosody), parts[: SEED_LINES // BATCH_LINES]
     if is_annotated:
         learn_given_stress(model, parts)

@@ -25,7 +25,7 @@ from versestore_plugins.engines.morphology.features import Tokens
 from versestore_plugins.engines.morphology.learning import Schedule, learn_tags
 from versestore_plugins.engines.morphology.lemma_learning import learn_lemmas
 from versestore_plugins.engines.morphology.lemmas import Lemmatiser
-from versestore_plugins.engines.morphology.model import Model
+from versestore_plugins.engines.morphology.model import MorphologyModel
 from versestore_plugins.engines.morphology.vocabulary import TITLE
 
 MOST_TAGGED_LINES = 200_000
@@ -86,16 +86,16 @@ def with_names(lines: pa.Table, labels: pa.Table, lang: str) -> pa.ListArray:
     return tokens.forms.per_token(pa.array(tags, pa.string()))
 
 
-def learn(verse: pa.Table, prose: pa.Table, lang: str, rehearsed: int = REHEARSED_LINES) -> Model:
-    model = Model.untrained(lang)
+def learn(verse: pa.Table, prose: pa.Table, lang: str, rehearsed: int = REHEARSED_LINES) -> MorphologyModel:
+    model = MorphologyModel.untrained(lang)
     if len(verse):
         model = learn_tags(verse[:MOST_TAGGED_LINES], model, Schedule(epochs=3, rate=0.2, min_count=2, folds=2))
     model = learn_tags(joined([prose, verse[:rehearsed]]), model, Schedule(epochs=5))
     lemmatiser = learn_lemmas(joined([prose, verse]), Lemmatiser(lang))
-    return Model(model.first.pruned(LEAST_WEIGHT), model.second.pruned(LEAST_WEIGHT - 1), lemmatiser)
+    return MorphologyModel(model.first.pruned(LEAST_WEIGHT), model.second.pruned(LEAST_WEIGHT - 1), lemmatiser)
 
 
-def build(options: argparse.Namespace) -> Model:
+def build(options: argparse.Namespace) -> MorphologyModel:
     lang, training = options.lang, recipe(options.lang)
     gold = set().union(*map(passages, gold_texts(options.exclude))) - {()}
 

@@ -24,7 +24,7 @@ from versestore.searching.words import Integers, Mask, Words
 
 MODELS = "author IN ('vergil', 'lucretius') OR work = 'metamorphoses'"
 LATER = f"NOT ({MODELS}) AND author NOT IN ('lucan', 'ennius', 'catullus')"
-ANCHORS, AT_ONCE, LEAST_RARITY, LEAST_PAIR_RARITY, LEAST_ODDS = 2_000_000, 20_000, 4, 14, 0.5
+ANCHORS, AT_ONCE, LEAST_IDF, LEAST_PAIR_IDF, LEAST_ODDS = 2_000_000, 20_000, 4, 14, 0.5
 
 dice = np.random.default_rng(0)
 
@@ -36,10 +36,10 @@ def drawn_alike(kinds: Integers, wanted: Integers, among: Mask) -> Integers:
     return np.where(stop > first, places[dice.integers(first, np.maximum(stop, first + 1)) % len(places)], -1)
 
 
-def in_parts(find: Callable[[Integers, Integers], tuple], own: Integers, other: Integers) -> list[Integers]:
+def in_parts(find: Callable[[Integers, Integers], tuple], target: Integers, other: Integers) -> list[Integers]:
     """Joins what `find` gives for some places at a time: their rows, and arrays of words."""
-    starts = range(0, len(own), AT_ONCE)
-    parts = [(at, find(own[at : at + AT_ONCE], other[at : at + AT_ONCE])) for at in starts]
+    starts = range(0, len(target), AT_ONCE)
+    parts = [(at, find(target[at : at + AT_ONCE], other[at : at + AT_ONCE])) for at in starts]
     return [np.concatenate(arrays) for arrays in zip(*((rows + at, *rest) for at, (rows, *rest) in parts), strict=True)]
 
 
@@ -66,25 +66,28 @@ def total(evidence: Evidence, weights: dict[str, float]) -> Floats:
 def second_words(text: Likeness, models: Mask) -> tuple[dict[str, float], Integers, Floats]:
     """The weights, and the likely pairs with their log odds. Four rows: a word and its source, then the next two."""
     lemma = text.lemma.ids
-    word = dice.choice(np.flatnonzero(~models & (text.lemma.rarity(slice(None)) > LEAST_RARITY)), ANCHORS)
+    word = dice.choice(np.flatnonzero(~models & (text.lemma.idf(slice(None)) > LEAST_IDF)), ANCHORS)
     source = drawn_alike(lemma, word, models)
     word, source = np.unique(np.array([word, source])[:, source >= 0], axis=1)
     centres = np.r_[source, drawn_alike(text.place, source, models)]
-    rows, own, other = in_parts(text.near, np.tile(word, 2), centres)
+    rows, target, other = in_parts(text.near, np.tile(word, 2), centres)
     at_anchor, anchor = rows < len(word), rows % len(word)
     word, source, centre = word[anchor], source[anchor], centres[rows]
     kept = (
-        (own > word) & (other != centre) & (text.onset.ids[own] != text.onset.ids[word]) & (lemma[own] != lemma[word])
+        (target > word)
+        & (other != centre)
+        & (text.onset.ids[target] != text.onset.ids[word])
+        & (lemma[target] != lemma[word])
     )
-    kept &= text.of_words(word, source)["rarity"] + text.of_words(own, other)["rarity"] > LEAST_PAIR_RARITY
-    word, source, centre, own, other, at_anchor = (x[kept] for x in (word, source, centre, own, other, at_anchor))
-    first, second = text.of_words(word, source), text.of_words(own, other)
+    kept &= text.of_words(word, source)["idf"] + text.of_words(target, other)["idf"] > LEAST_PAIR_IDF
+    word, source, centre, target, other, at_anchor = (x[kept] for x in (word, source, centre, target, other, at_anchor))
+    first, second = text.of_words(word, source), text.of_words(target, other)
     evidence = {name: first[name].astype(np.float32) + second[name] for name in first}
-    evidence |= text.of_steps(word, centre, own, other)
+    evidence |= text.of_steps(word, centre, target, other)
     weights = fit(evidence, at_anchor)
     odds = total(evidence, weights)
     likely = at_anchor & (odds > np.log(LEAST_ODDS))
-    return weights, np.array([word, source, own, other])[:, likely], odds[likely]
+    return weights, np.array([word, source, target, other])[:, likely], odds[likely]
 
 
 def further_words(
@@ -97,16 +100,16 @@ def further_words(
     fellow, word, borrowed = (np.tile(x[kept], 2) for x in (fellow, word, log_expit(odds)))
     centre = np.r_[source[kept], control[kept]]
 
-    def is_new(rows: Integers, own: Integers) -> Mask:
-        return (lemma[own] != lemma[word[rows]]) & (lemma[own] != lemma[fellow[rows]])
+    def is_new(rows: Integers, target: Integers) -> Mask:
+        return (lemma[target] != lemma[word[rows]]) & (lemma[target] != lemma[fellow[rows]])
 
-    rows, own, other = in_parts(text.near, word, centre)
-    new = is_new(rows, own) & is_new(rows, other) & (own > word[rows]) & (other != centre[rows])
-    rows, own, other = rows[new], own[new], other[new]
-    known = total(text.of_words(own, other) | text.of_steps(word[rows], centre[rows], own, other), weights)
+    rows, target, other = in_parts(text.near, word, centre)
+    new = is_new(rows, target) & is_new(rows, other) & (target > word[rows]) & (other != centre[rows])
+    rows, target, other = rows[new], target[new], other[new]
+    known = total(text.of_words(target, other) | text.of_steps(word[rows], centre[rows], target, other), weights)
     more = fit({"third": np.ones(len(rows))}, rows < len(kept), borrowed[rows] + known)["third"]
-    rows, own, evidence = text.of_context(word, centre)
-    new = is_new(rows, own) & (np.abs(own - word[rows]) > REACH)
+    rows, target, evidence = text.of_context(word, centre)
+    new = is_new(rows, target) & (np.abs(target - word[rows]) > REACH)
     context = fit({name: values[new] for name, values in evidence.items()}, rows[new] < len(kept), borrowed[rows[new]])
     constants = {name: round(weights[name] + more, 2) for name in ("lemma", "onset", "ending")}
     return weights | constants | context | {"prior": round(-2 * more, 2)}

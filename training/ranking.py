@@ -59,11 +59,11 @@ def main() -> None:
     counts = known
     for _ in range(ROUNDS):
         counts, earlier = known.copy(), counts
-        for count, own in shares:
-            chances = {keys: chance(keys, earlier, share) for keys, share in own.items()}
-            for keys in own:
-                own[keys] = count * chances[keys] / sum(chances.values())
-                counts.update(dict.fromkeys(keys, own[keys]))
+        for count, of_word in shares:
+            chances = {keys: chance(keys, earlier, share) for keys, share in of_word.items()}
+            for keys in of_word:
+                of_word[keys] = count * chances[keys] / sum(chances.values())
+                counts.update(dict.fromkeys(keys, of_word[keys]))
     keys, file = sorted(key for key, count in counts.items() if count >= LEAST_COUNT), io.BytesIO()
     np.savez_compressed(file, keys=np.array(keys, np.uint32), counts=np.array([counts[k] for k in keys], np.float32))
     save(options, "ranking", file.getvalue())

@@ -42,7 +42,7 @@ Case = tuple[Candidates, Floats]
 
 
 @dataclass
-class Batch:
+class LinePairs:
     lines: pa.Table
 
     def __post_init__(self) -> None:
@@ -72,10 +72,10 @@ class Batch:
         return np.where(possible(endings, self.layout), scores, NEVER).astype(np.float32)
 
 
-def split(lines: pa.Table, parts: int) -> list[Batch]:
+def split(lines: pa.Table, parts: int) -> list[LinePairs]:
     offsets = poem_offsets(lines)
     cuts = offsets[np.searchsorted(offsets, np.linspace(0, len(lines), parts + 1))]
-    return [Batch(lines.slice(cuts[part], cuts[part + 1] - cuts[part])) for part in range(parts)]
+    return [LinePairs(lines.slice(cuts[part], cuts[part + 1] - cuts[part])) for part in range(parts)]
 
 
 def gather(parts: list[Examples]) -> Examples:
@@ -92,7 +92,7 @@ def full_table(found: Examples, general: Floats) -> Floats:
     return general + learn(general, *found, passes=6, caution=0.5)
 
 
-def with_near_misses(batch: Batch, scores: Floats, random: np.random.Generator) -> Floats:
+def with_near_misses(batch: LinePairs, scores: Floats, random: np.random.Generator) -> Floats:
     """Make some separate rhymes sound nearly alike, as they do in some languages far more often than in others."""
     groups = batch.lines["rhyme_group"].fill_null(-1).to_numpy()
     couple = either_way(combine(batch.layout.poem, groups))
@@ -101,7 +101,7 @@ def with_near_misses(batch: Batch, scores: Floats, random: np.random.Generator) 
     return np.where(apart & (couple % 50 == 0), np.maximum(scores, near), scores).astype(np.float32)
 
 
-def annotated_case(batch: Batch, table: Floats, random: np.random.Generator, *, stanzas: bool) -> Case:
+def annotated_case(batch: LinePairs, table: Floats, random: np.random.Generator, *, stanzas: bool) -> Case:
     """Annotated poems. The corpus leaves about half of its repeated rhyme words unmarked, which is put right here."""
     lines, truth = batch.lines, batch.annotated()
     layout = batch.layout if stanzas else Layout(lines.drop_columns("stanza_no").append_column("stanza_no", lines[0]))
@@ -116,7 +116,7 @@ def annotated_case(batch: Batch, table: Floats, random: np.random.Generator, *, 
     return case, np.maximum(truth[case.gap, case.line], case.repeated & near & rhymed)
 
 
-def blank_case(batch: Batch, table: Floats, random: np.random.Generator) -> Case:
+def blank_case(batch: LinePairs, table: Floats, random: np.random.Generator) -> Case:
     """Blank verse, made by dealing lines at random into long poems. It favours a few endings, as real poets do."""
     size = min(12_000, 2 * batch.layout.size)
     poems = np.cumsum(random.random(size) < 1 / 80)
@@ -125,7 +125,7 @@ def blank_case(batch: Batch, table: Floats, random: np.random.Generator) -> Case
     rows[again] = rows[again - random.integers(1, 9, len(again))]
     columns = {name: batch.lines[name].take(rows) for name in ("forms", "phonemes")}
     stanzas = np.cumsum(random.random(size) < np.where(poems % 2, 0.1, 0))
-    blank = Batch(pa.table({"poem_id": poems, "stanza_no": stanzas, **columns}))
+    blank = LinePairs(pa.table({"poem_id": poems, "stanza_no": stanzas, **columns}))
     blank.endings.syllables = 10 + (random.random(size) < 0.3) + (random.random(size) < 0.1).astype(int)
     case = Candidates(blank.endings, blank.layout, blank.scores(table))
     return case, np.zeros(len(case.line), np.float32)
@@ -148,7 +148,7 @@ def train_networks(cases: list[Case]) -> list[Network]:
     return trained
 
 
-def self_train(halves: list[Batch], networks: list[Network]) -> Examples:
+def self_train(halves: list[LinePairs], networks: list[Network]) -> Examples:
     """Each half of the corpus is labelled by what the other half taught, so that no guess confirms itself."""
     found: list[Examples] = []
     for number in range(ROUNDS):
@@ -157,7 +157,7 @@ def self_train(halves: list[Batch], networks: list[Network]) -> Examples:
     return gather(found)
 
 
-def labelled(batches: list[Batch]) -> Examples:
+def labelled(batches: list[LinePairs]) -> Examples:
     return gather([examples(batch.endings, batch.layout, batch.scores(None), batch.annotated()) for batch in batches])
 
 

@@ -22,7 +22,7 @@ def shared(store_of, babble):
 
 
 def test_a_phrase_counts_once_in_any_spelling_if_one_candidate_alone_has_it(shared):
-    found = sorted((x.author, x.own.quotation.marked(), x.other.quotation.marked()) for x in shared[0].phrases)
+    found = sorted((x.author, x.target.quotation.marked(), x.source.quotation.marked()) for x in shared[0].phrases)
     assert found == [
         ("Ann", "hear *veluet thunder* now", "a *velvet thunder* rolled"),
         ("Ben", "no *crooked lanterns*", "such *crooked lanterns*"),
@@ -38,7 +38,7 @@ def test_counts_allow_for_each_candidate_s_size(shared):
 
 def test_a_long_borrowing_is_one_passage_and_its_text_stays_text(shared):
     (borrowing,) = shared[1].borrowings
-    assert (borrowing.words, borrowing.own.line_no, borrowing.other.line_no) == (15, 2, 3)
+    assert (borrowing.words, borrowing.target.line_no, borrowing.source.line_no) == (15, 2, 3)
     macros = environment("versestore.report").get_template("parallels.html").module
     assert "15 words in a row with <cite>Mill</cite> by Ben" in macros.borrowing_note(shared[1], "line")
     assert "&lt;b&gt;" in macros.shared_phrases(shared[1], "line", "en")

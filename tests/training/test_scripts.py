@@ -13,7 +13,7 @@ import pytest
 import versestore
 from versestore.plugin import find_language
 from versestore_plugins.engines.hashing import digest, load
-from versestore_plugins.engines.morphology.model import Model
+from versestore_plugins.engines.morphology.model import MorphologyModel
 from versestore_plugins.engines.training import Training
 
 ROOT = Path(__file__).parents[2]
@@ -77,7 +77,7 @@ def test_morphology(run, store, tmp_path, lang):
         (tmp_path / f"{name}.conllu").write_text("\n".join([SENTENCE] * 8), encoding="utf-8")
     pipeline = Path(os.environ.get("VERSESTORE_SPACY_MODELS", "")) / "en_core_web_sm"
     teacher = ["--teacher", pipeline] * (lang == "en" and pipeline.is_dir())
-    model = Model.load(run("morphology", lang, store, "--treebanks", tmp_path, *teacher))
+    model = MorphologyModel.load(run("morphology", lang, store, "--treebanks", tmp_path, *teacher))
     tagged = model.tag(versestore.sql(store, "SELECT 1 AS poem_id, ['Pes', 'spí'] AS forms"))
     assert tagged["upos"].to_pylist() == [["NOUN", "VERB"]]
 

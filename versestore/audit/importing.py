@@ -10,7 +10,7 @@ from versestore.annotation.corrections.editing import listed_corrections
 from versestore.annotation.pipeline.annotate import renew
 from versestore.audit.labelling import record_labels
 from versestore.audit.records import Audit, read_audits
-from versestore.audit.reviews import changes, renamed, standing
+from versestore.audit.reviews import changes, renamed, verdicts_in_force
 from versestore.audit.upholding import uphold
 from versestore.audit.verdicts import read_reviews
 from versestore.runtime.errors import VersestoreError
@@ -70,18 +70,18 @@ def audit_rename(store: StoreLike, old: str, new: str, *, audits: Sequence[int] 
     new = " ".join(new.split())
     with changing(store) as opened:
         chosen = read_audits(opened, audits)
-        names = sorted({verdict.reviewer for verdict in standing(chosen)})
+        names = sorted({verdict.reviewer for verdict in verdicts_in_force(chosen)})
         if old not in names:
             raise VersestoreError(f"There is no reviewer {old!r}. The reviewers are: {', '.join(names) or 'none'}.")
         if new in ("", old):
             raise VersestoreError(f"Give {old} a name that is not empty and not the same.")
-        own = [verdict for verdict in standing(chosen) if verdict.reviewer == old]
+        theirs = [verdict for verdict in verdicts_in_force(chosen) if verdict.reviewer == old]
         with opened.transaction():
-            record_labels(opened, list(renamed(own, new)))
-            reviews = list({verdict.label.review for verdict in own if verdict.label})
+            record_labels(opened, list(renamed(theirs, new)))
+            reviews = list({verdict.label.review for verdict in theirs if verdict.label})
             opened.db.execute("UPDATE _reviews SET reviewer = ? WHERE list_contains(?, review)", [new, reviews])
         _renew(opened, chosen)
-        ids = sorted({verdict.audit.audit_id for verdict in own})
+        ids = sorted({verdict.audit.audit_id for verdict in theirs})
         return opened.query(f"SELECT audit, layer, reviewed, reviewers FROM audits WHERE audit IN {ids} ORDER BY audit")
 
 
@@ -125,13 +125,13 @@ def _warn_of_conflicts(audit: Audit) -> None:
 
 def _counts(audit: Audit, names: set[str], corrections: int) -> dict[str, object]:
     """How these reviewers' verdicts stand after the import."""
-    own = [one for one in standing([audit]) if one.reviewer in names and one.reviewer in one.item.labels]
-    ok = sum(bool(verdict.label and verdict.label.ok) for verdict in own)
+    theirs = [one for one in verdicts_in_force([audit]) if one.reviewer in names and one.reviewer in one.item.labels]
+    ok = sum(bool(verdict.label and verdict.label.ok) for verdict in theirs)
     return {
         "audit": audit.audit_id,
         "layer": audit.field.name,
         "ok": ok,
-        "wrong": len(own) - ok,
-        "unreviewed": len(audit.items) - len({verdict.key for verdict in own}),
+        "wrong": len(theirs) - ok,
+        "unreviewed": len(audit.items) - len({verdict.key for verdict in theirs}),
         "new_corrections": corrections,
     }

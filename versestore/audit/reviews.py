@@ -53,17 +53,19 @@ def changes(store: Store, review: Review, audits: Sequence[Audit], reviewer: str
     store.db.execute("DELETE FROM _reviews WHERE review = ?", [review.id])
     store.db.execute("INSERT INTO _reviews VALUES (?, ?, ?, ?)", [review.id, saved_at, review.signed, name])
 
-    own = [verdict for verdict in standing(audits) if verdict.label and verdict.label.review == review.id]
+    earlier = [verdict for verdict in verdicts_in_force(audits) if verdict.label and verdict.label.review == review.id]
     rows = {verdict.key: verdict.label for verdict in review.verdicts}
     filled = {key for key, label in rows.items() if label}
-    if not review.saved_at and filled and filled.isdisjoint(verdict.key for verdict in own):
-        own = []  # a fresh sheet under the old one's name goes on with the work, and takes nothing back
+    if not review.saved_at and filled and filled.isdisjoint(verdict.key for verdict in earlier):
+        earlier = []  # a fresh sheet under the old one's name goes on with the work, and takes nothing back
     # Only a name says that the same person is speaking: a page or a file may have changed hands.
     if last and (name != last.reviewer or not (reviewer or review.signed)):
-        _refuse_to_overwrite(last.reviewer, [one for one in own if _reverses(rows.get(one.key, one.label), one.label)])
-    if found := list(renamed([verdict for verdict in own if verdict.reviewer != name], name)):
+        _refuse_to_overwrite(
+            last.reviewer, [one for one in earlier if _reverses(rows.get(one.key, one.label), one.label)]
+        )
+    if found := list(renamed([verdict for verdict in earlier if verdict.reviewer != name], name)):
         log.info("The earlier verdicts of this review now stand under the name %s.", name)
-    cleared = [replace(verdict, reviewer=name, label=None) for verdict in own if not rows.get(verdict.key, True)]
+    cleared = [replace(verdict, reviewer=name, label=None) for verdict in earlier if not rows.get(verdict.key, True)]
     if cleared:
         log.info("Verdicts by %s that are blank now, and are withdrawn: %d.", name, len(cleared))
     newer = {key for key, other in known.items() if review.saved_at and other.saved_at > saved_at}
@@ -125,7 +127,7 @@ def _given(review: Review, name: str, newer: set[str], is_theirs: bool) -> Itera
         log.warning("Verdicts by %s from another sheet that this one replaced: %d.", name, len(replaced))
 
 
-def standing(audits: Sequence[Audit]) -> Iterator[Verdict]:
+def verdicts_in_force(audits: Sequence[Audit]) -> Iterator[Verdict]:
     """Every label that has not been replaced or withdrawn."""
     for audit in audits:
         for item in audit.items.values():
@@ -143,5 +145,5 @@ def renamed(verdicts: Sequence[Verdict], name: str) -> Iterator[Verdict]:
 
 def _unused_name(audits: Sequence[Audit]) -> str:
     """Two reviews from pages are two people's, unless someone says otherwise."""
-    used = {verdict.reviewer for verdict in standing(audits)}
+    used = {verdict.reviewer for verdict in verdicts_in_force(audits)}
     return next(name for n in count(1) if (name := f"{ANONYMOUS} {n}" if n > 1 else ANONYMOUS) not in used)

@@ -23,8 +23,8 @@ def uphold(store: Store) -> None:
         return
     audits = read_audits(store)
     for field in fields_of(store).values():
-        own = [audit for audit in audits if audit.field == field and audit.reviewed]
-        if own and (added := list(_contradicted(store, field, own))):
+        of_field = [audit for audit in audits if audit.field == field and audit.reviewed]
+        if of_field and (added := list(_contradicted(store, field, of_field))):
             record(store, added)
             renew(store, [correction.poem_id for correction in added])
             log.info(

@@ -53,10 +53,10 @@ def read_reviews(path: Path, audits: Sequence[Audit], *, one_person: bool) -> li
                 raise VersestoreError(f"its {REVIEW} is not as the page wrote it. Download the sheet again.")
             verdict = Verdict(audit, item, "", _label(row, audit, item, letters))
             signed = normalize("NFC", row["reviewer"]) or fallback
-            own = people[row.stamp, fallback if one_person else " ".join(signed.split())]
-            first, earlier = own.setdefault(verdict.key, (row, verdict))
+            signed_rows = people[row.stamp, fallback if one_person else " ".join(signed.split())]
+            first, earlier = signed_rows.setdefault(verdict.key, (row, verdict))
             if not earlier.label or (earlier.label.ok is None and verdict.label):
-                own[verdict.key] = row, verdict
+                signed_rows[verdict.key] = row, verdict
             elif row.verdict and verdict.label != earlier.label:
                 raise VersestoreError(f"row {first.number} judges the same item differently.")
         except VersestoreError as error:
@@ -73,12 +73,14 @@ def read_reviews(path: Path, audits: Sequence[Audit], *, one_person: bool) -> li
         raise VersestoreError(f"{path} has no row of any audit in this store.")
     file = hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]
     reviews = []
-    for (stamp, signed), own in people.items():
+    for (stamp, signed), signed_rows in people.items():
         review, _, saved_at = stamp.partition("@")
         # Where several people share a sheet, a blank row with no name is nobody's.
-        if stamp or signed or len(people) == 1 or any(verdict.label for _, verdict in own.values()):
+        if stamp or signed or len(people) == 1 or any(verdict.label for _, verdict in signed_rows.values()):
             own_file = f"{file} {signed}" if len(named) > 1 and not one_person else file
-            reviews.append(Review(review or own_file, saved_at or None, signed, [pair[1] for pair in own.values()]))
+            reviews.append(
+                Review(review or own_file, saved_at or None, signed, [pair[1] for pair in signed_rows.values()])
+            )
     return sorted(reviews, key=lambda review: review.saved_at or "")
 
 
@@ -102,8 +104,10 @@ class _Finder:
                 self.by_line[item.source_id, item.line_no].append((audit, item))
         self.called: dict[tuple[str, int], set[str]] = defaultdict(set)
         for row in rows:
-            if (named := self.named.get(row["audit"].lower())) and (own := named.items.get(_number(row["item"]) or 0)):
-                self.called[named.name, own.poem_id].add(row["source_id"])
+            if (named := self.named.get(row["audit"].lower())) and (
+                listed := named.items.get(_number(row["item"]) or 0)
+            ):
+                self.called[named.name, listed.poem_id].add(row["source_id"])
         # The audits that hold the most of the sheet's rows.
         held = {audit.audit_id: 0 for audit in audits}
         for row in rows:

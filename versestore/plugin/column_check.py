@@ -28,9 +28,9 @@ def check_columns(layer: Layer, columns: Columns) -> None:
     def sizes(name: str) -> NDArray[Any]:
         return np.asarray(pc.list_value_length(columns[name]).fill_null(-1))
 
-    own = [name for name in layer.columns if name in columns]
-    tokens = sizes("forms") if "forms" in columns else np.full(len(columns[own[0]]), -1)
-    for name in own:
+    present = [name for name in layer.columns if name in columns]
+    tokens = sizes("forms") if "forms" in columns else np.full(len(columns[present[0]]), -1)
+    for name in present:
         declared, listed = layer.columns[name], layer.is_list(name)
         if layer.per_token:
             for row in np.flatnonzero(((counts := sizes(name)) >= 0) & (counts != tokens))[:1]:
@@ -53,7 +53,7 @@ def check_columns(layer: Layer, columns: Columns) -> None:
             for row in np.flatnonzero((counts >= 0) & (counts != (due := sizes("syllable_tokens").clip(0))))[:1]:
                 raise FaultyLine(row, f"has misaligned {layer.first}: {counts[row]} values for {due[row]} syllables")
         for row in np.flatnonzero(faulty)[:1]:
-            raise FaultyLine(row, f"has {', '.join(own)} and forms that do not agree")
+            raise FaultyLine(row, f"has {', '.join(present)} and forms that do not agree")
 
 
 def completed(lines: pa.Table, layer: Layer, lang: str) -> pa.Table:

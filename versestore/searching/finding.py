@@ -15,7 +15,7 @@ from versestore.plugin import APOSTROPHES, Language, word_key
 from versestore.plugin.layers import UPOS
 from versestore.runtime.errors import VersestoreError
 from versestore.searching.query import Query, Term, Test
-from versestore.searching.words import Column, Integers, Mask, Words
+from versestore.searching.words import Integers, Mask, WordColumn, Words
 from versestore.store import quote_text
 
 # Spelling keys take a second for a large store's words, so they are made for those with the fewest edits.
@@ -44,10 +44,10 @@ def find(words: Words, language: Language, query: Query) -> tuple[Integers, Inte
     places = (np.flatnonzero(reduce(np.logical_and, map(masks.__getitem__, term.tests))) for term in reversed(terms))
     # Backwards, so that each word need only look at the nearest place from which the rest is known to match.
     firsts = lasts = next(places)
-    for later, own in zip(reversed(terms), places, strict=False):
-        nearest = np.searchsorted(firsts, own, "right")
-        near = np.r_[firsts, np.iinfo(np.int64).max][nearest] - own <= 1 + later.gap
-        firsts, lasts = own[near], lasts[nearest[near]]
+    for later, starts in zip(reversed(terms), places, strict=False):
+        nearest = np.searchsorted(firsts, starts, "right")
+        near = np.r_[firsts, np.iinfo(np.int64).max][nearest] - starts <= 1 + later.gap
+        firsts, lasts = starts[near], lasts[nearest[near]]
     line = words.line[firsts]
     kept = lines[line] & (words.poem_id[line] == words.poem_id[words.line[lasts]])
     return firsts[kept], lasts[kept]
@@ -105,7 +105,7 @@ def _having(words: Words, language: Language, field: str, value: str, notes: lis
         return column.having(exact | alike)
     places = np.flatnonzero(column.having(exact | alike))
     if alike.any():
-        spellings = Column(types, ids[places]).narrowed()
+        spellings = WordColumn(types, ids[places]).narrowed()
         spellings = spellings.merged([word_key(form) for form in spellings.types.to_pylist()])
         places = places[_same_word(words, language, word_key(value), spellings, places, notes)[spellings.ids]]
     found = np.zeros(len(words), bool)
@@ -124,8 +124,8 @@ def _spelt_alike(words: Words, language: Language, types: pa.Array, value: str) 
     plain, *forms = (word_key(form) for form in (value, *(form for _, form in near)))
     key, *keys = language.spelling_keys([plain, *forms])
     alike = np.zeros(len(types), bool)
-    for (number, _), form, own in zip(near, forms, keys, strict=True):
-        alike[number] = own == key or _elides(form, plain)
+    for (number, _), form, form_key in zip(near, forms, keys, strict=True):
+        alike[number] = form_key == key or _elides(form, plain)
     return alike
 
 
@@ -135,7 +135,7 @@ def _elides(short: str, full: str) -> bool:
 
 
 def _same_word(
-    words: Words, language: Language, word: str, spellings: Column, places: Integers, notes: list[str]
+    words: Words, language: Language, word: str, spellings: WordColumn, places: Integers, notes: list[str]
 ) -> Mask:
     """Which spellings are this word's. Keys join hat and hate, so most of a spelling's tokens need its lemma too.
 
@@ -146,22 +146,22 @@ def _same_word(
         [np.flatnonzero(spellings.ids == at)[:: -(-count // TOKENS_A_SPELLING)] for at, count in enumerate(counts)]
     )
     owner = spellings.ids[sample]
-    own = np.array([form == word for form in forms])
-    accented = np.array([_bare(form) == _bare(word) for form in forms]) & ~own
+    is_exact = np.array([form == word for form in forms])
+    accented = np.array([_bare(form) == _bare(word) for form in forms]) & ~is_exact
 
     def mostly_like_own(values: list[str | None], more: set[str | None]) -> Mask:
-        allowed = {*compress(values, own[owner]), *more}
+        allowed = {*compress(values, is_exact[owner]), *more}
         like: Mask = 2 * np.bincount(owner, [value in allowed for value in values]) >= np.bincount(owner)
         return like
 
     same = np.array([_false_doubles(form) == _false_doubles(word) for form in forms])
-    if lemma := word if own.any() else _listed_lemma(word, language):
+    if lemma := word if is_exact.any() else _listed_lemma(word, language):
         lemmas = [found and word_key(found) for found in words.values("lemmas", places[sample])]
         same &= mostly_like_own(lemmas, {None, lemma})
-    if own.any() and (same & accented).any():
+    if is_exact.any() and (same & accented).any():
         sounds = words.values("phonemes", places[sample])
         same &= ~accented | (mostly_like_own(sounds, set()) & any(sounds))
-    for message, chosen in ((_TAKEN, same & ~own), (_LEFT_OUT, ~same)):
+    for message, chosen in ((_TAKEN, same & ~is_exact), (_LEFT_OUT, ~same)):
         if named := [f"{forms[at]} ({counts[at]:,})" for at in np.argsort(-counts, kind="stable") if chosen[at]]:
             notes.append(message % (word, ", ".join(named)))
     return same

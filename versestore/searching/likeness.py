@@ -1,6 +1,7 @@
 """What two words may have in common, and how much that says for a borrowing.
 
 Evidence adds up to a log likelihood ratio, of a borrowing against chance. `training/parallels.py` fits the weights.
+As in Tesserae, the `target` is the text that may borrow, and the `source` the one that it is compared with.
 """
 
 import json
@@ -15,7 +16,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from versestore.plugin import Language, list_offsets
-from versestore.searching.words import Column, Integers, Mask, Words
+from versestore.searching.words import Integers, Mask, WordColumn, Words
 from versestore.store.results import layers_of
 
 Floats = NDArray[np.floating[Any]]
@@ -43,10 +44,10 @@ def weigh(evidence: Evidence) -> Floats:
 
 
 class Classes(NamedTuple):
-    """A class for each word, and for each class its rarity: minus the log of its share of the store's words."""
+    """A class for each word, and each class's inverse frequency (idf): minus the log of its share of all words."""
 
     ids: Integers
-    rarities: Floats
+    idfs: Floats
 
     @classmethod
     def of(cls, ids: Integers) -> Self:
@@ -54,8 +55,8 @@ class Classes(NamedTuple):
         shares = np.maximum(np.bincount(ids) - 2, 0) / len(ids) + 2 / max(len(ids), FEWEST_WORDS)
         return cls(ids, -np.log(shares, dtype=np.float32))
 
-    def rarity(self, words: Integers | slice) -> Floats:
-        return self.rarities[self.ids[words]]
+    def idf(self, words: Integers | slice) -> Floats:
+        return self.idfs[self.ids[words]]
 
 
 @dataclass(frozen=True)
@@ -83,8 +84,8 @@ class Likeness:
         lemmas = _or_else(words.column("lemmas"), forms)
         # Most lemmata are forms too, and get their key once.
         both = pa.concat_arrays([forms.types, lemmas.types])
-        keys, key = Column(both, np.arange(len(both), dtype=np.int32)).in_one_spelling(language)
-        form, lemma = Column(keys, key[forms.ids]), Column(keys, key[len(forms.types) :][lemmas.ids])
+        keys, key = WordColumn(both, np.arange(len(both), dtype=np.int32)).in_one_spelling(language)
+        form, lemma = WordColumn(keys, key[forms.ids]), WordColumn(keys, key[len(forms.types) :][lemmas.ids])
         phonemes = words.column("phonemes")
         plain = phonemes.merged(pc.replace_substring_regex(phonemes.types, "[ˈˌː]", ""))
         # Letters stand in for the sounds of prose.
@@ -99,13 +100,15 @@ class Likeness:
         rhymes = np.array([ends[:-1], ends[1:]])[:, groups[1:] == groups[:-1]]
         classes = Classes.of(form.ids), Classes.of(lemma.ids), Classes.of(onset.ids), Classes.of(ending.ids)
         tags, clause = words.column("upos"), words.marks_before(np.arange(len(words))).astype(np.int32)
-        noun, content = (tags.having(words.passing(tags.types, f"type IN {own}")) for own in (_NOUNS, _CONTENT))
+        noun, content = (
+            tags.having(words.passing(tags.types, f"type IN {tag_names}")) for tag_names in (_NOUNS, _CONTENT)
+        )
         return cls(words, *classes, _places(words), clause, noun, content, rhymes)
 
-    def near(self, own: Integers, other: Integers, reach: int = REACH) -> tuple[Integers, Integers, Integers]:
+    def near(self, target: Integers, source: Integers, reach: int = REACH) -> tuple[Integers, Integers, Integers]:
         """The like words within reach of each pair of places: that pair's row, and the two words."""
-        mine, theirs = self.around(own, reach), self.around(other, reach)
-        alike = np.zeros((len(own), mine.shape[1], mine.shape[1]), bool)
+        mine, theirs = self.around(target, reach), self.around(source, reach)
+        alike = np.zeros((len(target), mine.shape[1], mine.shape[1]), bool)
         for ids, _ in (self.form, self.lemma, self.onset, self.ending):
             alike |= ids[mine][:, :, None] == ids[theirs][:, None, :]
         rows, cell = np.divmod(np.flatnonzero(alike), mine.shape[1] ** 2)
@@ -118,69 +121,72 @@ class Likeness:
         poem, near = self.words.poem, centres[:, None] + np.arange(-reach, reach + 1)
         return np.where((near < len(poem)) & (poem.take(near, mode="clip") == poem[centres, None]), near.clip(-1), -1)
 
-    def of_words(self, own: Integers, other: Integers) -> Evidence:
+    def of_words(self, target: Integers, source: Integers) -> Evidence:
         """For pairs of like words."""
-        form, lemma, onset = (ids[own] == ids[other] for ids, _ in (self.form, self.lemma, self.onset))
+        form, lemma, onset = (ids[target] == ids[source] for ids, _ in (self.form, self.lemma, self.onset))
         lemma |= form
         onset &= ~lemma
         ending = ~(lemma | onset)
         # A tagger may give one form two lemmata, and the commoner must count.
-        rarity = np.minimum(self.lemma.rarity(own), self.lemma.rarity(other))
-        rarity = np.where(form, np.minimum(rarity, self.form.rarity(own)), rarity)
+        idf = np.minimum(self.lemma.idf(target), self.lemma.idf(source))
+        idf = np.where(form, np.minimum(idf, self.form.idf(target)), idf)
         line, starts = self.words.line, self.words.starts
-        in_verse = (self.place[own] >= 0) & (self.place[other] >= 0)
+        in_verse = (self.place[target] >= 0) & (self.place[source] >= 0)
         return {
             "lemma": lemma,
             "onset": onset,
             "ending": ending,
-            "rarity": np.where(lemma, rarity, np.where(onset, self.onset.rarity(own), self.ending.rarity(own))),
-            "noun": self.noun[own] | self.noun[other],
-            "content word": self.content[own] | self.content[other],
+            "idf": np.where(lemma, idf, np.where(onset, self.onset.idf(target), self.ending.idf(target))),
+            "noun": self.noun[target] | self.noun[source],
+            "content word": self.content[target] | self.content[source],
             "form": form,
-            "rarity of form": form * (self.form.rarity(own) - rarity),
-            "place": in_verse & (self.place[own] == self.place[other]),
-            "line end": in_verse & (starts[line[own] + 1] == own + 1) & (starts[line[other] + 1] == other + 1),
+            "idf of form": form * (self.form.idf(target) - idf),
+            "place": in_verse & (self.place[target] == self.place[source]),
+            "line end": in_verse & (starts[line[target] + 1] == target + 1) & (starts[line[source] + 1] == source + 1),
         }
 
-    def of_steps(self, own: Integers, other: Integers, next_own: Integers, next_other: Integers) -> Evidence:
+    def of_steps(self, target: Integers, source: Integers, next_target: Integers, next_source: Integers) -> Evidence:
         """For the way from one pair of like words to the next."""
-        step, other_step, line = next_own - own, next_other - other, self.words.line
-        adjacent = (step == other_step) & (np.abs(step) == 1)
+        step, source_step, line = next_target - target, next_source - source, self.words.line
+        adjacent = (step == source_step) & (np.abs(step) == 1)
         return {
-            "distance": np.log(np.abs(step * other_step), dtype=np.float32),
-            "same step": step == other_step,
+            "distance": np.log(np.abs(step * source_step), dtype=np.float32),
+            "same step": step == source_step,
             "adjacent": adjacent,
-            "reversed": step * other_step < 0,
-            "place kept": (step == other_step) & (self.place[own] == self.place[other]) & (self.place[own] >= 0),
-            "one clause": (self.clause[own] == self.clause[next_own]) & (self.clause[other] == self.clause[next_other]),
-            "one line": (line[own] == line[next_own]) & (line[other] == line[next_other]),
+            "reversed": step * source_step < 0,
+            "place kept": (step == source_step)
+            & (self.place[target] == self.place[source])
+            & (self.place[target] >= 0),
+            "one clause": (self.clause[target] == self.clause[next_target])
+            & (self.clause[source] == self.clause[next_source]),
+            "one line": (line[target] == line[next_target]) & (line[source] == line[next_source]),
         }
 
-    def in_run(self, own: Integers, other: Integers) -> Mask:
+    def in_run(self, target: Integers, source: Integers) -> Mask:
         """Whether two words and the two before them are the same, which makes it likelier that the next will be."""
         form = self.form.ids
-        return np.asarray((form[own] == form[other]) & (form[own - 1] == form[other - 1]))
+        return np.asarray((form[target] == form[source]) & (form[target - 1] == form[source - 1]))
 
-    def of_context(self, own: Integers, other: Integers) -> tuple[Integers, Integers, Evidence]:
+    def of_context(self, target: Integers, source: Integers) -> tuple[Integers, Integers, Evidence]:
         """For the lemmata that the contexts of two places share: the row of those places, and the word at the first."""
         sides = []
-        for centres in (own, other):
+        for centres in (target, source):
             near = self.around(centres, CONTEXT)
             rows, words = np.nonzero(near >= 0)[0], near[near >= 0]
             sides.append((rows << 32 | self.lemma.ids[words], words))
-        (codes, words), (other_codes, _) = sides
-        shared = np.flatnonzero(pc.is_in(codes, pa.array(other_codes)))
+        (codes, words), (source_codes, _) = sides
+        shared = np.flatnonzero(pc.is_in(codes, pa.array(source_codes)))
         shared = shared[np.unique(codes[shared], return_index=True)[1]]
-        rarity = self.lemma.rarity(words[shared])
-        return codes[shared] >> 32, words[shared], {"context": np.ones(len(shared), bool), "rarity in context": rarity}
+        idf = self.lemma.idf(words[shared])
+        return codes[shared] >> 32, words[shared], {"context": np.ones(len(shared), bool), "idf in context": idf}
 
 
-def _or_else(column: Column, fallback: Column) -> Column:
+def _or_else(column: WordColumn, fallback: WordColumn) -> WordColumn:
     missing = np.asarray(pc.equal(column.types, ""))[column.ids]
     if not missing.any():
         return column
     types = pa.concat_arrays([column.types, fallback.types])
-    return Column(types, np.where(missing, fallback.ids + len(column.types), column.ids)).merged(types)
+    return WordColumn(types, np.where(missing, fallback.ids + len(column.types), column.ids)).merged(types)
 
 
 def _places(words: Words) -> Integers:

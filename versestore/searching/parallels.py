@@ -49,19 +49,19 @@ def parallels(store: StoreLike, where: str, against: str | None = None, *, top: 
         raise VersestoreError(f"Ask for 1 to {MOST_PASSAGES:,} passages.")
     with open_store(store) as opened:
         rest = f"NOT coalesce({opened.predicate(where)}, false)"
-        own, other = (_poems(opened, condition) for condition in (where, against or rest))
-        for poems, condition in ((own, where), (other, against or rest)):
+        target, source = (_poems(opened, condition) for condition in (where, against or rest))
+        for poems, condition in ((target, where), (source, against or rest)):
             if not poems:
                 raise VersestoreError(f"No poem meets the condition {condition!r}.")
-        if not own.keys() & other.keys():
-            raise VersestoreError(f"One selection is in {', '.join(own)}, and the other in {', '.join(other)}.")
+        if not target.keys() & source.keys():
+            raise VersestoreError(f"One selection is in {', '.join(target)}, and the other in {', '.join(source)}.")
         everything, rows = _poems(opened, None), list[dict[str, Any]]()
-        for lang in sorted(own.keys() & other.keys()):
-            check_layers(opened, own[lang] + other[lang], {"tokens": "parallels"})
-            words = Words(opened, everything.get(lang, []) + own[lang] + other[lang])
+        for lang in sorted(target.keys() & source.keys()):
+            check_layers(opened, target[lang] + source[lang], {"tokens": "parallels"})
+            words = Words(opened, everything.get(lang, []) + target[lang] + source[lang])
             if len(words):
                 text = Likeness.of(words, find_language(lang))
-                rows += _rows(text, _passages(text, own[lang], other[lang], top))
+                rows += _rows(text, _passages(text, target[lang], source[lang], top))
     return pa.Table.from_pylist(sorted(rows, key=lambda row: -row["score"])[:top], _SCHEMA)
 
 
@@ -75,8 +75,8 @@ def _poems(store: Store, where: str | None) -> dict[str, list[int]]:
     }
 
 
-def _passages(text: Likeness, own: list[int], other: list[int], top: int) -> list[_Passage]:
-    chosen, others = (np.isin(text.words.poem_id, ids)[text.words.line] for ids in (own, other))
+def _passages(text: Likeness, target: list[int], source: list[int], top: int) -> list[_Passage]:
+    chosen, others = (np.isin(text.words.poem_id, ids)[text.words.line] for ids in (target, source))
     places, chains, most = np.flatnonzero(chosen), list[Chain](), max(CHAINS_A_BLOCK, 3 * top)
     with progress("Comparing", len(places)) as advance:
         for block in np.array_split(places, -(-len(places) // BLOCK_WORDS)) if len(places) else ():
@@ -88,8 +88,8 @@ def _passages(text: Likeness, own: list[int], other: list[int], top: int) -> lis
     for chain in chains:
         if len(passages) == top and chain.score < 0:
             break
-        poems = int(poem[chain.own[0]]), int(poem[chain.other[0]])
-        cells = sorted(set(zip(line[chain.own].tolist(), line[chain.other].tolist(), strict=True)))
+        poems = int(poem[chain.target[0]]), int(poem[chain.source[0]])
+        cells = sorted(set(zip(line[chain.target].tolist(), line[chain.source].tolist(), strict=True)))
         passage = next((taken[*poems, *cell] for cell in cells if (*poems, *cell) in taken), None)
         if passage is None and len(passages) < top:
             passages.append(passage := _Passage(chain, set(), False))
@@ -107,12 +107,12 @@ def _passages(text: Likeness, own: list[int], other: list[int], top: int) -> lis
 def _extend(text: Likeness, pairs: set[tuple[int, int]], chain: Chain) -> None:
     """Add a chain's words, and the same words right beside them, which were too common to count."""
     form, poem = text.form.ids, text.words.poem
-    for own, other in zip(chain.own, chain.other, strict=True):
-        pairs.add((own, other))
+    for target, source in zip(chain.target, chain.source, strict=True):
+        pairs.add((target, source))
         for step in (-1, 1):
-            one, two = own + step, other + step
+            one, two = target + step, source + step
             while (one, two) not in pairs and min(one, two) >= 0 and max(one, two) < len(form):
-                if form[one] != form[two] or poem[one] != poem[own] or poem[two] != poem[other]:
+                if form[one] != form[two] or poem[one] != poem[target] or poem[two] != poem[source]:
                     break
                 pairs.add((one, two))
                 one, two = one + step, two + step
@@ -128,7 +128,7 @@ def _rows(text: Likeness, passages: list[_Passage]) -> Iterator[dict[str, Any]]:
     quoted = zip(sides, words.quote(sides), strict=True)
     for passage in passages:
         row: dict[str, Any] = {"score": round(passage.best.score, 2), "shares": _kinds(text, passage)}
-        for prefix, best in (("", passage.best.own), ("other_", passage.best.other)):
+        for prefix, best in (("", passage.best.target), ("other_", passage.best.source)):
             marked, quotation = next(quoted)
             line_no, first, last = words.line_no[words.line[[min(best), marked[0], marked[-1]]]].tolist()
             source_id, name, author = poems[words.poem[marked[0]]]

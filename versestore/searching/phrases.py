@@ -31,8 +31,8 @@ class Place(NamedTuple):
 class Phrase(NamedTuple):
     author: str
     words: int
-    own: Place
-    other: Place
+    target: Place
+    source: Place
 
 
 class Tally(NamedTuple):
@@ -55,12 +55,12 @@ class SharedPhrases:
 class _Runs(NamedTuple):
     """Runs of words that a disputed text and a known one share."""
 
-    own: Integers
-    other: Integers
+    target: Integers
+    source: Integers
     size: Integers
 
     def take(self, rows: Integers) -> "_Runs":
-        return _Runs(self.own[rows], self.other[rows], self.size[rows])
+        return _Runs(self.target[rows], self.source[rows], self.size[rows])
 
 
 def shared_phrases(
@@ -68,12 +68,12 @@ def shared_phrases(
 ) -> list[SharedPhrases]:
     """What each disputed text, given as its poems' ids, shares with the candidates' poems, in any spelling."""
     known, texts = [list(ids) for ids in candidates.values()], [list(ids) for ids in disputed]
-    known_ids, own_ids = ([poem for ids in side for poem in ids] for side in (known, texts))
-    words = Words(store, known_ids + own_ids)
-    author = np.full(max(known_ids + own_ids, default=0) + 1, -1, np.int32)
+    known_ids, disputed_ids = ([poem for ids in side for poem in ids] for side in (known, texts))
+    words = Words(store, known_ids + disputed_ids)
+    author = np.full(max(known_ids + disputed_ids, default=0) + 1, -1, np.int32)
     for number, ids in enumerate(known):
         author[ids] = number
-    author[own_ids] = -1
+    author[disputed_ids] = -1
     owner = author[words.poem]
     sizes = np.bincount(owner + 1, minlength=len(known) + 1)[1:]
     if not 0 < sizes.sum() < len(words):
@@ -83,56 +83,60 @@ def shared_phrases(
     information = np.r_[0, np.cumsum(np.log(len(keys) / np.bincount(keys)[keys]))]
     rare, long = _shared_runs(words.poem, keys, owner, information)
     # Two words with a mark or a line's end between them are no phrase.
-    joined = (words.token_no(rare.own + 1) - words.token_no(rare.own) == 1) & (
-        words.line[rare.own + 1] == words.line[rare.own]
+    joined = (words.token_no(rare.target + 1) - words.token_no(rare.target) == 1) & (
+        words.line[rare.target + 1] == words.line[rare.target]
     )
     rare = rare.take(np.flatnonzero(joined | (rare.size > 2)))
-    rare = rare.take(np.argsort(information[rare.own] - information[rare.own + rare.size], kind="stable"))
+    rare = rare.take(np.argsort(information[rare.target] - information[rare.target + rare.size], kind="stable"))
     long = long.take(np.argsort(-long.size, kind="stable"))
     by_text = list(zip(_by_text(words, rare, texts), _by_text(words, long, texts), strict=True))
     names = list(candidates)
     quoted = iter(_quoted(words, [runs for both in by_text for runs in both], names, owner))
-    return [SharedPhrases(_tallies(names, owner[runs.other], sizes), next(quoted), next(quoted)) for runs, _ in by_text]
+    return [
+        SharedPhrases(_tallies(names, owner[runs.source], sizes), next(quoted), next(quoted)) for runs, _ in by_text
+    ]
 
 
 def _shared_runs(poem: Integers, keys: Integers, owner: Integers, information: Integers) -> tuple[_Runs, _Runs]:
     """The rare phrases of one candidate, and the long borrowings. A longer run is sought only where a shorter is."""
-    own, other, rare = np.flatnonzero(owner < 0), np.flatnonzero(owner >= 0), []
-    least_information, poem = np.log(len(other) / MOST_CHANCE), np.r_[poem, np.full(BORROWING_WORDS, -1)]
+    target, source, rare = np.flatnonzero(owner < 0), np.flatnonzero(owner >= 0), []
+    least_information, poem = np.log(len(source) / MOST_CHANCE), np.r_[poem, np.full(BORROWING_WORDS, -1)]
     for size in (*PHRASE_WORDS, BORROWING_WORDS):
-        own, other = (starts[poem[starts] == poem[starts + size - 1]] for starts in (own, other))
-        distinct, of_own = np.unique(ngram_hashes(keys, own, size), return_inverse=True)
-        of_other = places_in(ngram_hashes(keys, other, size), distinct)
-        other, of_other = other[of_other >= 0], of_other[of_other >= 0]
-        shared, firsts = np.unique(of_other, return_index=True)
-        source = np.full(len(distinct), -1)
-        source[shared] = other[firsts]
-        several = np.bincount(of_other, owner[other] != owner[source[of_other]], len(distinct)) > 0
-        own, of_own = own[source[of_own] >= 0], of_own[source[of_own] >= 0]
-        found = np.array([own, source[of_own], np.full(len(own), size)])
-        rare.append(found[:, ~several[of_own] & (information[own + size] - information[own] >= least_information)])
+        target, source = (starts[poem[starts] == poem[starts + size - 1]] for starts in (target, source))
+        distinct, of_target = np.unique(ngram_hashes(keys, target, size), return_inverse=True)
+        of_source = places_in(ngram_hashes(keys, source, size), distinct)
+        source, of_source = source[of_source >= 0], of_source[of_source >= 0]
+        shared, firsts = np.unique(of_source, return_index=True)
+        first_source = np.full(len(distinct), -1)
+        first_source[shared] = source[firsts]
+        several = np.bincount(of_source, owner[source] != owner[first_source[of_source]], len(distinct)) > 0
+        target, of_target = target[first_source[of_target] >= 0], of_target[first_source[of_target] >= 0]
+        found = np.array([target, first_source[of_target], np.full(len(target), size)])
+        rare.append(
+            found[:, ~several[of_target] & (information[target + size] - information[target] >= least_information)]
+        )
     return _merged(np.hstack(rare), owner), _merged(found, owner)
 
 
 def _merged(found: Integers, owner: Integers) -> _Runs:
     """Runs that overlap in both texts, as one. Of those that then overlap in the disputed text, the longest stays."""
-    own, other, size = found[:, np.lexsort((found[0], found[1] - found[0]))]
-    if not len(own):
-        return _Runs(own, other, size)
-    apart = np.cumsum(np.diff(other - own, prepend=0) != 0) * len(owner)
-    firsts = np.flatnonzero(np.r_[True, (apart + own)[1:] >= np.maximum.accumulate(apart + own + size)[:-1]])
-    own, other, size = own[firsts], other[firsts], np.maximum.reduceat(own + size, firsts) - own[firsts]
-    order = np.lexsort((-size, own))
-    kept = order[np.diff(np.maximum.accumulate((own + size)[order]), prepend=-1) > 0]
-    return _Runs(own, other, size).take(kept)
+    target, source, size = found[:, np.lexsort((found[0], found[1] - found[0]))]
+    if not len(target):
+        return _Runs(target, source, size)
+    apart = np.cumsum(np.diff(source - target, prepend=0) != 0) * len(owner)
+    firsts = np.flatnonzero(np.r_[True, (apart + target)[1:] >= np.maximum.accumulate(apart + target + size)[:-1]])
+    target, source, size = target[firsts], source[firsts], np.maximum.reduceat(target + size, firsts) - target[firsts]
+    order = np.lexsort((-size, target))
+    kept = order[np.diff(np.maximum.accumulate((target + size)[order]), prepend=-1) > 0]
+    return _Runs(target, source, size).take(kept)
 
 
 def _by_text(words: Words, runs: _Runs, texts: list[list[int]]) -> Iterator[_Runs]:
     """Each text's runs, in the same order. A refrain counts once."""
-    poems = words.poem[runs.own]
+    poems = words.poem[runs.target]
     for ids in texts:
         rows = np.flatnonzero(np.isin(poems, ids))
-        yield runs.take(rows[np.sort(np.unique(runs.other[rows], return_index=True)[1])])
+        yield runs.take(rows[np.sort(np.unique(runs.source[rows], return_index=True)[1])])
 
 
 def _tallies(names: list[str], authors: Integers, sizes: Integers) -> list[Tally]:
@@ -143,7 +147,7 @@ def _tallies(names: list[str], authors: Integers, sizes: Integers) -> list[Tally
 
 def _quoted(words: Words, lists: list[_Runs], authors: list[str], owner: Integers) -> list[list[Phrase]]:
     rows = [np.array(runs)[:, :MOST_QUOTED].T.tolist() for runs in lists]
-    passages = [range(start, start + size) for own in rows for *starts, size in own for start in starts]
+    passages = [range(start, start + size) for quoted_runs in rows for *starts, size in quoted_runs for start in starts]
     lines = words.line[[passage[0] for passage in passages]]
     names = dict(words.store.rows(f"SELECT poem_id, display_name FROM poems WHERE {words.poems}"))
     places = map(
@@ -152,4 +156,7 @@ def _quoted(words: Words, lists: list[_Runs], authors: list[str], owner: Integer
         words.line_no[lines].tolist(),
         words.quote(passages),
     )
-    return [[Phrase(authors[owner[other]], size, next(places), next(places)) for _, other, size in own] for own in rows]
+    return [
+        [Phrase(authors[owner[source]], size, next(places), next(places)) for _, source, size in quoted_runs]
+        for quoted_runs in rows
+    ]

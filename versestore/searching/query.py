@@ -49,8 +49,8 @@ class Query:
                 continue
             tests = [test for part in piece.split("+") if (test := _test(part))]
             of_line += [test for test in tests if test.field in OF_LINES]
-            if own := tuple(test for test in tests if test.field in OF_WORDS):
-                terms.append(Term(own, gap))
+            if of_word := tuple(test for test in tests if test.field in OF_WORDS):
+                terms.append(Term(of_word, gap))
                 gap = 0
         if not terms and not of_line:
             raise VersestoreError(f"There is no word to look for in {text!r}. Punctuation cannot be searched.")

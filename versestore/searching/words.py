@@ -25,16 +25,16 @@ FEW_POEMS = 500
 AT_ONCE = 50_000
 
 
-class Column(NamedTuple):
+class WordColumn(NamedTuple):
     """A value for each word, as the distinct values and a number for each word. A missing value is the empty text."""
 
     types: pa.Array
     ids: Integers
 
-    def merged(self, values: pa.Array | Sequence[str]) -> "Column":
+    def merged(self, values: pa.Array | Sequence[str]) -> "WordColumn":
         """The column with a new value for each type."""
         encoded = pa.array(values, pa.string()).dictionary_encode()
-        return Column(encoded.dictionary, encoded.indices.to_numpy()[self.ids])
+        return WordColumn(encoded.dictionary, encoded.indices.to_numpy()[self.ids])
 
     def having(self, wanted: Mask) -> Mask:
         """Which words have one of the wanted types."""
@@ -43,12 +43,12 @@ class Column(NamedTuple):
             wanted.take(self.ids[part], out=found[part], mode="clip")
         return found
 
-    def narrowed(self) -> "Column":
+    def narrowed(self) -> "WordColumn":
         """Without the types that no word has."""
         used, ids = np.unique(self.ids, return_inverse=True)
-        return Column(self.types.take(used), ids)
+        return WordColumn(self.types.take(used), ids)
 
-    def in_one_spelling(self, language: Language) -> "Column":
+    def in_one_spelling(self, language: Language) -> "WordColumn":
         lower = self.merged(pc.utf8_lower(self.types))
         return lower.merged(language.spelling_keys(lower.types.to_pylist()))
 
@@ -87,7 +87,7 @@ class Words:
         self._marks = np.flatnonzero(~self._is_word).astype(np.int32)
         self.starts: Integers = self._offsets - np.searchsorted(self._marks, self._offsets)
         """Each line's first word, and then the number of words."""
-        self._first, self._columns = first, {first: Column(self._tokens.types, self._tokens.ids[self._is_word])}
+        self._first, self._columns = first, {first: WordColumn(self._tokens.types, self._tokens.ids[self._is_word])}
 
     def __len__(self) -> int:
         return int(self.starts[-1])
@@ -107,13 +107,13 @@ class Words:
         with self.store.registered(types=pa.table({"type": types})):
             return np.asarray(self.store.query(f"SELECT coalesce({condition}, false) FROM types")[0], bool)
 
-    def column(self, name: str) -> Column:
+    def column(self, name: str) -> WordColumn:
         if name not in self._columns:
             places, lengths, (types, ids) = self._read(name)
             if not (np.array_equal(places, self._places) and np.array_equal(lengths, np.diff(self._offsets))):
                 ids = self._aligned(ids, self.lines_at(places), lengths, len(types))
                 types = pa.concat_arrays([types, pa.array([""])])
-            self._columns[name] = Column(types, ids[self._is_word])
+            self._columns[name] = WordColumn(types, ids[self._is_word])
         return self._columns[name]
 
     def _aligned(self, ids: Integers, lines: Integers, lengths: Integers, missing: int) -> Integers:
@@ -227,7 +227,7 @@ class Words:
         rows = self.store.query(f"SELECT poem_id::BIGINT << 32 | line_no, {value} FROM {view} WHERE {self.poems}")
         return list(rows.columns)
 
-    def _read(self, name: str) -> tuple[Integers, Integers, Column]:
+    def _read(self, name: str) -> tuple[Integers, Integers, WordColumn]:
         """A layer's lines in order, how many tokens each has, and their values."""
         keys, lists = self._rows(f"layer_{LAYER_OF[name]}", name)
         with ThreadPoolExecutor(1) as pool:  # Arrow encodes on one core, and the rest can go on beside it
@@ -239,7 +239,7 @@ class Words:
             types, ids = encoding.result()
         stretches = map(slice, offsets[firsts].tolist(), offsets[lasts + 1].tolist())
         ids = np.concatenate([ids[:0], *map(ids.__getitem__, stretches)])
-        return places[order], np.diff(offsets)[order], Column(types, ids)
+        return places[order], np.diff(offsets)[order], WordColumn(types, ids)
 
 
 def runs(starts: Integers, sizes: Integers) -> Integers:
@@ -254,11 +254,11 @@ def distinct(numbers: Integers) -> Integers:
     return rising.compress(np.r_[True, rising[1:] != rising[:-1]][: len(rising)])
 
 
-def _encoded(lists: pa.ChunkedArray) -> Column:
+def _encoded(lists: pa.ChunkedArray) -> WordColumn:
     encoded = pc.dictionary_encode(pc.list_flatten(lists), "encode")
     if not encoded.num_chunks:
-        return Column(pa.array([], pa.string()), np.empty(0, np.int32))
-    return Column(encoded.chunk(0).dictionary.fill_null(""), np.concatenate([x.indices for x in encoded.chunks]))
+        return WordColumn(pa.array([], pa.string()), np.empty(0, np.int32))
+    return WordColumn(encoded.chunk(0).dictionary.fill_null(""), np.concatenate([x.indices for x in encoded.chunks]))
 
 
 def _span(text: str, forms: list[str]) -> tuple[int, int]:

@@ -169,10 +169,10 @@ class Store:
             if found:
                 ids = ", ".join(str(row[0]) for row in found[:10])
                 raise VersestoreError(f"{len(found)} poems are called {poem!r}. Give one's poem_id instead: {ids}.")
-        own, wanted = _as_typed("display_name"), _as_typed(name)
+        stored, wanted = _as_typed("display_name"), _as_typed(name)
         near = self.rows(f"""
             SELECT DISTINCT display_name FROM poems
-            WHERE contains({own}, {wanted}) OR jaro_winkler_similarity({own}, {wanted}) > 0.9 ORDER BY 1 LIMIT 5
+            WHERE contains({stored}, {wanted}) OR jaro_winkler_similarity({stored}, {wanted}) > 0.9 ORDER BY 1 LIMIT 5
         """)
         hint = f" Did you mean {' or '.join(repr(title) for (title,) in near)}?" if near else ""
         raise VersestoreError(f"{self} has no poem whose source_id, poem_id or title is {poem!r}.{hint}")

@@ -29,13 +29,13 @@ def migrate(db: duckdb.DuckDBPyConnection, script: str) -> None:
 def define(db: duckdb.DuckDBPyConnection, script: str) -> None:
     """Run a script that makes our views and macros anew. One of ours that has lost its comment was replaced."""
     created = {name: kind for kind, name in _CREATED.findall(script) if name[0] != "_"}
-    own = {name for (name,) in db.execute("SELECT name FROM _own_names").fetchall()}
+    ours = {name for (name,) in db.execute("SELECT name FROM _own_names").fetchall()}
     intact = db.execute(f"""
         SELECT name FROM _own_names JOIN ({_OBJECTS}) USING (name)
         WHERE kind = 'view' AND (comment IS NOT NULL OR NOT has_comment)
     """).fetchall()
     make_room(db, {name for name, kind in created.items() if kind == "VIEW" and (name,) not in intact})
-    _move_macros(db, [name for name, kind in created.items() if kind == "MACRO" and name not in own])
+    _move_macros(db, [name for name, kind in created.items() if kind == "MACRO" and name not in ours])
     db.execute(f"""
         {script};
         DELETE FROM _own_names WHERE name IN {list(created)};

@@ -47,11 +47,11 @@ def read_lines(store: Store, poem_ids: Iterable[int], layers: Sequence[str] = ()
     # A layer's rows mostly lie in the lines' order already. A join and a sort would copy all their lists twice.
     for name in layers:
         rows, schema = store.query(f"FROM layer_{name} WHERE {chosen}"), declared[name].schema
-        own, rows = _places(rows), rows.select(schema.names).cast(schema).combine_chunks()
-        if not len(own):
+        found, rows = _places(rows), rows.select(schema.names).cast(schema).combine_chunks()
+        if not len(found):
             rows = pa.table([pa.nulls(len(lines), field.type) for field in schema], schema=schema)
-        elif not np.array_equal(own, places):
-            rows = rows.take(pc.index_in(places, pa.array(own)))
+        elif not np.array_equal(found, places):
+            rows = rows.take(pc.index_in(places, pa.array(found)))
         for field, column in zip(schema, rows.columns, strict=True):
             lines = lines.append_column(field, column)
     return lines

@@ -107,13 +107,13 @@ def save_experiment(
     target, entry = check_study_path(path), {"kind": kind, **({"name": name} if name else {}), **settings}
     if kind in KINDS and KINDS[kind].reads_model and "model" in entry:
         entry["model"] = Path(os.path.relpath(Path(entry["model"]).expanduser(), target.parent)).as_posix()
-    own = _experiment(dict(entry), _File([])).name.lower()
+    key_name = _experiment(dict(entry), _File([])).name.lower()
     entry |= {"saved": msgspec.to_builtins(record)} if record else {}
     text = "".join(["[[experiments]]\n", *(f"{key} = {_toml(value)}\n" for key, value in entry.items())])
     # The other experiments stay as they were typed, with their comments.
     old = target.read_text(encoding="utf-8-sig") if target.exists() else ""
     parts = [part for part in re.split(r"(?m)^(?=[ \t]*\[)", old) if part.strip()]
-    same = [place for place, part in enumerate(parts) if _name_in(part) == own]
+    same = [place for place, part in enumerate(parts) if _name_in(part) == key_name]
     parts = [text if place in same else part for place, part in enumerate(parts) if place not in same[1:]]
     with replacing(target) as scratch:
         whole = "\n".join(part.rstrip() + "\n" for part in (parts if same else [*parts, text]))

@@ -68,10 +68,10 @@ def _chosen(experiments: list[Experiment], only: Sequence[str]) -> Iterator[Expe
         raise VersestoreError(f"The file has no {min(unknown)!r}. It has: {', '.join(sorted(names) + sorted(labels))}.")
     chosen = [experiment for experiment in experiments if experiment.name in (names.intersection(only) or names)]
     models = {
-        model_name(one["model"]) for own in chosen if KINDS[own.kind].reads_model for one in own.settings.values()
+        model_name(one["model"]) for entry in chosen if KINDS[entry.kind].reads_model for one in entry.settings.values()
     }
     # Models come first, wherever the file has them, and with the analyses that need them.
-    for experiment in sorted(experiments, key=lambda own: own.kind != "train"):
+    for experiment in sorted(experiments, key=lambda entry: entry.kind != "train"):
         if experiment.name in models:
             yield experiment
         elif experiment in chosen:
@@ -103,15 +103,15 @@ class _Replayer:
         for label, settings in experiment.settings.items():
             title = f"{experiment.name} {label}".strip()
             log.info("Running %s", title)
-            own: dict[str, Any] = {"jobs": self.jobs, "scheduler": self.scheduler}
+            arguments: dict[str, Any] = {"jobs": self.jobs, "scheduler": self.scheduler}
             if kind.writes:
-                own["out"] = self._path(f"{experiment.name}.replayed.{kind.writes}")
+                arguments["out"] = self._path(f"{experiment.name}.replayed.{kind.writes}")
             if kind.reads_model:
-                own["model"] = self.models.get(model_name(settings["model"])) or self.home / settings["model"]
+                arguments["model"] = self.models.get(model_name(settings["model"])) or self.home / settings["model"]
             reasons = []
             for store in self.stores:
                 try:
-                    result = call(store, experiment.kind, settings, **own)
+                    result = call(store, experiment.kind, settings, **arguments)
                 except TooLittleData as error:
                     reasons.append(str(error))
                     continue

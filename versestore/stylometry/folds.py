@@ -45,8 +45,8 @@ def assign_folds(author: Integers, group: Integers, random: np.random.Generator,
     sizes = shares.sum(axis=1)
     loads, folds = np.zeros((shares.shape[1], count)), np.zeros(len(sizes), np.int64)
     for number in np.lexsort((random.random(len(sizes)), -sizes.round(9))):
-        own = slice(*shares.indptr[number : number + 2])
-        authors, share = shares.indices[own], shares.data[own]
+        entries = slice(*shares.indptr[number : number + 2])
+        authors, share = shares.indices[entries], shares.data[entries]
         folds[number] = np.lexsort((loads.sum(axis=0), share @ loads[authors]))[0]
         loads[authors, folds[number]] += share
     return folds[group]
@@ -95,8 +95,8 @@ def hold_out(author: Integers, group: Integers, share: float, random: np.random.
     """The rows to test: a share of each author's groups, never all of them, and one at least where there are two."""
     tested = np.zeros(len(author), bool)
     for rows in streams(author):
-        own = np.unique(group[rows])
-        if len(own) > 1:
-            own = np.roll(own, random.integers(len(own))) if in_a_row else random.permutation(own)
-            tested[rows] = np.isin(group[rows], own[: np.clip(round(len(own) * share), 1, len(own) - 1)])
+        groups = np.unique(group[rows])
+        if len(groups) > 1:
+            groups = np.roll(groups, random.integers(len(groups))) if in_a_row else random.permutation(groups)
+            tested[rows] = np.isin(group[rows], groups[: np.clip(round(len(groups) * share), 1, len(groups) - 1)])
     return tested

@@ -11,7 +11,7 @@ MOST_LOADED = 2
 """A dictionary takes up to 150 MB, and a store's languages are tagged one after another."""
 
 
-class Entries(Protocol):
+class Dictionary(Protocol):
     @overload
     def get(self, form: str, /) -> str | None: ...
     @overload
@@ -60,10 +60,10 @@ def languages() -> frozenset[str]:
     return SUPPORTED_LANGUAGES
 
 
-def entries(lang: str) -> Entries:
+def entries(lang: str) -> Dictionary:
     """The lemma of each form that is listed with this very case."""
-    if own := analyser(lang):
-        return own
+    if custom := analyser(lang):
+        return custom
     lang = find_language(lang).name
     found: Mapping[str, str] = _factory().get_dictionary(lang) if lang in languages() else {}
     return found

@@ -41,11 +41,11 @@ def _currency(lang: str) -> Callable[[str], int]:
     counts = _counts(path) if path else None
 
     def count(word: str) -> int:
-        own = (
+        uses = (
             counts.get(digest(word.strip("'")), 0) if counts else int(bool(look_up(word) or look_up(word.capitalize())))
         )
-        if own or "'" not in word:
-            return own
+        if uses or "'" not in word:
+            return uses
         stem, _, ending = word.rpartition("'")  # It stands for an e, or before an ending.
         return count(word.replace("'", "e")) or (count(stem) if ending in ("s", "st") else 0)
 
@@ -54,7 +54,7 @@ def _currency(lang: str) -> Callable[[str], int]:
 
 def _search(words: Iterable[str], rules: list[Rewrites], count: Callable[[str], int], usual: int) -> dict[str, str]:
     """For each word that is not `usual`, the commonest spelling that few rules lead to. A rule sees all at once."""
-    best = {word: (float(own), word) for word in words if (own := count(word)) < usual}
+    best = {word: (float(frequency), word) for word in words if (frequency := count(word)) < usual}
     tried, origins = list(best), [(word, _COST_OF_CHANGE) for word in best]
     for rule in rules:
         for before, after, (word, cost) in zip(tried[:], rule(tried), origins[:], strict=True):

@@ -141,7 +141,9 @@ def _paragraphs(
 
 def _paragraph(text: str, holders: list[Any], style: str) -> Paragraph:
     """The holders are the paragraph and its styles, of which the first that has a setting decides."""
-    settings = {x.tag: x for holder in reversed(holders) for own in holder.iterchildren("pPr") for x in own}
+    settings = {
+        x.tag: x for holder in reversed(holders) for properties in holder.iterchildren("pPr") for x in properties
+    }
     # Ids are in the language of the user's Word, but built-in styles keep their English names.
     names = "".join(f"{_value(x.find('name'))}|" for x in holders[1:]) or f"{style}|"
     level, runs = (

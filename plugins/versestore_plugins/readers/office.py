@@ -52,9 +52,9 @@ class OdtReader(BookReader):
             """A style's properties, with those that it inherits."""
             if (style := styles.get(name)) is None or depth > 20:
                 return {}
-            own = {key: str(value) for x in (style, *style.children) for key, value in x.attributes.items()}
-            above = looks(own.get("style:parent-style-name"), depth + 1)
-            return above | own | {"names": f"{name.replace('_20_', ' ').lower()}|{above.get('names', '')}"}
+            declared = {key: str(value) for x in (style, *style.children) for key, value in x.attributes.items()}
+            above = looks(declared.get("style:parent-style-name"), depth + 1)
+            return above | declared | {"names": f"{name.replace('_20_', ' ').lower()}|{above.get('names', '')}"}
 
         source.shows(" ".join(document.body.xpath(_IN_PARAGRAPHS)))
         for tag, reason in _UNSEEN.items():

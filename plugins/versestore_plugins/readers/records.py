@@ -162,12 +162,12 @@ def _within(holder: Record, around: Record, source: Source, depth: int) -> Itera
             said |= said.pop(key) if isinstance(said.get(key), dict) else {}
         for key, inner in wrapped.items():
             alone = isinstance(inner, dict) and _text_key(inner)
-            own = {"title": "work", "id": "work_id"} | (
+            renamed = {"title": "work", "id": "work_id"} | (
                 {"name": "author"}
                 if "author" not in around | said and "title" not in said and around.get("") in ("authors", "poets")
                 else {}
             )
-            shared = said if alone else {own.get(plain_name(name), name): x for name, x in said.items()}
+            shared = said if alone else {renamed.get(plain_name(name), name): x for name, x in said.items()}
             yield from _records(inner, around | shared | {"": plain_name(key)}, source, depth)
         return
     for key, inner in holder.items():

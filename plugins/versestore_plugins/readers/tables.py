@@ -54,8 +54,10 @@ class TableReader(Reader):
                 return None
             for row in table:
                 if key := row.get("file") or row.get("id"):
-                    own = {name.removeprefix(_EXTRA): cell for name, cell in row.items() if name not in ("file", "id")}
-                    rows.append(Description(key, own))
+                    described = {
+                        name.removeprefix(_EXTRA): cell for name, cell in row.items() if name not in ("file", "id")
+                    }
+                    rows.append(Description(key, described))
         return rows or None
 
     def read(self, source: Source) -> Iterator[Poem]:
@@ -126,10 +128,10 @@ class ExcelReader(TableReader):
             top = next((at for at, row in enumerate(sheet[:6]) if sum(map(bool, row)) > 1), 0)
             top = top if not any(map(any, sheet[top - 1 : top])) else 0
             cells = ([cell.strip() for cell in column] for column in zip_longest(*sheet[top:], fillvalue=""))
-            own = [column for column in cells if any(column)]
-            notes = not any(map(_is_poem, own)) and sum(map(any, sheet)) <= MOST_NOTE_ROWS
+            filled = [column for column in cells if any(column)]
+            notes = not any(map(_is_poem, filled)) and sum(map(any, sheet)) <= MOST_NOTE_ROWS
             source.set_aside(" ".join(chain.from_iterable(sheet if notes else sheet[:top])), "outside the table")
-            columns += [] if notes else own
+            columns += [] if notes else filled
         if not columns or not all(map(_is_poem, columns)):
             yield from super().read(unheeded)
         for column in columns:

@@ -52,8 +52,8 @@ class TessReader(Reader):
         lines = _lines(source)
         is_prose = source.prose or mean([len(line.text) for line in lines] or [0]) > _LONGEST_VERSE
         greek = sum(bool(re.search("[α-ω]", line.text)) for line in lines)
-        for part, own in groupby(lines, lambda line: line.part):
-            passages = list(own)
+        for part, group in groupby(lines, lambda line: line.part):
+            passages = list(group)
             texts = ["\n".join(split_sentences(line.text)) if is_prose else line.text for line in passages]
             yield Poem(
                 ("\n\n" if is_prose else "\n").join(texts),

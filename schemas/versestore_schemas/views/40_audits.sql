@@ -24,7 +24,7 @@ COMMENT ON COLUMN corrections.audit IS 'The audit that it came from, if any';
 COMMENT ON COLUMN corrections.made_at IS 'When it was made, in UTC';
 COMMENT ON COLUMN corrections.undone_at IS 'When it was undone, in UTC; NULL if it stands';
 
-CREATE OR REPLACE VIEW _standing_labels AS
+CREATE OR REPLACE VIEW _labels_in_force AS
 FROM _audit_labels
 QUALIFY import_no = max(import_no) OVER (PARTITION BY audit_id, item_no, reviewer) AND (ok IS NOT NULL OR note IS NOT NULL);
 
@@ -32,7 +32,7 @@ CREATE OR REPLACE VIEW audit_labels AS
 SELECT audit_id AS audit, item_no AS item, poem_id, line_no, text, field AS layer,
        CASE WHEN field IN (FROM _token_fields) THEN text[span_start + 1:span_end] END AS word,
        value, reviewer, CASE WHEN ok THEN 'ok' WHEN NOT ok THEN 'wrong' END AS verdict, correction, note
-FROM _standing_labels
+FROM _labels_in_force
 JOIN _audit_items USING (audit_id, item_no, poem_id)
 JOIN _audits USING (audit_id)
 JOIN _kept_lines USING (poem_id, text_hash, line_no);
@@ -53,8 +53,8 @@ COMMENT ON COLUMN audit_labels.note IS 'The reviewer''s remark';
 CREATE OR REPLACE VIEW audits AS
 SELECT audit_id AS audit, field AS layer, design, seed, margin, predicate AS poems_where, taggers, population,
        (SELECT count(*) FROM _audit_items i WHERE i.audit_id = a.audit_id) AS items,
-       (SELECT count(DISTINCT item_no) FROM _standing_labels l WHERE l.audit_id = a.audit_id AND ok IS NOT NULL) AS reviewed,
-       (SELECT list_sort(list(DISTINCT reviewer)) FROM _standing_labels l WHERE l.audit_id = a.audit_id) AS reviewers,
+       (SELECT count(DISTINCT item_no) FROM _labels_in_force l WHERE l.audit_id = a.audit_id AND ok IS NOT NULL) AS reviewed,
+       (SELECT list_sort(list(DISTINCT reviewer)) FROM _labels_in_force l WHERE l.audit_id = a.audit_id) AS reviewers,
        estimates, drawn_at
 FROM _audits a;
 COMMENT ON VIEW audits IS 'One row for each sample of a layer that was drawn for review';

@@ -45,12 +45,12 @@ def renumbered(store: Store, *, tagged: bool = True) -> Iterator[tuple[Store, pa
             rows = store.query(f"FROM {table}")
             for at, name in enumerate(rows.column_names):
                 rows = rows.set_column(at, name, pc.index_in(rows[name], ids)) if name in _IDS else rows
-            own = f"run_id = {CORPUS_RUN}" if not tagged and "run_id" in rows.column_names else "true"
+            wanted = f"run_id = {CORPUS_RUN}" if not tagged and "run_id" in rows.column_names else "true"
             keys = ", ".join(name for name in ("poem_id", "line_no") if name in rows.column_names)
             with copy.registered(original=rows):
                 copy.db.execute(f"""
                     DELETE FROM {table};
-                    INSERT INTO {table} BY NAME FROM original WHERE {own} {f"ORDER BY {keys}" if keys else ""}
+                    INSERT INTO {table} BY NAME FROM original WHERE {wanted} {f"ORDER BY {keys}" if keys else ""}
                 """)
         families.create_view(copy.db)
         yield copy, ids

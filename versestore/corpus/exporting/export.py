@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.corpus.exporting.poems import METADATA, Batch, converted
+from versestore.corpus.exporting.poems import METADATA, ExportBatch, converted
 from versestore.corpus.exporting.records import conllu, json_lines
 from versestore.corpus.exporting.tei import CLOSING, OPENING, tei
 from versestore.runtime.errors import VersestoreError
@@ -55,7 +55,7 @@ def export(
     return pa.table({"file": [str(target)], "format": [to], "poems": [poems], "lines": [lines]})
 
 
-def _with_metadata(batch: Batch) -> pa.Table:
+def _with_metadata(batch: ExportBatch) -> pa.Table:
     """A row for each line, with its poem's metadata."""
     poems = batch.store.query(f"""
         SELECT poem_id, {METADATA}, is_duplicate, meta, layers FROM poems LEFT JOIN (

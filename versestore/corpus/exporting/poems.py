@@ -41,7 +41,7 @@ class StoredPoem:
 
 
 @dataclass
-class Batch:
+class ExportBatch:
     """Some poems in order, and their lines with `MARKS` and the layers' columns."""
 
     store: Store
@@ -60,8 +60,8 @@ class Batch:
             WHERE {these} ORDER BY poem_id
         """):
             rows, start = slice(start, start + count), start + count
-            own = [layer for name, layer in self.layers.items() if name in held.get(poem_id, ())]
-            yield StoredPoem(poem_id, dict(zip(names, values, strict=True)), meta, own, rows)
+            present = [layer for name, layer in self.layers.items() if name in held.get(poem_id, ())]
+            yield StoredPoem(poem_id, dict(zip(names, values, strict=True)), meta, present, rows)
 
     def poems_with_lines(self) -> Iterator[tuple[StoredPoem, list[dict[str, Any]]]]:
         """The same, with each one's lines as Python values. `opens` is true for the first line of a stanza."""
@@ -76,7 +76,7 @@ class Batch:
 
 
 def converted(
-    store: Store, condition: str, layers: Mapping[str, Layer], convert: Callable[[Batch], Result]
+    store: Store, condition: str, layers: Mapping[str, Layer], convert: Callable[[ExportBatch], Result]
 ) -> Iterator[Result]:
     """What `convert` makes of the poems that meet a condition, batch by batch and in order."""
     sizes = store.rows(f"SELECT poem_id, line_count FROM poems WHERE {condition} ORDER BY poem_id")
@@ -84,9 +84,9 @@ def converted(
     def work(poems: Poems) -> Result:
         # Another connection would not see what this one has yet to commit.
         with nullcontext(store.db) if store.in_transaction else store.db.cursor() as db:
-            own = copy(store)
-            own.db = db
-            result = convert(_read(own, [poem_id for poem_id, _ in poems], layers))
+            on_cursor = copy(store)
+            on_cursor.db = db
+            result = convert(_read(on_cursor, [poem_id for poem_id, _ in poems], layers))
         advance(sum(count for _, count in poems))
         return result
 
@@ -103,7 +103,7 @@ def converted(
         yield from (future.result() for future in running)
 
 
-def _read(store: Store, poem_ids: list[int], layers: Mapping[str, Layer]) -> Batch:
+def _read(store: Store, poem_ids: list[int], layers: Mapping[str, Layer]) -> ExportBatch:
     these, lines = among(poem_ids), read_lines(store, poem_ids, list(layers))
     marks = store.query(f"""
         SELECT speaker, label, coalesce(is_shared, false) AS is_shared FROM _lines
@@ -111,7 +111,7 @@ def _read(store: Store, poem_ids: list[int], layers: Mapping[str, Layer]) -> Bat
     """)
     for name in MARKS:
         lines = lines.append_column(name, marks[name].combine_chunks())
-    return Batch(store, these, layers, lines)
+    return ExportBatch(store, these, layers, lines)
 
 
 def spaces_after(text: str, forms: Sequence[str]) -> list[bool]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.corpus.exporting.poems import MARKS, Batch, spaces_after
+from versestore.corpus.exporting.poems import MARKS, ExportBatch, spaces_after
 from versestore.corpus.intake.sharing import is_scene
 from versestore.plugin import tidy
 from versestore.plugin.layers import SYLLABLES
@@ -19,7 +19,7 @@ from versestore.store import quote_name
 POEMS_A_THREAD = 256
 
 
-def json_lines(batch: Batch) -> Iterator[bytes]:
+def json_lines(batch: ExportBatch) -> Iterator[bytes]:
     """A record for each poem, in the form that ingest reads."""
     poems, lines = list(batch.poems()), batch.lines
     starts = np.array([*(poem.rows.start for poem in poems), len(lines)], np.int32)
@@ -50,7 +50,7 @@ def _texts(lines: pa.Table, starts: NDArray[np.int32]) -> list[str]:
     return list(pc.binary_join(pa.ListArray.from_arrays(starts, texts), "\n").to_pylist())
 
 
-def _json_columns(batch: Batch, starts: NDArray[np.int32]) -> dict[str, list[Any]]:
+def _json_columns(batch: ExportBatch, starts: NDArray[np.int32]) -> dict[str, list[Any]]:
     """Each column's JSON for each poem, or None where it says nothing. DuckDB writes it far faster than Python."""
     # An empty rhyme_group says that nothing rhymes; any other empty column says nothing.
     answers = {name for layer in batch.layers.values() for name, column in layer.columns.items() if column.allows_none}
@@ -71,7 +71,7 @@ def _json_columns(batch: Batch, starts: NDArray[np.int32]) -> dict[str, list[Any
     }
 
 
-def conllu(batch: Batch) -> Iterator[bytes]:
+def conllu(batch: ExportBatch) -> Iterator[bytes]:
     """A sentence for each line. A line with no tokens yet is cut at its spaces."""
     for poem, lines in batch.poems_with_lines():
         rows = [f"# newdoc id = {poem.about['source_id']}"]
@@ -87,8 +87,10 @@ def conllu(batch: Batch) -> Iterator[bytes]:
             *(name for layer in poem.layers for name in layer.columns if not layer.is_list(name)),
         ]
         # A syllable has no row, so its values are lists in comments.
-        own = [layer for layer in poem.layers if layer.unit == "syllable" and layer.name != SYLLABLES]
-        of_syllables = ["syllable_starts", "syllable_ends"] * bool(own) + [name for x in own for name in x.columns]
+        syllable_layers = [layer for layer in poem.layers if layer.unit == "syllable" and layer.name != SYLLABLES]
+        of_syllables = ["syllable_starts", "syllable_ends"] * bool(syllable_layers) + [
+            name for x in syllable_layers for name in x.columns
+        ]
         for line in lines:
             text = line["text"]
             rows += ["# newpar"] * line["opens"]

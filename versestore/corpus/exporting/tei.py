@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from versestore.corpus.exporting.poems import Batch, StoredPoem, spaces_after
+from versestore.corpus.exporting.poems import ExportBatch, StoredPoem, spaces_after
 from versestore.plugin import GAP, TEI_NAMESPACE
 
 OPENING = f"""<?xml version="1.0" encoding="UTF-8"?>
@@ -36,7 +36,7 @@ _WORD_COLUMNS = ("lemmas", "upos", "xpos", "phonemes")
 _LETTERS = "abcdefghijklmnopqrstuvwyz"  # x stands for no rhyme
 
 
-def tei(batch: Batch) -> Iterator[bytes]:
+def tei(batch: ExportBatch) -> Iterator[bytes]:
     """A document for each poem. What TEI has no attribute for is in the `vs` namespace."""
     return ("\n".join(_document(poem, lines)).encode() for poem, lines in batch.poems_with_lines())
 

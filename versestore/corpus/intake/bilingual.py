@@ -49,11 +49,11 @@ def _halves(poem: Poem, languages: Languages) -> list[Poem]:
             langs[at] = second if at and langs[at - 1] == first else first
     halves = []
     for lang in (first, second):
-        own = [rows for rows, found in zip(stanzas, langs, strict=True) if found == lang]
+        in_lang = [rows for rows, found in zip(stanzas, langs, strict=True) if found == lang]
         marks: dict[str, Any] = {
-            name: values and [values[row] for rows in own for row in rows]
+            name: values and [values[row] for rows in in_lang for row in rows]
             for name, values in ((name, getattr(poem, name)) for name in ("speakers", "labels", "shared", "places"))
         }
-        text = "\n\n".join("\n".join(lines[row] for row in rows) for rows in own)
+        text = "\n\n".join("\n".join(lines[row] for row in rows) for rows in in_lang)
         halves.append(replace(poem, text=text, lang=lang, id=poem.id and f"{poem.id} ({lang})", **marks))
     return halves

@@ -30,7 +30,7 @@ LONGEST_STEM = 80
 log = logging.getLogger(__name__)
 
 
-class Corpus(NamedTuple):
+class Recipe(NamedTuple):
     """A recipe: a table in the `corpora.toml` of a language's folder."""
 
     name: str
@@ -55,12 +55,12 @@ class Corpus(NamedTuple):
         return f"about {self.megabytes} MB" if self.megabytes < 1000 else f"about {self.megabytes / 1000:.1f} GB"
 
 
-def recipes() -> dict[str, Corpus]:
+def recipes() -> dict[str, Recipe]:
     found = {}
     for code, language in registry().items["language"].items():
         if language.folder and (path := language.folder / "corpora.toml").is_file():
             for name, recipe in tomllib.loads(path.read_text(encoding="utf-8")).items():
-                found[name] = Corpus(name, code, **recipe)
+                found[name] = Recipe(name, code, **recipe)
     return found
 
 
@@ -118,32 +118,32 @@ def _download(url: str, target: Path) -> None:
             raise VersestoreError("the download broke off. Try again")
 
 
-def _unpack(path: Path, corpus: Corpus, folder: Path) -> int:
+def _unpack(path: Path, recipe: Recipe, folder: Path) -> int:
     try:
-        return _unpack_files(path, corpus, folder)
+        return _unpack_files(path, recipe, folder)
     except VersestoreError as error:
-        if not corpus.fewer_files:
+        if not recipe.fewer_files:
             raise
         shutil.rmtree(folder, ignore_errors=True)
-        files = _unpack_files(path, corpus._replace(files=corpus.fewer_files), folder)
-        log.warning("Only a part of %s was fetched, since %s.", corpus.name, error)
+        files = _unpack_files(path, recipe._replace(files=recipe.fewer_files), folder)
+        log.warning("Only a part of %s was fetched, since %s.", recipe.name, error)
         return files
 
 
-def _unpack_files(path: Path, corpus: Corpus, folder: Path) -> int:
-    prepare = pkgutil.resolve_name(corpus.prepare) if corpus.prepare else lambda data, _: data
+def _unpack_files(path: Path, recipe: Recipe, folder: Path) -> int:
+    prepare = pkgutil.resolve_name(recipe.prepare) if recipe.prepare else lambda data, _: data
     taken: set[str] = set()
     with open_archive(path) as archive:
         for member in archive.infolist():
             # The archive holds one folder, named after the repository and its commit.
-            found = re.fullmatch(corpus.files, member.filename.partition("/")[2])
+            found = re.fullmatch(recipe.files, member.filename.partition("/")[2])
             if found and all(part[:1] not in ("", ".") for part in found[1].split("/")):
                 try:
                     data = prepare(archive.read(member), found[1])
                 except (ValueError, LookupError, TypeError, AttributeError):
                     raise VersestoreError(f"{found[0]} no longer has the form that it had") from None
-                if data or not corpus.prepare:
-                    target = folder / _portable_name(found[1], corpus.suffix, taken)
+                if data or not recipe.prepare:
+                    target = folder / _portable_name(found[1], recipe.suffix, taken)
                     target.parent.mkdir(parents=True, exist_ok=True)
                     target.write_bytes(data)
     if not taken:

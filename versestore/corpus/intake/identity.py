@@ -119,9 +119,9 @@ class Matcher:
         """For a poem with a person's work that has left its file, the poem that its text was stored as meanwhile."""
         self._claimed: set[int] = set()
         self._read: set[str] = set()
-        self._own: dict[str, list[Record]] = defaultdict(list)
+        self._by_origin: dict[str, list[Record]] = defaultdict(list)
         for record in self.stored:
-            self._own[record.origin].append(record)
+            self._by_origin[record.origin].append(record)
 
     def match(self, files: Sequence[Holding]) -> None:
         """Fill in `found`. The surest kinds of match come first, across all the files, as poems move between them."""
@@ -141,7 +141,7 @@ class Matcher:
 
     def unclaimed(self, origin: str) -> list[Record]:
         """The poems stored from this file that no file holds now."""
-        return [record for record in self._own.get(origin, ()) if record.poem_id not in self._claimed]
+        return [record for record in self._by_origin.get(origin, ()) if record.poem_id not in self._claimed]
 
     def lost(self) -> list[Record]:
         """The store's poems that no file of this ingest holds."""
@@ -233,7 +233,7 @@ class Matcher:
             worth_it = same_name or record.poem_id in self.worked_on or self._is_astray(record)
             return LEAST_LIKENESS_RENAMED if worth_it else None
 
-        origins = {o for o in self._own if near and not near.isdisjoint((PurePath(o).name, PurePath(o).parent))}
+        origins = {o for o in self._by_origin if near and not near.isdisjoint((PurePath(o).name, PurePath(o).parent))}
         left = [
             record
             for record in self.stored
@@ -260,10 +260,12 @@ class Matcher:
         if None not in file.found:
             return
         ids = Counter(entry.id for entry in file.entries)
-        own = [x for x in self._own.get(file.origin, ()) if not (x.source_id.endswith(REPLACED) or x.is_shelved)]
-        places: dict[str | None, Record] = {r.id: r for r in reversed(own) if r.poem_id not in self._claimed}
-        if len(own) == len(file.entries) == 1:
-            places[None] = own[0]
+        stored = [
+            x for x in self._by_origin.get(file.origin, ()) if not (x.source_id.endswith(REPLACED) or x.is_shelved)
+        ]
+        places: dict[str | None, Record] = {r.id: r for r in reversed(stored) if r.poem_id not in self._claimed}
+        if len(stored) == len(file.entries) == 1:
+            places[None] = stored[0]
         for at, entry in file.unpaired():
             if ids[entry.id] == 1 and (record := places.get(entry.id)) and record.poem_id not in self._claimed:
                 if self._is_same_poem(entry, record):

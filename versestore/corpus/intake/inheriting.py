@@ -24,7 +24,7 @@ def hand_on(store: Store, before: Mapping[int, list[str]], worked_on: Collection
     edits: dict[int, dict[str, str | None]] = defaultdict(dict)
     for poem_id, field, value in store.rows("FROM _metadata_edits WHERE field != 'is_duplicate'"):
         edits[poem_id][field] = value
-    had = {(poem_id, field) for poem_id, own in edits.items() for field in own}
+    had = {(poem_id, field) for poem_id, edited in edits.items() for field in edited}
     now = texts_of(store, before)
     losers = defaultdict(list)
     for poem_id in before.keys() & worked_on:
@@ -44,7 +44,12 @@ def hand_on(store: Store, before: Mapping[int, list[str]], worked_on: Collection
                     ]
     if added and edits:
         _from_their_works(store, edits, [poem.poem_id for poem in added if poem.work and not edits[poem.poem_id]])
-    new = [(poem_id, *edit) for poem_id, own in edits.items() for edit in own.items() if (poem_id, edit[0]) not in had]
+    new = [
+        (poem_id, *edit)
+        for poem_id, edited in edits.items()
+        for edit in edited.items()
+        if (poem_id, edit[0]) not in had
+    ]
     if new:
         store.insert("_metadata_edits", new)
         store.touch()
@@ -59,13 +64,14 @@ def _pairs(lines: list[str]) -> set[int]:
 def _move_corrections(store: Store, donor: int, left: list[str], heir: int, lines: list[str]) -> None:
     for (_, version), kept in kept_texts(store, [donor]).items():
         moved = sorted(match_lines(kept, lines).keys() - match_lines(kept, left).keys())
-        own = f"poem_id = {donor} AND text_hash = $1"
+        of_donor = f"poem_id = {donor} AND text_hash = $1"
         if moved and store.value(
-            f"UPDATE _corrections SET poem_id = {heir} WHERE {own} AND line_no IN {moved}", [version]
+            f"UPDATE _corrections SET poem_id = {heir} WHERE {of_donor} AND line_no IN {moved}", [version]
         ):
             store.db.execute(f"DELETE FROM _kept_lines WHERE poem_id = {heir} AND text_hash = $1", [version])
             store.db.execute(
-                f"INSERT INTO _kept_lines SELECT * REPLACE ({heir} AS poem_id) FROM _kept_lines WHERE {own}", [version]
+                f"INSERT INTO _kept_lines SELECT * REPLACE ({heir} AS poem_id) FROM _kept_lines WHERE {of_donor}",
+                [version],
             )
             store.db.execute(f"""
                 UPDATE _undoings SET poem_id = {heir}

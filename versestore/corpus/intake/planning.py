@@ -238,7 +238,7 @@ class Planner:
         ]
         if "" in langs and (lang := self.memory[result.file.origin].lang):
             trusted = self._is_trusted(result) or not languages.contradiction(_pooled(entries), lang)
-            langs = [own or lang for own in langs] if trusted and any(langs) else langs
+            langs = [stated or lang for stated in langs] if trusted and any(langs) else langs
         if "" in langs:
             unnamed = [entry for entry in entries if entry.lang is None]
             around = [languages.recognise(_pooled(unnamed)) if len(unnamed) > 1 else None, self._usual_lang]

@@ -135,8 +135,8 @@ def _poem(base: Poem, lines: list[_Line], poems: Sequence[Poem]) -> Poem:
         return [values[at] if values else None for values, at in given]
 
     origins = [line.origin for line in rows]
-    own = origins[0] and poems[origins[0][0]] is base and origins[0][0]
-    intact = kind == base.kind and origins == [(own, at) for at in range(len(split_lines(base.text)[0]))]
+    base_no = origins[0] and poems[origins[0][0]] is base and origins[0][0]
+    intact = kind == base.kind and origins == [(base_no, at) for at in range(len(split_lines(base.text)[0]))]
     return replace(
         base,
         text="\n".join(text).strip(),

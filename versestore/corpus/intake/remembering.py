@@ -109,7 +109,7 @@ class Memory:
     def readings(self) -> dict[str, Reading]:
         """For the files of which more is known than this ingest's options."""
         usual = self._laid_over(NOTHING).reading
-        return {o: own for o in self._before.keys() | self._changes.keys() if (own := self[o].reading) != usual}
+        return {o: reading for o in self._before.keys() | self._changes.keys() if (reading := self[o].reading) != usual}
 
     def is_reshaped(self, origin: str) -> bool:
         """Whether the user has it read otherwise than before, so that its earlier poems are mere misreadings."""

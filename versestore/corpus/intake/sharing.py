@@ -84,8 +84,8 @@ def _verse_starts(scenes: Sequence[Poem], texts: Sequence[tuple[list[str], list[
     syllables, full = _syllables([line for lines, _ in texts for line in lines])
     end = 0
     for scene, (lines, stanzas) in zip(scenes, texts, strict=True):
-        own, end = slice(end, end + len(lines)), end + len(lines)
-        regular = syllables[own][full[own]] if full[own].sum() >= OWN_NORM_LINES else syllables[full]
+        span, end = slice(end, end + len(lines)), end + len(lines)
+        regular = syllables[span][full[span]] if full[span].sum() >= OWN_NORM_LINES else syllables[full]
         marks_fit = all(len(marks) == len(lines) for marks in (scene.speakers, scene.labels) if marks)
         if len(regular) < LEAST_FULL_LINES or not marks_fit:
             yield range(len(lines))
@@ -95,7 +95,7 @@ def _verse_starts(scenes: Sequence[Poem], texts: Sequence[tuple[list[str], list[
         if norm < 6 or spread > MOST_SPREAD * norm:
             yield range(len(lines))
         else:
-            yield _likeliest(syllables[own].tolist(), _chances(scene, lines, stanzas), norm, max(spread, LEAST_SPREAD))
+            yield _likeliest(syllables[span].tolist(), _chances(scene, lines, stanzas), norm, max(spread, LEAST_SPREAD))
 
 
 def _syllables(lines: list[str]) -> tuple[Floats, NDArray[np.bool_]]:

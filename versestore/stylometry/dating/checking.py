@@ -45,7 +45,7 @@ class Dater:
             kept = np.unique(work[~out])
             trends = Trends.fit(works[kept], years[kept], trials[~out])
             misfits = trends.misfits(trials[out])
-            tempered[:, out] = [likeliest(misfits, trends.years, own).round() for own in TEMPERATURES]
+            tempered[:, out] = [likeliest(misfits, trends.years, temperature).round() for temperature in TEMPERATURES]
             least[out] = misfits.min(axis=1)
         errors = np.abs(tempered - truth)
         for out in folds:

@@ -102,9 +102,9 @@ def date(
         if not texts:
             log.info("Every poem has a year, so there is only the check. To date a work all the same, use --where.")
         for (source, length), (works, places) in _cases(texts, dated, rows).items():
-            own = [texts[at] for at in places]
-            choices = _choices(opened, features, [*works, *own])
-            found = _date(opened, choices, works, own, source[0], length, tables)
+            undated = [texts[at] for at in places]
+            choices = _choices(opened, features, [*works, *undated])
+            found = _date(opened, choices, works, undated, source[0], length, tables)
             for at, row in zip(places, found, strict=True):
                 rows[at] |= row
     tables["dates"] = rows
@@ -133,7 +133,9 @@ def _cases(texts: list[Text], dated: list[Text], rows: list[Row]) -> Cases:
         for source in (EVERYONE, *filter(None, [work.author])):
             pools[source, work.lang].append(work)
     usable = {key: thinned(works) for key, works in pools.items() if enough(works)}
-    usual = {key: 2 ** round(np.log2(np.median([len(work.lines) for work in own]))) for key, own in usable.items()}
+    usual = {
+        key: 2 ** round(np.log2(np.median([len(work.lines) for work in learnt]))) for key, learnt in usable.items()
+    }
     cases: Cases = {}
     for at, text in enumerate(texts):
         key = next((key for key in ((text.author or "", text.lang), (EVERYONE, text.lang)) if key in usable), None)
@@ -145,7 +147,7 @@ def _cases(texts: list[Text], dated: list[Text], rows: list[Row]) -> Cases:
             # Down to a power of two, so that the check is never on much longer texts.
             length = min(2 ** int(np.log2(1.2 * len(text.lines))), usual[key])
             cases.setdefault((key, length), (usable[key], []))[1].append(at)
-    return cases if texts else {(key, usual[key]): (own, []) for key, own in usable.items() if key[0] == EVERYONE}
+    return cases if texts else {(key, usual[key]): (learnt, []) for key, learnt in usable.items() if key[0] == EVERYONE}
 
 
 def _choices(store: Store, features: str | None, texts: Sequence[Text]) -> list[Choice]:
@@ -172,15 +174,17 @@ def _date(
     view = np.array([view_of[name] for name in measures.features["family"].to_pylist()])
     columns = {"all": np.ones(len(view), bool)} | {name: view == name for name in VIEWS if name in view}
     daters = {
-        name: Dater.fit(measures.works[:, own], years, group, measures.trials[:, own], measures.work)
-        for name, own in columns.items()
+        name: Dater.fit(measures.works[:, span], years, group, measures.trials[:, span], measures.work)
+        for name, span in columns.items()
     }
     dater = daters["all"]
     case = {"learnt_from": source, "works": len(works), "lines": length, "case": len(tables["checks"])}
-    for name, own in daters.items():
-        errors = {"mean_error": own.error, "median_year_error": own.median_error, "covered": own.covered}
+    for name, model in daters.items():
+        errors = {"mean_error": model.error, "median_year_error": model.median_error, "covered": model.covered}
         rounded = {key: round(value, 2) for key, value in errors.items()}
-        tables["checks"].append(case | {"view": name, "margin": own.margin, "beats_median": own.beats_median} | rounded)
+        tables["checks"].append(
+            case | {"view": name, "margin": model.margin, "beats_median": model.beats_median} | rounded
+        )
     for work, year, margin in zip(map(works.__getitem__, measures.work), dater.guesses, dater.margins, strict=True):
         about = {"work": work.name, "author": work.author, "given_year": work.year}
         tables["left_out"].append(case | about | _interval(year, margin))
@@ -194,7 +198,9 @@ def _date(
         note = "No date: on the dated works, style does no better than the median year, beyond chance."
         yield from ({"learnt_from": source, "note": note} for _ in texts)
         return
-    found = {name: own.years(measures.texts[:, columns[name]]) for name, own in daters.items() if own.beats_median}
+    found = {
+        name: model.years(measures.texts[:, columns[name]]) for name, model in daters.items() if model.beats_median
+    }
     unlike = dater.trends.misfits(measures.texts).min(axis=1) > 1.2 * dater.worst_misfit
     for at, text in enumerate(texts):
         year = found["all"][at]

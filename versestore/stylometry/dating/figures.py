@@ -18,14 +18,18 @@ def dates_plot(tables: dict[str, list[Row]], figure: Any) -> None:
         figure.text(0.5, 0.5, "No text could be dated.", ha="center")
         return
     for check, part in zip(checks, figure.subfigures(len(checks), squeeze=False)[:, 0], strict=True):
-        own = {name: [row for row in rows if row.get("case") == check["case"]] for name, rows in tables.items()}
-        panels = [_left_out, *([_intervals] if own["dates"] else []), *([_features] if len(own["dates"]) == 1 else [])]
+        of_case = {name: [row for row in rows if row.get("case") == check["case"]] for name, rows in tables.items()}
+        panels = [
+            _left_out,
+            *([_intervals] if of_case["dates"] else []),
+            *([_features] if len(of_case["dates"]) == 1 else []),
+        ]
         if len(panels) == 3:
             axes = part.subplot_mosaic("AB\nAC", height_ratios=(1, 5)).values()
         else:
             axes = part.subplots(1, len(panels), squeeze=False)[0]
         for panel, on in zip(panels, axes, strict=True):
-            panel(on, check, own)
+            panel(on, check, of_case)
 
 
 def _left_out(axes: Any, check: Row, tables: dict[str, list[Row]]) -> None:
@@ -64,8 +68,8 @@ def _features(axes: Any, check: Row, tables: dict[str, list[Row]]) -> None:
     for at, row in enumerate(rows):
         bars[row["view"]].append((at, 100 * row["share"] * (1 if row["points"] == "later" else -1)))
     colours = {"versification": COLOURS[1], "vocabulary": COLOURS[2], "punctuation": COLOURS[7]}
-    for view, own in bars.items():
-        axes.barh(*zip(*own, strict=True), color=colours[view], label=view)
+    for view, of_view in bars.items():
+        axes.barh(*zip(*of_view, strict=True), color=colours[view], label=view)
     axes.set_yticks(range(len(rows)), [shorten(row["meaning"], 58) for row in rows], fontsize=7)
     axes.set(ylim=(len(rows), -1), xlabel="earlier ← per cent of the evidence → later")
     axes.axvline(0, color="black", lw=0.8)

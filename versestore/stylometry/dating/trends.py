@@ -14,12 +14,12 @@ from versestore.stylometry.features.arrays import Floats, Mask
 # `benchmarks/dating.py --vary` measures these on poets and dramatists with dated works.
 SMOOTHNESS = 1.0
 """The span over which a course keeps its direction, in standard deviations of the years."""
-SCATTER = 1.0
+NOISE_VARIANCE = 1.0
 """The variance of works about a course, for 1 of the course itself."""
 MOST_DEVIATIONS = 2.0
 """A play about Rome has the word Rome, and that must not outweigh everything else."""
 SHRINKAGE = 1.0
-"""How far the covariance of the works' scatter is drawn toward a sphere."""
+"""How far the covariance of the works' residuals is drawn toward a sphere."""
 STEPS = 60
 
 
@@ -48,15 +48,15 @@ class Trends:
         def kernel(points: Floats) -> Floats:
             return np.asarray(np.exp(-0.5 * ((points[:, None] - years) / (SMOOTHNESS * years.std() or 1)) ** 2))
 
-        inverse = np.linalg.inv(kernel(years) + SCATTER * np.eye(len(years)))
+        inverse = np.linalg.inv(kernel(years) + NOISE_VARIANCE * np.eye(len(years)))
         solved = inverse @ scores
         # A feature weighs by how much better its course than its mean foretells a work that is left out.
         unexplained = ((solved / np.diag(inverse)[:, None]) ** 2).mean(axis=0) / ((scores**2).mean(axis=0) + 1e-9)
         weights = np.sqrt(np.maximum(1.1 / (unexplained + 0.1) - 0.9, 0))
-        scatter = SCATTER * solved * weights
-        gram = scatter @ scatter.T
+        residuals = NOISE_VARIANCE * solved * weights
+        gram = residuals @ residuals.T
         gram += (SHRINKAGE * np.trace(gram) / len(gram) + 1e-9) * np.eye(len(gram))
-        habits = np.linalg.inv(np.linalg.cholesky(gram)) @ scatter
+        habits = np.linalg.inv(np.linalg.cholesky(gram)) @ residuals
         return cls(steps, mean, deviation, weights, kernel(steps) @ solved * weights, habits)
 
     def misfits(self, texts: Floats) -> Floats:
@@ -65,13 +65,13 @@ class Trends:
         misfits = np.empty((len(texts), len(self.years)))
         kinds = has.sum(axis=1)  # whole families are missing, such as the verse of a scene in prose
         for rows in (kinds == kind for kind in np.unique(kinds)):
-            courses, own = self.courses * has[rows].all(axis=0), scores[rows]
-            misfits[rows] = _squares(own, courses) - _squares(own @ self.habits.T, courses @ self.habits.T)
+            courses, z_scores = self.courses * has[rows].all(axis=0), scores[rows]
+            misfits[rows] = _squares(z_scores, courses) - _squares(z_scores @ self.habits.T, courses @ self.habits.T)
         return np.maximum(misfits, 1e-9)
 
     def support(self, text: Floats, year: float, other_year: float) -> Floats:
         """Each feature's part in making one year fit the text better than another."""
-        one, other = (self.courses[np.abs(self.years - own).argmin()] * ~np.isnan(text) for own in (year, other_year))
+        one, other = (self.courses[np.abs(self.years - when).argmin()] * ~np.isnan(text) for when in (year, other_year))
         change = one - other
         parts: Floats = (self._scores(text) - (one + other) / 2) * (change - change @ self.habits.T @ self.habits)
         return parts

@@ -111,10 +111,10 @@ class Measures:
         spans: list[Integers] = []
         passages, start = [], 0
         for number, text in enumerate([*works, *texts]):
-            own = np.array_split(start + np.arange(len(text.lines)), max(round(len(text.lines) / size), 1))
-            chosen = _spread(len(own), most if number < len(works) else len(own))
+            cuts = np.array_split(start + np.arange(len(text.lines)), max(round(len(text.lines) / size), 1))
+            chosen = _spread(len(cuts), most if number < len(works) else len(cuts))
             passages.append(len(spans) + np.arange(len(chosen)))
-            spans += [own[at] for at in chosen]
+            spans += [cuts[at] for at in chosen]
             start += len(text.lines)
         trials: list[Integers] = []
         work: list[int] = []
@@ -131,7 +131,7 @@ class Measures:
         roots = with_values(matrix, np.sqrt(matrix.data * totals[row_of_entries(matrix), family[matrix.indices]]))
         with np.errstate(invalid="ignore"):
             values, tried = (
-                add_up(roots, own).toarray() / add_up(totals, own)[:, family] for own in (passages, trials)
+                add_up(roots, members).toarray() / add_up(totals, members)[:, family] for members in (passages, trials)
             )
         lines = add_up(np.array([[len(span)] for span in spans], float), passages)
         rates = 100 * add_up(matrix, passages).toarray() / lines

@@ -57,4 +57,4 @@ class Draws:
     def balanced_folds(self, random: np.random.Generator) -> Integers:
         """For each drawn sample, the ones to train on: all but itself and one of each other author's."""
         dropped = folds.leave_one_out(self.authors, self.samples, random)
-        return np.array([np.delete(np.arange(len(dropped)), own) for own in dropped])
+        return np.array([np.delete(np.arange(len(dropped)), left_out) for left_out in dropped])

@@ -97,9 +97,9 @@ def _draw_features(figure: Any, authors: list[str], rows: list[dict[str, Any]]) 
     width = min(len(authors), PANELS_IN_ROW)
     for place, author in enumerate(authors, 1):
         axes = figure.add_subplot(-(-len(authors) // width), width, place)
-        own = [row for row in rows if row["author"] == author][:PLOTTED_FEATURES][::-1]
-        colours = [COLOURS[int(row["mean_weight"] < 0)] for row in own]
-        axes.barh(range(len(own)), [row["score"] for row in own], color=colours)
-        axes.set_yticks(range(len(own)), [shorten(row["feature"], 34) for row in own], fontsize=7)
+        best = [row for row in rows if row["author"] == author][:PLOTTED_FEATURES][::-1]
+        colours = [COLOURS[int(row["mean_weight"] < 0)] for row in best]
+        axes.barh(range(len(best)), [row["score"] for row in best], color=colours)
+        axes.set_yticks(range(len(best)), [shorten(row["feature"], 34) for row in best], fontsize=7)
         axes.set(title=shorten(author, 24), xticks=[])
     figure.supxlabel("importance; blue speaks for the author, orange against", fontsize=9)

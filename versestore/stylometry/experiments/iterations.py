@@ -74,7 +74,7 @@ def leave_one_out(iteration: Iteration) -> Integers:
             if iteration.classifier is None:
                 predictions[key] = svm.leave_one_out(values @ values.T, labels, dropped)
             else:
-                fits = (_seeded(iteration).fit(values[own], labels[own]) for own in trained)
+                fits = (_seeded(iteration).fit(values[fold], labels[fold]) for fold in trained)
                 predictions[key] = [fit.predict(values[[tested]])[0] for tested, fit in enumerate(fits)]
         rows.append(predictions[key])
     return np.array(rows)

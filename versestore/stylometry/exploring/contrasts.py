@@ -93,16 +93,16 @@ def zeta(
     return Outcome({"words": table}, draw, (7, 1 + 0.17 * len(chosen)))
 
 
-def _zeta(texts: Texts, own: Mask, others: list[Mask]) -> dict[str, Floats]:
+def _zeta(texts: Texts, target: Mask, others: list[Mask]) -> dict[str, Floats]:
     present = texts.counts.sign().astype(float)
-    share, rest = (np.mean([present[rows].mean(axis=0) for rows in side], axis=0) for side in ([own], others))
+    share, rest = (np.mean([present[rows].mean(axis=0) for rows in side], axis=0) for side in ([target], others))
     return {"zeta": share - rest, "share": share, "share_of_others": rest}
 
 
-def _keyness(texts: Texts, own: Mask, others: list[Mask]) -> dict[str, Floats]:
+def _keyness(texts: Texts, target: Mask, others: list[Mask]) -> dict[str, Floats]:
     """G² of each feature against the rest of its kind, and Hardie's log ratio for the size of the difference."""
     part = Layout.of(texts.features).part
-    counts = np.array([texts.counts[rows].sum(axis=0) for rows in (own, np.any(others, axis=0))], np.int64)
+    counts = np.array([texts.counts[rows].sum(axis=0) for rows in (target, np.any(others, axis=0))], np.int64)
     totals = np.array([np.bincount(part, side)[part] for side in counts])
     cells = np.array([counts, totals - counts])
     expected = cells.sum(axis=1, keepdims=True) * totals / np.maximum(totals.sum(axis=0), 1)

@@ -77,12 +77,14 @@ def pca_map(points: pa.Table, explained: Sequence[float], figure: Any) -> None:
     keyed = len(names) <= len(colours) * len(_MARKERS)
     handles, labels = [], shorten_apart(names, 30)
     for number, (name, label) in enumerate(zip(names, labels, strict=True)):
-        own = authors == name
+        is_theirs = authors == name
         shape = number % len(_MARKERS) if len(colours) >= len(names) else number // len(colours) % len(_MARKERS)
         style = {"color": colours[number % len(colours)], "marker": _MARKERS[shape]} if keyed else {"color": "#bbbbbb"}
-        handles.append(axes.scatter(x[own], y[own], s=22 if len(x) < 200 else 12, alpha=0.8, lw=0, **style))
+        handles.append(axes.scatter(x[is_theirs], y[is_theirs], s=22 if len(x) < 200 else 12, alpha=0.8, lw=0, **style))
         if not keyed:
-            axes.text(x[own].mean(), y[own].mean(), shorten(label, 20), ha="center", va="center", fontsize=6)
+            axes.text(
+                x[is_theirs].mean(), y[is_theirs].mean(), shorten(label, 20), ha="center", va="center", fontsize=6
+            )
     if len(disputed := np.flatnonzero([author is None for author in authors])):
         few = (
             {"color": "black", "s": 45}

@@ -99,7 +99,7 @@ def read_texts(
             )
         poem_ids = samples.lines["poem_id"].unique().to_numpy()
         sources = sources_of(opened, poem_ids, list(readers_of(choices)))
-        if mixed := [layer for layer, own in sources.items() if len(own) > 1]:
+        if mixed := [layer for layer, taggers in sources.items() if len(taggers) > 1]:
             log.warning("The %s layer comes from different sources, so the poems are annotated afresh.", mixed[0])
         with annotated(opened, poem_ids, bool(mixed)) as source:
             counts = count_samples(source, samples, choices)
@@ -108,8 +108,8 @@ def read_texts(
     matrix, table = counts.matrix[:, wanted], samples.table.to_pydict()
     known = np.arange(matrix.shape[0]) < parts[0].table.num_rows
     labels = [
-        label if own and not whole else label.rpartition("_")[0]
-        for label, own in zip(table["label"], known, strict=True)
+        label if is_known and not whole else label.rpartition("_")[0]
+        for label, is_known in zip(table["label"], known, strict=True)
     ]
     slight = (matrix.sum(axis=1) == 0) | (whole & (np.array(table["lines"]) < FEWEST_LINES))
     if usual_most and slight.any():

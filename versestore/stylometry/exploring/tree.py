@@ -47,7 +47,7 @@ class Tree:
         tally = Counter(
             side
             for tree in trees
-            for side in {side for own in map(frozenset, tree.leaves()) for side in (own, everything - own)}
+            for side in {side for clade in map(frozenset, tree.leaves()) for side in (clade, everything - clade)}
             if 1 < len(side) < len(order) - 1
         )
         kept = {

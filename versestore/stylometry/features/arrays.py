@@ -41,7 +41,7 @@ def renumbered(matrix: sparse.csr_array, columns: Integers, width: int) -> spars
 def stacked_rows(matrices: Sequence[sparse.csr_array], columns: Integers, width: int) -> sparse.csr_array:
     """The rows of them all. `columns` has the new number of each one's columns in turn."""
     parts = np.split(columns, np.cumsum([matrix.shape[1] for matrix in matrices], dtype=int))
-    aligned = [renumbered(matrix, own, width) for matrix, own in zip(matrices, parts, strict=False)]
+    aligned = [renumbered(matrix, numbers, width) for matrix, numbers in zip(matrices, parts, strict=False)]
     return sparse.vstack([sparse.csr_array((0, width), dtype=np.int8), *aligned], format="csr")
 
 
@@ -57,9 +57,9 @@ def revalued(matrix: sparse.csr_array, values: Callable[[sparse.csr_array], Floa
     starts, found = matrix.indptr, np.empty(matrix.nnz, np.float32)
     cuts = np.unique(np.r_[np.searchsorted(starts, np.arange(0, matrix.nnz, SLAB_ENTRIES)), matrix.shape[0]])
     for first, stop in pairwise(cuts):
-        own = slice(starts[first], starts[stop])
-        slab = matrix.data[own], matrix.indices[own], starts[first : stop + 1] - starts[first]
-        found[own] = values(sparse.csr_array(slab, (stop - first, matrix.shape[1])))
+        entries = slice(starts[first], starts[stop])
+        slab = matrix.data[entries], matrix.indices[entries], starts[first : stop + 1] - starts[first]
+        found[entries] = values(sparse.csr_array(slab, (stop - first, matrix.shape[1])))
     return with_values(matrix, found)
 
 

@@ -28,9 +28,9 @@ def checked_name(name: str, what: str) -> str:
 def list_families(store: StoreLike) -> pa.Table:
     """The feature families that a store can count: `family`, `top`, `source` and `description`."""
     with open_store(store) as opened:
-        own = [name for (name,) in opened.rows("SELECT name FROM _families WHERE own")]
-        families = [find_family(opened, name) for name in sorted({*installed(), *own})]
-    sources = {**dict.fromkeys(own, "store"), **dict.fromkeys(built_in(), "built in")}
+        added = [name for (name,) in opened.rows("SELECT name FROM _families WHERE own")]
+        families = [find_family(opened, name) for name in sorted({*installed(), *added})]
+    sources = {**dict.fromkeys(added, "store"), **dict.fromkeys(built_in(), "built in")}
     return pa.Table.from_pylist(
         [
             {"family": f.name, "top": f.top, "source": sources.get(f.name, "plugin"), "description": f.description}
@@ -68,11 +68,11 @@ def read_family(path: PathLike, name: str | None = None) -> Family:
     return Family.parse(name, sql)
 
 
-def keep_family(store: Store, family: Family, *, own: bool) -> None:
+def keep_family(store: Store, family: Family, *, by_user: bool) -> None:
     forget_family(store, family.name)
     values = (family.name, family.description, family.sql)
     name, description, sql = map(quote_text, values)
-    store.db.execute(f"INSERT INTO _families VALUES ({name}, {description}, {family.top or 'NULL'}, {own}, {sql})")
+    store.db.execute(f"INSERT INTO _families VALUES ({name}, {description}, {family.top or 'NULL'}, {by_user}, {sql})")
 
 
 def forget_family(store: Store, name: str) -> None:
@@ -87,12 +87,12 @@ def rebuild_view(store: Store) -> None:
 
 def sync_families(store: Store) -> None:
     """Copy new and changed installed families into the store, so that a client without versestore can count them."""
-    kept = {name: (own, sql) for name, own, sql in store.rows("SELECT name, own, sql FROM _families")}
+    kept = {name: (by_user, sql) for name, by_user, sql in store.rows("SELECT name, own, sql FROM _families")}
     changed = []
     for name, path in installed().items():
-        own, sql = kept.get(name, (False, None))
+        by_user, sql = kept.get(name, (False, None))
         try:
-            if not own and sql != path.read_text(encoding="utf-8-sig"):
+            if not by_user and sql != path.read_text(encoding="utf-8-sig"):
                 family = find_family(store, name)
                 if name not in built_in():
                     check_family(store, family)
@@ -102,5 +102,5 @@ def sync_families(store: Store) -> None:
     if changed:
         with store.transaction():
             for family in changed:
-                keep_family(store, family, own=False)
+                keep_family(store, family, by_user=False)
             rebuild_view(store)

@@ -82,8 +82,8 @@ def find_family(store: Store, name: str) -> Family:
     if name in built_in():
         return _read(built_in()[name])
     kept = {row[0]: row[1:] for row in store.rows("SELECT name, own, sql FROM _families")}
-    own, sql = kept.get(name, (False, None))
-    if not own and name in installed():
+    by_user, sql = kept.get(name, (False, None))
+    if not by_user and name in installed():
         return _read(installed()[name])
     if sql is None:
         names = ", ".join(sorted({*installed(), *kept}))

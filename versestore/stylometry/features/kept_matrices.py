@@ -97,10 +97,10 @@ def _with_earlier(
     shape = max(sample_ids.max(initial=0), origins.max(initial=0)) + 1, len(features)
     earlier = sparse.coo_array((values, (sample_ids, columns[column_nos])), shape)
     earlier.has_canonical_format = True  # no cell is there twice, which saves a sort
-    own = pc.index_in(feature_keys(fresh.features), feature_keys(features)).to_numpy()[fresh.matrix.indices]
+    fresh_columns = pc.index_in(feature_keys(fresh.features), feature_keys(features)).to_numpy()[fresh.matrix.indices]
     matrix = earlier.tocsr()[origins]
     return Counts(
-        matrix + sparse.csr_array((fresh.matrix.data, own, fresh.matrix.indptr), matrix.shape), features
+        matrix + sparse.csr_array((fresh.matrix.data, fresh_columns, fresh.matrix.indptr), matrix.shape), features
     ), numbers
 
 
@@ -140,7 +140,7 @@ def _write_wide(store: Store, name: str, matrix: FeatureMatrix, numbers: Integer
     if weighting != weights.weighting:
         stored = [f"{column} * {scale:.17e}" for column, scale in zip(stored, weights.scale, strict=True)]
     names = map(quote_name, matrix.features["name"].to_pylist())
-    columns = [*ROW_COLUMNS, *(f"{column} AS {own}" for column, own in zip(stored, names, strict=True))]
+    columns = [*ROW_COLUMNS, *(f"{column} AS {alias}" for column, alias in zip(stored, names, strict=True))]
     store.db.execute(f"""
         CREATE OR REPLACE VIEW matrix_{name} AS SELECT {", ".join(columns)} FROM _wide_{name}
         WHERE (SELECT _fresh(revision, 'The matrix {name}') FROM _matrices WHERE name = '{name}') ORDER BY sample_id

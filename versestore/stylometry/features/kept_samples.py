@@ -38,9 +38,9 @@ def among_samples(rows: Integers | None) -> str:
 
 def read_samples(store: Store, name: str, rows: Integers | None = None) -> Samples:
     """A set as the store has it, with the lines of all its samples or of those in some rows."""
-    own, some = f"sample_set = {quote_text(name)}", among_samples(rows)
-    table = store.query(f"SELECT * EXCLUDE (sample_set) FROM _samples WHERE {own} ORDER BY sample_id")
-    lines = store.query(f"SELECT sample_id, poem_id, line_no FROM _sample_lines WHERE {own} AND {some} ORDER BY ALL")
+    in_set, some = f"sample_set = {quote_text(name)}", among_samples(rows)
+    table = store.query(f"SELECT * EXCLUDE (sample_set) FROM _samples WHERE {in_set} ORDER BY sample_id")
+    lines = store.query(f"SELECT sample_id, poem_id, line_no FROM _sample_lines WHERE {in_set} AND {some} ORDER BY ALL")
     return Samples(table, lines, pa.table({}))
 
 
@@ -73,12 +73,14 @@ def renew_samples(store: Store, name: str, changed: list[int] | None) -> Integer
     if changed is None:
         write_samples(store, name, sampling, draw_samples(store, sampling))
         return None
-    own = f"_sample_lines WHERE sample_set = '{name}'"
-    spoilt = store.query(f"SELECT DISTINCT sample_id FROM {own} AND {among(changed)}")["sample_id"].to_numpy()
+    set_lines = f"_sample_lines WHERE sample_set = '{name}'"
+    spoilt = store.query(f"SELECT DISTINCT sample_id FROM {set_lines} AND {among(changed)}")["sample_id"].to_numpy()
     if _renewed_in_place(store, name, sampling, changed):
         origins = np.arange(1, store.value(f"SELECT count(*) FROM _samples WHERE sample_set = '{name}'") + 1)
     else:
-        contents = f"SELECT bit_xor(hash([poem_id, line_no]::VARCHAR)), sample_id FROM {own} GROUP BY ALL ORDER BY 2"
+        contents = (
+            f"SELECT bit_xor(hash([poem_id, line_no]::VARCHAR)), sample_id FROM {set_lines} GROUP BY ALL ORDER BY 2"
+        )
         before = dict(store.rows(contents))
         write_samples(store, name, sampling, draw_samples(store, sampling))
         origins = np.array([before.get(content, 0) for content, _ in store.rows(contents)], int)

@@ -92,9 +92,11 @@ def in_threads(
     threads = min(len(jobs), MOST_THREADS, store.value("SELECT current_setting('threads')"))
     with ExitStack() as stack:
         # Another connection would not see what this one has yet to commit.
-        own = [store.db] if store.in_transaction else [stack.enter_context(store.db.cursor()) for _ in range(threads)]
+        cursors = (
+            [store.db] if store.in_transaction else [stack.enter_context(store.db.cursor()) for _ in range(threads)]
+        )
         idle: SimpleQueue[duckdb.DuckDBPyConnection] = SimpleQueue()
-        for db in own:
+        for db in cursors:
             if any(poems.sparse for poems in only):
                 stack.enter_context(_hiding_others(store, db, only))
             idle.put(db)
@@ -106,7 +108,7 @@ def in_threads(
             finally:
                 idle.put(db)
 
-        pool = ThreadPoolExecutor(max(len(own), 1))
+        pool = ThreadPoolExecutor(max(len(cursors), 1))
         stack.callback(pool.shutdown, cancel_futures=True)
         yield from pool.map(run, jobs)
 

@@ -202,9 +202,9 @@ def _cut(pieces: dict[str, list[Any]], lines: pa.Table, measures: dict[str, Inte
     bounds = np.flatnonzero(np.diff(np.array(pieces["run"], int)[piece], prepend=-1, append=-1)).tolist()
     for first, last in pairwise(bounds):
         group, lang, kind, text = (pieces[name][piece[first]] for name in ("group_name", "lang", "kind", "text"))
-        own = tallies[group]
-        own.lines += last - first
-        own.longest = max(own.longest, int(units[first:last].sum()))
+        tally = tallies[group]
+        tally.lines += last - first
+        tally.longest = max(tally.longest, int(units[first:last].sum()))
         split = kind == "prose" or sampling.split_poems
         found: Iterable[slice] = [slice(0, last - first)]
         if sampling.size:
@@ -212,14 +212,14 @@ def _cut(pieces: dict[str, list[Any]], lines: pa.Table, measures: dict[str, Inte
         for span in (slice(first + inner.start, first + inner.stop) for inner in found):
             row: dict[str, Any] = {name: int(values[span].sum()) for name, values in measures.items()}
             if row.get("rhymes", 0) < sampling.min_rhymes:
-                own.most_rhymes = max(own.most_rhymes or 0, row["rhymes"])
+                tally.most_rhymes = max(tally.most_rhymes or 0, row["rhymes"])
                 continue
-            own.samples += 1
+            tally.samples += 1
             members = np.unique(piece[span]).tolist()
             for name in ("author", "work"):
                 values = {pieces[name][member] for member in members}
                 row[name] = values.pop() if len(values) == 1 else None
-            row |= {"sample_id": len(rows) + 1, "label": f"{group or text}_{own.samples}", "lang": lang}
+            row |= {"sample_id": len(rows) + 1, "label": f"{group or text}_{tally.samples}", "lang": lang}
             rows.append(row | {"group_name": group, "poems": len(members), "lines": span.stop - span.start})
             spans.append(span)
     lengths = [row["lines"] for row in rows]
@@ -232,7 +232,7 @@ def _cut(pieces: dict[str, list[Any]], lines: pa.Table, measures: dict[str, Inte
     for name in ("poem_id", "line_no"):
         column = lines[name].to_numpy()
         taken[name] = np.concatenate([column[:0], *(column[span] for span in spans)])
-    groups = [{"author": group, **vars(own), "left_out": own.reason(sampling)} for group, own in tallies.items()]
+    groups = [{"author": group, **vars(tally), "left_out": tally.reason(sampling)} for group, tally in tallies.items()]
     return Samples(
         pa.Table.from_pylist(rows, SAMPLE_SCHEMA), pa.table(taken), pa.Table.from_pylist(groups, AUTHOR_SCHEMA)
     )

@@ -72,10 +72,10 @@ class Layout:
         occurring, kept = np.flatnonzero(totals), [np.empty(0, np.int64)]
         family = self.family[occurring]
         for name in filter(self.families.__contains__, tops):
-            own = occurring[family == self.families.index(name)]
-            kept.append(own[np.argsort(-totals[own], kind="stable")[: tops[name]]])
-        cap = None if most is None else fair_share(np.array([len(own) for own in kept]), most)
-        return np.concatenate([own[:cap] for own in kept])
+            columns = occurring[family == self.families.index(name)]
+            kept.append(columns[np.argsort(-totals[columns], kind="stable")[: tops[name]]])
+        cap = None if most is None else fair_share(np.array([len(columns) for columns in kept]), most)
+        return np.concatenate([columns[:cap] for columns in kept])
 
 
 @dataclass(frozen=True)

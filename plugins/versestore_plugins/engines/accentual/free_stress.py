@@ -56,9 +56,9 @@ class Stresses:
 
     def lean(self) -> Floats:
         """The log odds that each syllable takes a beat."""
-        verse, chance, own = self.verse, self.chance, ~self._among(self.rules.enclitics)
+        verse, chance, not_enclitic = self.verse, self.chance, ~self._among(self.rules.enclitics)
         last_word = np.full(len(verse.offsets), -1)
-        last_word[verse.line[own]] = self.word[own]
+        last_word[verse.line[not_enclitic]] = self.word[not_enclitic]
         past_last = self.word - last_word[verse.line]
         may_lose = np.isin(self.word, self.word[self._may_draw] + 1)
         is_last = (past_last == 0) & ~may_lose

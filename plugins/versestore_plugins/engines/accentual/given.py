@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore_plugins.engines.accentual.model import Evidence
-from versestore_plugins.engines.accentual.readings import Readings
+from versestore_plugins.engines.accentual.readings import AccentualReadings
 from versestore_plugins.engines.accentual.scansion import Scansion
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Flags, Ints, first_best, offsets_of, owners, ranges
@@ -17,12 +17,12 @@ _WRENCHED = 6.0
 
 
 def fitted_readings(
-    verse: Verse, evidence: Evidence, readings: Readings, own: Scansion, stress: pa.Array, differs: Flags
-) -> Readings:
+    verse: Verse, evidence: Evidence, readings: AccentualReadings, scanned: Scansion, stress: pa.Array, differs: Flags
+) -> AccentualReadings:
     """One reading for each line: as long as the given stress, and leaning its way, where that `differs` from ours."""
     lines = np.flatnonzero(differs)
     given = stress.take(lines).to_pylist()
-    sizes = np.diff(own.offsets)
+    sizes = np.diff(scanned.offsets)
     sizes[lines] = pc.utf8_length(stress.take(lines)).to_numpy()
     offsets = offsets_of(sizes)
     changed = differs[owners(offsets)]
@@ -30,8 +30,8 @@ def fitted_readings(
     digits[changed] = np.frombuffer("".join(given).encode(), np.uint8) == ord("1")
 
     source, lean = np.zeros(offsets[-1], np.int64), np.zeros(offsets[-1])
-    kept = ~differs[owners(own.offsets)]
-    source[~changed], lean[~changed] = own.source[kept], own.lean[kept]
+    kept = ~differs[owners(scanned.offsets)]
+    source[~changed], lean[~changed] = scanned.source[kept], scanned.lean[kept]
 
     fitting = np.flatnonzero(differs[readings.line] & (readings.sizes == sizes[readings.line]))
     if len(fitting):
@@ -47,7 +47,7 @@ def fitted_readings(
     words = np.append(evidence.lean, 0)[source[changed]]
     stressed = np.where(words < 0, _WRENCHED, np.maximum(words, _STRESSED))
     lean[changed] = np.where(digits[changed], stressed, np.minimum(words, _UNSTRESSED))
-    return Readings(np.arange(len(sizes)), np.zeros(len(sizes)), offsets, source, lean)
+    return AccentualReadings(np.arange(len(sizes)), np.zeros(len(sizes)), offsets, source, lean)
 
 
 def _forced(verse: Verse, evidence: Evidence, line: int, wanted: int) -> Ints:

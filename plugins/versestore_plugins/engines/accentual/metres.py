@@ -83,7 +83,10 @@ _STRAY = {"I": 0.004, "T": 0.004, "D": 0.001, "A": 0.001, "free": 0.002}
 def _modes(prosody: Prosody) -> Sequence[Mode]:
     """Its own; or else the usual ones, and a poem in each family that they do not know."""
     usual = {name for _, mixture in MODES for name in mixture}
-    return prosody.modes or [*MODES, *((0.05, {own.name: 1.0}) for own in prosody.families if own.name not in usual)]
+    return prosody.modes or [
+        *MODES,
+        *((0.05, {family.name: 1.0}) for family in prosody.families if family.name not in usual),
+    ]
 
 
 def modes(prosody: Prosody, names: list[str]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -36,7 +36,7 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Model:
+class AccentualModel:
     """Hashed linear models, named after their cues: `word`, `beat`, `licence`, and perhaps `phrase`."""
 
     prosody: Prosody
@@ -44,7 +44,7 @@ class Model:
     lang: str
 
     @classmethod
-    def load(cls, language: Language) -> "Model":
+    def load(cls, language: Language) -> "AccentualModel":
         """The language's rules and weights. Until it has been trained, stress is as the dictionary has it."""
         path = language.model("accentual")
         return cls(language.rules("accentual"), load(path) if path else {}, language.name)

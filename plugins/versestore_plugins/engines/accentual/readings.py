@@ -18,7 +18,7 @@ _CLASH_AT_PAUSE = 3.0
 
 
 @dataclass(frozen=True)
-class Readings:
+class AccentualReadings:
     """Lines with some of their licences used. Readings are in the order of their lines, and every line has one."""
 
     line: Ints
@@ -30,7 +30,7 @@ class Readings:
     lean: Floats
 
     @classmethod
-    def of(cls, verse: Verse, evidence: Evidence) -> "Readings":
+    def of(cls, verse: Verse, evidence: Evidence) -> "AccentualReadings":
         """Every combination of each line's likeliest licences."""
         lines = len(verse.offsets) - 1
         order = np.lexsort((-evidence.odds, verse.line[evidence.optional]))
@@ -78,12 +78,12 @@ class Group:
     readings: Ints
     line: Ints
     places: Ints
-    """Reading by syllable: where the metrical syllable is in `Readings`."""
+    """Reading by syllable: where the metrical syllable is in `AccentualReadings`."""
     fit: NDArray[np.float32]
     """Reading by rhythm: the likelihood of the words, up to a factor for each line."""
 
 
-def groups(verse: Verse, readings: Readings, inventory: Inventory) -> Iterator[Group]:
+def groups(verse: Verse, readings: AccentualReadings, inventory: Inventory) -> Iterator[Group]:
     sizes = readings.sizes
     ceilings = readings.odds + np.bincount(owners(readings.offsets), np.maximum(readings.lean, 0), len(sizes))
     base = readings.odds - np.maximum.reduceat(ceilings, run_starts(readings.line))[readings.line]

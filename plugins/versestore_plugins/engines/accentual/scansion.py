@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from versestore_plugins.engines.accentual.context import TINY, Beliefs
 from versestore_plugins.engines.accentual.model import Evidence
 from versestore_plugins.engines.accentual.prosody import Delivery
-from versestore_plugins.engines.accentual.readings import Readings, groups
+from versestore_plugins.engines.accentual.readings import AccentualReadings, groups
 from versestore_plugins.engines.accentual.templates import Inventory
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, first_best, offsets_of, run_starts, shifted, sigmoid
@@ -38,7 +38,7 @@ class Scansion:
     """Where the metre has them."""
 
 
-def scan(verse: Verse, readings: Readings, inventory: Inventory) -> Scansion:
+def scan(verse: Verse, readings: AccentualReadings, inventory: Inventory) -> Scansion:
     found = list(groups(verse, readings, inventory))
     beliefs = Beliefs(verse, found, inventory)
     # A line that no template covers keeps its likeliest reading.
@@ -102,9 +102,9 @@ def stress_odds(
     """The log odds that each metrical syllable is stressed. `tags` are the tokens' parts of speech."""
     source = scansion.source
     added = np.diff(source, prepend=-1) == 0
-    own = np.where(added, -_CERTAIN, tendency[source])
+    lexical = np.where(added, -_CERTAIN, tendency[source])
     if delivery is None or not len(source):
-        return own
+        return lexical
     beat, token = np.where(scansion.read, 1, -1), verse.table.token[source]
     first = np.flatnonzero(verse.starts_line[source] & scansion.read & ~scansion.strong)
     plain = (verse.size[source[first]] == 1) & (verse.size[source[first + 1]] == 1)
@@ -112,14 +112,14 @@ def stress_odds(
     beat[first], beat[first + 1] = -1, 1
 
     # A longer word has one main stress, which the metre can move only where the word itself is in doubt.
-    claim = own + _DICTIONARY_ODDS * (verse.table.stress[source] == 1) + delivery.word_pull * beat
+    claim = lexical + _DICTIONARY_ODDS * (verse.table.stress[source] == 1) + delivery.word_pull * beat
     stressed = np.zeros(len(source), bool)
     stressed[first_best(np.where(added, -np.inf, claim), token)] = True
     if delivery.secondary_stress:
         stressed |= scansion.read & (np.bincount(token, stressed & scansion.read) > 0)[token]
     if delivery.sounds_all:
         stressed |= (verse.hyphenated & (verse.table.stress > 0))[source] & ~added
-    single, weight = (verse.size[source] == 1) & ~added, own
+    single, weight = (verse.size[source] == 1) & ~added, lexical
     if tags is not None:
         kinds = pc.index_in(tags, pa.array(list(delivery.classes))).fill_null(-1).to_numpy()
         weight = np.maximum(weight, np.array([*delivery.classes.values(), -np.inf])[kinds[token]])
@@ -135,4 +135,4 @@ def stress_odds(
 
     # The metre cannot subdue a word that stands alone between pauses, nor overrule the user.
     alone = verse.stands_alone & (tendency > 0)
-    return np.where((alone | verse.fixed)[source], own, odds)
+    return np.where((alone | verse.fixed)[source], lexical, odds)

@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 from versestore.plugin import Context, VersestoreError, find_language
 from versestore_plugins.engines.accentual.free_stress import Stresses, restressed
 from versestore_plugins.engines.accentual.given import fitted_readings
-from versestore_plugins.engines.accentual.model import Model
+from versestore_plugins.engines.accentual.model import AccentualModel
 from versestore_plugins.engines.accentual.prosody import DELIVERIES, Delivery, Prosody
-from versestore_plugins.engines.accentual.readings import Readings
+from versestore_plugins.engines.accentual.readings import AccentualReadings
 from versestore_plugins.engines.accentual.scansion import Scansion, scan, stress_odds, with_slurs
 from versestore_plugins.engines.accentual.templates import LONGEST, Inventory
 from versestore_plugins.engines.accentual.verse import Verse
@@ -29,8 +29,8 @@ from versestore_plugins.engines.syllable_table import SyllableTable, digit_strin
 
 
 @cache
-def _load(lang: str, delivery_name: str) -> tuple[Model, Inventory, Delivery | None]:
-    model = Model.load(find_language(lang))
+def _load(lang: str, delivery_name: str) -> tuple[AccentualModel, Inventory, Delivery | None]:
+    model = AccentualModel.load(find_language(lang))
     prosody = model.prosody
     delivery = prosody.delivery and {**DELIVERIES, **prosody.deliveries}.get(delivery_name, prosody.delivery)
     departures = {**prosody.departures, **(delivery.departures if delivery else {})}
@@ -65,30 +65,30 @@ class AccentualTagger(Scanner):
         model, inventory, delivery = _load(context.lang, context.settings.get("delivery", ""))
         prosody, verse = model.prosody, Verse(lines)
         evidence = model.evidence(verse, model.tendency(verse))
-        readings = Readings.of(verse, evidence)
-        own = with_slurs(verse, scan(verse, readings, inventory), evidence, delivery)
+        readings = AccentualReadings.of(verse, evidence)
+        scansion = with_slurs(verse, scan(verse, readings, inventory), evidence, delivery)
         # The built-in tagger's, so that scansion does not hang on the store's choice of parts of speech.
         tagged = Linear().tag(lines, Context(context.lang)) if delivery and delivery.classes else None
         tags = None if tagged is None else pc.list_flatten(tagged["upos"]).combine_chunks()
-        odds = stress_odds(verse, own, evidence.tendency, delivery, tags)
+        odds = stress_odds(verse, scansion, evidence.tendency, delivery, tags)
         if prosody.free_stress and len(odds):
-            odds = Stresses(verse, evidence.tendency, prosody.free_stress).settled(own.source, own.read, odds)
+            odds = Stresses(verse, evidence.tendency, prosody.free_stress).settled(scansion.source, scansion.read, odds)
             forms, rules = forms_of(lines), pronunciation(context.lang).word_stress
-            verse.table = SyllableTable(restressed(verse.table, forms, own.source[odds > 0], rules))
-        unscanned = np.diff(own.offsets) == 0
-        stress = pc.if_else(unscanned, None, digit_strings(odds > 0, own.offsets))
-        columns = _metre_and_syllables(verse, own, inventory, prosody)
+            verse.table = SyllableTable(restressed(verse.table, forms, scansion.source[odds > 0], rules))
+        unscanned = np.diff(scansion.offsets) == 0
+        stress = pc.if_else(unscanned, None, digit_strings(odds > 0, scansion.offsets))
+        columns = _metre_and_syllables(verse, scansion, inventory, prosody)
 
         if (given := given_stress(lines)) is not None:
             differs = np.asarray(pc.and_(given.is_valid(), pc.not_equal(given, stress).fill_null(True)))
             if differs.any():
-                fitted = scan(verse, fitted_readings(verse, evidence, readings, own, given, differs), inventory)
+                fitted = scan(verse, fitted_readings(verse, evidence, readings, scansion, given, differs), inventory)
                 adapted = _metre_and_syllables(verse, fitted, inventory, prosody)
                 columns = pa.concat_tables([columns, adapted]).take(np.arange(len(differs)) + len(differs) * differs)
                 stress = pc.if_else(differs, given, stress)
                 unscanned |= differs
         confidence = pa.array(
-            tempered(_confidence(own, odds, prosody), lines, context.lang), pa.float32(), mask=unscanned
+            tempered(_confidence(scansion, odds, prosody), lines, context.lang), pa.float32(), mask=unscanned
         )
         return columns.add_column(0, "stress", stress).add_column(1, "confidence", confidence)
 

@@ -105,7 +105,7 @@ class Verse:
         def those(test: Callable[[Licence], bool]) -> int:
             return sum(1 << number for number, licence in enumerate(licences) if test(licence))
 
-        bits = np.array([sum((name in own.places) << n for n, own in enumerate(licences)) for name in PLACES])
+        bits = np.array([sum((name in licence.places) << n for n, licence in enumerate(licences)) for name in PLACES])
         bits = bits[self.starts_word + 2 * self.ends_word]
         bits &= self.entries.each(_spelt_for, licences)[self.spellings.ids]
         bits &= _matches(self.nuclei.distinct, [licence.nucleus for licence in licences])[self.nuclei.ids]

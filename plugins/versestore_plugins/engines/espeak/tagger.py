@@ -45,7 +45,7 @@ class EspeakTagger(Tagger):
         phonemes, ids = sounds_of(words.entries, context.lang), words.ids
         if listed := context.settings.get("pronunciations"):
             written = forms_of(lines)
-            own = pa.array(map(listed.get, written.entries.keys().texts()), pa.string())
-            ids = np.where(np.asarray(own.is_valid())[written.ids], len(phonemes) + written.ids, ids)
-            phonemes = pa.concat_arrays([phonemes, own])
+            overrides = pa.array(map(listed.get, written.entries.keys().texts()), pa.string())
+            ids = np.where(np.asarray(overrides.is_valid())[written.ids], len(phonemes) + written.ids, ids)
+            phonemes = pa.concat_arrays([phonemes, overrides])
         return pa.table({"phonemes": Words(phonemes, ids, words.offsets).column()})

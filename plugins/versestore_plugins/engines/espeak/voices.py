@@ -96,4 +96,6 @@ def speak_flagged(words: Sequence[str], lang: str) -> list[tuple[str, bool]]:
     with _LOCK:
         raw = list(map(_voice(lang).text_to_phonemes, words))
     text = _LOOSE_MARK.sub(r"\1", _NOISE.sub("", "\n".join(raw)).replace("_", " "))
-    return [(f" {' '.join(line.split())} ", "(" in own) for line, own in zip(text.split("\n"), raw, strict=True)]
+    return [
+        (f" {' '.join(line.split())} ", "(" in flagged) for line, flagged in zip(text.split("\n"), raw, strict=True)
+    ]

@@ -68,17 +68,17 @@ def _listed(variants: str | tuple[str, ...]) -> tuple[str, ...]:
 
 def _pattern(rhyme: str, words: str, metre: str, size: int) -> Pattern | None:
     """The variant that has all of these, if they agree in length."""
-    own, _, following = rhyme.upper().removesuffix(")").partition("(")
+    scheme, _, following = rhyme.upper().removesuffix(")").partition("(")
     words, _, following_words = words.upper().removesuffix(")").partition("(")
     metres = metre.split()
-    parts = tuple(map(len, (own or words).split())) or (size or len(metres),)
+    parts = tuple(map(len, (scheme or words).split())) or (size or len(metres),)
     words = "".join(words.split())
     if len(metres) == 1:
         metres *= sum(parts)
     if {len(words), len(metres), size} - {0, sum(parts)}:
         return None
     # A letter holds within its stanza, and in the lines that follow the last one.
-    stanzas = (own.rstrip() + following).split()
+    stanzas = (scheme.rstrip() + following).split()
     letters = tuple(sign + str(n) * sign.isalpha() for n, stanza in enumerate(stanzas) for sign in stanza)
     return Pattern(parts, letters, words + following_words, tuple(metres))
 
@@ -167,9 +167,9 @@ def shipped_definitions(lang: str) -> list[str]:
 
 
 @lru_cache(16)
-def forms_of(lang: str, own: str) -> Forms:
+def forms_of(lang: str, user_forms: str) -> Forms:
     """The forms in the order in which they are tried. A name in one file hides that name in the later ones."""
-    users = _parse(own, "the store's settings") if own else []
+    users = _parse(user_forms, "the store's settings") if user_forms else []
     shipped: Forms = []
     for file in map(_parse, shipped_definitions(lang), _files(lang)):
         taken = {form.name for form, _ in users + shipped}

@@ -47,11 +47,11 @@ def _periods(verse: Verse, nearest: Ints) -> tuple[Ints, Flags]:
     return period * (best >= rough), best >= _REGULAR
 
 
-def repeated(verse: Verse, own: Frames) -> Frames:
-    """In a poem with no breaks, the stretch whose rhymes and metres repeat. Other poems keep their `own` stanzas."""
+def repeated(verse: Verse, printed: Frames) -> Frames:
+    """In a poem with no breaks, the stretch whose rhymes and metres repeat. Others keep their `printed` stanzas."""
     unbroken = verse.stanza_size == verse.poem_size
     if not (unbroken & (verse.poem_size >= 6)).any():
-        return own
+        return printed
     echoes = verse.echoes[: verse.size].astype(np.int64)
     nearest = echoes & -echoes
     periods, close = _periods(verse, nearest)
@@ -60,5 +60,5 @@ def repeated(verse: Verse, own: Frames) -> Frames:
     # Rhymes that leave the stretch show that it is no stanza, or that a lost line has shifted the rest.
     closed = verse.total(nearest >= 1 << place)[verse.poem] <= 0.08 * verse.poem_size
     found = periodic & closed & close[verse.poem]
-    opening = np.where(found, np.minimum(period, verse.remaining + 1) * (place == 0), own.opening)
-    return Frames(opening, own.regular | found | (periodic & (period > 4) & (verse.poem_size >= 4 * period)))
+    opening = np.where(found, np.minimum(period, verse.remaining + 1) * (place == 0), printed.opening)
+    return Frames(opening, printed.regular | found | (periodic & (period > 4) & (verse.poem_size >= 4 * period)))

@@ -50,17 +50,17 @@ def _aligned(spelt: NDArray[Any], turns: list[Ints], scores: NDArray[Any], neede
     np.cumsum(inside - _OUTSIDE.take(spelt), axis=0, out=spared[1:])
     gains, best, steps = (scores + _INSIDE).ravel(), spared.copy(), []
     for sounds in turns:
-        own = best[:, : len(sounds)]
-        matched = own[:-1] + gains.take(sounds * len(LETTERS) + spelt[:, : len(sounds)])
-        own += np.where(needed[sounds], _NEVER, 0).astype(np.int16)
-        np.maximum(own, _NEVER, out=own)
-        source = np.full(own.shape, -1, np.int8)
+        table = best[:, : len(sounds)]
+        matched = table[:-1] + gains.take(sounds * len(LETTERS) + spelt[:, : len(sounds)])
+        table += np.where(needed[sounds], _NEVER, 0).astype(np.int16)
+        np.maximum(table, _NEVER, out=table)
+        source = np.full(table.shape, -1, np.int8)
         reach, at = np.full(len(sounds), _NEVER, np.int16), source[0].copy()
         for letter in range(length):
             at = np.where(matched[letter] > reach, np.int8(letter), at)
             np.maximum(reach, matched[letter], out=reach)
-            source[letter + 1] = np.where(reach >= own[letter + 1], at, np.int8(-1))
-            np.maximum(own[letter + 1], reach, out=own[letter + 1])
+            source[letter + 1] = np.where(reach >= table[letter + 1], at, np.int8(-1))
+            np.maximum(table[letter + 1], reach, out=table[letter + 1])
         steps.append(source)
     ends, found = np.argmax(best - spared, axis=0), []
     for source in reversed(steps):

@@ -61,10 +61,10 @@ def _token_starts(texts: pa.Array, forms: Words) -> NDArray[np.int32]:
         np.searchsorted(printed[:-1], starts),
         offsets_of(np.asarray(pc.utf8_length(forms.types))[forms.ids]),
     )
-    counts, own = np.diff(forms.offsets), before[forms.offsets]
-    found = printed.take(before[:-1] + np.repeat((firsts - own)[:-1], counts), mode="clip")
+    counts, line_starts = np.diff(forms.offsets), before[forms.offsets]
+    found = printed.take(before[:-1] + np.repeat((firsts - line_starts)[:-1], counts), mode="clip")
     found -= np.repeat(starts[:-1], counts)
-    for line in np.flatnonzero(np.diff(firsts) != np.diff(own)).tolist():
+    for line in np.flatnonzero(np.diff(firsts) != np.diff(line_starts)).tolist():
         tokens = slice(*forms.offsets[line : line + 2])
         spans = token_spans(texts[line].as_py(), forms.types.take(forms.ids[tokens]).to_pylist())
         found[tokens] = [start for start, _ in spans]

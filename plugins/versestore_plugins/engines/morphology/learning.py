@@ -11,7 +11,7 @@ from scipy import sparse
 from versestore.plugin import UPOS
 from versestore_plugins.engines.hashing import Hashes
 from versestore_plugins.engines.morphology.features import WORD_FEATURES, Tokens, type_features
-from versestore_plugins.engines.morphology.model import Model, doubtful
+from versestore_plugins.engines.morphology.model import MorphologyModel, doubtful
 from versestore_plugins.engines.morphology.tags import TAG_IDS
 from versestore_plugins.engines.morphology.weights import SCALE, WIDTH, Scores, Weights
 
@@ -31,8 +31,10 @@ class Schedule:
     """The higher, the less a few examples move the features that many words share."""
 
 
-def _fit(features: Hashes, start: Scores, labels: NDArray[np.intp], schedule: Schedule, own: list[int]) -> Weights:
-    """Logistic regression by AdaGrad, of what to add to the scores in `start`. The rows `own` name the word."""
+def _fit(
+    features: Hashes, start: Scores, labels: NDArray[np.intp], schedule: Schedule, word_rows: list[int]
+) -> Weights:
+    """Logistic regression by AdaGrad, of what to add to the scores in `start`. The rows `word_rows` name the word."""
     if not len(labels):
         return Weights.empty()
     encoded = pa.array(features.T.ravel()).dictionary_encode()
@@ -40,7 +42,7 @@ def _fit(features: Hashes, start: Scores, labels: NDArray[np.intp], schedule: Sc
     frequent = np.bincount(columns.ravel()) >= schedule.min_count
     weights = np.zeros((len(keys), WIDTH), np.float32)
     squares = np.full(len(keys), schedule.caution, np.float32)
-    squares[columns[:, own]] = 0.1
+    squares[columns[:, word_rows]] = 0.1
     random = np.random.default_rng(0)
     size = int(np.clip(len(labels) // 100, 8, 2048))
     for _ in range(schedule.epochs):
@@ -63,7 +65,7 @@ def _fit(features: Hashes, start: Scores, labels: NDArray[np.intp], schedule: Sc
     return Weights.of(keys, np.rint(weights * SCALE))
 
 
-def learn_tags(lines: pa.Table, base: Model, schedule: Schedule) -> Model:
+def learn_tags(lines: pa.Table, base: MorphologyModel, schedule: Schedule) -> MorphologyModel:
     """The model after it has seen the lines' `upos`. A token without a tag serves only as context."""
     tokens = Tokens(lines, base.lang)
     tags = pc.list_flatten(lines["upos"])
@@ -85,4 +87,4 @@ def learn_tags(lines: pa.Table, base: Model, schedule: Schedule) -> Model:
     features = tokens.tag_features(scores, best, at)
     gentle = replace(schedule, epochs=3, rate=schedule.rate / 2, dropout=0.1, min_count=2)
     second = _fit(features, scores[at] + base.second.scores(features), labels[at], gentle, [])
-    return Model(base.first + first, base.second + second, base.lemmatiser)
+    return MorphologyModel(base.first + first, base.second + second, base.lemmatiser)

@@ -16,7 +16,7 @@ from versestore_plugins.engines.batch import forms_of
 from versestore_plugins.engines.lexicon import Entries
 from versestore_plugins.engines.modernising import modernised
 from versestore_plugins.engines.morphology import words
-from versestore_plugins.engines.morphology.model import Model
+from versestore_plugins.engines.morphology.model import MorphologyModel
 from versestore_plugins.engines.speech import on_speech
 
 log = logging.getLogger(__name__)
@@ -34,11 +34,11 @@ def _built_in(lang: str) -> Path | None:
 
 
 @lru_cache(maxsize=4)
-def _loaded(path: Path, modified: int) -> Model:
-    return Model.load(path)
+def _loaded(path: Path, modified: int) -> MorphologyModel:
+    return MorphologyModel.load(path)
 
 
-def _model(path: Path) -> Model:
+def _model(path: Path) -> MorphologyModel:
     return _loaded(path, path.stat().st_mtime_ns if path.exists() else 0)
 
 
@@ -98,7 +98,7 @@ class Linear(Tagger):
 
         examples = modernised(examples, context.lang)
         path = None if from_scratch else _path(context)
-        return retrained(_model(path) if path else Model.untrained(context.lang), examples).to_bytes()
+        return retrained(_model(path) if path else MorphologyModel.untrained(context.lang), examples).to_bytes()
 
 
 class Retrained(Linear):

@@ -50,7 +50,7 @@ def _lemmas(spellings: Entries, lemmatiser: Lemmatiser, tag: str) -> pa.Array:
 
 
 @dataclass
-class Model:
+class MorphologyModel:
     """Tags in two passes: from the words, and then, where in doubt, from the tags around."""
 
     first: Weights
@@ -58,7 +58,7 @@ class Model:
     lemmatiser: Lemmatiser
 
     @classmethod
-    def untrained(cls, lang: str) -> "Model":
+    def untrained(cls, lang: str) -> "MorphologyModel":
         return cls(Weights.empty(), Weights.empty(), Lemmatiser(lang))
 
     @property
@@ -122,7 +122,7 @@ class Model:
         return file.getvalue()
 
     @classmethod
-    def load(cls, path: Path) -> "Model":
+    def load(cls, path: Path) -> "MorphologyModel":
         with _archive(path) as file:
             header = json.loads(file["header"].tobytes())
             if header["format"] != FORMAT:

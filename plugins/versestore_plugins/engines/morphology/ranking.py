@@ -38,10 +38,10 @@ def _counts(lang: str) -> dict[int, float]:
         return dict(zip(model["keys"].tolist(), model["counts"].tolist(), strict=True))
 
 
-def chance(keys: tuple[int, int, int], counts: dict[int, float], own: float = 0) -> float:
-    """`own` is what the word itself added to the counts, if it is not to vouch for itself."""
+def chance(keys: tuple[int, int, int], counts: dict[int, float], own_share: float = 0) -> float:
+    """`own_share` is what the word itself added to the counts, if it is not to vouch for itself."""
     headword, kind, ending = keys
-    uses = max(counts.get(headword, 0) - own, 0)
+    uses = max(counts.get(headword, 0) - own_share, 0)
     return (uses + _UNSEEN) * (counts.get(ending, 0) + _UNSEEN) / (counts.get(kind, 0) + _ENDINGS)
 
 

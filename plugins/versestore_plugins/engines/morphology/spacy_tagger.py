@@ -111,6 +111,6 @@ class Spacy(Tagger):
                 columns["upos"].append("X" if token.pos_ in ("", "SPACE") else token.pos_)
                 columns["xpos"].append(token.tag_ or None)
                 # The German pipelines give "--" as the lemma of whatever they take for punctuation.
-                own = words.is_punctuation(spelling) or token.lemma_ in ("", "--")
-                columns["lemmas"].append(spelling if own else token.lemma_)
+                is_own_lemma = words.is_punctuation(spelling) or token.lemma_ in ("", "--")
+                columns["lemmas"].append(spelling if is_own_lemma else token.lemma_)
         return pa.table({name: forms.per_token(pa.array(values, pa.string())) for name, values in columns.items()})

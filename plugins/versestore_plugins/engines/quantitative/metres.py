@@ -13,8 +13,8 @@ from versestore.plugin import VersestoreError
 from versestore_plugins.engines.arrays import Flags, Floats, Ints
 from versestore_plugins.engines.hashing import Hashes, digest
 
-_RARITY = log(12)
-_MOST_RARITIES = 3
+_COST_OF_RARE_FOOT = log(12)
+_MOST_RARE_FEET = 3
 _LENGTHS = 12
 """Roughly how many lengths a line with no metre may have."""
 
@@ -106,14 +106,14 @@ def _shapes(foot: str) -> list[tuple[str, int]]:
 
 
 def _lines(metre: Metre) -> list[tuple[str, int, list[int]]]:
-    """Each pattern with its rarity and its places."""
+    """Each pattern with the number of its rare feet, and its places."""
     lines: list[tuple[str, int, list[int]]] = [("", 0, [])]
     for number, foot in enumerate(metre.feet.split()):
         shapes = [
-            (shape, rarity, [digest(f"{metre.name} {number} {shape} {at}") for at in range(len(shape))])
-            for shape, rarity in _shapes(foot)
+            (shape, rare_feet, [digest(f"{metre.name} {number} {shape} {at}") for at in range(len(shape))])
+            for shape, rare_feet in _shapes(foot)
         ]
-        lines = [(a + b, m + n, p + q) for a, m, p in lines for b, n, q in shapes if m + n <= _MOST_RARITIES]
+        lines = [(a + b, m + n, p + q) for a, m, p in lines for b, n, q in shapes if m + n <= _MOST_RARE_FEET]
     return lines
 
 
@@ -124,7 +124,7 @@ def patterns(metres: tuple[Metre, ...], only_usual: bool) -> dict[int, Patterns]
     for number, metre in enumerate(metres):
         if metre.usual or not only_usual:
             lines = _lines(metre)
-            chances = np.exp(-_RARITY * np.array([rarity for _, rarity, _ in lines]))
+            chances = np.exp(-_COST_OF_RARE_FOOT * np.array([rare_feet for _, rare_feet, _ in lines]))
             chances /= chances.sum()
             # By the metre's mean length, or a hiatus would be favoured for the syllable that it adds.
             chance = (chances @ [len(signs) for signs, _, _ in lines] - 1) * log(0.5) - log(_LENGTHS)

@@ -89,14 +89,14 @@ def _fits(verse: Verse, lines: Ints, model: Tables, given: Given | None, easy: b
             rows, table, (matrix, constant) = np.flatnonzero(sizes == size), tables[size], weights[size]
             at = offsets[rows, None] + np.arange(size - 1)
             scores = np.hstack([odds[at], ends[at]]) @ matrix + constant
-            own = short[at].sum(axis=1) - readings.cost[rows]
+            base = short[at].sum(axis=1) - readings.cost[rows]
             long, beat = _bits(table.long) | 3 << size - 1, _bits(table.beat)
             if given:
                 told = given.long[line[rows], None]
                 scores += np.where((told ^ long) % (1 << size - 1), -99, _TOLD) * (told >= 0)
-            row, column = np.nonzero(scores > np.maximum(scores.max(axis=1) - _MARGIN, _FLOOR - own)[:, None])
+            row, column = np.nonzero(scores > np.maximum(scores.max(axis=1) - _MARGIN, _FLOOR - base)[:, None])
             pattern = table.metre[column], long[column], beat[column]
-            found.append(Fits(line[rows[row]], changes[:, rows[row]], *pattern, scores[row, column] + own[row]))
+            found.append(Fits(line[rows[row]], changes[:, rows[row]], *pattern, scores[row, column] + base[row]))
     return _joined(found)
 
 

@@ -11,7 +11,7 @@ from versestore.plugin import find_language
 from versestore_plugins.engines.arrays import Flags, Ints, run_starts, shifted
 from versestore_plugins.engines.hashing import Tables, load
 from versestore_plugins.engines.quantitative.rules import Quantities, Role
-from versestore_plugins.engines.quantitative.verse import Meeting, Position, Readings, Verse
+from versestore_plugins.engines.quantitative.verse import Meeting, Position, QuantitativeReadings, Verse
 from versestore_plugins.engines.quantitative.vowels import Vowels
 from versestore_plugins.sounds.phonemes import PRIMARY, unmarked
 
@@ -36,7 +36,7 @@ class Spoken:
         lines = np.arange(len(verse.offsets) - 1)
         self.verse, self.vowels = verse, verse.vowels
         changes = np.zeros((2, len(lines)), np.int64) if changes is None else changes
-        self.reading: Readings = verse.read(lines, np.zeros(len(lines), np.float32), changes)
+        self.reading: QuantitativeReadings = verse.read(lines, np.zeros(len(lines), np.float32), changes)
         self.role = verse.role * self.reading.joined
         self.long: Flags = verse.chance_of_long(self.reading.vowel, self.reading.position) > 0.5
         """Whether its syllable is long. Where a metre knows better, set it before asking for the rest."""

@@ -119,4 +119,7 @@ def _columns(lines: pa.Table, rules: Quantities, model: Tables) -> dict[str, pa.
         "metre": pa.array([*(one.name for one in rules.metres), "F"]).take(pa.array(metre, mask=silent)),
         "beats": beats,
         "ending": endings(after_beat.to_numpy(), silent),
-    } | {name: pa.ListArray.from_arrays(offsets.astype(np.int32), own.take(kept)) for name, own in syllables.items()}
+    } | {
+        name: pa.ListArray.from_arrays(offsets.astype(np.int32), per_syllable.take(kept))
+        for name, per_syllable in syllables.items()
+    }

@@ -42,7 +42,7 @@ ELISIONS = np.array([6, -3, 7, -7], np.float32)
 
 
 @dataclass
-class Readings:
+class QuantitativeReadings:
     """Ways to read lines. Arrays have an item for each vowel letter of each, unless they say otherwise."""
 
     line: Ints
@@ -161,7 +161,7 @@ class Verse:
         order = np.argsort(line, kind="stable")
         return line[order], cost[order], changed[:, order]
 
-    def read(self, line: Ints, cost: Floats, changed: Ints) -> Readings:
+    def read(self, line: Ints, cost: Floats, changed: Ints) -> QuantitativeReadings:
         sizes = np.diff(self.offsets)[line]
         offsets, vowel = offsets_of(sizes), ranges(self.offsets[line], sizes)
         joined, elided = (self.join_odds > 0).take(vowel), (self.elision_odds > 0).take(vowel)
@@ -196,4 +196,4 @@ class Verse:
         at = np.flatnonzero(elided)
         at = at[self.meeting[vowel[at]] == Meeting.PRODELISION] - 1
         position[at - leans_back[at]] = Position.CLOSED
-        return Readings(line, cost, offsets, vowel, joined, elided, position)
+        return QuantitativeReadings(line, cost, offsets, vowel, joined, elided, position)

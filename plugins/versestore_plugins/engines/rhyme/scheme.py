@@ -125,7 +125,7 @@ class Candidates:
         rhymed = np.zeros(layout.size, np.float32)
         for end in (line, partner):
             np.maximum.at(rhymed, end, chances)
-        own = rhymed[line] + rhymed[partner]
+        of_pair = rhymed[line] + rhymed[partner]
         poem = np.bincount(layout.poem, rhymed)[layout.poem[line]]
         stanza = np.bincount(layout.stanza, rhymed)[layout.stanza[line]]
         inside = layout.stanza[line] == layout.stanza[partner]
@@ -139,9 +139,9 @@ class Candidates:
         cell = layout.poem[line] * WINDOW + self.gap
         middle = (line + partner) // 2
         columns = [
-            (poem - own + 0.5) / (layout.poem_size[line] - 1),
+            (poem - of_pair + 0.5) / (layout.poem_size[line] - 1),
             (stanza - rhymed[line] - rhymed[partner] * inside + 0.25) / (layout.stanza_size[line] - inside - 0.5),
-            (nearby[middle] - own + 0.5) / (count[middle] - 1),
+            (nearby[middle] - of_pair + 0.5) / (count[middle] - 1),
             2 * (np.bincount(cell, chances)[cell] - chances) / layout.poem_size[line],
         ]
         return [column.astype(np.float32) for column in columns]

@@ -17,10 +17,10 @@ def fitted(sources: Ints, stressed: Ints, offsets: Ints, given: pa.Array) -> tup
     counts = np.ones(len(sources), np.int64)
     for line in np.flatnonzero((wanted != sizes) & (wanted > 0) & (sizes > 0)):
         digits = np.frombuffer(given[line].as_py().encode(), np.uint8) - ord("0")
-        own = stressed[offsets[line] : offsets[line + 1]]
-        shared, surplus = min(len(own), len(digits)), len(own) - len(digits)
-        from_left = offsets_of(own[:shared] == digits[:shared])
-        from_right = offsets_of((own[-shared:] == digits[-shared:])[::-1])[::-1]
+        scanned = stressed[offsets[line] : offsets[line + 1]]
+        shared, surplus = min(len(scanned), len(digits)), len(scanned) - len(digits)
+        from_left = offsets_of(scanned[:shared] == digits[:shared])
+        from_right = offsets_of((scanned[-shared:] == digits[-shared:])[::-1])[::-1]
         cut = shared - int(np.argmax((from_left + from_right)[::-1]))
         if surplus > 0:
             # The line's last syllable carries its rhyme, and stays.

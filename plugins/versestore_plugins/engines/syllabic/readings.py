@@ -16,7 +16,7 @@ BEAM = 15.0
 
 
 @dataclass
-class Readings:
+class SyllabicReadings:
     """Arrays with one item for each reading of some spans."""
 
     span: Ints
@@ -73,7 +73,7 @@ class Choices:
         first = np.searchsorted(self.at, starts, "right")
         return first, np.searchsorted(self.at, anchors, "right") - first
 
-    def readings(self, starts: Ints, anchors: Ints) -> Readings:
+    def readings(self, starts: Ints, anchors: Ints) -> SyllabicReadings:
         """The readings of spans that run from a vowel to the last stressed one, within a line."""
         first, sizes = self._within(starts, anchors)
         base, last = self._position[starts], self._position[anchors] - self._position[starts]
@@ -100,7 +100,7 @@ class Choices:
         plain_score = self._plain_scores[first + sizes] - self._plain_scores[first]
         span, length, changes, stresses, sure = columns
         felt = sure | stresses & self.metres.doubtful_places
-        return Readings(span, length, stresses, changes, plain_score[span] - spent, felt)
+        return SyllabicReadings(span, length, stresses, changes, plain_score[span] - spent, felt)
 
     def changed(self, starts: Ints, anchors: Ints, changes: Ints) -> tuple[Ints, Ints]:
         """The choices at which readings depart from the plain one, each with the number of its reading."""

@@ -8,7 +8,7 @@ import numpy as np
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, first_best, owners
 from versestore_plugins.engines.hashing import load
 from versestore_plugins.engines.syllabic.metres import FIRST_COMPOUND, LONGEST_SIMPLE, Metres, settle
-from versestore_plugins.engines.syllabic.readings import Choices, Readings
+from versestore_plugins.engines.syllabic.readings import Choices, SyllabicReadings
 from versestore_plugins.engines.syllabic.rules import Syllabics
 from versestore_plugins.engines.syllabic.vowels import Vowels
 
@@ -20,7 +20,7 @@ MISMATCH = 4.0
 
 @dataclass
 class Given:
-    """The stress that a corpus or a person gave to each line, as in `Readings`. The length is 0 where there is none."""
+    """The stress that a corpus or a person gave to each line, in bits as a reading has it. Length 0 means none."""
 
     length: Ints
     stresses: Ints
@@ -43,7 +43,7 @@ class Spans:
 
     def __init__(self, choices: Choices, starts: Ints, anchors: Ints, given: Given | None = None) -> None:
         self.choices, self.starts, self.anchors = choices, starts, anchors
-        self.readings: Readings = choices.readings(starts, anchors)
+        self.readings: SyllabicReadings = choices.readings(starts, anchors)
         span, length, stresses = self.readings.span, self.readings.length, self.readings.stresses
         score = self.readings.score + choices.metres.rhythm(length, self.readings.felt)
         if given is not None:

@@ -101,14 +101,14 @@ def _metrical_syllables(vowels: Vowels, scansion: Scansion, metres: Metres) -> t
 
 
 def _metre(stress: pa.Array, metre: Ints, given: pa.Array | None, metres: Metres) -> dict[str, pa.Array]:
-    own = _as_bits(stress, metres)
-    free = (metre == 0) & (True if given is None else np.asarray(given.is_null()) | (own.length == 0))
+    packed = _as_bits(stress, metres)
+    free = (metre == 0) & (True if given is None else np.asarray(given.is_null()) | (packed.length == 0))
     digits, offsets = _digits(stress)
     line = owners(offsets)
     place = np.arange(len(line)) - offsets[line]
-    inner = metres.beats(metre, own.stresses)[line] >> np.minimum(place, LONGEST) & 1 > 0
-    beats = np.where(free[line], digits, inner | (place == own.length[line] - 1 - metres.after_last_stress))
-    labels = pc.if_else(free, "F", pc.binary_join_element_wise("S", pa.array(own.length).cast(pa.string()), ""))
+    inner = metres.beats(metre, packed.stresses)[line] >> np.minimum(place, LONGEST) & 1 > 0
+    beats = np.where(free[line], digits, inner | (place == packed.length[line] - 1 - metres.after_last_stress))
+    labels = pc.if_else(free, "F", pc.binary_join_element_wise("S", pa.array(packed.length).cast(pa.string()), ""))
     silent = stress.is_null()
     return {"metre": pc.if_else(silent, None, labels), "beats": pc.if_else(silent, None, digit_strings(beats, offsets))}
 

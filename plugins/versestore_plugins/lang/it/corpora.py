@@ -18,15 +18,15 @@ def poems(data: bytes, name: str) -> bytes:
     records, works = [as_record(poem, "it") for poem in json.loads(data)], defaultdict(list)
     for record in records:
         works[record["author"] or "", record["work"] or ""].append(record)
-    for (author, work), own in works.items():
-        sample = own[:: -(-len(own) // SAMPLED_POEMS)]
+    for (author, work), of_work in works.items():
+        sample = of_work[:: -(-len(of_work) // SAMPLED_POEMS)]
         lang = classify("\n".join(record["text"][:SAMPLED_CHARACTERS] for record in sample))[0]
         # A sonnet or two tell too little.
-        if lang != "la" and sum(len(record["text"]) for record in own) < 2 * SAMPLED_CHARACTERS:
+        if lang != "la" and sum(len(record["text"]) for record in of_work) < 2 * SAMPLED_CHARACTERS:
             lang = "it"
         if lang not in ("it", "la"):
             log.info("Left out, as it is not in Italian: %s, %s.", author, work)
-        for record in own:
+        for record in of_work:
             record |= {"lang": lang} | ({"author": "unknown"} if _is_title(author, work) else {})
     return as_json_lines(record for record in records if record["lang"] in ("it", "la"))
 

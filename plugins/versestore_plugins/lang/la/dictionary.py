@@ -168,11 +168,11 @@ def _narrowed(word: str, headword: str) -> dict[str, str]:
 
 def _headwords(word: str) -> Iterator[str | None]:
     look_up = _look_up()
-    yield (own := look_up(word))
+    yield (listed := look_up(word))
     for cut in range(max(1, len(word) - 4), len(word) + 1):
         for probe, heads in _PROBES.get(word[cut:], ()):
             other = look_up(word[:cut] + probe)
-            keeps_stem = other and other != own and (probe in ("ibus", "isset") or other.startswith(word[: cut - 1]))
+            keeps_stem = other and other != listed and (probe in ("ibus", "isset") or other.startswith(word[: cut - 1]))
             if (
                 other
                 and keeps_stem
@@ -180,7 +180,7 @@ def _headwords(word: str) -> Iterator[str | None]:
                 and (other[-2:] != "eo" or word[cut:][:1] == "e" or probe == "isset")
             ):
                 yield other
-    if not own and (present := _PRESENT_PARTICIPLE.sub("s", word)) != word:
+    if not listed and (present := _PRESENT_PARTICIPLE.sub("s", word)) != word:
         yield look_up(present)
 
 
@@ -216,10 +216,10 @@ def paradigm(headword: str) -> str:
     stem, tags = re.sub("[aeiou]+[msr]?$", "", headword), readings(headword)
     if "ADJ" in tags or ("VERB" in tags and not _is_verb(headword)):
         return "bonus" if headword.endswith(("us", "um", "er")) else "fortis"
-    own = next((ending for ending in ("abat", "abatur", "orum", "arum") if _has(stem, ending, headword)), "")
-    if not own and _has(stem, "uum", headword):
+    marker = next((ending for ending in ("abat", "abatur", "orum", "arum") if _has(stem, ending, headword)), "")
+    if not marker and _has(stem, "uum", headword):
         return "manus"
-    return f"{next(iter(tags))} {own} {headword[len(stem) :][-2:] if own or 'VERB' in tags else ''}"
+    return f"{next(iter(tags))} {marker} {headword[len(stem) :][-2:] if marker or 'VERB' in tags else ''}"
 
 
 @lru_cache(maxsize=200_000)

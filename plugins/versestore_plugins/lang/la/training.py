@@ -15,7 +15,7 @@ def _agreed(word: str, tag: str, lemma: str, possible: Mapping[str, str]) -> str
         return possible.get(tag, None if tag == "ADV" else lemma)
     if tag == "ADV":
         return possible.get(tag, lemma)
-    listed = {*possible.values(), *(own for one in headwords(word) for own in readings(one).values())}
+    listed = {*possible.values(), *(reading for one in headwords(word) for reading in readings(one).values())}
     return lemma if lemma in listed or tag not in possible else None
 
 

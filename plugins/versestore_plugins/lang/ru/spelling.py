@@ -4,7 +4,7 @@ from versestore_plugins.engines.spelling import Spelling
 
 # Latin letters in a Russian word were typed for their look, the accented ones for a stress mark.
 _TYPED = zip("áéóýàèòëiïaeoycpx", [*(vowel + "\u0301" for vowel in "аеоуаео"), *"ёииаеоусрх"], strict=True)
-_LOOK_ALIKES = " ".join(rf"{latin}(?:(?<=[а-ѵ].)|(?<=[а-ѵ]\w.)|(?=\w*[а-ѵ]))>{own}" for latin, own in _TYPED)
+_LOOK_ALIKES = " ".join(rf"{latin}(?:(?<=[а-ѵ].)|(?<=[а-ѵ]\w.)|(?=\w*[а-ѵ]))>{cyrillic}" for latin, cyrillic in _TYPED)
 _PREFIXES = "без обез небез вз воз из неиз произ низ раз нераз пораз роз чрез через"
 _AFTER_PREFIX = "|".join(rf"(?<=\b{prefix})" for prefix in _PREFIXES.split())
 _GONE = rf"""

@@ -115,7 +115,7 @@ def _part_foreign_motto(section: Section) -> None:
     """An opening line in another script than the next ones is a motto, even with no space below it."""
     if section.blocks and len((first := section.blocks[0]).lines) > 4 and not (first.speaker or first.marked):
         motto, rest = first.part(first.lines[:1], first.gap, "epigraph"), first.part(first.lines[1:])
-        if first.role == VERSE and (own := _scripts(motto)) and own.isdisjoint(_scripts(rest) or own):
+        if first.role == VERSE and (scripts := _scripts(motto)) and scripts.isdisjoint(_scripts(rest) or scripts):
             section.blocks[:1] = [motto, rest]
 
 
@@ -146,7 +146,11 @@ def _epigraph(blocks: list[Block], over_parts: bool) -> int:
         named = (is_person(source) and (count == 2 or set_off)) or (over_parts and _is_source(source))
         if named and len(first.lines) < 5 and (second.is_lone if count == 2 else first.is_stanza):
             return count
-    if len(text) > 15 and (own := _scripts(first)) and all(own.isdisjoint(_scripts(stanza)) for stanza in stanzas):
+    if (
+        len(text) > 15
+        and (scripts := _scripts(first))
+        and all(scripts.isdisjoint(_scripts(stanza)) for stanza in stanzas)
+    ):
         return 1
     if text[0] + text[-1] == "[]" and text.count("[") == 1 and len(first.lines) < 4:
         return 1

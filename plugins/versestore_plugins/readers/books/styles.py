@@ -20,7 +20,7 @@ def apply_styles(root: Any, css: str) -> None:
     """Copy those declarations into each element's `style`, and make a `b` of each bold `span`."""
     for select, declarations in _rules(css) if _TELLING.search(css) else ():
         for element in select(root):
-            element.set("style", tidy(f"{declarations};{own}") if (own := element.get("style")) else declarations)
+            element.set("style", tidy(f"{declarations};{inline}") if (inline := element.get("style")) else declarations)
     for span in root.xpath(".//span[contains(@style, 'font-weight')]"):
         if re.search(r"font-weight\s*:\s*(?:bold|[7-9]00)", span.get("style", "")):
             span.tag = "b"

@@ -180,7 +180,7 @@ def mark_speeches_in_prose(book: Book) -> None:
     if 5 * len(small) > sum(len(block.lines) - 1 for block in blocks):
         return
     for block in blocks:
-        own = [line for line in block.lines if line in small]
+        uncapitalised = [line for line in block.lines if line in small]
         wide = all(x.end >= 45 for x in block.lines[:-1] if not ends_sentence(x.text))
-        if 5 * len(own) >= 2 * (len(block.lines) - 1) and (len(own) > 2 or wide):
+        if 5 * len(uncapitalised) >= 2 * (len(block.lines) - 1) and (len(uncapitalised) > 2 or wide):
             block.role = PROSE

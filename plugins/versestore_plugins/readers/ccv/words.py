@@ -96,12 +96,12 @@ def _token_rows(
     elided = [number for number, text in enumerate(texts) if "’" in text or "'" in text]
     order, realigned, respelled = np.arange(len(lines)), list[list[int] | None](), dict[int, str]()
     for number in sorted({*doubtful.tolist(), *elided}):
-        start, end, own = int(starts[number]), int(starts[number + 1]), None
+        start, end, line_rows = int(starts[number]), int(starts[number + 1]), None
         if start < end and (aligned := align(texts[number], words[start:end].to_pylist())):
-            own = [start + slot if slot >= 0 else marks[form] for form, slot in zip(*aligned, strict=True)]
+            line_rows = [start + slot if slot >= 0 else marks[form] for form, slot in zip(*aligned, strict=True)]
             respelled |= {start + slot: form for form, slot in zip(*aligned, strict=True) if slot >= 0}
         order[number] = len(lines) + len(realigned)
-        realigned.append(own)
+        realigned.append(line_rows)
     changed = np.zeros(len(words), bool)
     changed[list(respelled)] = True
     forms = pc.replace_with_mask(words, changed, pa.array(list(respelled.values()), pa.string()))

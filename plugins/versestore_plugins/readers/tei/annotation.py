@@ -110,14 +110,14 @@ def _scansion(lines: list[Line], symbols: dict[int, str]) -> dict[str, list[Any]
     inherited: dict[Any, Any] = {}
     stress, beats = [], []
     for line, spoken, holder in zip(lines, real, holders_of(lines, lambda x: x.get("met")), strict=True):
-        own = _own(line, "met", symbols)
+        of_line = _own(line, "met", symbols)
         if holder is not None and holder not in inherited:
             pattern = holder.get("met").translate(symbols)
             # A slash ends a line, unless it is the mark of a stress.
             inherited[holder] = cycle(pattern.strip("/ ").split("/") if re.search(r"[+1S]", pattern) else [pattern])
         from_group = None if holder is None else _bits(next(inherited[holder]))
-        stress.append(spoken or (None if from_group else own))
-        beats.append((own or from_group or None) if has_real or from_group else None)
+        stress.append(spoken or (None if from_group else of_line))
+        beats.append((of_line or from_group or None) if has_real or from_group else None)
     return {
         "stress": stress,
         "beats": beats,
@@ -141,17 +141,17 @@ def _rhyme(stanzas: list[list[Line]]) -> dict[str, list[Any]]:
     labels = [None if label in _UNRHYMED else label for label in labels]
     for scope, label in zip(scopes, labels, strict=True):
         members[scope] += [label] if label else []
-    restarts = {scope for scope, own in members.items() if not own or own[0].lower() in ("a", "1")}
+    restarts = {scope for scope, letters in members.items() if not letters or letters[0].lower() in ("a", "1")}
     throughout = not any(in_schemes) and len(restarts) < len(members)
     groups: dict[tuple[Any, str], int] = {}
     numbers, before = count(1), None
-    for scope, own in members.items():
-        for label in dict.fromkeys(own):
+    for scope, letters in members.items():
+        for label in dict.fromkeys(letters):
             # A letter that stands alone in its scheme can only mean a rhyme with a neighbour, as in tercets.
             goes_on = (
                 scope not in restarts
                 and (before, label) in groups
-                and 1 in (own.count(label), members[before].count(label))
+                and 1 in (letters.count(label), members[before].count(label))
             )
             if throughout:
                 groups[scope, label] = groups[None, label] = groups.get((None, label)) or next(numbers)

@@ -84,10 +84,10 @@ class Play:
         found = re.findall(r"\b(?:\d{1,3}|[IVXL]{1,7})\b", " ".join(head.replace(".", " ").split()[:4]))
         if level == "scene" and head.lower().startswith("act"):
             found = found[1:]
-        own = re.fullmatch(r"(?:\d+\.)?(\d{1,3}|[IVXL]{1,7})(?-i:([a-h]?))\.?", division.get("n", ""), re.IGNORECASE)
-        numeral = own[1].upper() if own else found[0] if found else None
+        stated = re.fullmatch(r"(?:\d+\.)?(\d{1,3}|[IVXL]{1,7})(?-i:([a-h]?))\.?", division.get("n", ""), re.IGNORECASE)
+        numeral = stated[1].upper() if stated else found[0] if found else None
         self._last[within, level] = self._last[within, level] + 1 if numeral is None else numeral_value(numeral)
-        return f"{self._last[within, level]}{own[2] if own else ''}"
+        return f"{self._last[within, level]}{stated[2] if stated else ''}"
 
     def scene_of(self, element: Any, body: Any) -> Any:
         """The scene, act, prologue or the like that holds an element. None if it is no part of the play."""
@@ -111,15 +111,15 @@ class Play:
         paragraph: list[tuple[str, str | None]] = []
         speech = speaker = place = None
         for block in blocks:
-            own = next(block.iterancestors("sp"), None)
+            holder = next(block.iterancestors("sp"), None)
             labels = [block.get("n"), *(mark.get("n") for mark in block.iter("lb"))]
             pieces = zip(map(tidy, raw_text(block, "\0").split("\0")), labels, strict=True)
-            if paragraph and (own is None or own is not speech or _ENDS_SENTENCE.search(paragraph[-1][0])):
+            if paragraph and (holder is None or holder is not speech or _ENDS_SENTENCE.search(paragraph[-1][0])):
                 yield _sentences(paragraph, speaker, place)
                 paragraph = []
             place = place if paragraph else place_of(block)
             paragraph += (piece for piece in pieces if piece[0])
-            speech, speaker = own, self._speakers.get(own)
+            speech, speaker = holder, self._speakers.get(holder)
         if paragraph:
             yield _sentences(paragraph, speaker, place)
 

@@ -16,12 +16,12 @@ _GENRES = {"Q40831": "comedy", "Q80930": "tragedy", "Q192881": "tragicomedy", "Q
 
 def read_header(document: Any) -> Poem:
     """A poem with no text yet. A corpus's header speaks for the author and language of texts that name none."""
-    own = document.find("teiHeader")
+    text_header = document.find("teiHeader")
     headers = [x for holder in (document, *document.iterancestors()) for x in holder.iterchildren("teiHeader")]
     author = _first(headers, "fileDesc/titleStmt/author", "fileDesc/sourceDesc//author")
     name, born = (None, None) if author is None else author_of(author)
     language = _first(headers, "profileDesc/langUsage/language[@ident]")
-    mine = [] if own is None else [own]
+    mine = [] if text_header is None else [text_header]
     title = _text(_first(mine, "fileDesc/titleStmt/title[@type='main']", "fileDesc/titleStmt/title"))
     events = {x.get("type"): _date(x) for x in select(document, "standOff/listEvent/event[@type]")}
     return Poem(
@@ -36,7 +36,7 @@ def read_header(document: Any) -> Poem:
         kind=document.get(f"{OURS}kind", "verse"),
         corpus=document.get(f"{OURS}corpus"),
         duplicate=document.get(f"{OURS}duplicate") == "true",
-        meta=events | ({} if own is None else _classes(own)),
+        meta=events | ({} if text_header is None else _classes(text_header)),
     )
 
 

@@ -97,8 +97,10 @@ def _lines_from_breaks(body: Any, play: Play) -> None:
     if not play.is_whole_text and 2 * sum(len(blocks[x]) == 1 for x in blocks) > len(blocks):
         possible = False
     for block, lines in blocks.items():
-        own = capitals[block]
-        verse = _are_verses(own) or (all(own) and next(block.iterancestors(*DIVISIONS), None) in in_verse)
+        capitalised = capitals[block]
+        verse = _are_verses(capitalised) or (
+            all(capitalised) and next(block.iterancestors(*DIVISIONS), None) in in_verse
+        )
         verse = possible and verse and max(map(len, map(tidy, lines)), default=0) <= LONGEST_VERSE
         if verse or block.tag == "lg" or any(map(is_poem, block.iterancestors())):
             block.tag, block.text, block[:] = "lg", None, [block.makeelement("l") for _ in lines]
