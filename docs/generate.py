@@ -39,8 +39,8 @@ verdicts = versestore.attribute("poems.duckdb", model).to_pandas()
 """
 # Each heading, with the packages whose names stand under it.
 API_TOPICS = {
-    "Texts and stores": ("corpus", "store", "queries", "errors", "workbench"),
-    "Annotating and checking": ("annotation", "audit", "registry"),
+    "Texts and stores": ("corpus", "store", "queries", "runtime", "workbench"),
+    "Annotating and checking": ("annotation", "audit", "plugin"),
     "Attributing and describing": ("stylometry.attribution", "report", "stylometry.exploring"),
     "Concordances, parallels and dates": ("searching", "stylometry.dating"),
     "Features": ("stylometry.features",),
