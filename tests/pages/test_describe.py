@@ -142,6 +142,8 @@ def test_a_poem_is_read_with_its_stresses_and_rhymes(described, visit):
     marks = line.locator("[data-mark]").evaluate_all("all => all.map(x => x.textContent + x.dataset.mark).join(' ')")
     assert marks == "e× i/ e× e/ i× a/ e× i/"
     assert line.locator(".letter").text_content() == "B"
+    letters = page.locator("#reader .letter").all_text_contents()
+    assert page.locator("#specimen .letter").all_text_contents() == letters[:14]
 
 
 @pytest.mark.parametrize(

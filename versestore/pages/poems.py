@@ -25,6 +25,8 @@ class Poem(NamedTuple):
     author: str | None
     byline: str
     lang: str
+    size: int
+    """The number of lines in the whole poem."""
     metres: dict[str, str]
     lines: dict[str, list[Any]]
 
@@ -56,5 +58,5 @@ def scanned_poems(store: Store, poem_ids: Iterable[int], *, spans: bool = False)
         columns = {name: found[column][start:end] for name, column in _COLUMNS.items() if column in found}
         lines = {name: values for name, values in columns.items() if values.count(None) < len(values)}
         metres = {code: metre_words(code) for code in dict.fromkeys(columns["metre"]) if code}
-        poems[poem_id] = Poem._make((*about[poem_id], metres, lines))
+        poems[poem_id] = Poem._make((*about[poem_id], end - start, metres, lines))
     return poems

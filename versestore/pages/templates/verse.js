@@ -7,11 +7,11 @@ function linesOf({ lines }) {
 }
 
 // Each rhyme's place in the alphabet. Letters start again in a stanza into which no rhyme runs on, except in a poem as short as a sonnet.
-function rhymeLetters(lines) {
+function rhymeLetters(lines, size = lines.length) {
   const lastLines = new Map(lines.map(({ rhyme }, at) => [rhyme, at])), letters = new Map(), open = new Set();
   let next = 0;
   lines.forEach(({ rhyme, stanza }, at) => {
-    if (stanza !== lines[at - 1]?.stanza && !open.size && lines.length > LONGEST_FIXED_FORM) next = 0;
+    if (stanza !== lines[at - 1]?.stanza && !open.size && size > LONGEST_FIXED_FORM) next = 0;
     if (rhyme == null) return;
     while (!letters.has(rhyme)) {
       if (!open.has(next % 26) || open.size === 26) letters.set(rhyme, next % 26);
@@ -63,7 +63,7 @@ function scannedLine(line, picks = []) {
 // Of a whole poem, `only` some lines may be drawn.
 // What `picks` names (syllable or word, rhyme, line) can be clicked, which sends a "pick" event with the detail {kind, poem, line, number}.
 function drawPoem(view, poem, { picks = [], marked = [], anchor, only } = {}) {
-  const all = linesOf(poem), lines = only?.map((no) => all[no - 1]) ?? all, letters = rhymeLetters(all), chosen = new Set(marked), drawn = new DocumentFragment();
+  const all = linesOf(poem), lines = only?.map((no) => all[no - 1]) ?? all, letters = rhymeLetters(all, poem.size), chosen = new Set(marked), drawn = new DocumentFragment();
   const hues = new Map([...letters.keys()].map((rhyme, n) => [rhyme, (n * 137.5 + 200) % 360]));
   const rows = lines.map((line, at) => {
     const { no, stanza, speaker, metre, rhyme } = line, above = lines[at - 1] ?? {};
