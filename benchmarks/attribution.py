@@ -20,7 +20,8 @@ from sklearn.svm import LinearSVC
 import versestore
 from versestore.plugin import find_language
 from versestore.store import quote_text
-from versestore.stylometry.attribution.strangers.cohort import cllr
+from versestore.stylometry.attribution.calibration import cllr
+from versestore.stylometry.attribution.cohort import same_person
 
 KNOWN_LINES, DISPUTED_POEMS, DISPUTED_LINES = 2500, 30, range(12, 41)
 CANDIDATES = (1, 2, 3, 5)
@@ -35,9 +36,9 @@ def task(store: str, dice: random.Random) -> pd.DataFrame:
            GROUP BY poem_id, lang, author, work ORDER BY poem_id""",
     ).to_pylist()
     lang, by_author, poems = rows[0]["lang"], defaultdict(list), []
-    patterns = (find_language(lang).folder / "held_out.txt").read_text(encoding="utf-8").splitlines()[1:]
+    names = (find_language(lang).folder / "held_out.txt").read_text(encoding="utf-8").splitlines()[1:]
     for row in rows:
-        poet = next((pattern for pattern in patterns if re.search(pattern, row["author"])), None)
+        poet = next((name for name in names if same_person(name, row["author"])), None)
         size = len(row["lines"]) if len(row["lines"]) in DISPUTED_LINES else 30
         cut = [row["lines"][start : start + size] for start in range(0, len(row["lines"]), size)]
         by_author[poet] += [(row["work"], lines) for lines in cut]

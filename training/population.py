@@ -1,55 +1,49 @@
-"""Counts the wording of a language's poets, who then stand for strangers in every verdict.
+"""Counts the hands of a language, who then stand for strangers in every verdict.
 
-    python training/population.py cs ccv.duckdb --exclude GOLD...
+    python training/population.py STORE...
 
-The language's `held_out.txt` names the authors to leave out.
-Rebuild it whenever the language's spelling keys change.
+Each STORE is annotated with the default taggers, and holds one language's verse or prose as hands.py describes.
+Rebuild a population whenever its language's spelling keys, its taggers' output or the usual features change.
 """
 
-import re
-import unicodedata
+import sys
+from pathlib import Path
 
 import numpy as np
-import pyarrow.compute as pc
-from bare_text import parser, read_lines, save
+from hands import Library, read_library
 
 from versestore.plugin import find_language
-from versestore.stylometry.attribution.strangers.population import Population
-from versestore.stylometry.attribution.strangers.wording import Words
-from versestore.stylometry.features.arrays import rows_by
+from versestore.stylometry.attribution.habits import spelling_probe
+from versestore.stylometry.attribution.population import (
+    MOST_WINDOWS,
+    About,
+    Hands,
+    Population,
+    hashed,
+    population_name,
+)
+from versestore.stylometry.features.arrays import fair_share, rows_by
 
-# An author's share is spread over this many poems, as far as they have them.
-HAND_LINES, HAND_POEMS = 1800, 20
-FEWEST_HAND_LINES = 140
-
-
-def one_hand(names: list[str]) -> np.ndarray:
-    """For each name, the number of the first that is the same person's: sources write a name in several ways."""
-    plain = [unicodedata.normalize("NFD", name).casefold() for name in names]
-    words = [set(re.findall(r"\w+", re.sub(r"[\u0300-\u036f]", "", name))) for name in plain]
-    letters = [sorted("".join(own)) for own in words]
-    pairs = list(zip(words, letters, strict=True))
-    return np.array([[a <= b or b <= a or x == y for b, y in pairs].index(True) for a, x in pairs])
+# This keeps a file to about 6 MB.
+WINDOWS = 2800
 
 
-def main() -> None:
-    options = parser(__doc__).parse_args()
-    lines = read_lines(options.lang, options.store, options.exclude, ["author", "is_duplicate"], most=10**8)
-    listed = find_language(options.lang).folder / "held_out.txt"
-    patterns = listed.read_text(encoding="utf-8").splitlines() if listed.exists() else []
-    barred = re.compile("|".join([";", *(line for line in patterns if line and line[0] != "#")]))  # ; joins co-authors
-    names = sorted(name for name in lines["author"].unique().drop_null().to_pylist() if not barred.search(name))
-    lines = lines.filter(pc.field("author").isin(names) & ~pc.field("is_duplicate"))
-    hand, poem = one_hand(names)[np.searchsorted(names, lines["author"].to_pylist())], lines["poem_id"].to_numpy()
-    # Of each poem an opening, and then more of each only if the author has too few.
-    depth = lines["line_no"].to_numpy() // (HAND_LINES // HAND_POEMS)
-    own = [rows[np.argsort(depth[rows], kind="stable")[:HAND_LINES]] for rows in rows_by(hand)]
-    rows = np.concatenate([np.sort(rows) for rows in own if len(rows) >= FEWEST_HAND_LINES])
-    words = Words.of(lines["text"].take(rows), poem[rows], options.lang)
-    population = Population.of(words, names, hand[rows])
-    print(f"{len(population.names)} hands, {len(population.hand):,} windows")
-    save(options, "population", population.to_bytes(words.probe(), options.lang))
+def population_of(library: Library) -> Population:
+    vocabulary, sizes = library.vocabulary, np.array([len(own) // 2 for own in rows_by(library.units.author)])
+    hands = Hands.of(library.units, library.names, min(fair_share(sizes, WINDOWS), MOST_WINDOWS))
+    probe = spelling_probe(vocabulary.features, library.lang)
+    about = About(hands.names, list(vocabulary.columns.families), library.taggers, probe)
+    return Population(about, hands, hashed(vocabulary.features), vocabulary.columns.block)
+
+
+def save(library: Library) -> None:
+    population = population_of(library)
+    path = find_language(library.lang).folder / "models" / f"{population_name(library.kind)}.npz"
+    path.write_bytes(population.to_bytes())
+    hands = population.hands
+    print(f"{path}: {len(set(hands.names))} authors, {len(hands.hand):,} windows, {path.stat().st_size / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":
-    main()
+    for store in sys.argv[1:] or sys.exit(__doc__):
+        save(read_library(Path(store)))

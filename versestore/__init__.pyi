@@ -46,10 +46,10 @@ from .store.compaction import compact as compact
 from .studies.files import save_experiment as save_experiment
 from .studies.kinds import run_experiment as run_experiment
 from .studies.replaying import replay as replay
-from .stylometry.attribution.engine.estimators import BookSVM as BookSVM
-from .stylometry.attribution.engine.estimators import BurrowsDelta as BurrowsDelta
-from .stylometry.attribution.engine.estimators import CosineDelta as CosineDelta
-from .stylometry.attribution.engine.estimators import ViewEnsemble as ViewEnsemble
+from .stylometry.attribution.estimators import BookSVM as BookSVM
+from .stylometry.attribution.estimators import BurrowsDelta as BurrowsDelta
+from .stylometry.attribution.estimators import CosineDelta as CosineDelta
+from .stylometry.attribution.estimators import ViewEnsemble as ViewEnsemble
 from .stylometry.attribution.evidence import explain as explain
 from .stylometry.attribution.model import Model as Model
 from .stylometry.attribution.model import load_model as load_model

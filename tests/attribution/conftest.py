@@ -6,7 +6,7 @@ import pytest
 
 import versestore
 from versestore.cli import app
-from versestore.stylometry.attribution.strangers import impostors
+from versestore.stylometry.attribution import cohort
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -44,7 +44,7 @@ def write_poems(hands, each=10, lines=12):
 def fewer_impostors():
     """They are most of the work of so small a model. Commands that run in another process take them all."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(impostors, "MOST_IMPOSTORS", 20)
+        patch.setattr(cohort, "FITTED_WINDOWS", 200)
         yield
 
 

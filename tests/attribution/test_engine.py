@@ -15,9 +15,9 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import versestore
 from versestore.stylometry import folds
-from versestore.stylometry.attribution.engine import ridge
-from versestore.stylometry.attribution.engine.calibration import Calibration
-from versestore.stylometry.attribution.engine.data import Lines, thinned_roots, window_shares
+from versestore.stylometry.attribution import ridge
+from versestore.stylometry.attribution.calibration import fit_temperature, probabilities
+from versestore.stylometry.attribution.matrices import Lines, thinned_roots, window_shares
 from versestore.stylometry.features import arrays
 from versestore.stylometry.features.arrays import fair_share
 
@@ -28,7 +28,8 @@ POEMS = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 6), st.integers(1, 
 def lines_of(poems):
     author, group, sizes = np.array(poems).T
     poem = np.repeat(np.arange(len(sizes)), sizes)
-    return Lines(sparse.csr_array((len(poem), 1)), np.unique(author, return_inverse=True)[1][poem], poem, group[poem])
+    empty, author = sparse.csr_array((len(poem), 1)), np.unique(author, return_inverse=True)[1]
+    return Lines(empty, empty, np.ones(len(poem)), author[poem], poem, group[poem])
 
 
 @given(POEMS, st.integers(1, 30))
@@ -79,9 +80,11 @@ def test_leaving_rows_out_in_closed_form_equals_fitting_without_them(monkeypatch
     kept = gram[~hidden][:, ~hidden] + ridge.INTERCEPT + 0.1 * np.eye((~hidden).sum())
     expected = np.linalg.solve(kept, (np.eye(4) - 0.25)[author[~hidden]])
     fitted = ridge.Ridge(ridge.gram_matrix(rows), targets := (np.eye(4) - 0.25)[author], np.full(200, 0.1))
-    assert np.allclose(fitted.dual(hidden)[~hidden], expected, atol=1e-3)
+    assert np.allclose(fitted.dual(np.flatnonzero(hidden))[~hidden], expected, atol=1e-3)
     scores = (gram[hidden][:, ~hidden] + ridge.INTERCEPT) @ expected
-    assert np.allclose(fitted.error(np.flatnonzero(hidden), np.empty(0, int)), targets[hidden] - scores, atol=1e-3)
+    assert np.allclose(fitted.error(np.flatnonzero(hidden)), targets[hidden] - scores, atol=1e-3)
+    fitted.forget(np.flatnonzero(hidden)[:20])
+    assert np.allclose(fitted.dual(np.flatnonzero(hidden)[20:])[~hidden], expected, atol=1e-3)
 
 
 def test_thinned_roots_are_near_the_mean_over_random_parts():
@@ -93,12 +96,12 @@ def test_thinned_roots_are_near_the_mean_over_random_parts():
 
 def test_calibration_finds_how_length_sharpens_a_score():
     random = np.random.default_rng(0)
-    scores, lengths = random.normal(size=(4000, 5, 1)), random.choice([10.0, 40, 160], 4000)
-    truth = softmax(scores[:, :, 0] * np.sqrt(lengths / 10)[:, None], axis=1)
+    scores, lengths = random.normal(size=(4000, 5)), random.choice([10.0, 40, 160], 4000)
+    truth = softmax(scores * np.sqrt(lengths / 10)[:, None], axis=1)
     author = (truth.cumsum(axis=1) > random.random((4000, 1))).argmax(axis=1)
-    calibration = Calibration.fit(scores, lengths, author, np.ones(1), 4000)
+    calibration = fit_temperature({"score": 1}, {"score": scores}, lengths, author, 4000)
     assert calibration.power == pytest.approx(0.5, abs=0.05)
-    assert np.abs(calibration.probabilities(scores, lengths, truth > -1) - truth).mean() < 0.01
+    assert np.abs(probabilities(calibration, {"score": scores}, lengths, truth > -1) - truth).mean() < 0.01
 
 
 def test_probabilities_keep_their_promise_on_new_poems():

@@ -30,7 +30,7 @@ def test_a_model_file_has_only_json_and_plain_arrays(model):
         assert all(name.endswith(".json") or archive[name].dtype != object for name in archive.files)
     summary = versestore.load_model(model.path).summary
     assert summary == model.summary
-    assert summary["poems"][0] == "known-0" and "tokeniser" in summary["taggers"]["tokens"]
+    assert "known-0" in summary["poems"] and "tokeniser" in summary["taggers"]["tokens"]
     assert summary["features"]["lemma"] > 50
 
 
@@ -49,7 +49,9 @@ def test_a_model_of_format_1_gives_its_best_guess_on_todays_annotation_and_asks_
 
 
 def test_a_model_whose_spelling_keys_have_changed_gives_no_verdict(store, model, tmp_path):
-    rows = versestore.attribute(store, rewritten(model.path, tmp_path / "old", {"fingerprint": "other"}), where=BY_A)
+    rows = versestore.attribute(
+        store, rewritten(model.path, tmp_path / "old", {"spelling_keys": {"loue": "other"}}), where=BY_A
+    )
     assert [rows[name][0].as_py() for name in ("author", "verdict")] == ["Poet A", "train again"]
 
 
@@ -168,5 +170,5 @@ def test_candidates_from_different_taggers_are_compared_on_a_common_one(poems, v
     store = make_store(*known, verse("A", 100, 20))
     model = versestore.train(store, features="lemma")
     assert "different sources" in model.notes[0]
-    assert "giveaway" not in model.reading.features["feature"].to_pylist()
+    assert "giveaway" not in model.reading.chosen.features["feature"].to_pylist()
     assert versestore.attribute(store, model)["author"].to_pylist() == ["Poet A"]

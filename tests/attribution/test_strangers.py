@@ -1,25 +1,23 @@
 """A text is attributed only if a stranger's would not pass for it."""
 
 import json
-import random
 import re
-from itertools import pairwise
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import ndtr
 
 import versestore
 from versestore import VersestoreError
 from versestore.plugin import find_language, languages_with
-from versestore.stylometry.attribution.judge import STRANGERS, bars
-from versestore.stylometry.attribution.strangers.cohort import Cohort, cllr, strength
-from versestore.stylometry.attribution.strangers.population import Population
-from versestore.stylometry.attribution.strangers.wording import Wording, Words, windows_of
+from versestore.stylometry.attribution.calibration import cllr, log_ratio, strength
+from versestore.stylometry.attribution.cohort import same_person
+from versestore.stylometry.attribution.corpus import Request, read_corpus
+from versestore.stylometry.attribution.methods import USUAL_FEATURES
+from versestore.stylometry.attribution.population import Hands, Population, hashed, shipped_population
 
-LINES = st.lists(st.text("abv éj’,.[]1\u0301", max_size=30), min_size=1, max_size=12)
+SHIPPED = [(lang, "verse") for lang in languages_with("spelling")] + [("en", "prose"), ("cs", "prose")]
 
 
 def older(text):
@@ -28,98 +26,95 @@ def older(text):
     return text.replace(",", ":").replace(".", ";")
 
 
-def wording(lines, lang="en"):
-    return Wording.of(Words.of(lines, np.zeros(len(lines), int), lang))
-
-
-def features(wording):
-    """Each row's hashes and counts, in the order in which they are summed."""
-    counts, hashes = wording.added(np.arange(len(wording.sizes))[:, None]).features()
-    rows = [slice(*ends) for ends in pairwise(counts.indptr)]
-    return [list(zip(hashes[counts.indices[row]], counts.data[row], strict=True)) for row in rows]
-
-
 def by_id(table):
     return {row["source_id"]: row for row in table.to_pylist()}
 
 
 @pytest.fixture
 def bare(make_store):
-    """One candidate is judged on wording alone, which needs no annotation."""
+    """One candidate needs no annotated store."""
     return lambda *poems, **options: make_store(*poems, annotate=False, **options)
 
 
-@pytest.mark.parametrize("lang", languages_with("spelling"))
-def test_each_language_ships_a_current_population_of_at_most_8_mb(lang):
-    assert len(Population.shipped(lang).names) >= 15
-    assert find_language(lang).model("population").stat().st_size <= 8_000_000
+@pytest.mark.parametrize(("lang", "kind"), SHIPPED)
+def test_a_population_is_current_and_has_no_author_who_is_held_out(lang, kind):
+    names, listed = shipped_population(lang, kind).hands.names, find_language(lang).folder / "held_out.txt"
+    assert len(names) >= 15
+    barred = listed.read_text(encoding="utf-8").splitlines()[1:] if listed.exists() else []
+    assert [name for name in names for other in barred if same_person(name, other)] == []
 
 
-def test_a_population_comes_back_from_its_file(verse, tmp_path, monkeypatch):
-    lines = [line for hand in "AB" for line in verse(hand, 0, 60).split("\n")]
-    words = Words.of(lines, hand := np.repeat([0, 1], 60), "en")
-    made = Population.of(words, ["Poet A", "Poet Č"], hand)
-    (tmp_path / "population.npz").write_bytes(made.to_bytes(words.probe(), "en"))
+def test_a_population_comes_back_from_its_file(store, tmp_path, monkeypatch):
+    with versestore.open_store(store) as opened:
+        corpus = read_corpus(opened, Request(None, None, None, USUAL_FEATURES))
+    assert corpus.notes == [] or "usual taggers" not in " ".join(corpus.notes)
+    hands, vocabulary = Hands.of(corpus.lines, corpus.authors), corpus.reading.tested
+    about = shipped_population("en", "verse").about
+    about = type(about)(hands.names, list(vocabulary.columns.families), about.taggers, about.probe)
+    made = Population(about, hands, hashed(vocabulary.features), vocabulary.columns.block)
+    (tmp_path / "population.npz").write_bytes(made.to_bytes())
     monkeypatch.setattr(type(find_language("en")), "model", lambda _, name: tmp_path / f"{name}.npz")
-    read = Population.shipped.__wrapped__(Population, "en")
-    assert (read.names, read.hand.tolist()) == (made.names, made.hand.tolist())
-    assert list(map(sorted, features(read.windows))) == list(map(sorted, features(made.windows)))
+    read = shipped_population.__wrapped__("en", "verse").aligned(vocabulary.features, vocabulary.columns)
+    assert (read.names, read.hand.tolist()) == (hands.names, hands.hand.tolist())
+    assert (read.counts != hands.counts).nnz == 0 and np.array_equal(read.habits, hands.habits)
 
 
-def test_wording_is_the_same_in_another_edition(examples):
-    lines = (examples / "unknown" / "the-ladder.txt").read_text(encoding="utf-8").split("\n")
-    assert features(wording(lines)) == features(wording(list(map(older, lines))))
+def test_wording_is_the_same_in_another_edition(examples, model, make_store):
+    text = (examples / "unknown" / "the-ladder.txt").read_text(encoding="utf-8")
+    with versestore.open_store(make_store(text, older(text))) as opened:
+        texts = model.reading.count(opened, [1, 2])
+    first, second = (texts.counts[texts.poem_id == poem_id].sum(axis=0) for poem_id in (1, 2))
+    columns = model.reading.chosen.columns
+    differing = {columns.views[view] for view in columns.view[first != second]}
+    assert "punctuation" in differing and "wording" not in differing
 
 
-@given(LINES, LINES)
-def test_a_poems_wording_does_not_depend_on_its_neighbour(first, second):
-    both = Wording.of(Words.of(first + second, np.repeat([1, 2], [len(first), len(second)]), "en"))
-    assert features(both) == features(wording(first)) + features(wording(second))
+@given(st.floats(-50, 50), st.floats(0, 9), st.floats(-9, 0), st.floats(-9, 0))
+def test_a_ratio_rises_with_the_evidence_between_its_floor_and_ceiling(evidence, more, floor, ceiling):
+    low, high = log_ratio(np.array([evidence, evidence + more]), np.array(floor), np.array(ceiling))
+    assert -np.logaddexp(0, -floor) - 1e-9 <= low <= high + 1e-9 <= np.logaddexp(0, -ceiling) + 2e-9
 
 
-@given(st.lists(st.integers(0, 300), min_size=1, max_size=60))
-def test_windows_take_each_line_once(sizes):
-    span = np.arange(len(sizes))
-    assert np.concatenate(windows_of(span, np.array(sizes, float))).tolist() == span.tolist()
-
-
-@given(st.lists(st.floats(0.001, 1), min_size=1, max_size=9))
-def test_no_edition_can_raise_the_strangers_allowance(weights):
-    needed = bars(np.ones((1, len(weights)), bool), np.ones(1), np.array([weights]) / sum(weights))
-    assert STRANGERS / 3 < ndtr(-needed).sum() < STRANGERS * 1.001
-
-
-def cohort_of(own=3.0, nearest=0.5, nearness=0.3, local=0):
-    """One candidate and forty other hands, of which the first three are the nearest."""
-    levels = np.r_[np.nan, [nearest] * 3, np.linspace(-0.6, 0.6, 37)][:, None]
-    near = np.r_[1, [nearness] * 3, np.zeros(37)][:, None]
-    return Cohort(levels, near, np.array([own]), np.array([0.08]), np.arange(41) <= local, np.array([False]))
-
-
-@pytest.mark.parametrize(
-    "doubt",
-    [{"nearest": 2}, {"nearness": 0.02}, {"own": 0.2}, {"nearest": 0.9, "local": 3}],
-    ids=["the population ends", "nobody is near", "its own works do not stand out", "the user's authors score high"],
-)
-def test_a_long_text_stands_lower_where_strangers_are_badly_known(doubt):
-    text = np.array([[0.16]]), np.array([5000.0])
-    assert cohort_of(**doubt).standing(*text) < cohort_of().standing(*text) - 0.8
-
-
-def test_length_does_not_wash_out_a_strangers_likeness():
-    standings = cohort_of().standing(np.full((3, 1), 0.06), np.array([100, 10_000, 1e6]))
-    assert standings[0] < standings[1] <= standings[2] < 2
-
-
-def test_the_verbal_scale_and_the_cost_of_ratios():
-    assert [strength(ratio) for ratio in (0.1, -0.5, 1, 3.5)] == [
+def test_the_verbal_scale_is_enfsis():
+    assert [strength(ratio) for ratio in (0.1, -0.5, 1, 2.5, 3.5)] == [
         "no evidence either way",
         "weak evidence against",
         "moderate evidence for",
-        "very strong evidence for",
+        "moderately strong evidence for",
+        "strong evidence for",
     ]
+
+
+def test_the_cost_of_ratios():
     assert cllr(np.zeros(3), np.zeros(5)) == pytest.approx(1)
     assert cllr(np.ones(1), -np.ones(1)) == pytest.approx(np.log2(1.1))
+
+
+def test_a_closed_set_attributes_a_strangers_text_too_and_says_so(store, verdicts):
+    model = versestore.train(store, closed_set=True)
+    rows = by_id(versestore.attribute(store, model))
+    assert "assumed to be a candidate" in " ".join(model.notes)
+    assert "none of these authors" not in {row["verdict"] for row in rows.values()}
+    assert (rows["by-a"]["verdict"], rows["by-a"]["bar"]) == ("attributed", None)
+    assert rows["stranger"]["probability"] == verdicts["stranger"]["probability"]
+    with pytest.raises(VersestoreError, match="two candidates"):
+        versestore.train(store, where="author = 'Poet A'", closed_set=True)
+
+
+def test_the_order_of_the_known_poems_changes_no_figure(poems, verse, make_store):
+    known = [{**poem, "id": f"known-{number}"} for number, poem in enumerate(poems("ABC", each=8))]
+    disputed = [{"id": hand, "text": verse(hand, 50, 14)} for hand in "AZ"]
+    stores = make_store(*known, *disputed), make_store(*known[::-1], *disputed, name="backwards")
+    first, second = (versestore.attribute(store, versestore.train(store)) for store in stores)
+    assert first.to_pylist() == second.to_pylist()
+
+
+def test_a_play_is_judged_whole_with_its_prose(model, verse, make_store):
+    scenes = [
+        {"work": "Play", "kind": kind, "text": verse("A", 70 + n, 20)} for n, kind in enumerate(["verse", "prose"])
+    ]
+    (row,) = versestore.attribute(make_store(*scenes), model, by="work").to_pylist()
+    assert (row["author"], row["lines"]) == ("Poet A", 40)
 
 
 def test_one_candidate_is_enough_and_references_stand_for_strangers(poems, verse, bare):
@@ -134,8 +129,8 @@ def test_one_candidate_is_enough_and_references_stand_for_strangers(poems, verse
     assert rows["own"]["log10_lr"] > 1 > max(rows[hand]["log10_lr"] for hand in "UVWXYZ")
     assert rows["own"]["probability"] == pytest.approx(1 / (1 + 10 ** -rows["own"]["log10_lr"]), abs=1e-3)
     evidence = versestore.explain(store, model, "own").to_pylist()
-    assert {(row["view"], row["speaks_for"]) for row in evidence[:3]} == {("wording", "Poet A")}
-    assert all(row["feature"] in row["example"].lower() for row in evidence)
+    assert {row["speaks_for"] for row in evidence[:3]} == {"Poet A"}
+    assert all(row["feature"] in row["example"].lower() for row in evidence if row["family"] == "word_pairs")
     with pytest.raises(VersestoreError, match="by another hand"):
         versestore.train(store, reference="author = 'Nobody'")
 
@@ -176,17 +171,10 @@ def test_two_texts_are_compared_with_no_model(examples, command):
         versestore.verify(examples / "unknown")
 
 
-def test_shuffled_or_repeated_words_are_never_attributed(model, verse, make_store):
-    def shuffled(number):
-        words = verse("A", number, 20).split()
-        random.Random(number).shuffle(words)
-        return "\n".join(" ".join(words[start : start + 6]) for start in range(0, len(words), 6))
-
+def test_a_repeated_word_is_never_attributed(model, verse, make_store):
     word = max(words := verse("A", 0, 200).lower().split(), key=words.count)
     repeated = ["\n".join([f"{word} " * 6] * 20), "\n".join(f"{word} " * size for size in range(2, 22))]
-    rows = versestore.attribute(make_store(*map(shuffled, range(100, 110)), *repeated), model).to_pylist()
-    assert "attributed" not in {row["verdict"] for row in rows}
-    assert "from a random one" in rows[0]["note"] and rows[0]["log10_lr"] == 0
+    assert "attributed" not in versestore.attribute(make_store(*repeated), model)["verdict"].to_pylist()
 
 
 def test_little_known_candidates_leave_a_poem_uncertain_with_the_reason(poems, verse, tokenised):

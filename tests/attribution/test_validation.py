@@ -8,10 +8,9 @@ import versestore
 from versestore import VersestoreError
 from versestore.stylometry.attribution import selection
 from versestore.stylometry.attribution.corpus import Request, read_corpus
-from versestore.stylometry.attribution.engine.choice import ChoiceLearner
-from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
 from versestore.stylometry.attribution.methods import Method
-from versestore.stylometry.attribution.training import fit_corpus
+from versestore.stylometry.attribution.scores import RidgeLearner
+from versestore.stylometry.attribution.training import Fit
 
 QUICK = {"features": "word:all", "lengths": ()}
 
@@ -135,8 +134,8 @@ def test_authors_with_few_works_each_hold_one_back_at_once(verse, tokenised):
     method = Method.named("ensemble", 0)
     with versestore.open_store(store) as opened:
         corpus = read_corpus(opened, Request(None, None, "word", method.features))
-    tests = fit_corpus(corpus, method, None, 0).tests
-    assert [np.bincount(corpus.lines.author[test.trial.hidden]).tolist() for test in tests] == [[40] * 4] * 3
+    trials = Fit(corpus, method, None, 0).trials
+    assert [np.bincount(corpus.lines.author[trial.hidden]).tolist() for trial in trials] == [[40] * 4] * 3
 
 
 def test_an_author_who_has_lines_held_back_gets_the_bonus_for_scarcity(poems, tokenised):
@@ -144,8 +143,8 @@ def test_an_author_who_has_lines_held_back_gets_the_bonus_for_scarcity(poems, to
         corpus = read_corpus(opened, Request(None, None, "word", "word"))
     lines = corpus.lines
     hidden = lines.poem < 5
-    learner = ChoiceLearner(lines, hidden.astype(int), corpus.reading.columns, EnsembleLearner)
-    assert learner.chooser(hidden).scorer.scarcity == pytest.approx([np.log(2), 0, 0])
+    learner = RidgeLearner(lines, hidden.astype(int), corpus.reading.chosen.columns)
+    assert learner.scorer(hidden).scarcity == pytest.approx([np.log(2), 0, 0])
 
 
 def test_prose_is_attributed_without_the_layers_of_verse(poems, make_store):

@@ -19,7 +19,7 @@ def test_each_kind_of_poem_gets_its_verdict(verdicts):
         "by-b": "attributed",
         "short": "too short",
         "stars": "too short",
-        "greek": "none of these authors",
+        "greek": "not judged",
     }
     assert verdicts["stranger"]["verdict"] in ("uncertain", "none of these authors")
     assert [verdicts["by-a"][key] for key in ("author", "vocabulary", "versification", "agree")] == [
@@ -29,7 +29,7 @@ def test_each_kind_of_poem_gets_its_verdict(verdicts):
 
 
 def test_another_language_is_not_judged(verdicts):
-    assert verdicts["german"]["author"] is None
+    assert (verdicts["german"]["author"], verdicts["german"]["verdict"]) == (None, "not judged")
     assert "German verse" in verdicts["german"]["note"]
 
 
@@ -73,13 +73,13 @@ def test_typography_changes_no_feature(examples, make_store):
         texts = model.reading.count(opened, ids)
     first, *others = (texts.counts[texts.poem_id == poem_id] for poem_id in ids)
     for other in others:
-        assert model.reading.features.take((first != other).indices).to_pylist() == []
+        assert model.reading.chosen.features.take((first != other).indices).to_pylist() == []
 
 
 def test_evidence_names_features_and_lines_that_have_them(store, model):
     rows = versestore.explain(store, model, "by-a", top=4).to_pylist()
     text = dict(enumerate(versestore.show(store, "by-a")["text"].to_pylist(), 1))
-    assert {row["view"] for row in rows} == {"versification", "vocabulary", "punctuation"}
+    assert {row["view"] for row in rows} == {"versification", "vocabulary", "punctuation", "wording"}
     assert all(row["rate_for"] >= row["rate_against"] for row in rows)
     words = [row for row in rows if row["family"] in ("word", "lemma") and row["speaks_for"] == "Poet A"]
     assert words

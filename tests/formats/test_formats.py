@@ -45,4 +45,6 @@ def test_a_saved_store_has_today_s_tables_and_takes_new_work(saved):
 def test_a_saved_model_gives_the_same_best_guesses(saved):
     store, model, expected = saved
     verdicts = versestore.attribute(store, model).select(["source_id", "author", "probability"]).to_pylist()
-    assert verdicts == [pytest.approx(row, abs=1e-3) for row in expected["verdicts"]]
+    # Format 2 mixed its test against strangers into the probability, and that test is gone.
+    slack = 0.03 if versestore.load_model(model).format == 2 else 1e-3
+    assert verdicts == [pytest.approx(row, abs=slack) for row in expected["verdicts"]]

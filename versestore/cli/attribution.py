@@ -10,6 +10,7 @@ from versestore.cli.analyses import drawn, named_table, savable, taking, workers
 from versestore.cli.options import (
     MODEL_FILE,
     MODELS,
+    ClosedSet,
     FittedLinesOption,
     Format,
     FormatOption,
@@ -93,11 +94,12 @@ def train(
     sample_lines: Annotated[
         int | None, typer.Option(min=1, help="Lines in a training sample, for any model but the ensemble.")
     ] = None,
+    closed_set: ClosedSet = False,
     format: FormatOption = Format.table,
     **options: Any,
 ) -> object:
     """Learn from every poem that has an author, and save the model."""
-    trained = versestore.train(store, out, model=model, sample_lines=sample_lines, **options)
+    trained = versestore.train(store, out, model=model, sample_lines=sample_lines, closed_set=closed_set, **options)
     emit(trained.table, format)
     return trained
 
@@ -130,12 +132,14 @@ def attribute(
     model: ModelFile,
     where: Which = None,
     by: Together = None,
+    top: Annotated[int | None, typer.Option(min=1, help="Rank this many candidates for each poem.")] = None,
     retag: Retag = False,
     format: FormatOption = Format.table,
 ) -> object:
     """Give a best guess, a probability and a verdict for each poem that has no author."""
-    verdicts = versestore.attribute(sources, model, where=where, by=by, retag=retag)
-    emit(verdicts, format, VERDICT_COLUMNS)
+    verdicts = versestore.attribute(sources, model, where=where, by=by, top=top or 2, retag=retag)
+    ranked = ["runner_up", "runner_up_probability", *verdicts.column_names[verdicts.column_names.index("note") + 1 :]]
+    emit(verdicts, format, [*VERDICT_COLUMNS[:-2], *ranked[: 2 * top - 2]] if top else VERDICT_COLUMNS)
     return verdicts
 
 
@@ -175,5 +179,5 @@ def verify(
     verified = versestore.verify(
         sources, model, candidate, known=known or (), lang=lang, where=where, by=by, retag=retag
     )
-    emit(verified, format)
+    emit(verified, format, verified.column_names)
     return verified

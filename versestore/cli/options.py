@@ -139,6 +139,7 @@ Together = Annotated[
     str | None,
     typer.Option("--by", metavar="COLUMN", help="Judge each work, speaker, act or the like as one text."),
 ]
+ClosedSet = Annotated[bool, typer.Option("--closed-set", help="Assume that the author is one of the candidates.")]
 Retag = Annotated[bool, typer.Option("--retag", help="Annotate the poems afresh from bare text, in memory.")]
 
 

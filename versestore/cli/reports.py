@@ -8,6 +8,7 @@ import typer
 import versestore
 from versestore.cli.analyses import savable, taking
 from versestore.cli.options import (
+    ClosedSet,
     FittedLinesOption,
     Format,
     FormatOption,
@@ -34,10 +35,14 @@ def _study(
     out: PageOutOption = Path("report.html"),
     where: WhereOption = None,
     reference: Reference = None,
+    disputed: Annotated[
+        str | None, typer.Option(metavar="CONDITION", help="Judge these poems, and hide any author that they have.")
+    ] = None,
     by: Together = None,
     features: ModelFeaturesOption = None,
     model: ModelName = "ensemble",
     sample_lines: FittedLinesOption = None,
+    closed_set: ClosedSet = False,
     seed: SeedOption = 0,
 ) -> None: ...
 

@@ -18,16 +18,14 @@ from versestore.store import Store
 from versestore.store.results import among, read_lines
 from versestore.stylometry.attribution import judge
 from versestore.stylometry.attribution.corpus import Corpus
-from versestore.stylometry.attribution.engine.emphasis import VIEWS, WORDING
+from versestore.stylometry.attribution.population import WINDOW_WORDS
 from versestore.stylometry.attribution.rolling import WINDOW_LINES
-from versestore.stylometry.attribution.strangers.wording import WINDOW_WORDS
+from versestore.stylometry.attribution.weights import shipped_weights
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.features.cutting import FEWEST_LINES
-from versestore.stylometry.features.families import find_family
+from versestore.stylometry.features.families import VIEWS, find_family
 from versestore.stylometry.folds import FOLDS
-from versestore.stylometry.shares import wilson
 
-NOT_JUDGED = "not judged"
 MOST_LINES_SCANNED, MOST_TEXTS_SCANNED = 60, 200
 MOST_TEXTS_ON_PAPER = 30
 FEW_HANDS = 8
@@ -53,8 +51,8 @@ def render(store: Store, study: Study, corpus: Corpus, settings: Settings, empty
         "line": "sentence" if reading.kind == "prose" else "line",
         "alone": len(authors) == 1,
         "limits": {
-            **{"sure": judge.SURE, "strangers": judge.STRANGERS, "against": judge.AGAINST, "lines": FEWEST_LINES},
-            **{"long_strangers": judge.LONG_STRANGERS, "long_against": judge.LONG_AGAINST, "hands": FEW_HANDS},
+            **{"sure": judge.SURE, "strangers": judge.STRANGERS, "rejected": judge.REJECTED, "lines": FEWEST_LINES},
+            **{"against": shipped_weights().against, "hands": FEW_HANDS},
             **{"folds": FOLDS, "window": WINDOW_LINES, "words": WINDOW_WORDS, "paper": MOST_TEXTS_ON_PAPER},
         },
     }
@@ -68,13 +66,13 @@ def render(store: Store, study: Study, corpus: Corpus, settings: Settings, empty
         tally=Counter(text["verdict"] for text in texts),
         attributed=sorted(attributed.items(), key=lambda item: (-item[1], authors.index(item[0]))),
         leaning=Counter(text["author"] for text in uncertain if text["probability"] >= judge.SURE),
-        editions=Counter(text["edition"] for text in texts if text["edition"] and text["verdict"] != NOT_JUDGED),
+        editions=Counter(text["edition"] for text in texts if text["edition"] and text["verdict"] != judge.NOT_JUDGED),
         notes=list(dict.fromkeys([*notes, *scores["notes"], *(study.model.notes if study.model else [])])),
         strangers=[_with_interval(row) for row in scores["strangers"]],
         impostors=in_order(store, study.model.impostors, reading.lang) if study.model else [],
         candidates=_candidates(authors, scores, corpus),
-        views=[view for view in (*VIEWS, WORDING) if view in scores],
-        families={own.name: find_family(store, own.name).description for own in reading.families},
+        views=[view for view in VIEWS if view in scores],
+        families={own.name: find_family(store, own.name).description for own in reading.chosen.families},
         plots=_plots(study, len(authors)),
         audits=audit_report(store).to_pylist(),
         coverage=_coverage(store, corpus),
@@ -102,7 +100,7 @@ def _odds(log10_lr: float) -> str:
 
 def _with_interval(row: Row) -> Row:
     share = row["strangers_attributed"]
-    return row | {"passed": round(share * row["passages"]), "high": wilson(share, row["passages"])[1]}
+    return row | {"passed": round(share * row["passages"])}
 
 
 def _texts(store: Store, study: Study, by: str | None, empty: Sequence[str]) -> list[Row]:
@@ -118,11 +116,9 @@ def _texts(store: Store, study: Study, by: str | None, empty: Sequence[str]) -> 
     blank = dict.fromkeys(study.verdicts.column_names)
     texts += [blank | {"name": name, "lines": 0, "note": "It has no text."} for name in empty]
     for number, text in enumerate(texts, 1):
-        # A text in foreign words is the only one that is ruled out with no likelihood ratio.
-        foreign = text["verdict"] == judge.NONE_OF_THESE and text["log10_lr"] is None
-        if text["author"] is None or foreign:
+        if text["author"] is None:
             text |= blank | {name: text[name] for name in ("name", "source_id", "title", "lines", "note")}
-            text["verdict"] = NOT_JUDGED
+            text["verdict"] = judge.NOT_JUDGED
         # That command needs a model file, and the page has the plot itself.
         text["note"] = (text["note"] or "").partition(" `versestore rolling`")[0]
         text |= {"number": number, "evidence": evidence[text["name"]], "scansion": scansion[text["poem_id"]]}

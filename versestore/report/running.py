@@ -18,6 +18,7 @@ from versestore.report.study import Settings, Study, study
 from versestore.runtime.errors import VersestoreError
 from versestore.runtime.files import Input, PathLike, check_output, one_or_many, replacing
 from versestore.store import Store, StoreLike, open_store
+from versestore.stylometry.attribution.disputing import disputing
 from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
 from versestore.stylometry.attribution.selection import IN_REFERENCE_FOLDER
 
@@ -32,10 +33,12 @@ def run(
     *,
     where: str | None = None,
     reference: str | None = None,
+    disputed: str | None = None,
     by: str | None = None,
     features: str | None = None,
     model: Any = DEFAULT_MODEL,
     sample_lines: int | None = None,
+    closed_set: bool = False,
     seed: int = 0,
     jobs: int | None = None,
     **reading: Any,
@@ -56,18 +59,15 @@ def run(
             kept = scratch if store is None else store
             read = ingest(kept, files, lang, follow=True, dry_run=False, jobs=jobs, **reading)
             opened = writing.enter_context(open_store(kept, write=True))
-            candidates = opened.value(f"SELECT count(DISTINCT author) FROM poems WHERE NOT {IN_REFERENCE_FOLDER}")
             held = sum(row["added"] + row["updated"] + row["unchanged"] for row in read.summary.to_pylist())
             whole = held == opened.value("SELECT count(*) FROM _poems")
             # Annotation that only some poems have would be set aside later, and the work done twice.
             afresh = whole and not where and _partly_annotated(opened)
             if whole:
                 outdate_fits(opened)
-            # One candidate is judged by wording alone, so only a kept store or a condition can need the layers.
-            if store is not None or candidates != 1 or where or reference:
-                annotate(opened, prefer="taggers" if afresh and store is None else None, jobs=jobs)
+            annotate(opened, prefer="taggers" if afresh and store is None else None, jobs=jobs)
         unread = [f"{file}: {cause}" for file, cause in read.problems.items()]
-        settings = Settings(where, reference, by, features, model, sample_lines, seed)
+        settings = Settings(where, reference, by, features, model, sample_lines, seed, closed_set, disputed)
         return _report(kept, target, settings, unread, read.empty, retag=afresh and store is not None)
 
 
@@ -92,19 +92,24 @@ def make_report(
     *,
     where: str | None = None,
     reference: str | None = None,
+    disputed: str | None = None,
     by: str | None = None,
     features: str | None = None,
     model: Any = DEFAULT_MODEL,
     sample_lines: int | None = None,
+    closed_set: bool = False,
     seed: int = 0,
 ) -> Study:
     """Cross-validate on an annotated store, attribute its poems that have no author, and write one HTML file.
 
-    `where` chooses the candidates' poems. `reference`, `features` and `model` are as for `train`, and `by` as
+    `where` chooses the candidates' poems. `disputed` chooses the poems to judge, in place of those with no author, and
+    hides any author that they have. `reference`, `features`, `model` and `closed_set` are as for `train`, and `by` as
     for `attribute`. `sample_lines` is the length that validation reports on: by default that of the disputed poems,
     or as much as the corpus allows, up to 100.
     """
-    return _report(store, out, Settings(where, reference, by, features, model, sample_lines, seed))
+    return _report(
+        store, out, Settings(where, reference, by, features, model, sample_lines, seed, closed_set, disputed)
+    )
 
 
 def _report(
@@ -116,7 +121,7 @@ def _report(
     retag: bool = False,
 ) -> Study:
     """With `retag`, a kept store is studied as a new one would be, on the taggers' annotation alone."""
-    with open_store(store) as opened, ExitStack() as stack:
+    with open_store(store) as opened, disputing(opened, settings.disputed), ExitStack() as stack:
         target, ids = page_path(opened.output_path(out)), None
         if (retag or is_out_of_order(opened)) and not _needs_this_store(opened, settings):
             opened, ids = stack.enter_context(renumbered(opened, tagged=not retag))
@@ -135,6 +140,6 @@ def _report(
 
 def _needs_this_store(store: Store, settings: Settings) -> bool:
     """Whether the user's own SQL may name its ids or tables."""
-    conditions = f"{settings.where} {settings.reference} {settings.by}"
+    conditions = f"{settings.where} {settings.reference} {settings.by} {settings.disputed}"
     families = settings.features and store.value("SELECT count(*) FROM _families WHERE own")
     return bool(families or re.search(r"(?i)\b(?:poem_id|duplicate_of|from)\b", conditions))

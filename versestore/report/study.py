@@ -28,7 +28,7 @@ from versestore.stylometry.attribution.rolling import (
     rolling_outcome,
 )
 from versestore.stylometry.attribution.selection import DISPUTED
-from versestore.stylometry.attribution.training import fit_corpus, model_of
+from versestore.stylometry.attribution.training import Fit
 from versestore.stylometry.attribution.validation import validate
 from versestore.stylometry.attribution.verdicts import VERDICT_SCHEMA, verdict_table
 from versestore.stylometry.experiments.outcome import Outcome
@@ -52,6 +52,8 @@ class Settings(NamedTuple):
     model: Any
     sample_lines: int | None
     seed: int
+    closed_set: bool
+    disputed: str | None
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,8 @@ class Study:
     rolling: Outcome | None
     """As from `rolling`, if a disputed work has 300 lines."""
     size_reason: str
+    closed_set: bool
+    """Whether the author was assumed to be a candidate."""
     report: Path | None = None
     unread: Sequence[str] = ()
     """The files that could not be read, each with its cause."""
@@ -78,7 +82,7 @@ class Study:
 
 
 def study(store: Store, settings: Settings) -> tuple[Study, Corpus]:
-    where, reference, by, features, model, sample_lines, seed = settings
+    where, reference, by, features, model, sample_lines, seed, closed_set, _ = settings
     method = Method.named(model, seed)
     if by is not None:
         poem_column(store, by, ("speaker",))  # a mistyped name is refused before the long work
@@ -86,20 +90,20 @@ def study(store: Store, settings: Settings) -> tuple[Study, Corpus]:
     corpus = read_corpus(
         store, Request(where, None, features, method.features, seed, portable=any_disputed, reference=reference)
     )
-    disputed = find_disputed(store, corpus.reading, DISPUTED, by)
+    disputed = find_disputed(store, corpus.reading.lang, corpus.reading.kind, DISPUTED, by)
     size, reason = (sample_lines, "as asked") if sample_lines else _sample_size(corpus, disputed)
     log.info("Testing on passages of %d lines, %s.", size, reason)
-    fit = fit_corpus(corpus, method, size, seed, [size])
-    validation = validate(store, corpus, method, fit, size, seed, by=by)
+    fit = Fit(corpus, method, size, seed, closed_set)
+    validation = validate(store, fit, size, by=by)
     _log(validation)
     if not disputed:
         log.info("Every poem has an author, so there is nothing to attribute.")
         return Study(
-            VERDICT_SCHEMA.empty_table(), EVIDENCE_SCHEMA.empty_table(), validation, None, None, reason
+            VERDICT_SCHEMA.empty_table(), EVIDENCE_SCHEMA.empty_table(), validation, None, None, reason, closed_set
         ), corpus
-    trained = model_of(store, corpus, method, fit, seed)
+    trained = fit.model(store)
     verdicts, evidence, rolled = _judge(store, disputed, trained)
-    return Study(verdicts, evidence, validation, trained, rolled, reason), corpus
+    return Study(verdicts, evidence, validation, trained, rolled, reason, closed_set), corpus
 
 
 def _log(validation: Outcome) -> None:
@@ -153,7 +157,7 @@ def _judge(store: Store, disputed: list[Disputed], model: Model) -> tuple[pa.Tab
 
 
 def _long_works(store: Store, model: Model) -> dict[str, list[Disputed]]:
-    works = by_work(find_disputed(store, model.reading, DISPUTED))
+    works = by_work(find_disputed(store, model.reading.lang, model.reading.kind, DISPUTED))
     sizes = {name: sum(poem.lines for poem in poems) for name, poems in works.items()}
     long = [name for name, size in sizes.items() if FEWEST_WINDOWS_LONG * WINDOW_LINES <= size <= MOST_WORK_LINES]
     return {name: works[name] for name in sorted(long, key=lambda name: -sizes[name])[:MOST_WORKS_DRAWN]}

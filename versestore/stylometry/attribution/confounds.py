@@ -33,7 +33,7 @@ _MEANINGS = {
 _ADVICE = {
     "metre": "A fairer test keeps to one metre, with `evaluate --metre`.",
     "corpus": "The model may have learned the habits of the sources, and not of the poets.",
-    "edition": "These scores may be flattered. Across editions, the default model leaves out what the editors decided.",
+    "edition": "These scores may be flattered. Across editions, the default model discounts what the editors decided.",
 }
 # A confound separates the candidates if it gets this far from chance towards no errors.
 SEPARATING = 0.5
@@ -82,5 +82,9 @@ def _label_counts(store: Store, corpus: Corpus, query: str) -> sparse.csr_array:
     keys, wanted = line_keys(found), line_keys(corpus.texts.lines)
     used = np.isin(keys, wanted)
     names = found["label"].filter(used).unique().sort()
-    places = np.searchsorted(wanted, keys[used]), pc.index_in(found["label"].filter(used), names).to_numpy()
+    order = np.argsort(wanted)
+    places = (
+        order[np.searchsorted(wanted, keys[used], sorter=order)],
+        pc.index_in(found["label"].filter(used), names).to_numpy(),
+    )
     return sparse.csr_array((np.ones(used.sum()), places), (len(wanted), len(names)))

@@ -2,24 +2,34 @@
 
 import logging
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
+from versestore.plugin.layers import LAYERS
+from versestore.plugin.registry import registry
 from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
-from versestore.stylometry.attribution.engine.choice import commonest
-from versestore.stylometry.attribution.engine.data import Lines
-from versestore.stylometry.attribution.reading import FamilyRecord, Reading, Texts, count_unquoted, read_words
+from versestore.stylometry.attribution.matrices import Lines
+from versestore.stylometry.attribution.methods import USUAL_FEATURES
+from versestore.stylometry.attribution.population import Hands, Population, shipped_population
+from versestore.stylometry.attribution.reading import (
+    Reading,
+    Texts,
+    Vocabulary,
+    check_annotated,
+    count_unquoted,
+    read_text,
+)
 from versestore.stylometry.attribution.selection import DISPUTED, Poem, choose_poems, choose_references
-from versestore.stylometry.attribution.strangers.population import Population
-from versestore.stylometry.features.annotation import can_tag, check_layers, readers_of
+from versestore.stylometry.features.annotation import can_tag, readers_of
 from versestore.stylometry.features.arrays import Integers, Mask, rows_by
 from versestore.stylometry.features.cutting import FEWEST_LINES, usual_size
 from versestore.stylometry.features.families import Choice, parse_features
 from versestore.stylometry.features.selection import line_keys, listed, select_lines
 from versestore.stylometry.folds import FOLDS, work_groups
-from versestore.stylometry.sources import CORPUS, annotated, sources_of
+from versestore.stylometry.sources import CORPUS, Source, annotated, sources_of
 
 # Fitting has the peak of memory, and needs nothing that counting has left in caches.
 LINES_WORTH_RELEASING = 30_000
@@ -54,13 +64,12 @@ class Corpus:
 
     lines: Lines
     texts: Texts
-    references: Population | None
+    others: tuple[Hands, int]
+    """The hands that stand for a stranger, and how many of them, at the start, are the user's references."""
     authors: list[str]
     poems: list[Poem]
     reading: Reading
     notes: list[str]
-    usual_features: bool
-    """False if the user named the features."""
     one_work: Mask
     """The authors who have a single work, or a single text."""
 
@@ -77,70 +86,111 @@ def read_corpus(store: Store, request: Request) -> Corpus:
     if request.shuffle:
         order = np.random.default_rng(request.seed).permutation(len(poems))
         poems = [poem._replace(author=poems[other].author) for poem, other in zip(poems, order, strict=True)]
-    ids, references = [poem.poem_id for poem in poems], _references(store, request, poems)
-    if len({poem.author for poem in poems}) == 1:
-        choices = []  # the families serve to choose among candidates
+    references, reference_rows = choose_references(store, request.reference, poems, request.seed)
+    lang, kind, ids = poems[0].lang, poems[0].kind, [poem.poem_id for poem in [*poems, *references]]
+    population, alone = shipped_population(lang, kind), len({poem.author for poem in poems}) == 1
+    usual = usable(store, lang, kind, parse_features(store, USUAL_FEATURES), notes)
+    if alone or (request.features or request.usual_features) == USUAL_FEATURES:
+        choices = usual  # other families serve only to choose among candidates
     elif request.features is None:
-        choices = _available(store, poems[0], choices, notes)
-    readers = readers_of(choices) | ({"metre": "the choice of metre"} if request.metre else {})
-    retag = request.retag or _needs_common_taggers(store, poems, list(readers), request.portable, notes)
+        choices = usable(store, lang, kind, choices, [])
+    readers = (
+        readers_of(choices) | {"tokens": "the model"} | ({"metre": "the choice of metre"} if request.metre else {})
+    )
+    # One candidate needs no annotated store, and nor do features of the bare text.
+    needed = "lemma" if alone else None if readers_of(choices) else "tokens"
+    retag = request.retag or bool(needed and not sources_of(store, ids, [needed])[needed])
+    retag = retag or _needs_common_taggers(store, poems[0], ids, list(readers), request, choices is usual, notes)
     with annotated(store, ids, retag) as source:
-        check_layers(source, ids, readers, strict=True)
-        taggers = {layer: next(iter(own)) for layer, own in sources_of(source, ids, list(readers)).items()}
+        check_annotated(source, ids, readers, kind)
+        tested = comparable(source, ids, kind, usual, population, notes)
+        layers = list(readers | readers_of(tested))
+        taggers = {layer: next(iter(own)) for layer, own in sources_of(source, ids, layers).items()}
         if retag and request.metre:
             rows = rows.filter(np.isin(line_keys(rows), line_keys(select_lines(source, ids, request.metre))))
-        counts = count_unquoted(source, rows, [choice.family for choice in choices])
+        both = pa.concat_tables([rows, reference_rows])
+        counts = count_unquoted(source, both, [choice.family for choice in [*choices, *tested]], lang)
 
-    poem = np.searchsorted(ids, rows["poem_id"].to_numpy())
-    authors = sorted({poems[number].author for number in np.unique(poem)})
-    if choices and (len(authors) < 2 or not counts.matrix.nnz):
+    places = {poem_id: number for number, poem_id in enumerate(ids)}
+    poem, size = np.array([places[poem_id] for poem_id in both["poem_id"].to_pylist()], int), len(rows)
+    authors = sorted({poems[number].author for number in np.unique(poem[:size])})
+    totals = (np.arange(len(both)) < size).astype(np.float32) @ counts.matrix
+    chosen = Vocabulary.commonest(choices, counts.features, totals, max(len(authors), 1))
+    if len(authors) < 2 - alone or not chosen.features.num_rows:
         raise VersestoreError("These poems have too few of these features to learn from. Choose other features.")
-    author = np.searchsorted(authors, [own.author for own in poems])
-    group, single = _groups(poems, poem, notes)
-    lines, one_work = Lines(counts.matrix, author[poem], poem, group), np.isin(authors, list(single))
-    families = [FamilyRecord.of(choice) for choice in choices]
-    reading = Reading(poems[0].lang, poems[0].kind, request.metre, families, taggers, retag, counts.features)
+    test = chosen if tested == choices else Vocabulary.commonest(tested, counts.features, totals, len(authors))
+    reading = Reading(lang, kind, request.metre, taggers, retag, chosen, test)
+    texts = reading.texts(read_text(store, both), counts)
     del counts  # or the features that are not kept would stay in memory
-    if choices:
-        lines, kept = commonest(lines, reading.columns)
-        reading = replace(reading, features=reading.features.take(kept))
+    names, hand = np.unique([own.author for own in references], return_inverse=True)
+    given = Lines(
+        texts.tested[size:], texts.habits[size:], texts.words[size:], hand[poem[size:] - len(poems)], *[poem[size:]] * 2
+    )
+    others = Hands.of(given, names.tolist())
+    if references:
+        own = texts.counts[:size]
+        texts = Texts(texts.lines[:size], own, own if test is chosen else texts.tested[:size], texts.habits[:size])
+    group, single = _groups(poems, poem[:size], notes)
+    author = np.searchsorted(authors, [own.author for own in poems])[poem[:size]]
+    lines = Lines(texts.counts, texts.habits, texts.words, author, poem[:size], group)
     for note in notes:
         log.warning("%s", note)
-    texts = Texts.of(store, rows, lines.counts, reading.lang)
     if len(lines) > LINES_WORTH_RELEASING:
         store.release_memory()
-    return Corpus(lines, texts, references, authors, poems, reading, notes, request.features is None, one_work)
+    hands = others + population.aligned(test.features, test.columns) if population else others
+    return Corpus(
+        lines, texts, (hands, len(others.names)), authors, poems, reading, notes, np.isin(authors, list(single))
+    )
 
 
-def _references(store: Store, request: Request, candidates: list[Poem]) -> Population | None:
-    poems, rows = choose_references(store, request.reference, candidates, request.seed)
-    if not rows:
-        return None
-    names, hand = np.unique([poem.author for poem in poems], return_inverse=True)
-    words = read_words(store, rows, candidates[0].lang)[1]
-    return Population.of(words, names.tolist(), hand[np.searchsorted([poem.poem_id for poem in poems], words.poem)])
-
-
-def _available(store: Store, poem: Poem, choices: list[Choice], notes: list[str]) -> list[Choice]:
+def usable(store: Store, lang: str, kind: str, choices: list[Choice], notes: list[str]) -> list[Choice]:
     """The families whose layers this kind of text has, or could have."""
     held = store.rows(
-        "SELECT DISTINCT layer FROM sources JOIN _poems USING (poem_id) WHERE lang = ? AND kind = ?",
-        [poem.lang, poem.kind],
+        "SELECT DISTINCT layer FROM sources JOIN _poems USING (poem_id) WHERE lang = ? AND kind = ?", [lang, kind]
     )
-    layers = {layer for layer in readers_of(choices) if (layer,) in held or can_tag(layer, poem.lang, poem.kind)}
-    usable = [choice for choice in choices if layers.issuperset(choice.family.layers)]
-    if usable and len(usable) < len(choices) and poem.kind != "prose":
-        missing = ", ".join(layer for layer in readers_of(choices) if layer not in layers)
-        notes.append(f"These layers are not annotated in the language {poem.lang}, and go unread: {missing}.")
-    return usable or choices
+    layers = {layer for layer in readers_of(choices) if (layer,) in held or can_tag(layer, lang, kind)}
+    found = [choice for choice in choices if layers.issuperset(choice.family.layers)]
+    missing = [layer for layer in readers_of(choices) if layer not in layers and LAYERS[layer].expected]
+    if found and missing and kind != "prose":
+        notes.append(f"These layers are not annotated in the language {lang}, and go unread: {', '.join(missing)}.")
+    return found or choices
 
 
-def _needs_common_taggers(store: Store, poems: list[Poem], layers: list[str], portable: bool, notes: list[str]) -> bool:
-    ids = [poem.poem_id for poem in poems]
+def _is_current(source: Source) -> bool:
+    tagger = registry().items["tagger"].get(source.tagger)
+    return tagger is not None and tagger.version == source.version
+
+
+def comparable(
+    store: Store, ids: list[int], kind: str, usual: list[Choice], population: Population | None, notes: list[str]
+) -> list[Choice]:
+    """The families whose layers all hands have from the same taggers. Otherwise the tagger would be another edition."""
+    unlike = []
+    for layer, sources in sources_of(store, ids, [name for name in readers_of(usual) if name != "tokens"]).items():
+        try:
+            check_annotated(store, ids, {layer: "the model"}, kind)
+            (source,) = sources
+        except (VersestoreError, ValueError):
+            unlike.append(layer)
+            continue
+        plain = _is_current(source) and source.settings in (None, "{}")
+        if population and not (plain and population.about.taggers.get(layer) == source.tagger):
+            unlike.append(layer)
+    if unlike:
+        notes.append(
+            f"The test against strangers does not read these layers, as not all hands have them from versestore's "
+            f"usual taggers: {', '.join(unlike)}."
+        )
+    return [choice for choice in usual if set(unlike).isdisjoint(choice.family.layers)]
+
+
+def _needs_common_taggers(
+    store: Store, poem: Poem, ids: list[int], layers: list[str], request: Request, usual: bool, notes: list[str]
+) -> bool:
     disputed = store.rows(
-        f"SELECT poem_id FROM poems WHERE {DISPUTED} AND lang = ? AND kind = ?", [poems[0].lang, poems[0].kind]
+        f"SELECT poem_id FROM poems WHERE {DISPUTED} AND lang = ? AND kind = ?", [poem.lang, poem.kind]
     )
-    others = [poem_id for (poem_id,) in disputed] if portable else []
+    others = [poem_id for (poem_id,) in disputed] if request.portable else []
     sources = sources_of(store, ids + others, layers)
     for layer, own in sources.items():
         if len(own) > 1:
@@ -149,13 +199,21 @@ def _needs_common_taggers(store: Store, poems: list[Poem], layers: list[str], po
                 "set of taggers, run afresh on their bare text."
             )
             return True
-    if portable and not others and any(source.tagger == CORPUS for own in sources.values() for source in own):
+    found = [source for own in sources.values() for source in own]
+    if usual and shipped_population(poem.lang, poem.kind):
+        found = [
+            source
+            for source in found
+            if source.tagger == CORPUS or (source.tagger in registry().items["tagger"] and not _is_current(source))
+        ]
+    else:
+        found = [source for source in found if source.tagger == CORPUS and request.portable and not others]
+    if found:
         notes.append(
-            "No poem from elsewhere could match the corpus's own annotation, so the model learns from versestore's "
+            f"No poem from elsewhere could match the annotation from {found[0]}, so the model learns from versestore's "
             "taggers, run afresh on the bare text."
         )
-        return True
-    return False
+    return bool(found)
 
 
 def _groups(poems: list[Poem], poem: Integers, notes: list[str]) -> tuple[Integers, set[str]]:

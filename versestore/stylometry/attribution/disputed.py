@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeGuard
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from versestore.runtime.errors import VersestoreError
@@ -19,8 +19,8 @@ from versestore.store.results import among
 from versestore.stylometry.attribution.judge import Judgements
 from versestore.stylometry.attribution.model import Model
 from versestore.stylometry.attribution.reading import Reading, Texts
-from versestore.stylometry.attribution.selection import DISPUTED, kind_of_text
-from versestore.stylometry.features.arrays import Integers, add_up
+from versestore.stylometry.attribution.selection import DISPUTED, kind_of_text, readable_poems
+from versestore.stylometry.features.arrays import Integers
 from versestore.stylometry.sources import CORPUS
 
 BATCH_LINES = 30_000
@@ -53,7 +53,7 @@ def opening(
     paths: list[Store | Input] = one_or_many(source)
     if len(paths) == 1 and _is_store(paths[0]):
         with open_store(paths[0]) as store:
-            yield store, find_disputed(store, model.reading, where or DISPUTED, by)
+            yield store, find_disputed(store, model.reading.lang, model.reading.kind, where or DISPUTED, by)
         return
     from versestore.annotation.pipeline.annotate import annotate
 
@@ -67,7 +67,7 @@ def opening(
         store.insert("_settings", chosen)
         if settings or model.reading.metre:
             annotate(store, taggers=sorted(settings))
-        yield store, find_disputed(store, model.reading, where, by)
+        yield store, find_disputed(store, model.reading.lang, model.reading.kind, where, by)
 
 
 @contextmanager
@@ -88,19 +88,18 @@ def _is_store(path: Store | Input) -> TypeGuard[StoreLike]:
     return isinstance(path, Store) or Path(path).suffix in (".duckdb", ".db") or is_database(Path(path).expanduser())
 
 
-def find_disputed(store: Store, reading: Reading, where: str | None, by: str | None = None) -> list[Disputed]:
+def find_disputed(store: Store, lang: str, kind: str, where: str | None, by: str | None = None) -> list[Disputed]:
     """The poems that meet a condition or, with `by`, those of each work, of each speaker in a work, and so on."""
     rows = store.rows(f"""
         SELECT poem_id, source_id, display_name, title, work, line_count, lang, kind,
                poem_id IN (SELECT poem_id FROM _failures)
         FROM poems WHERE {store.predicate(where)} ORDER BY poem_id
     """)
-    poems = []
-    for *poem, lang, kind, failed in rows:
-        obstacle = "Its annotation failed; the view `failures` says why." if failed and reading.taggers else None
-        if (lang, kind) != (reading.lang, reading.kind):
-            known = kind_of_text(reading.lang, reading.kind)
-            obstacle = f"It is {kind_of_text(lang, kind)}, and the model knows only {known}."
+    poems, readable = [], set(readable_poems(store, lang, kind))
+    for *poem, its_lang, its_kind, failed in rows:
+        obstacle = "Its annotation failed; the view `failures` says why." if failed else None
+        if poem[0] not in readable:
+            obstacle = f"It is {kind_of_text(its_lang, its_kind)}, and the model knows only {kind_of_text(lang, kind)}."
         poems.append(Disputed._make([*poem, obstacle, poem[:1], None]))
     return poems if by is None else _grouped(store, poems, by)
 
@@ -131,15 +130,12 @@ class Batch(NamedTuple):
     texts: Texts
     spans: list[Integers]
     """The rows of `texts` that each has."""
-    counts: sparse.csr_array
     judgements: Judgements
 
 
-def judge_spans(model: Model, texts: Texts, spans: list[Integers]) -> tuple[sparse.csr_array, Judgements]:
-    counts = add_up(texts.counts, spans)
-    counts.sort_indices()  # the order of a sum must not depend on the other poems of the batch
+def judge_spans(model: Model, texts: Texts, spans: list[Integers]) -> Judgements:
     with threadpool_limits(1):
-        return counts, model.judge.judge(texts, spans, counts)
+        return model.judge.judge(texts, spans)
 
 
 def judge_poems(store: Store, poems: list[Disputed], model: Model, retag: bool) -> Iterator[Batch]:
@@ -150,13 +146,13 @@ def judge_poems(store: Store, poems: list[Disputed], model: Model, retag: bool) 
         for load in np.unique(loads):
             own = poems[np.searchsorted(loads, load) : np.searchsorted(loads, load, "right")]
             texts = model.reading.count(store, sorted({n for poem in own for n in poem.poem_ids}), retag=retag)
-            spans = [_span(texts, poem) for poem in own]
-            yield Batch(own, texts, spans, *judge_spans(model, texts, spans))
+            spans = [span_of(texts.lines, poem) for poem in own]
+            yield Batch(own, texts, spans, judge_spans(model, texts, spans))
             advance(len(own))
 
 
-def _span(texts: Texts, poem: Disputed) -> Integers:
-    chosen = np.isin(texts.poem_id, poem.poem_ids)
+def span_of(lines: pa.Table, poem: Disputed) -> Integers:
+    chosen = np.isin(lines["poem_id"], poem.poem_ids)
     if poem.speaker is not None:
-        chosen &= pc.equal(texts.lines["speaker"], poem.speaker).fill_null(False).to_numpy()
+        chosen &= pc.equal(lines["speaker"], poem.speaker).fill_null(False).to_numpy()
     return np.flatnonzero(chosen)

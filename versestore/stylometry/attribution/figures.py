@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.runtime.plots import COLOURS, shorten, shorten_apart
-from versestore.stylometry.attribution.engine.emphasis import VIEWS, WORDING
 from versestore.stylometry.attribution.judge import ATTRIBUTED
 from versestore.stylometry.features.arrays import Floats
+from versestore.stylometry.features.families import VIEWS
 
 PROBABILITY_OF = "p: "
 MOST_NAMED = 6
@@ -24,7 +24,7 @@ def length_curve(lengths: pa.Table, chance: float, figure: Any) -> None:
     axes, values = figure.subplots(), lengths.to_pydict()
     axes.fill_between(values["lines"], values["low"], values["high"], color="black", alpha=0.08, linewidth=0)
     axes.plot(values["lines"], values["accuracy"], "o-", color="black", label="all, with 95% interval")
-    for view, colour in zip((*VIEWS, WORDING), COLOURS, strict=False):
+    for view, colour in zip(VIEWS, COLOURS, strict=False):
         if view in values:
             axes.plot(values["lines"], values[view], ".--", color=colour, label=f"{view} alone")
     axes.axhline(chance, color=COLOURS[-1], linestyle=":", label="chance")

@@ -1,20 +1,17 @@
 """The models that `--model` can name, and their settings as JSON."""
 
 from dataclasses import dataclass
-from functools import partial
 from importlib import import_module
 from typing import Any, Self
 
 from versestore.plugin.registry import registry
 from versestore.runtime.errors import VersestoreError
-from versestore.stylometry.attribution.engine.choice import MakeLearner
-from versestore.stylometry.attribution.engine.data import Arrays, Columns
-from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner, EnsembleScorer
-from versestore.stylometry.attribution.engine.profiles import Profiles
-from versestore.stylometry.attribution.engine.scoring import Scorer
+from versestore.stylometry.attribution.matrices import Arrays, Columns, Lines, unpack
+from versestore.stylometry.attribution.scores import Learner, RidgeLearner, RidgeScorer, Scorer
+from versestore.stylometry.features.arrays import Integers
 
 DEFAULT_MODEL = "ensemble"
-_ESTIMATORS = "versestore.stylometry.attribution.engine.estimators"
+_ESTIMATORS = "versestore.stylometry.attribution.estimators"
 _BUILT_IN = {"svm": "BookSVM", "delta": "BurrowsDelta", "cosine-delta": "CosineDelta"}
 # The only classes that a model file may name. None of them reads or writes a file, or builds what its settings name.
 _SAFE = {
@@ -38,11 +35,12 @@ _SAFE = {
 # A folder of pickles, processes to start, and text to print.
 _NEVER_RESTORED = ("memory", "n_jobs", "verbose")
 
-ENSEMBLE_FEATURES = (
-    "word:30000,lemma:30000,word_pieces:60000,token_pairs:40000,delexicalised:15000,"
-    "line_frames:3000,line_shapes:3000,line_joins:8000,capitals:100,marks:100,stanza_ends:100,"
+USUAL_FEATURES = (
+    "word_stems:40000,word_pieces:60000,word_pairs:40000,lemma:30000,delexicalised:15000,line_frames:3000,"
+    "spellings:30000,mark_pairs:10000,line_shapes:3000,line_joins:8000,capitals:100,marks:100,stanza_ends:100,"
     "line_forms:2000,rhythm_deviations:500,word_rhythms:3000,pauses:1000,sounds:200,"
-    "rhyme_scheme:1000,rhyme_length:500,rhyme_pos:500,rhyme_sounds:3000"
+    "rhyme_scheme:1000,rhyme_length:500,rhyme_pos:500,rhyme_sounds:3000,"
+    "foot_patterns:200,word_ends:500,elisions:500,accent_clashes:200,cadences:300"
 )
 BOOK_FEATURES = "versification,lemma:500"
 DELTA_FEATURES = "word:500"
@@ -76,23 +74,24 @@ class Method:
     def features(self) -> str:
         """What it reads unless it is told otherwise."""
         if self.classifier is None:
-            return ENSEMBLE_FEATURES
+            return USUAL_FEATURES
         return DELTA_FEATURES if type(self.classifier).__name__.endswith("Delta") else BOOK_FEATURES
 
-    def learner(self, sample_lines: int) -> MakeLearner:
+    def learner(self, lines: Lines, folds: Integers, columns: Columns, sample_lines: int) -> Learner:
         if self.classifier is None:
-            return EnsembleLearner
-        from versestore.stylometry.attribution.engine.classic import ClassicLearner
+            return RidgeLearner(lines, folds, columns)
+        from versestore.stylometry.attribution.classic import ClassicLearner
 
-        return partial(ClassicLearner, prototype=self.classifier, size=sample_lines)
+        return ClassicLearner(lines, columns, self.classifier, sample_lines)
 
-    def scorer(self, arrays: Arrays, columns: Columns, profiles: Profiles) -> Scorer:
+    def scorer(self, arrays: Arrays, columns: Columns, authors: int) -> Scorer:
         """The scorer that a model file holds."""
         if self.classifier is None:
-            return EnsembleScorer.restore(arrays, columns, profiles)
-        from versestore.stylometry.attribution.engine.classic import ClassicScorer
+            return RidgeScorer.restore(arrays, columns)
+        from versestore.stylometry.attribution.classic import ClassicScorer
 
-        return ClassicScorer.restore(arrays, columns, profiles, self.classifier)
+        # It is fitted again on the saved samples: a fitted classifier could be saved only as a pickle.
+        return ClassicScorer(self.classifier, columns, unpack("samples", arrays), arrays["sample_authors"], authors)
 
     def settings(self) -> Any:
         """The classifier as JSON, or None if its name says all."""

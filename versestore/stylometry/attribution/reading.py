@@ -1,8 +1,8 @@
-"""Turns poems in a store into counts, in the same way for training and for judging."""
+"""Turns poems in a store into counts, in the same way for candidates, strangers and disputed texts."""
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -12,20 +12,25 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from versestore.plugin.layers import LAYERS
 from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.results import among
-from versestore.stylometry.attribution.editions import Printing
-from versestore.stylometry.attribution.engine.data import Columns
-from versestore.stylometry.attribution.engine.emphasis import MARK, Emphasis, emphasis_of
-from versestore.stylometry.attribution.strangers.wording import Wording, Words
+from versestore.stylometry.attribution.habits import count_habits
+from versestore.stylometry.attribution.matrices import Columns, Emphasis
+from versestore.stylometry.attribution.weights import shipped_weights
 from versestore.stylometry.features.annotation import check_layers
-from versestore.stylometry.features.arrays import Integers
-from versestore.stylometry.features.counting import FEATURE_SCHEMA, Counts, count, feature_keys
-from versestore.stylometry.features.families import Choice, Family, find_family
+from versestore.stylometry.features.arrays import Floats, Integers
+from versestore.stylometry.features.counting import Counts, count, feature_keys
+from versestore.stylometry.features.families import WORDING, Choice, Family, find_family
 from versestore.stylometry.features.selection import line_keys, select_lines
 from versestore.stylometry.features.weighting import Layout
 from versestore.stylometry.sources import CORPUS, Source, annotated, sources_of
+
+# The part of the columns that total unknown features.
+REST = "…"
+_MARK = r"[,;:.!?…/()]|(^|[ _])-|-([ _]|$)"
+_WITH_MARKS = "delexicalised", "word_joints", "token_pairs", "pauses"
 
 
 class FamilyRecord(NamedTuple):
@@ -39,7 +44,14 @@ class FamilyRecord(NamedTuple):
     @classmethod
     def of(cls, choice: Choice) -> Self:
         family = choice.family
-        return cls(family.name, choice.top, emphasis_of(family.name, family.layers), _fingerprint(family))
+        return cls(family.name, choice.top, emphasis_of(family.name, family.view), _fingerprint(family))
+
+
+def emphasis_of(family: str, view: str) -> Emphasis:
+    """A family whose weights were not fitted gets the median of those that were."""
+    fitted = shipped_weights().families
+    ridge, profile = fitted.get(family) or np.median(list(fitted.values()), axis=0).tolist()
+    return Emphasis(view, ridge, profile, family in _WITH_MARKS)
 
 
 def _fingerprint(family: Family) -> str:
@@ -47,40 +59,74 @@ def _fingerprint(family: Family) -> str:
     return hashlib.sha256(query.encode()).hexdigest()[:16]
 
 
+@dataclass(frozen=True)
+class Vocabulary:
+    """Some families' features: `family`, `part` and `feature` for each column."""
+
+    families: list[FamilyRecord]
+    features: pa.Table
+
+    @cached_property
+    def columns(self) -> Columns:
+        """A feature of no listed family has the block -1 or -2."""
+        names, features = [record.name for record in self.families], self.features
+        family = pc.index_in(features["family"], pa.array(names, pa.string())).fill_null(-1).to_numpy()
+        emphases = [own.emphasis for own in self.families]
+        marked = np.array([*(own.has_marks for own in emphases), False])[family]
+        marked[marked] = pc.match_substring_regex(features["feature"].filter(marked), _MARK).to_numpy()
+        rest = pc.equal(features["part"], REST).to_numpy()
+        return Columns(names, family, Layout.of(features).part, emphases, marked, rest)
+
+    @classmethod
+    def commonest(cls, choices: Sequence[Choice], features: pa.Table, totals: Floats, authors: int) -> Self:
+        """Those of the counted `features` that a model keeps, by their `totals` in the candidates' lines."""
+        families = list(map(FamilyRecord.of, choices))
+        tops = {record.name: record.top for record in families}
+        columns, source = cls(families, features).columns.vocabulary(totals, tops, authors)
+        kept = features.take(source)
+        return cls(families, kept.set_column(1, kept.field(1), pc.if_else(columns.rest, REST, kept["part"])))
+
+    def aligned(self, counts: Counts) -> sparse.csr_array:
+        place = pc.index_in(feature_keys(counts.features), feature_keys(self.features)).fill_null(-1).to_numpy()
+        block = Vocabulary(self.families, counts.features).columns.block
+        return self.columns.aligned(counts.matrix, place, np.maximum(block, -1))
+
+
 class Texts(NamedTuple):
     """Lines, counted in every way that a model reads them."""
 
-    counts: sparse.csr_array
-    """Lines by the families' features."""
     lines: pa.Table
     """`poem_id`, `line_no`, `speaker` and `text`."""
-    words: Words
-    wording: Wording
-    printing: Printing
-
-    @classmethod
-    def of(cls, store: Store, rows: pa.Table, counts: sparse.csr_array, lang: str) -> Self:
-        lines, words = read_words(store, rows, lang)
-        return cls(counts, lines, words, Wording.of(words), Printing.of(lines["text"], words))
+    counts: sparse.csr_array
+    """Lines by the features that choose among the candidates."""
+    tested: sparse.csr_array
+    """Lines by the features that test them against strangers. By default these are the same."""
+    habits: sparse.csr_array
 
     @property
     def poem_id(self) -> Integers:
-        return self.words.poem
+        ids: Integers = self.lines["poem_id"].to_numpy()
+        return ids
+
+    @property
+    def words(self) -> Floats:
+        return count_words(self.lines)
 
 
-def read_words(store: Store, rows: pa.Table, lang: str) -> tuple[pa.Table, Words]:
-    """The text of some lines, given in order by `poem_id` and `line_no`, and their words."""
+def count_words(lines: pa.Table) -> Floats:
+    words: Floats = pc.count_substring(lines["text"], " ").to_numpy() + 1.0
+    return words
+
+
+def read_text(store: Store, rows: pa.Table) -> pa.Table:
     poems = among(rows["poem_id"].unique().to_pylist())
     lines = store.query(f"SELECT poem_id, line_no, speaker, text FROM _lines WHERE {poems} ORDER BY poem_id, line_no")
-    lines = lines.take(np.searchsorted(line_keys(lines), line_keys(rows)))
-    return lines, Words.of(lines["text"], lines["poem_id"].to_numpy(), lang)
+    return lines.take(np.searchsorted(line_keys(lines), line_keys(rows)))
 
 
-def count_unquoted(store: Store, lines: pa.Table, families: Sequence[Family]) -> Counts:
-    """Count these lines as models do."""
-    if not families:
-        return Counts(sparse.csr_array((len(lines), 0), dtype=np.float32), FEATURE_SCHEMA.empty_table())
-    counts = count(store, lines, families)
+def count_unquoted(store: Store, lines: pa.Table, families: Sequence[Family], lang: str | None) -> Counts:
+    """Count these lines as models do: the wording under the spelling keys of `lang`, and no quotation marks."""
+    counts = count(store, lines, list({family.name: family for family in families}.values()), lang=lang)
     matrix = counts.matrix
     # Whether speech is put in quotation marks is the editor's choice.
     quoted = pc.and_(
@@ -92,6 +138,14 @@ def count_unquoted(store: Store, lines: pa.Table, families: Sequence[Family]) ->
     return counts
 
 
+def check_annotated(store: Store, poem_ids: Sequence[int], readers: Mapping[str, str], kind: str) -> None:
+    """A model of verse also reads the prose of a play, which has no metre or rhyme."""
+    rows = store.rows(f"SELECT kind = ?, list(poem_id) FROM _poems WHERE {among(poem_ids)} GROUP BY 1", [kind])
+    in_prose = {layer: reader for layer, reader in readers.items() if layer not in LAYERS or LAYERS[layer].in_prose}
+    for of_kind, ids in rows:
+        check_layers(store, ids, readers if of_kind else in_prose, strict=True)
+
+
 @dataclass(frozen=True)
 class Reading:
     """The features that a model reads, and the annotation that they must be counted on."""
@@ -99,41 +153,32 @@ class Reading:
     lang: str
     kind: str
     metre: str | None
-    families: list[FamilyRecord]
     taggers: dict[str, Source]
     retagged: bool
     """Whether the training poems were annotated afresh, as the poems to judge then are."""
-    features: pa.Table
-    """`family`, `part` and `feature` for each column."""
+    chosen: Vocabulary
+    tested: Vocabulary
 
-    @cached_property
-    def columns(self) -> Columns:
-        tops = {record.name: record.top for record in self.families}
-        layout = Layout.of(self.features, list(tops))
-        emphases = [own.emphasis for own in self.families]
-        marked = np.array([own.has_marks for own in emphases], bool)[layout.family]
-        marked &= pc.match_substring_regex(self.features["feature"], MARK).to_numpy()
-        return Columns(layout.families, layout.family, layout.part, emphases, tops, marked)
+    def texts(self, lines: pa.Table, counts: Counts) -> Texts:
+        chosen = self.chosen.aligned(counts)
+        tested = chosen if self.tested is self.chosen else self.tested.aligned(counts)
+        return Texts(lines, chosen, tested, count_habits(counts, self.lang))
 
     def count(self, store: Store, poem_ids: Sequence[int], *, retag: bool = False) -> Texts:
         """Count these poems' lines. Annotation that is not the model's is refused or, with `retag`, made afresh."""
-        families = [find_family(store, record.name) for record in self.families]
-        for family, record in zip(families, self.families, strict=True):
+        records = [*self.chosen.families, *self.tested.families]
+        families = [find_family(store, record.name) for record in records]
+        for family, record in zip(families, records, strict=True):
             if _fingerprint(family) != record.fingerprint:
                 raise VersestoreError(f"The family {family.name} has changed since the model was made. Train it again.")
+        keyed = any(record.emphasis.view == WORDING for record in records)
         afresh = (retag or self.retagged) and self._mismatch(store, poem_ids) is not None
         with annotated(store, poem_ids, afresh) as source:
             if problem := self._mismatch(source, poem_ids):
                 raise VersestoreError(problem)
             lines = select_lines(source, poem_ids, self.metre, worded=True)
-            found = count_unquoted(source, lines, families)
-        known = pc.index_in(feature_keys(self.features), feature_keys(found.features)).fill_null(-1).to_numpy()
-        own = np.flatnonzero(known >= 0)
-        counts = found.matrix[:, known[own]]
-        counts = sparse.csr_array(
-            (counts.data, own.astype(np.int32)[counts.indices], counts.indptr), (counts.shape[0], len(known))
-        )
-        return Texts.of(store, lines, counts, self.lang)
+            counts = count_unquoted(source, lines, families, self.lang if keyed else None)
+        return self.texts(read_text(store, lines), counts)
 
     def _mismatch(self, store: Store, poem_ids: Sequence[int]) -> str | None:
         for layer, sources in sources_of(store, poem_ids, list(self.taggers)).items():
@@ -152,7 +197,7 @@ class Reading:
                     f"and that of these poems from {source}. {advice}."
                 )
         try:
-            check_layers(store, poem_ids, dict.fromkeys(self.taggers, "the model"), strict=True)
+            check_annotated(store, poem_ids, dict.fromkeys(self.taggers, "the model"), self.kind)
         except VersestoreError as error:
             return str(error)
         return None

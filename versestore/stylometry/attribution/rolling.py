@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from versestore.runtime.errors import VersestoreError
 from versestore.stylometry.attribution.disputed import Disputed, SourceLike, judge_spans, opening
-from versestore.stylometry.attribution.engine.data import ALL_VIEWS
 from versestore.stylometry.attribution.figures import PROBABILITY_OF, rolling_bands
+from versestore.stylometry.attribution.matrices import ALL_VIEWS
 from versestore.stylometry.attribution.model import Model, ModelLike, load_model
 from versestore.stylometry.attribution.reading import Texts
 from versestore.stylometry.attribution.verdicts import DECIMALS
@@ -101,7 +101,7 @@ def roll(work: str, poems: list[Disputed], texts: Texts, model: Model, window: i
         return None
     spans = windows(rows, window, step)
     parts = [
-        judge_spans(model, texts, spans[start : start + WINDOWS_AT_ONCE])[1]
+        judge_spans(model, texts, spans[start : start + WINDOWS_AT_ONCE])
         for start in range(0, len(spans), WINDOWS_AT_ONCE)
     ]
     probabilities = np.concatenate([part.probabilities[ALL_VIEWS] for part in parts])

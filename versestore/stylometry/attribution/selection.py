@@ -11,16 +11,18 @@ from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.results import among
 from versestore.stylometry.features.arrays import fair_share
-from versestore.stylometry.features.ranges import PROSE_WEIGHT
 from versestore.stylometry.features.selection import FAILED, REPRINTS, listed, select_lines, select_poems
 
 FEWEST_AUTHOR_LINES = 24
 # These hold training within 2 GB.
 MOST_LINES, MOST_CHARACTERS = 100_000, 7_000_000
 MOST_AUTHORS = 300
-MOST_REFERENCES, LINES_A_REFERENCE, MOST_REFERENCE_LINES = 150, 1600, 80_000
+MOST_REFERENCES, LINES_A_REFERENCE = 60, 500
 IN_REFERENCE_FOLDER = "coalesce(meta['role'] = 'reference', false)"
 DISPUTED = f"author IS NULL AND NOT {IN_REFERENCE_FOLDER}"
+# A play's prose is read with its verse.
+BESIDE_VERSE = """(kind = 'verse' OR coalesce(
+    (lang, work) IN (SELECT (lang, work) FROM poems WHERE kind = 'verse' AND work IS NOT NULL), false))"""
 _REASONS = {FAILED: "their annotation failed", REPRINTS: "they are reprints"}
 
 
@@ -43,7 +45,7 @@ def kind_of_text(lang: str, kind: str) -> str:
 def choose_poems(
     store: Store, where: str | None, reference: str | None, metre: str | None, seed: int, notes: list[str]
 ) -> tuple[list[Poem], pa.Table]:
-    """The candidates' poems in one language, in the order of their ids, and the lines to learn from."""
+    """The candidates' poems in one language, and the lines to learn from, in an order that their texts decide."""
     poems = _distinct_poems(store, where, reference, notes)
     by_kind: dict[tuple[str, str], list[Poem]] = defaultdict(list)
     for poem in poems:
@@ -57,25 +59,41 @@ def choose_poems(
 
     if len(by_kind) > 1:
         lang, kind = max(sorted(by_kind), key=merit)
-        poems = by_kind.pop((lang, kind))
-        others = listed(f"{len(own):,} of {kind_of_text(*other)}" for other, own in by_kind.items())
-        notes.append(
-            f"A model reads one language, in verse or in prose, and this one reads {kind_of_text(lang, kind)}. "
-            f"Texts left out: {others}. Choose others with --where."
-        )
-    lines = select_lines(store, [poem.poem_id for poem in poems], metre, worded=True)
-    owners = lines["poem_id"].to_numpy()
-    sizes = np.bincount(owners, minlength=max((poem.poem_id for poem in poems), default=0) + 1)
-    poems = [poem._replace(lines=int(sizes[poem.poem_id])) for poem in poems]
-    poems = _within_limit(store, _with_enough_lines(poems, metre, notes), seed, notes)
+        readable = set(readable_poems(store, lang, kind))
+        others = Counter(kind_of_text(poem.lang, poem.kind) for poem in poems if poem.poem_id not in readable)
+        poems = [poem._replace(kind=kind) for poem in poems if poem.poem_id in readable]
+        if others:
+            left_out = listed(f"{size:,} of {name}" for name, size in others.items())
+            notes.append(
+                f"A model reads one language, in verse or in prose, and this one reads {kind_of_text(lang, kind)}. "
+                f"Texts left out: {left_out}. Choose others with --where."
+            )
+    poems, lines = _with_lines(store, poems, metre)
+    poems = _within_limit(store, _in_order(store, _with_enough_lines(poems, metre, notes)), seed, notes)
     return poems, _first_lines(lines, poems)
 
 
+def readable_poems(store: Store, lang: str, kind: str) -> list[int]:
+    condition = BESIDE_VERSE if kind == "verse" else "kind = 'prose'"
+    return [poem_id for (poem_id,) in store.rows(f"SELECT poem_id FROM poems WHERE lang = ? AND {condition}", [lang])]
+
+
+def _in_order(store: Store, poems: list[Poem]) -> list[Poem]:
+    """By author, work and a hash of the text, so that the order of the files changes nothing."""
+    hashes = dict(store.rows(f"SELECT poem_id, text_hash FROM _poems WHERE {among(poem.poem_id for poem in poems)}"))
+    return sorted(poems, key=lambda poem: (poem.author, poem.work or "", hashes[poem.poem_id]))
+
+
 def _first_lines(lines: pa.Table, poems: list[Poem]) -> pa.Table:
-    owners = lines["poem_id"].to_numpy()
-    used = np.zeros(max([owners.max(initial=0), *(poem.poem_id for poem in poems)]) + 1, int)
-    used[[poem.poem_id for poem in poems]] = [poem.lines for poem in poems]
-    return lines.filter(np.arange(len(owners)) - np.searchsorted(owners, owners) < used[owners])
+    starts = np.searchsorted(lines["poem_id"].to_numpy(), [poem.poem_id for poem in poems])
+    rows = [np.arange(start, start + poem.lines) for start, poem in zip(starts, poems, strict=True)]
+    return lines.take(np.concatenate([starts[:0], *rows]))
+
+
+def _with_lines(store: Store, poems: list[Poem], metre: str | None) -> tuple[list[Poem], pa.Table]:
+    lines = select_lines(store, [poem.poem_id for poem in poems], metre, worded=True)
+    sizes = Counter(lines["poem_id"].to_pylist())
+    return [poem._replace(lines=sizes[poem.poem_id]) for poem in poems], lines
 
 
 def choose_references(
@@ -88,23 +106,18 @@ def choose_references(
     # A disputed text must not stand for a stranger to itself.
     chosen = select_poems(store, f"{store.predicate(reference)} AND NOT ({DISPUTED})").to_pylist()
     names, kind = {poem.author for poem in candidates}, (candidates[0].lang, candidates[0].kind)
+    readable = set(readable_poems(store, *kind))
     poems = [
-        Poem(
-            *(row["poem_id"], row["source_id"], row["author"] or row["work"] or row["source_id"]),
-            row["work"],
-            *kind,
-            row["line_count"],
-        )
+        Poem(row["poem_id"], row["source_id"], row["author"] or row["work"] or row["source_id"], row["work"], *kind, 0)
         for row in chosen
-        if (row["lang"], row["kind"]) == kind and row["author"] not in names and not row["is_duplicate"]
+        if row["poem_id"] in readable and row["author"] not in names and not row["is_duplicate"] and not row["left_out"]
     ]
     if reference and reference.lower() != "false" and not poems:
         raise VersestoreError(f"No {kind_of_text(*kind)} by another hand than the candidates' meets {reference!r}.")
+    poems, lines = _with_lines(store, _in_order(store, poems), None)
     largest = dict(_sizes(poems).most_common(MOST_REFERENCES))
-    weight = PROSE_WEIGHT if kind[1] == "prose" else 1
-    quota = min(LINES_A_REFERENCE, MOST_REFERENCE_LINES // max(len(largest), 1)) // weight
-    poems = _drawn([poem for poem in poems if poem.author in largest], quota, seed)
-    lines = select_lines(store, [poem.poem_id for poem in poems], worded=True)
+    quota = LINES_A_REFERENCE // (2 if kind[1] == "prose" else 1)
+    poems = drawn([poem for poem in poems if poem.author in largest], quota, seed)
     return poems, _first_lines(lines, poems)
 
 
@@ -160,23 +173,23 @@ def _within_limit(store: Store, poems: list[Poem], seed: int, notes: list[str]) 
     quota = fair_share(sizes, most)
     notes.append(
         f"Training takes at most {most:,} of the {sizes.sum():,} lines, so no author gives more than {quota:,}, "
-        "drawn at random by poem. With fewer candidates, chosen by --where, each gives more."
+        "drawn at random from every work. With fewer candidates, chosen by --where, each gives more."
     )
-    return _drawn(poems, quota, seed)
+    return drawn(poems, quota, seed)
 
 
-def _drawn(poems: list[Poem], quota: int, seed: int) -> list[Poem]:
-    """Random poems of each author, up to a number of lines."""
-    sizes = defaultdict(list)
-    for poem in poems:
-        sizes[poem.author].append(poem.lines)
-    # An epic gives more than a fifth only where the author has little else, and a few novels give equal parts.
-    longest = {author: max(quota // 5, fair_share(np.array(own), quota)) for author, own in sizes.items()}
-    wanted, chosen = dict.fromkeys(sizes, quota), []
-    for number in np.random.default_rng(seed).permutation(len(poems)):
-        poem = poems[number]
-        lines = min(poem.lines, wanted[poem.author], longest[poem.author])
-        wanted[poem.author] -= lines
-        if lines:
-            chosen.append(poem._replace(lines=lines))
-    return sorted(chosen)
+def drawn(poems: list[Poem], quota: int, seed: int) -> list[Poem]:
+    """Random poems of each author, up to a number of lines, in equal parts from each work as far as it has them."""
+    works: dict[str, dict[str | None, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for number in np.random.default_rng(seed).permutation(len(poems)).tolist():
+        works[poems[number].author][poems[number].work].append(number)
+    chosen = {}
+    for own in works.values():
+        share = max(fair_share(np.array([sum(poems[n].lines for n in work) for work in own.values()]), quota), 1)
+        for work in own.values():
+            # An epic gives more than a fifth only where there is little else.
+            wanted, longest = share, max(quota // 5, fair_share(np.array([poems[n].lines for n in work]), share))
+            for number in work:
+                chosen[number] = min(poems[number].lines, wanted, longest)
+                wanted -= chosen[number]
+    return [poem._replace(lines=chosen[number]) for number, poem in enumerate(poems) if chosen[number]]

@@ -1,41 +1,49 @@
 """Measures how often a model is right on works that it has never seen."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, partial
-from itertools import compress
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
 from versestore.runtime.errors import VersestoreError
+from versestore.runtime.progress import progress
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.attribution import figures
+from versestore.stylometry.attribution.calibration import cllr, log10_ratios
 from versestore.stylometry.attribution.confounds import confounds
-from versestore.stylometry.attribution.corpus import Corpus, Request, read_corpus
+from versestore.stylometry.attribution.corpus import Request, read_corpus
 from versestore.stylometry.attribution.disputed import find_disputed
-from versestore.stylometry.attribution.engine.data import ALL_VIEWS
-from versestore.stylometry.attribution.engine.emphasis import VIEWS, WORDING
-from versestore.stylometry.attribution.fitting import PASSAGES, Fit
-from versestore.stylometry.attribution.judge import ATTRIBUTED, NONE_OF_THESE, SURE, Judge, bars
+from versestore.stylometry.attribution.judge import ATTRIBUTED, NONE_OF_THESE, SURE, Judgements
+from versestore.stylometry.attribution.matrices import ALL_VIEWS
 from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
+from versestore.stylometry.attribution.population import MOST_WINDOWS, WINDOW_WORDS
 from versestore.stylometry.attribution.selection import DISPUTED
-from versestore.stylometry.attribution.strangers.cohort import cllr
-from versestore.stylometry.attribution.training import fit_corpus, stranger_notes
+from versestore.stylometry.attribution.training import PASSAGES, Fit
+from versestore.stylometry.attribution.weights import shipped_weights
 from versestore.stylometry.experiments.book import BOOK_FEATURES, cross_validate
 from versestore.stylometry.experiments.draws import Draws
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.experiments.pool import BOOK_SAMPLING
-from versestore.stylometry.features.arrays import Integers
+from versestore.stylometry.features.arrays import Floats, Integers, add_up
 from versestore.stylometry.features.counting import tally
 from versestore.stylometry.features.cutting import FEWEST_LINES
+from versestore.stylometry.features.cutting import windows as windows_of
+from versestore.stylometry.features.families import VIEWS
 from versestore.stylometry.features.selection import listed
-from versestore.stylometry.shares import wilson
+from versestore.stylometry.folds import Trial, outsider_trials
+from versestore.stylometry.shares import clustered_wilson
 
 PROTOCOLS = ("works", "book")
 LENGTHS = tuple(PASSAGES)
+MOST_PASSAGES = 1000
 
 Passage = dict[str, Any]
 
@@ -89,9 +97,8 @@ def evaluate(
         request = Request(where, metre, features, method.features, seed, retag, shuffle=shuffle, reference=reference)
         corpus = read_corpus(opened, request)
         size = corpus.sample_size() if sample_lines is None else sample_lines
-        fit = fit_corpus(corpus, method, size, seed, [size, *lengths], open_set)
-        stranger_notes(corpus, fit)
-        return validate(opened, corpus, method, fit, size, seed, lengths=lengths, min_rhymes=min_rhymes or 0)
+        fit = Fit(corpus, method, size, seed)
+        return validate(opened, fit, size, lengths=lengths, min_rhymes=min_rhymes or 0, open_set=open_set)
 
 
 def _book_model(model: Any, seed: int) -> Any:
@@ -106,82 +113,81 @@ def _book_model(model: Any, seed: int) -> Any:
 
 def validate(
     store: Store,
-    corpus: Corpus,
-    method: Method,
     fit: Fit,
     size: int,
-    seed: int,
     *,
     lengths: Sequence[int] = LENGTHS,
     min_rhymes: int = 0,
+    open_set: bool = False,
     by: str | None = None,
 ) -> Outcome:
-    """Sum up what a fitted judge made of its held-out passages. `size` is the length of the main figures."""
-    rhymes = tally(store, corpus.texts.lines, "rhyme_pairs") if min_rhymes else np.zeros(len(corpus.lines))
-    passages, main = [], []
-    for number, (trial, spans, _) in enumerate(fit.tests):
-        wanted = [
-            len(span) in {size, *lengths} and rhymes[span].sum() >= min_rhymes * len(span) / size for span in spans
-        ]
-        rows, spans = np.flatnonzero(fit.test == number)[wanted], list(compress(spans, wanted))
-        # No passage is judged under a calibration that it had a part in.
-        passages += _judged(fit, fit.judge if trial.outsiders else fit.calibrated(number), rows, spans, trial.outsiders)
-        main += [] if trial.outsiders else [(trial, [span for span in spans if len(span) == size])]
+    """Judge held-out passages, and sum up. `size` is the length of the main figures."""
+    if min(lengths, default=1) < 1:
+        raise VersestoreError("A sample must have 1 line or more.")
+    corpus, lines, passages, main, own_ratios = fit.corpus, fit.corpus.lines, [], [], defaultdict(list)
+    rhymes = tally(store, corpus.texts.lines, "rhyme_pairs") if min_rhymes else np.zeros(len(lines))
+    trials = [*fit.trials, *(outsider_trials(lines.author, np.random.default_rng(fit.seed)) if open_set else [])]
+    sizes = {length: PASSAGES.get(length, MOST_PASSAGES) for length in (size, *lengths)}
+
+    def test(trial: Trial) -> tuple[list[Integers], Judgements]:
+        spans = [span for span in fit.passages(trial, sizes) if rhymes[span].sum() >= min_rhymes * len(span) / size]
+        return spans, fit.judge(trial.hidden).weigh(corpus.texts, spans)
+
+    with threadpool_limits(1), ThreadPoolExecutor(2) as pool, progress("Testing", len(trials)) as advance:
+        for trial, (spans, judged) in zip(trials, pool.map(test, trials), strict=True):
+            for number, span in enumerate(spans):
+                author = int(lines.author[span[0]])
+                passages.append(
+                    {"lines": len(span), "author": author, "work": lines.group[span[0]], "outsider": trial.outsiders}
+                    | {"probability": judged.probabilities[ALL_VIEWS][number].max(), "verdict": judged.verdicts[number]}
+                    | {"guesses": {view: chances[number].argmax() for view, chances in judged.probabilities.items()}}
+                )
+                if judged.log10_lr is not None and not trial.outsiders:
+                    own_ratios[len(span)].append(judged.log10_lr[number, author])
+            main += [] if trial.outsiders else [(trial, [span for span in spans if len(span) == size])]
+            advance(1)
     if not any(spans for _, spans in main):
         needs = f" and {min_rhymes} rhyme pairs" if min_rhymes else ""
         raise VersestoreError(f"No held-out passage has {size} lines{needs}. Choose a smaller --sample-lines.")
-    disputed = [own.lines for own in find_disputed(store, corpus.reading, DISPUTED, by) if not own.obstacle]
-    strangers = _strangers(corpus, fit, {size, *lengths}, [own for own in disputed if own >= FEWEST_LINES])
+    texts = find_disputed(store, corpus.reading.lang, corpus.reading.kind, DISPUTED, by)
+    disputed = [text.lines for text in texts if not text.obstacle]
+    strangers = _strangers(fit, set(sizes), [own for own in disputed if own >= FEWEST_LINES], own_ratios)
     confounded = confounds(store, corpus, main) if len(corpus.authors) > 1 else []
-    open_set = any(test.trial.outsiders for test in fit.tests)
-    return _outcome(corpus, method, size, seed, passages, strangers, confounded, open_set)
+    return _outcome(fit, size, passages, strangers, confounded, len(trials) > len(fit.trials))
 
 
-def _judged(fit: Fit, judge: Judge, rows: Integers, spans: list[Integers], outsiders: bool) -> list[Passage]:
-    passages = []
-    sizes = np.array([len(span) for span in spans], int)
-    for author in np.unique(fit.author[rows]).tolist():
-        own = fit.author[rows] == author
-        cohort = fit.cohort.without(author) if outsiders else None
-        judged = judge.weigh(fit.readings.take(rows[own]), sizes[own], cohort)
-        passages += [
-            {
-                "lines": int(size),
-                "author": author,
-                "outsider": outsiders,
-                "probability": judged.probabilities[ALL_VIEWS][number].max(),
-                "verdict": judged.verdicts[number],
-                "guesses": {view: chances[number].argmax() for view, chances in judged.probabilities.items()},
-            }
-            for number, size in enumerate(sizes[own])
-        ]
-    return passages
-
-
-def _strangers(corpus: Corpus, fit: Fit, lengths: set[int], disputed: list[int]) -> list[dict[str, Any]]:
-    """How often the text of a hand that was left out clears any candidate's bar, when that hand helps to set none.
+def _strangers(fit: Fit, lengths: set[int], disputed: list[int], own: dict[int, list[float]]) -> list[dict[str, Any]]:
+    """How often the text of a near hand clears the bar for some candidate, when that hand is left out of everything.
 
     A verdict also needs a sure best guess, so fewer than these are attributed.
     """
-    if not fit.cohort.tested:
-        return []
+    cohort, weights, size = fit.test.cohort, shipped_weights(), len(fit.corpus.authors)
     own_lengths = set(np.quantile(disputed, [0, 0.5, 1], method="nearest").tolist()) if disputed else set()
-    words, rows = corpus.texts.wording.sizes.mean(), []
-    inside = np.array([len(span) * (not trial.outsiders) for trial, spans, _ in fit.tests for span in spans])
-    without = cache(fit.cohort.without)
-    for length in sorted(lengths | own_lengths):
-        passed: list[bool] = []
-        ratios = []
-        for hand, likeness, sizes in fit.verifier.stranger_texts(length * words):
-            cohort, present = without(hand), ~np.isnan(likeness)
-            passed += (np.sum(cohort.standing(likeness, sizes) > bars(present, sizes), axis=1) > 0).tolist()
-            ratios.append(cohort.log10_lr(likeness, sizes)[present])
-        read, author = fit.readings.take(inside == length), fit.author[inside == length]
-        own = fit.cohort.log10_lr(read.likeness, read.words)[np.arange(len(author)), author]
+    runs = {n: max(round(n * fit.corpus.lines.words.mean() / WINDOW_WORDS), 1) for n in sorted(lengths | own_lengths)}
+    found: dict[int, list[Floats]] = defaultdict(list)
+    for hand in np.flatnonzero(cohort.near & (cohort.person >= 0) & cohort.tested).tolist():
+        if not (rest := cohort.without(hand)).tested and hand >= size:
+            continue
+        scores, windows = fit.test.scores[hand]
+        cut = [windows_of(np.arange(min(len(windows), MOST_WINDOWS)), run, run) for run in runs.values()]
+        spans = [span for some in cut for span in some]
+        totals = add_up(windows, spans)
+        means = np.array([np.average(scores[span], axis=0, weights=windows[span]) for span in spans])
+        habits = cohort.habits[hand] * totals[:, None] / cohort.windows[hand]
+        measures = (rest if rest.tested else cohort).measures(
+            means, totals, habits, fit.test.scorer.channels, weights.mixes
+        )
+        ratios = log10_ratios(weights, measures)[:, np.arange(size) != hand]
+        for length, some in zip(runs, np.split(ratios, np.cumsum(list(map(len, cut)))[:-1]), strict=True):
+            found[length] += [some] if some.size else []
+    rows = []
+    for length, hands in filter(itemgetter(1), found.items()):
+        passed = np.concatenate([some.max(axis=1) >= weights.bar(size) for some in hands]).tolist()
+        cost = cllr(np.array(own[length]), np.concatenate(hands, axis=None)) if own[length] else None
+        high = clustered_wilson(passed, np.repeat(np.arange(len(hands)), list(map(len, hands))).tolist())[1]
         rows.append(
-            {"lines": length, "disputed": length in own_lengths, "hands": len(ratios), "passages": len(passed)}
-            | {"strangers_attributed": _share(passed)}
-            | {"cllr": round(cllr(own, np.concatenate(ratios)), 3) if len(own) else None}
+            {"lines": length, "disputed": length in own_lengths, "hands": len(hands), "passages": len(passed)}
+            | {"strangers_attributed": _share(passed), "high": round(high, 4), "cllr": cost and round(cost, 3)}
         )
     return rows
 
@@ -196,7 +202,7 @@ def _right(passages: list[Passage], view: str = ALL_VIEWS) -> list[bool]:
 
 def _scores(tested: list[Passage], views: list[str], open_set: bool) -> dict[str, Any]:
     passages, outsiders = ([own for own in tested if own["outsider"] == outsider] for outsider in (False, True))
-    interval = wilson(float(np.mean(_right(passages))), len(passages))
+    interval = clustered_wilson(_right(passages), [own["work"] for own in passages])
     scores = {
         "passages": len(passages),
         "accuracy": _share(_right(passages)),
@@ -216,16 +222,15 @@ def _scores(tested: list[Passage], views: list[str], open_set: bool) -> dict[str
 
 
 def _outcome(
-    corpus: Corpus,
-    method: Method,
+    fit: Fit,
     size: int,
-    seed: int,
     passages: list[Passage],
     strangers: list[dict[str, Any]],
     confounded: list[dict[str, Any]],
     open_set: bool,
 ) -> Outcome:
-    authors, views = corpus.authors, [view for view in (*VIEWS, WORDING) if view in passages[0]["guesses"]]
+    corpus, method, seed = fit.corpus, fit.method, fit.seed
+    authors, views = corpus.authors, [view for view in VIEWS if view in passages[0]["guesses"]]
     false = {row["lines"]: {name: row[name] for name in ("strangers_attributed", "cllr")} for row in strangers}
     by_length = {
         length: _scores([own for own in passages if own["lines"] == length], views, open_set) | false.get(length, {})
@@ -264,10 +269,10 @@ def _outcome(
         **by_length[size],
         "authors": len(authors),
         "model": method.name,
-        "features": ",".join(f"{own.name}:{own.top or 'all'}" for own in corpus.reading.families),
+        "features": ",".join(f"{own.name}:{own.top or 'all'}" for own in corpus.reading.chosen.families),
         "protocol": "works",
         "seed": seed,
-        "notes": corpus.notes + notes,
+        "notes": corpus.notes + fit.notes + notes,
     }
     outcome = Outcome({name: pa.Table.from_pylist(rows) for name, rows in tables.items()}, lambda _: None, (7, 3.4))
     return replace(outcome, draw=partial(figures.length_curve, outcome.table, 1 / len(authors)), figures=headline)

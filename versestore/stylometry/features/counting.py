@@ -83,6 +83,8 @@ def count(
         columns = [pa.repeat(family.name, len(keys)), pc.list_element(split, 0), pc.list_element(split, 1)]
         return matrix, pa.table(columns, schema=FEATURE_SCHEMA)
 
+    if not chosen:
+        return Counts(sparse.csr_array((gather.shape[0], 0), dtype=np.int32), FEATURE_SCHEMA.empty_table())
     matrices, tables = zip(*in_threads(store, finish, chosen), strict=True)
     return Counts(sparse.hstack(matrices, format="csr"), pa.concat_tables(tables).combine_chunks())
 

@@ -53,3 +53,21 @@ def usual_size(author_lines: Integers) -> int:
     """The longest usual size of which most authors have enough samples."""
     lines = np.quantile(author_lines, 0.25)
     return next((size for size in SAMPLE_SIZES if lines >= ENOUGH_SAMPLES * size), SAMPLE_SIZES[-1])
+
+
+def pieces(poem: Integers, size: float) -> Integers:
+    """A number for each line's poem, where a long poem counts as several of about `size` lines."""
+    starts = np.flatnonzero(np.diff(poem, prepend=poem[0] - 1))
+    lengths = np.diff(starts, append=len(poem))
+    counts = np.clip(np.round(lengths / size), 1, lengths).astype(int)
+    owner = np.repeat(np.arange(len(starts)), lengths)
+    within = (np.arange(len(poem)) - starts[owner]) * counts[owner] // lengths[owner]
+    numbers: Integers = (np.cumsum(counts) - counts)[owner] + within
+    return numbers
+
+
+def cut_windows(stream: Integers, poem: Integers, size: float) -> list[Integers]:
+    """About `size` lines each. They end where poems do, or one subject in two windows would pass for a habit."""
+    bounds = np.flatnonzero(np.diff(pieces(poem[stream], size), prepend=-1, append=-1))
+    window = (bounds[:-1] + bounds[1:]) * max(round(len(stream) / size), 1) // (2 * len(stream))
+    return np.split(stream, bounds[1:-1][np.diff(window) > 0])

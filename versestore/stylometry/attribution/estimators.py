@@ -1,7 +1,6 @@
 """The models as scikit-learn classifiers, for a pipeline of one's own."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -13,12 +12,14 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from versestore.stylometry import svm
-from versestore.stylometry.attribution.engine.calibration import Calibration
-from versestore.stylometry.attribution.engine.choice import ChoiceLearner, Scores, commonest
-from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Columns, Lines
-from versestore.stylometry.attribution.engine.emphasis import emphasis_of
-from versestore.stylometry.attribution.engine.ensemble import EnsembleLearner
+from versestore.stylometry.attribution.calibration import fit_temperature, probabilities
+from versestore.stylometry.attribution.matrices import ALL_VIEWS, Columns, Lines
+from versestore.stylometry.attribution.population import WINDOW_WORDS
+from versestore.stylometry.attribution.reading import emphasis_of
+from versestore.stylometry.attribution.scores import RidgeLearner
+from versestore.stylometry.attribution.weights import shipped_weights
 from versestore.stylometry.features.arrays import Floats, Integers
+from versestore.stylometry.features.families import VOCABULARY, Family, built_in
 from versestore.stylometry.folds import assign_folds, fold_trials
 
 
@@ -119,7 +120,7 @@ class CosineDelta(_Delta):
 
 
 class ViewEnsemble(_Classifier):
-    """The default model: ridge regression and author profiles for each view, mixed on held-out scores.
+    """The default model: ridge regression and author profiles for each view, scaled to held-out rows.
 
     Give it raw counts, a row for each poem or passage. `families` names the family of each column; without it, all
     are one.
@@ -141,19 +142,28 @@ class ViewEnsemble(_Classifier):
         if len(named) != X.shape[1]:
             raise ValueError(f"There are {len(named)} families for {X.shape[1]} columns. Give one for each.")
         names, family = np.unique(named, return_inverse=True)
-        emphases = [emphasis_of(name) for name in names]
-        columns = Columns(list(names), family, family, emphases, dict.fromkeys(names), np.zeros(len(family), bool))
-        rows = np.arange(len(author))
+        views = [
+            Family.parse(name, built_in()[name].read_text("utf-8")).view if name in built_in() else VOCABULARY
+            for name in names
+        ]
+        neither = np.zeros(len(family), bool)
+        every = Columns(list(names), family, family, list(map(emphasis_of, names, views)), neither, neither)
+        self.columns_, self.source_ = every.vocabulary(
+            self._counts(X).sum(axis=0), dict.fromkeys(names), len(self.classes_)
+        )
+        self.block_ = every.block
+        counts, rows = self.columns_.reduced(self._counts(X), self.source_, self.block_), np.arange(len(author))
         group = rows if groups is None else np.unique(groups, return_inverse=True)[1]
         folds = assign_folds(author, group, np.random.default_rng(self.random_state or 0))
-        lines, self.kept_ = commonest(Lines(self._counts(X), author, rows, group), columns)
-        learner = ChoiceLearner(lines, folds, columns.take(self.kept_), partial(EnsembleLearner, window=1))
-        self.chooser_ = learner.chooser()
-        held_out = [np.flatnonzero(trial.hidden) for trial in fold_trials(author, folds)]
-        read = [learner.read(np.isin(rows, own), list(own[:, None])) for own in held_out]
-        scores = Scores(*map(np.concatenate, zip(self.chooser_.read(lines.counts[:0]), *read, strict=True)))
-        tested, usual = author[np.concatenate([rows[:0], *held_out])], self.chooser_.scorer.panels[ALL_VIEWS]
-        self.calibration_ = Calibration.fit(scores.scores, scores.lengths, tested, usual, len(tested))
+        lines = Lines(counts, counts[:, :0], np.full(len(rows), WINDOW_WORDS), author, rows, group)  # a row is a window
+        learner = RidgeLearner(lines, folds, self.columns_)
+        self.scorer_ = learner.scorer(rows < 0)
+        hidden = [rows < 0, *(trial.hidden for trial in fold_trials(author, folds))]
+        found = [learner.scorer(own).scores(counts[own]) for own in hidden]
+        measures = {name: np.concatenate([own[name] for own in found]) for name in found[0]}
+        tested = np.concatenate([rows[own] for own in hidden])
+        terms = {name: weight for name, weight in shipped_weights().choice[ALL_VIEWS].terms.items() if name in measures}
+        self.choice_ = fit_temperature(terms, measures, counts[tested].sum(axis=1).clip(1), author[tested], len(tested))
         return self
 
     def _counts(self, X: Any) -> sparse.csr_array:
@@ -162,8 +172,10 @@ class ViewEnsemble(_Classifier):
 
     def predict_proba(self, X: Any) -> Floats:
         """Rows by authors: probabilities, calibrated for the size of each row."""
-        counts = self._counts(self._checked(X))[:, self.kept_]
-        return self.calibration_.probabilities(*self.chooser_.read(counts))
+        counts = self._counts(self._checked(X))
+        counts = self.columns_.reduced(counts, self.source_, self.block_)
+        present = np.ones((counts.shape[0], len(self.classes_)), bool)
+        return probabilities(self.choice_, self.scorer_.scores(counts), counts.sum(axis=1), present)
 
     def predict(self, X: Any) -> Any:
         """The likeliest author of each row."""

@@ -1,58 +1,49 @@
 """Any scikit-learn classifier, on the z-scores of relative frequencies in samples of one size."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
 from versestore.runtime.errors import VersestoreError
-from versestore.stylometry.attribution.engine.data import ALL_VIEWS, Arrays, Columns, Lines, pack, unpack
-from versestore.stylometry.attribution.engine.profiles import Profiles
+from versestore.stylometry.attribution.matrices import ALL_VIEWS, Arrays, Columns, Lines, pack
+from versestore.stylometry.attribution.weights import Measures, Terms
 from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, row_of_entries, rows_by
 from versestore.stylometry.features.cutting import passages, streams
 from versestore.stylometry.features.weighting import Weights
 
 
 class ClassicScorer:
-    """Scores in this order: the classifier on all features, then the same classifier on each view."""
+    """The classifier on all features, and on each view alone."""
 
     def __init__(self, prototype: Any, columns: Columns, samples: sparse.csr_array, author: Integers, authors: int):
         self._columns, self._samples, self._author, self._authors = columns, samples, author, authors
-        self._weights = Weights.of_columns(samples, columns, np.arange(len(columns)), "zscore")
-        self._z_scores = self._weights.weigh(samples)
-        self._views = {ALL_VIEWS: np.arange(len(columns)), **columns.by_view()}
+        self._weights = Weights.of_columns(samples, columns, np.flatnonzero(~columns.rest), "zscore")
+        self._z_scores, view = self._weights.apply(samples), columns.view[~columns.rest]
+        self._views = {ALL_VIEWS: view >= 0} | {name: view == number for number, name in enumerate(columns.views)}
         try:
             self._fitted = [clone(prototype).fit(self._z_scores[:, own], author) for own in self._views.values()]
         except (ValueError, TypeError) as error:
             raise VersestoreError(f"{type(prototype).__name__} cannot learn from these samples. {error}") from None
 
-    @property
-    def panels(self) -> dict[str, Floats]:
-        return dict(zip(self._views, np.eye(len(self._views)), strict=True))
-
-    def scores(self, counts: sparse.csr_array) -> Floats:
-        scores = np.zeros((counts.shape[0], self._authors, len(self._fitted)))
+    def scores(self, counts: sparse.csr_array) -> Measures:
+        scores = {view: np.zeros((counts.shape[0], self._authors)) for view in self._views}
         if counts.shape[0]:
-            z_scores = self._weights.weigh(counts)
-            for number, (fitted, own) in enumerate(zip(self._fitted, self._views.values(), strict=True)):
-                scores[:, fitted.classes_, number] = _by_class(fitted, z_scores[:, own])
+            z_scores = self._weights.apply(counts)
+            for fitted, (view, own) in zip(self._fitted, self._views.items(), strict=True):
+                scores[view][:, fitted.classes_] = _by_class(fitted, z_scores[:, own])
         return scores
 
-    def contributions(self, counts: sparse.csr_array, mix: Floats, authors: Integers, rivals: Integers) -> Floats:
+    def contributions(self, counts: sparse.csr_array, terms: Terms, authors: Integers, rivals: Integers) -> Floats:
         """A classifier need not have weights: this is the text's z-score times the gap between the authors' means."""
         means = np.array([self._z_scores[own].mean(axis=0) for own in rows_by(self._author)])
-        shares = np.maximum(self._weights.weigh(counts), 0) * (means[authors] - means[rivals])
-        result: Floats = shares[row_of_entries(counts), counts.indices]
+        shares = np.maximum(self._weights.apply(counts), 0) * (means[authors] - means[rivals])
+        result: Floats = np.pad(shares, ((0, 0), (0, self._columns.rest.sum())))[row_of_entries(counts), counts.indices]
         return result
 
     def arrays(self) -> Arrays:
         return {**pack("samples", self._samples), "sample_authors": self._author}
-
-    @classmethod
-    def restore(cls, arrays: Arrays, columns: Columns, profiles: Profiles, prototype: Any) -> Self:
-        """Fit again on the saved samples: a fitted classifier could be saved only as a pickle."""
-        return cls(prototype, columns, unpack("samples", arrays), arrays["sample_authors"], len(profiles.present))
 
 
 def _by_class(fitted: Any, rows: Floats) -> Any:
@@ -70,10 +61,10 @@ def _by_class(fitted: Any, rows: Floats) -> Any:
 class ClassicLearner:
     """Cuts samples from the lines that are not hidden, and fits the classifier to them."""
 
-    def __init__(self, lines: Lines, folds: Integers, columns: Columns, prototype: Any, size: int) -> None:
+    def __init__(self, lines: Lines, columns: Columns, prototype: Any, size: int) -> None:
         self._lines, self._columns, self._prototype, self._size = lines, columns, prototype, size
 
-    def scorer(self, hidden: Mask, profiles: Profiles) -> ClassicScorer:
+    def scorer(self, hidden: Mask) -> ClassicScorer:
         lines = self._lines
         own = streams(lines.author, ~hidden)
         spans = [span for stream in own for span in passages(stream, lines.poem, self._size) or [stream]]

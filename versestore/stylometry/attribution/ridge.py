@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from scipy import linalg, sparse
 
-from versestore.stylometry.features.arrays import Floats, Integers, Mask
+from versestore.stylometry.features.arrays import Floats, Integers
 
 INTERCEPT = 0.1
 # A column that fills more than this share of the rows is multiplied faster as a dense one.
@@ -49,18 +49,17 @@ class Ridge:
         self._inverse = np.where(np.tri(len(inverse), dtype=bool), inverse, inverse.T)
         self._dual = self._inverse @ targets.astype(np.float32)
 
-    def dual(self, hidden: Mask) -> Floats:
+    def dual(self, hidden: Integers) -> Floats:
         """The weight of each row for each author, exactly as if the hidden rows had never been there."""
-        dual: Floats = self._dual.copy()
-        if hidden.any():
-            rows = self._inverse[hidden]
-            factor = linalg.cho_factor(rows[:, hidden], check_finite=False)
-            dual -= rows.T @ linalg.cho_solve(factor, dual[hidden], check_finite=False)
-            dual[hidden] = 0
+        dual: Floats = self._dual - self._inverse[hidden].T @ self.error(hidden)
+        dual[hidden] = 0
         return dual
 
-    def error(self, rows: Integers, hidden: Integers) -> Floats:
-        """How far the scores of some rows fall short of their targets, when they and the hidden rows are left out."""
-        left = np.r_[rows, hidden]
-        errors: Floats = np.linalg.solve(self._inverse[np.ix_(left, left)], self._dual[left])[: len(rows)]
+    def error(self, rows: Integers) -> Floats:
+        """How far the scores of some rows fall short of their targets, when they are left out."""
+        errors: Floats = np.linalg.solve(self._inverse[np.ix_(rows, rows)], self._dual[rows])
         return errors
+
+    def forget(self, rows: Integers) -> None:
+        self._dual, own = self.dual(rows), self._inverse[rows]
+        self._inverse -= own.T @ np.linalg.solve(own[:, rows], own)

@@ -1,0 +1,238 @@
+"""Fits the choice, the likelihood ratio and the bars of attribution on mock cases, and writes weights.json.
+
+    python training/verdicts.py STORE...
+
+The stores are those of population.py. Run emphases.py first.
+"""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from hands import read_library
+from scipy.optimize import minimize
+from scipy.special import expit, log_softmax
+from sklearn.linear_model import LogisticRegression
+from trials import Case, draws, save_weights, tried
+
+from versestore.stylometry.attribution.calibration import log10_ratios, log_ratio, probabilities
+from versestore.stylometry.attribution.habits import ASPECTS
+from versestore.stylometry.attribution.judge import REJECTED, STRANGERS, SURE
+from versestore.stylometry.attribution.matrices import ALL_VIEWS
+from versestore.stylometry.attribution.scores import KINDS
+from versestore.stylometry.attribution.weights import Measures, Softmax, Terms, Weights, shipped_weights, term
+from versestore.stylometry.features.families import PUNCTUATION, VIEWS
+
+GAPS, ISOLATIONS = ([f"{aspect} {kind}" for aspect in ASPECTS] for kind in ("gap", "isolation"))
+SCORES = [f"{mix} {name}" for mix in ("style", "print") for name in ("z", "level", "rivals", "neighbours", "trend")]
+EVIDENCE = [
+    "1",
+    *SCORES,
+    "length",
+    "style z * length",
+    "style level * length",
+    "few hands",
+    "style z * few hands",
+    "style level * one work",
+    *GAPS,
+    *ISOLATIONS,
+]
+FLOOR = ["1", "length", "style level", "one work", *GAPS]
+CEILING = ["1", "length", "few hands", *ISOLATIONS]
+# The share of all weight that pairs from different corpora get, among the authors' own texts and strangers' alike.
+# So another edition or genre is in itself no evidence.
+CROSSED_SHARE = 0.25
+LONGEST = 6
+PULL = 2e-5
+
+
+def pooled(measures: list[Measures], cases: list[Case], names: list[str]) -> np.ndarray:
+    """A row for each pair of a text and a candidate."""
+    return np.vstack(
+        [
+            np.column_stack([np.broadcast_to(term(name, own), case.crossed.shape).ravel() for name in names])
+            for own, case in zip(measures, cases, strict=True)
+        ]
+    )
+
+
+def pairs(cases: list[Case]) -> tuple[np.ndarray, np.ndarray]:
+    """For each pair, whether the candidate is the author, and its weight. Cases with many candidates count no more."""
+    own = np.concatenate([(case.author[:, None] == np.arange(case.crossed.shape[1])).ravel() for case in cases])
+    crossed = np.concatenate([case.crossed.ravel() for case in cases])
+    weights = np.concatenate([np.full(case.crossed.size, 1 / case.crossed.shape[1]) for case in cases])
+    cell = 2 * own + crossed
+    return own, weights / np.bincount(cell, weights)[cell] * np.where(crossed, CROSSED_SHARE, 1 - CROSSED_SHARE) / 2
+
+
+def rounded(names: Iterable[str], values: np.ndarray) -> Terms:
+    return {name: float(f"{value:.4g}") for name, value in zip(names, values, strict=True)}
+
+
+def fit_mix(cases: list[Case], views: list[str]) -> Terms:
+    """By logistic regression on where each score lies between strangers' and the candidate's own."""
+    names, measures = [f"{kind} {view}" for kind in KINDS[1:] for view in views], []
+    for case in cases:
+        middle = (case.cohort.usual + case.cohort.means.diagonal().T) / 2
+        leads = (case.rates - middle) * np.sqrt(case.windows.clip(max=LONGEST))[:, None, None]
+        measures.append(dict(zip(case.channels, np.moveaxis(leads, 2, 0), strict=True)))
+    table = pooled(measures, cases, names)
+    return rounded(
+        names, LogisticRegression(C=np.inf).fit(table / table.std(axis=0), *pairs(cases)).coef_[0] / table.std(axis=0)
+    )
+
+
+def fit_ratio(measures: list[Measures], cases: list[Case], names: tuple[list[str], ...]) -> list[Terms]:
+    """Minimises Cllr."""
+    (own, weights), tables = pairs(cases), [pooled(measures, cases, some) for some in names]
+    scales = [np.sqrt(weights @ table**2) + 1e-9 for table in tables]
+    tables = [table / scale for table, scale in zip(tables, scales, strict=True)]
+    cuts, sign = np.cumsum(list(map(len, names)))[:-1], np.where(own, 1, -1)
+
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        evidence, floor, ceiling = (table @ some for table, some in zip(tables, np.split(values, cuts), strict=True))
+        ratio = log_ratio(evidence, floor, ceiling)
+        errors = -sign * weights * expit(-sign * ratio)
+        above, capped = expit(evidence + np.logaddexp(0, -floor)), expit(evidence - np.logaddexp(0, -ceiling))
+        slopes = above - capped, (1 - above) * expit(-floor), -capped * expit(-ceiling)
+        slope = np.concatenate([(errors * some) @ table for some, table in zip(slopes, tables, strict=True)])
+        return weights @ np.logaddexp(0, -sign * ratio) + PULL * values @ values, slope + 2 * PULL * values
+
+    start = np.concatenate([[{"1": -2, "style z": 3}.get(name, 0) for name in some] for some in names]).astype(float)
+    # Isolation can only lower a ratio, and a gap only raise its floor.
+    limits = [
+        {**dict.fromkeys(ISOLATIONS, (None, 0))},
+        dict.fromkeys(GAPS, (0, None)),
+        dict.fromkeys(ISOLATIONS, (0, None)),
+    ]
+    bounds = [limit.get(name, (None, None)) for limit, some in zip(limits, names, strict=True) for name in some]
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 400})
+    print(f"Cllr: {found.fun / np.log(2):.4f}")
+    return [
+        rounded(some, values / scale)
+        for some, values, scale in zip(names, np.split(found.x, cuts), scales, strict=True)
+    ]
+
+
+def fit_choice(measures: list[Measures], cases: list[Case], names: list[str]) -> Softmax:
+    """A conditional logit on the candidates' own texts."""
+    tables = []
+    for own, case in zip(measures, cases, strict=True):
+        if case.crossed.shape[1] > 1 and (tested := case.author >= 0).any():
+            table = pooled([own], [case], names).reshape(*case.crossed.shape, -1)[tested]
+            length = np.log(np.minimum(case.windows[tested] / LONGEST, 1))[:, None]
+            tables.append(
+                (table - table.mean(axis=1, keepdims=True), length, np.eye(table.shape[1])[case.author[tested]])
+            )
+    scale, texts = (
+        np.sqrt(np.mean([(table**2).mean(axis=(0, 1)) for table, *_ in tables], axis=0)) + 1e-9,
+        sum(len(own[1]) for own in tables),
+    )
+
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        total, slope, doubt = 0.0, np.zeros(len(values)), expit(values[1])
+        for table, length, truth in tables:
+            sharp = np.exp(values[0] * length)
+            logits = table @ (values[2:] / scale) * sharp
+            chances, even = np.exp(log_softmax(logits, axis=1)), 1 / truth.shape[1]
+            right = (chances * truth).sum(axis=1, keepdims=True)
+            blended = (1 - doubt) * right + doubt * even
+            errors = (chances - truth) * (1 - doubt) * right / blended
+            total -= np.log(blended).sum()
+            by_doubt = ((right - even) / blended).sum() * doubt * (1 - doubt)
+            slope += np.r_[(errors * logits * length).sum(), by_doubt, np.tensordot(errors * sharp, table) / scale]
+        return total / texts + 10 * PULL * values[2:] @ values[2:], slope / texts + np.r_[0, 0, 20 * PULL * values[2:]]
+
+    bounds = [(-0.5, 1), (-6, 0), *((0, None) if name.startswith(KINDS) else (None, None) for name in names)]
+    found = minimize(loss, np.r_[0, -4, np.full(len(names), 0.1)], jac=True, method="L-BFGS-B", bounds=bounds)
+    print(f"Log loss of the choice: {found.fun:.4f}")
+    return Softmax(
+        rounded(names, found.x[2:] / scale), round(float(found.x[0]), 3), LONGEST, round(float(expit(found.x[1])), 4)
+    )
+
+
+def choice_terms(view: str) -> list[str]:
+    if view != ALL_VIEWS:
+        return [*(f"{kind} {view}" for kind in KINDS), "scarcity"]
+    scores = [f"{kind} {view}" for view in VIEWS for kind in KINDS]
+    marks = [f"editions * {kind} {PUNCTUATION}" for kind in KINDS]
+    return [*scores, *marks, "scarcity", *GAPS, *(f"{gap} * {gap}" for gap in GAPS), "style neighbours", "style trend"]
+
+
+def outcomes(weights: Weights, measures: Measures, case: Case) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each text: the best guess; its ratio, or a low one if the guess is unsure; and the author's ratio."""
+    ratios, texts = log10_ratios(weights, measures), np.arange(len(case.author))
+    chances = probabilities(weights.choice[ALL_VIEWS], measures, case.windows, np.ones(ratios.shape, bool))
+    best = chances.argmax(axis=1)
+    return best, np.where(chances.max(axis=1) >= SURE, ratios[texts, best], -9), ratios[texts, case.author]
+
+
+def fit(cases: list[Case]) -> Weights:
+    mixes = {
+        "style": fit_mix(cases, [view for view in VIEWS if view != PUNCTUATION]),
+        "print": fit_mix(cases, [PUNCTUATION]),
+    }
+    measures = [case.measures(mixes) for case in cases]
+    choice = {view: fit_choice(measures, cases, choice_terms(view)) for view in (ALL_VIEWS, *VIEWS)}
+    ratio = fit_ratio(measures, cases, (EVIDENCE, FLOOR, CEILING))
+    weights = Weights(shipped_weights().families, choice, mixes, *ratio, {}, 0, {})
+    found = [outcomes(weights, own, case) for own, case in zip(measures, cases, strict=True)]
+    # The bar is set on the hard strangers: those from the corpus of the candidate whom they are likest.
+    strangers: dict[int, list[np.ndarray]] = {}
+    for case, (best, ratios, _) in zip(cases, found, strict=True):
+        hard = (case.author < 0) & ~case.crossed[np.arange(len(best)), best]
+        strangers.setdefault(min(case.crossed.shape[1], 3), []).append(ratios[hard])
+    least = np.log10(SURE / (1 - SURE))
+    bars = np.maximum.accumulate(
+        [max(np.quantile(np.concatenate(own), 1 - STRANGERS), least) for _, own in sorted(strangers.items())]
+    )
+    own_ratios = np.concatenate([ratios[case.author >= 0] for case, (*_, ratios) in zip(cases, found, strict=True)])
+    alike = pairs(cases)[0] & ~np.concatenate([case.crossed.ravel() for case in cases])
+    unlike = rounded(GAPS, np.quantile(pooled(measures, cases, GAPS)[alike], 0.95, axis=0))
+    beyond = [{gap: own[gap] - own[gap].min(axis=1, keepdims=True) for gap in GAPS} for own in measures]
+    same = ~np.concatenate([case.crossed.ravel() for case in cases])
+    unlike |= rounded(ASPECTS, np.quantile(pooled(beyond, cases, GAPS)[same], 0.99, axis=0))
+    against = min(np.quantile(own_ratios, REJECTED), -least)
+    return Weights(
+        *(weights.families, choice, mixes, *ratio),
+        *(dict(zip(sorted(strangers), bars.round(2).tolist(), strict=True)), round(float(against), 2), unlike),
+    )
+
+
+def report(weights: Weights, cases: list[Case]) -> None:
+    """On the cases that were fitted to, so the rates are no scores."""
+    groups: dict[str, list[np.ndarray]] = {}
+    for case in cases:
+        best, ratios, own = outcomes(weights, case.measures(weights.mixes), case)
+        crossed = case.crossed[np.arange(len(best)), np.where(case.author < 0, best, case.author)]
+        rows = np.c_[case.author >= 0, best == case.author, ratios >= weights.bar(case.crossed.shape[1]), own]
+        for name, some in {
+            case.library: ~crossed,
+            f"impostors: {case.impostors}": ~crossed,
+            "across corpora": crossed,
+            "long": case.windows > 10,
+        }.items():
+            groups.setdefault(name, []).append(rows[some])
+    print(f"{'':24}  own  guess  found  ruled out  strangers attributed")
+    for name, some in sorted(groups.items()):
+        is_own, right, passed, ratio = np.vstack(some).T
+        own = is_own > 0
+        rates = (
+            right[own].mean(),
+            (right * passed)[own].mean(),
+            (ratio[own] < weights.against).mean(),
+            passed[~own].mean(),
+        )
+        print(f"{name:24}{own.sum():5}", *(f"{rate:6.3f}" for rate in rates))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("stores", nargs="+", type=Path)
+    parser.add_argument("--cases", type=int, default=60, help="how many to draw from each store")
+    options = parser.parse_args()
+    drawn = [tried(draw, path.stem) for path in options.stores for draw in draws(read_library(path), options.cases, 2)]
+    usable = [case for case in drawn if case.cohort.tested]
+    save_weights(fitted := fit(usable))
+    report(fitted, usable)

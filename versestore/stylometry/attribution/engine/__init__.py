@@ -1,1 +1,0 @@
-"""The statistics of attribution. Everything here sees matrices, never the store."""

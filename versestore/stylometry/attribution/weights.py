@@ -1,0 +1,65 @@
+"""Every fitted number of the method. The scripts in training/ write them into weights.json."""
+
+from collections.abc import Mapping
+from functools import cache
+from math import prod
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from versestore.stylometry.features.arrays import Floats
+
+PATH = Path(__file__).with_name("weights.json")
+
+Measures = dict[str, Floats]
+"""Named figures, each of them texts by candidates, or an array that broadcasts to that."""
+Terms = dict[str, float]
+"""A weight for each measure, or for a product of measures such as `z * length`."""
+
+
+class Softmax(msgspec.Struct, frozen=True):
+    """Turns the sum of some terms into a probability for each candidate."""
+
+    terms: Terms
+    power: float = 0
+    """The sum is multiplied by this power of the text's length, as a share of `longest`."""
+    longest: float = 1
+    doubt: float = 0
+    """The probability that is spread over all candidates, since no test can justify certainty."""
+
+
+class Weights(msgspec.Struct, frozen=True):
+    families: dict[str, tuple[float, float]]
+    """Each family's share of the kernel, and its weight in a profile."""
+    choice: dict[str, Softmax]
+    """For all views together, and for each alone."""
+    mixes: dict[str, Terms]
+    """How scores add up to `style`, from the views that are not the printer's, and to `print`, from the one that is."""
+    evidence: Terms
+    floor: Terms
+    ceiling: Terms
+    """The three sums in the likelihood ratio."""
+    bars: dict[int, float]
+    """By the number of candidates, the log10 likelihood ratio that "attributed" needs."""
+    against: float
+    """The log10 likelihood ratio below which a candidate is ruled out."""
+    unlike: Terms
+    """Distances that are rare within one edition or genre. An aspect's is beyond the nearest candidate's."""
+
+    def bar(self, candidates: int) -> float:
+        return float(np.interp(np.log(candidates), np.log(list(self.bars)), list(self.bars.values())))
+
+
+@cache
+def shipped_weights() -> Weights:
+    return msgspec.json.decode(PATH.read_bytes(), type=Weights)
+
+
+def term(name: str, measures: Mapping[str, Floats]) -> Floats:
+    """What is not measured, such as the versification of prose, counts as 0."""
+    return np.asarray(prod(measures.get(factor, 0) for factor in name.split(" * ")))
+
+
+def total(terms: Terms, measures: Mapping[str, Floats]) -> Floats:
+    return sum((weight * term(name, measures) for name, weight in terms.items()), np.zeros(()))
