@@ -168,7 +168,7 @@ def open_executor(
     if jobs is None and large:
         import joblib
 
-        # Each worker holds its own dictionaries, and the single writer cannot keep up with many more.
+        # Each worker holds its own dictionaries, in over half a gigabyte.
         jobs = min(int(joblib.cpu_count()), 8)
     workers, kept = jobs or 1, _kept.get()
     if kept and kept.workers == workers:

@@ -72,16 +72,17 @@ def read_run(store: Store, poem_ids: Iterable[int], layer: str, run_id: int | No
     """)
 
 
-def insert_rows(store: Store, layer: Layer, run_id: int, rows: pa.Table) -> None:
-    """Append rows that have `poem_id`, `line_no` and the layer's columns, as a result that is not yet in use."""
+def insert_rows(store: Store, layer: Layer, run_id: int, rows: pa.Table, *, in_use: bool = False) -> None:
+    """Append rows that have `poem_id`, `line_no` and the layer's columns, as a run's result."""
     columns = ["poem_id", "line_no", *(name for name in layer.columns if name in rows.column_names)]
     leaves_gaps = run_id == CORPUS_RUN and not layer.columns[layer.first].allows_none
     gaps = f'bool_or("{layer.first}" IS NULL)' if leaves_gaps else "false"
-    with store.registered(new_rows=rows.select(columns)):
+    # From one chunk, DuckDB compresses whole row groups side by side. From many, it must repack them in one thread.
+    with store.registered(new_rows=rows.select(columns).combine_chunks()):
         store.db.execute(f"""
             INSERT INTO {layer.table} BY NAME SELECT {run_id} AS run_id, * FROM new_rows;
             INSERT INTO _results
-            SELECT poem_id, '{layer.name}', {run_id}, {gaps}, false, false, false
+            SELECT poem_id, '{layer.name}', {run_id}, {gaps}, false, {in_use}, {in_use}
             FROM new_rows GROUP BY poem_id ORDER BY poem_id
         """)
 

@@ -22,6 +22,29 @@ from versestore.store.results import (
 )
 
 
+def write_layers(store: Store, layers: Sequence[tuple[str, int, pa.Table]]) -> None:
+    """Store each layer's name, run and rows as `write_layer` does. Each must follow those that it was made from.
+
+    Where corrections change a tagger's layer, that poem's later ones are dropped, as they came from the raw output.
+    """
+    if not layers:
+        return
+    these = among(poem_id for *_, rows in layers for poem_id in pc.unique(rows["poem_id"]).to_pylist())
+    known = f"FROM (SELECT poem_id FROM _results UNION ALL SELECT poem_id FROM _corrections) WHERE {these} LIMIT 1"
+    with store.transaction():
+        if store.rows(known):
+            edited: list[int] = []
+            for layer, run_id, rows in layers:
+                outdated = edited and run_id != CORPUS_RUN
+                kept = rows.filter(~pc.field("poem_id").isin(edited)) if outdated else rows
+                edited += write_layer(store, layer, run_id, kept)
+        else:  # nothing is there to replace, correct or outdate
+            declared = layers_of(store)
+            for layer, run_id, rows in layers:
+                insert_rows(store, declared[layer], run_id, rows, in_use=True)
+            store.touch(these)
+
+
 def write_layer(store: Store, layer: str, run_id: int, rows: pa.Table) -> list[int]:
     """Store a run's rows for whole poems and put them into use. Write `tokens` before the layers that count them.
 

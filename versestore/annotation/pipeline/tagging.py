@@ -47,7 +47,7 @@ class Tagging:
         self.store = store
         self.executor = executor
         self.seconds_per_thousand_lines = seconds_per_thousand_lines
-        self.writer = Writer(store)
+        self.writer = Writer(store, executor.workers)
 
     def _batches(self, works: list[Work]) -> list[tuple[Work, Poems]]:
         """Every worker gets as many as the others, so that none is left to finish alone."""

@@ -3,13 +3,12 @@
 import time
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from versestore.annotation.pipeline.worker import Tagged
 from versestore.runtime.batches import unpack
 from versestore.store import Store
 from versestore.store.results import WRITE_LINES
-from versestore.store.runs import write_layer
+from versestore.store.runs import write_layers
 
 # Batches share a commit, which is the most that a kill can lose.
 COMMIT_LINES = WRITE_LINES
@@ -17,14 +16,20 @@ COMMIT_SECONDS = 20
 
 
 class Writer:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, workers: int) -> None:
         self.store = store
+        # DuckDB gives each row group of a commit its own thread, so more workers call for larger commits.
+        threads = min(workers // 2, store.value("SELECT current_setting('threads')"))
+        self._most_lines = COMMIT_LINES * max(1, threads // 2)
         self._waiting: list[Tagged] = []
         self._lines = 0
         self._committed = time.monotonic()
 
     def add(self, tagged: Tagged, line_count: int) -> None:
-        if self._waiting and (_runs(tagged) != _runs(self._waiting[0]) or self._lines + line_count > COMMIT_LINES):
+        if self._waiting and self._lines + line_count > self._most_lines:
+            self.flush()
+            self.store.release_memory()
+        elif self._waiting and _runs(tagged) != _runs(self._waiting[0]):
             self.flush()
         self._waiting.append(tagged)
         self._lines += line_count
@@ -33,15 +38,12 @@ class Writer:
 
     def flush(self) -> None:
         batches, self._waiting, self._lines = self._waiting, [], 0
-        # Later layers were made from the raw output. Where corrections change it, they wait for the next round.
-        edited: list[int] = []
+        layers = [
+            (*parts[0][:2], pa.concat_tables(unpack(packed) for *_, packed in parts))
+            for parts in zip(*(batch.layers for batch in batches), strict=True)
+        ]
         with self.store.transaction():
-            for parts in zip(*(batch.layers for batch in batches), strict=True):
-                layer, run_id, _ = parts[0]
-                rows = pa.concat_tables(unpack(packed) for *_, packed in parts).combine_chunks()
-                if edited:
-                    rows = rows.filter(pc.invert(pc.is_in(rows["poem_id"], pa.array(edited, pa.int32()))))
-                edited += write_layer(self.store, layer, run_id, rows)
+            write_layers(self.store, layers)
             if failures := [failure for batch in batches for failure in batch.failures]:
                 self.store.insert("_failures", failures)
         self._committed = time.monotonic()

@@ -16,7 +16,7 @@ from versestore.runtime.batches import LINE_SCHEMA
 from versestore.store import Store
 from versestore.store.anchors import keep_texts
 from versestore.store.results import CORPUS_RUN, WRITE_LINES, among, forget_annotation
-from versestore.store.runs import write_layer
+from versestore.store.runs import write_layers
 
 
 class Writer:
@@ -112,11 +112,13 @@ def _write_lines(store: Store, changes: Sequence[Change]) -> None:
         rows = rows.append_column(name, pa.array(values, pa.int32()))
     marks = [name for name in MARKS.names if name in rows.column_names]
     store.append("_lines", rows.select(LINE_SCHEMA.names + marks))
+    layers = []
     for name, layer in LAYERS.items():
         held = np.array([name in change.entry.layers for change in changes])
         if held.any():
             columns = rows.select(["poem_id", "line_no", *(c for c in layer.columns if c in rows.column_names)])
-            write_layer(store, name, CORPUS_RUN, columns if held.all() else columns.filter(np.repeat(held, counts)))
+            layers.append((name, CORPUS_RUN, columns if held.all() else columns.filter(np.repeat(held, counts))))
+    write_layers(store, layers)
 
 
 def _rows(changes: Sequence[Change]) -> pa.Table:
