@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 import versestore
-from versestore_plugins.readers.alignment import align
+from versestore_plugins.readers.annotated import align
 
 
 def czech_poem(book):
@@ -203,6 +203,13 @@ def test_a_row_for_each_poem_or_line(read, write, table):
 def test_line_numbers_that_start_again_part_poems(read, write):
     table = "author,line_no,text\nA,1,one\nA,2,two\nA,1,three\n"
     assert [poem.text for poem in read(write("a.csv", table))] == ["one\ntwo", "three"]
+
+
+@pytest.mark.parametrize("typed", ["E\u0301té", "ÉTÉ", "Été."])
+@pytest.mark.parametrize("numbers", ["line_no", "weight"])
+def test_a_title_that_is_typed_otherwise_in_one_row_parts_no_poem(read, write, typed, numbers):
+    table = f"title,{numbers},text\n{typed},1,one\nÉté,2,two\nÉté,3,three\n"
+    assert [(poem.title, poem.text) for poem in read(write("a.csv", table))] == [("Été", "one\ntwo\nthree")]
 
 
 def test_lines_with_no_author_do_not_join_the_poem_above(read, write):

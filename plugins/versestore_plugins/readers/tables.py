@@ -2,12 +2,14 @@
 
 import csv
 import re
+import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, dropwhile, groupby, islice, pairwise, zip_longest
 from operator import not_
-from statistics import median
+from statistics import median, mode
 from typing import Any
 
 from versestore.plugin import Description, Poem, Reader, Source, VersestoreError, split_prose, tidy
@@ -212,8 +214,18 @@ def _by_poem(rows: list[Row], columns: dict[str, int]) -> list[list[Row]]:
 def _same_label(poem: list[Row], row: Row, name: str) -> bool:
     """A label that stands only in a poem's first row holds for those below, as with merged cells."""
     if row[name] or (row["text"] and len(poem) > 1 and poem[1][name]):
-        return row[name] == poem[0][name]
+        return _label(row, name) == _label(poem[0], name)
     return True
+
+
+def _label(row: Row, name: str) -> str:
+    """A title or name that is typed in every row may differ in case or a last stop. An id may not."""
+    return row[name] if name in ("id", "file") else _plain(row[name])
+
+
+@lru_cache(1024)
+def _plain(label: str) -> str:
+    return unicodedata.normalize("NFKC", tidy(label)).casefold().rstrip(".") or label
 
 
 def _number(cell: str) -> int | None:
@@ -229,7 +241,7 @@ def _in_order(rows: list[Row], labels: list[str]) -> list[list[Row]] | None:
     poems: dict[tuple[str, ...], dict[tuple[int, int], Row]] = {}
     for row in rows:
         if row["text"]:
-            key, (stanza_no, line_no) = tuple(row[name] for name in labels), _place(row)
+            key, (stanza_no, line_no) = tuple(_label(row, name) for name in labels), _place(row)
             if (labels and not key[0]) or line_no is None or (stanza_no, line_no) in poems.setdefault(key, {}):
                 return None
             poems[key][stanza_no, line_no] = row
@@ -241,7 +253,7 @@ def _in_order(rows: list[Row], labels: list[str]) -> list[list[Row]] | None:
 
 
 def _poem(rows: list[Row], source: Source) -> Poem:
-    about = {name: next((row[name] for row in rows if row.get(name)), None) for name in ("id", "file", *METADATA)}
+    about = {name: mode([row[name] for row in rows if row.get(name)] or [None]) for name in ("id", "file", *METADATA)}
     meta, marks = _extras(rows, source)
     if "stanza_no" in rows[0]:
         rows, stanza = [row for row in rows if row["text"]], ""
