@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 import versestore
-from versestore.annotation.retraining.conllu import read_conllu
+from versestore.annotation.retraining.examples import read_conllu
 from versestore.plugin import find_language
 
 FIELDS = ("stress", "beats", "quantity", "metre")

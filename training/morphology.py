@@ -17,8 +17,7 @@ import teacher
 from bare_text import gold_texts, parser, read_lines, recipe, save, tokenised
 
 import versestore
-from versestore.annotation.retraining.conllu import read_conllu
-from versestore.annotation.retraining.examples import accuracy, joined
+from versestore.annotation.retraining.examples import accuracy, joined, read_conllu
 from versestore.plugin import WordTypes
 from versestore_plugins.engines.dictionary import analyser
 from versestore_plugins.engines.morphology.features import Tokens

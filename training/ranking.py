@@ -13,7 +13,7 @@ import numpy as np
 from bare_text import parser, read_lines, recipe, save, tokenised
 from conventions import flat
 
-from versestore.annotation.retraining.conllu import read_conllu
+from versestore.annotation.retraining.examples import read_conllu
 from versestore.plugin import find_language, word_key
 from versestore_plugins.engines.morphology.ranking import chance, keys_of
 from versestore_plugins.engines.spelling import respeller

@@ -17,7 +17,7 @@ import versestore
 from versestore.plugin import poem_offsets
 from versestore_plugins.engines.arrays import sigmoid
 from versestore_plugins.engines.hashing import combine, load, pack
-from versestore_plugins.engines.rhyme import weights
+from versestore_plugins.engines.rhyme import tagger
 from versestore_plugins.engines.rhyme.endings import Endings
 from versestore_plugins.engines.rhyme.groups import connect
 from versestore_plugins.engines.rhyme.layout import Floats, Layout, Rows, ahead
@@ -33,7 +33,7 @@ from versestore_plugins.engines.rhyme.likeness import (
     same,
 )
 from versestore_plugins.engines.rhyme.scheme import Candidates, Network, run
-from versestore_plugins.engines.rhyme.stress import as_scanned
+from versestore_plugins.engines.rhyme.tagger import as_scanned
 
 MOST_LINES = 500_000
 ROUNDS = 6
@@ -189,11 +189,11 @@ def main() -> None:
         return as_scanned(pronounced(lines.slice(0, MOST_LINES), lang), lang)
 
     lines = read(options.store, options.lang)
-    general, networks = load(weights.GENERAL)["steps"], weights.networks()
+    general, networks = load(tagger.GENERAL)["steps"], tagger.networks()
     if options.general:
         general, networks = train_general(lines, list(map(read, options.general)))
-        folder = options.out or weights.FOLDER
-        (folder / weights.GENERAL.name).write_bytes(pack(steps=general))
+        folder = options.out or tagger.FOLDER
+        (folder / tagger.GENERAL.name).write_bytes(pack(steps=general))
         layers = {f"{step}_{depth}": layer for step, net in enumerate(networks) for depth, layer in enumerate(net)}
         np.savez_compressed(folder / "scheme.npz", allow_pickle=False, **layers)
     save(options, "rhyme", pack(steps=full_table(rhymes_of(lines, networks), general)))

@@ -1,9 +1,7 @@
 """The frame of every call that changes poems, metadata or annotation."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from importlib.metadata import entry_points
 
 from versestore.plugin.layers import LAYERS
 from versestore.store import Store, StoreLike, open_store, schema
@@ -19,11 +17,16 @@ def changing(store: StoreLike, *, create: bool = False) -> Iterator[Store]:
             with opened.transaction():
                 schema.declare(opened.db, LAYERS.values())
         yield opened
-        for renew in _renewals():
-            renew(opened)
+        _renew(opened)
 
 
-@cache
-def _renewals() -> list[Callable[[Store], object]]:
-    """The parts that keep derived data enrol in pyproject.toml, so that a change need not know who builds on it."""
-    return [entry.load() for entry in sorted(entry_points(group="versestore.renewals"), key=lambda entry: entry.name)]
+def _renew(store: Store) -> None:
+    """Bring up to date what is derived from poems and their annotation. Each step may give the next more to do."""
+    # These parts build on those that make changes, so this is the one place that imports from above.
+    from versestore.audit.upholding import uphold
+    from versestore.corpus.curation.reprints import mark_reprints
+    from versestore.stylometry.features.refresh import refresh_after_change
+
+    uphold(store)
+    mark_reprints(store)
+    refresh_after_change(store)

@@ -15,7 +15,7 @@ from versestore_plugins.engines.espeak.voices import speak, voice_name
 from versestore_plugins.engines.morphology.tags import Tagset
 from versestore_plugins.engines.spelling import Spelling
 from versestore_plugins.engines.syllabic.metres import Metres
-from versestore_plugins.engines.syllabic.rules import Syllabics
+from versestore_plugins.engines.syllabic.scansion import Syllabics
 from versestore_plugins.engines.syllabic.tagger import SyllabicTagger
 from versestore_plugins.engines.syllabic.vowels import Phonology
 from versestore_plugins.engines.tokens import Tokeniser

@@ -10,6 +10,12 @@ ROOT = Path(__file__).parents[2]
 # Each part may import from its own level and from those before it. What is not named is below them all.
 LEVELS = [("store", "session"), ("corpus", "annotation", "queries", "pages"), ("audit", "stylometry"), ("searching",)]
 LEVELS += [("report",), ("studies", "workbench"), ("cli", "__main__")]
+# The one exception: what `session.changing` brings up to date.
+RENEWED_AFTER_A_CHANGE = {
+    "versestore.audit.upholding",
+    "versestore.corpus.curation.reprints",
+    "versestore.stylometry.features.refresh",
+}
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +35,8 @@ def imports():
                 assert not node.level, f"{module} has a relative import"
                 names = (f"{node.module}.{alias.name}" for alias in node.names)
                 found[module] |= {name if name in paths else node.module for name in names}
+    assert found["versestore.session"] >= RENEWED_AFTER_A_CHANGE
+    found["versestore.session"] -= RENEWED_AFTER_A_CHANGE
     return {module: imported & set(paths) for module, imported in found.items()}
 
 

@@ -13,9 +13,8 @@ from scipy.stats import chi2_contingency
 import versestore
 from versestore import VersestoreError
 from versestore.runtime import plots
-from versestore.stylometry.exploring.distances import distances_between
+from versestore.stylometry.exploring.clustering import Tree, distances_between
 from versestore.stylometry.exploring.texts import read_texts
-from versestore.stylometry.exploring.tree import Tree
 
 WORDS = [first + second for first in ("ba", "de", "ki", "lo", "mu", "na", "ro", "su") for second in "bdfgklmnprst"]
 

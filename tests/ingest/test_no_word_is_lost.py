@@ -15,8 +15,7 @@ from hypothesis import strategies as st
 from versestore.corpus.intake.parts import Rows
 from versestore.corpus.intake.poems import checked
 from versestore.plugin import doubtful_lines, spells_out, tidy
-from versestore_plugins.readers.alignment import align
-from versestore_plugins.readers.stanzas import join_stanzas
+from versestore_plugins.readers.annotated import align, join_stanzas
 
 words = st.text("abcdIVXéßřǎжλ", min_size=1, max_size=7)
 tokens = st.tuples(

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 import pyarrow as pa
 
-from versestore.annotation.retraining.conllu import read_conllu
+from versestore.annotation.retraining.examples import read_conllu
 from versestore.corpus.intake.ingest import ingest
 from versestore.plugin.layers import TOKENS
 from versestore.runtime.batches import STRINGS

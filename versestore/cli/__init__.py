@@ -22,7 +22,6 @@ from versestore.cli import (
     features,
     queries,
     reports,
-    retraining,
     searching,
     workbench,
 )
@@ -55,7 +54,6 @@ for module in (
     queries,
     audit,
     corrections,
-    retraining,
     features,
     experiments,
 ):

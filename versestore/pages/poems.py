@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from versestore.pages.words import metre_words
-from versestore.plugin.forms import token_spans
 from versestore.plugin.layers import SYLLABLES, TOKENS
+from versestore.plugin.words import token_spans
 from versestore.store import Store
 from versestore.store.results import among, read_lines
 

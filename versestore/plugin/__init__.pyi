@@ -1,8 +1,6 @@
 # The public names. Type checkers read this file, and so does the package, to import each name on first use.
 
-from .forms import doubtful_lines as doubtful_lines
-from .forms import spells_out as spells_out
-from .forms import token_spans as token_spans
+from .conllu import conllu_sentences as conllu_sentences
 from .hooks import VersestoreError as VersestoreError
 from .hooks import hookimpl as hookimpl
 from .language import Language as Language
@@ -36,5 +34,9 @@ from .typography import APOSTROPHES as APOSTROPHES
 from .typography import plain_spelling as plain_spelling
 from .typography import word_key as word_key
 from .words import WordTypes as WordTypes
+from .words import doubtful_lines as doubtful_lines
+from .words import items_of as items_of
 from .words import list_offsets as list_offsets
 from .words import poem_offsets as poem_offsets
+from .words import spells_out as spells_out
+from .words import token_spans as token_spans

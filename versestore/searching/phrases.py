@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from versestore.plugin import find_language
-from versestore.searching.shingles import ngram_hashes, places_in
-from versestore.searching.words import Integers, Quotation, Words
+from versestore.searching.words import Integers, Quotation, Words, ngram_hashes, places_in
 from versestore.store import Store
 from versestore.store.results import among
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from versestore.searching.likeness import REACH, Floats, Likeness
-from versestore.searching.shingles import ngram_hashes, places_in
-from versestore.searching.words import Integers, Mask, distinct, runs
+from versestore.searching.words import Integers, Mask, distinct, ngram_hashes, places_in, runs
 
 SEEDS_A_WORD, MOST_SEEDS, FEWEST_SEEDS = 12, 100_000, 20_000
 """For each kind of seed."""

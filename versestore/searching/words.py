@@ -25,6 +25,9 @@ FEW_POEMS = 500
 AT_ONCE = 50_000
 
 
+_ODD = np.int64(-7046029254386353131)
+
+
 class WordColumn(NamedTuple):
     """A value for each word, as the distinct values and a number for each word. A missing value is the empty text."""
 
@@ -268,3 +271,19 @@ def _span(text: str, forms: list[str]) -> tuple[int, int]:
         start = text.find(form, end)
         start, end = (end, end) if start < 0 else (start, start + len(form))
     return start, end
+
+
+def ngram_hashes(ids: Integers, starts: Integers, size: int) -> Integers:
+    """A hash of the words from each start on."""
+    hashes: Integers = np.zeros(len(starts), np.int64)
+    for step in range(size):
+        hashes += ids[starts + step]
+        hashes *= _ODD
+        hashes ^= hashes >> 31 & 0xFFFFFFFF
+    return hashes
+
+
+def places_in(values: Integers, distinct: Integers) -> Integers:
+    """Each value's place among the distinct ones, or -1."""
+    places: Integers = pc.index_in(values, pa.array(distinct)).fill_null(-1).to_numpy()
+    return places

@@ -8,8 +8,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from versestore.plugin.forms import token_spans as token_spans
 from versestore.plugin.layers import SYLLABLES, TOKENS, Column, Layer, Notation
+from versestore.plugin.words import token_spans as token_spans
 from versestore.runtime.errors import VersestoreError
 from versestore.store.connection import Store
 from versestore.store.results import layers_of

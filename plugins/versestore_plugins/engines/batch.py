@@ -1,46 +1,41 @@
-"""What one tagger works out about a batch's words is kept for the next, which gets the same batch."""
+"""A batch's words. What one tagger works out about them is kept for the next, which gets the same batch."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.plugin import list_offsets
-from versestore_plugins.engines.arrays import Flags, Ints, offsets_of
+from versestore.plugin import WordTypes
+from versestore_plugins.engines.arrays import Flags, Ints, offsets_of, shifted
 from versestore_plugins.engines.lexicon import Entries, entries_of
 
 Value = TypeVar("Value")
 Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 
-class Words:
-    """A list column, such as `forms`, as its types and an index into them for each token. Nothing in it may change.
+class Words(WordTypes):
+    """`WordTypes` that keep what is worked out about them. Nothing in them may change.
 
     Types are what makes work cheap, and no more: one may stand twice, or have no token.
     """
 
-    def __init__(
-        self, types: pa.Array, ids: NDArray[Any], offsets: NDArray[Any], of_types: dict[Hashable, Any] | None = None
-    ) -> None:
-        self._types, self.types = types, types.fill_null("")
-        self.ids: Ints = ids.astype(np.int64, copy=False)
-        self.offsets: Ints = offsets.astype(np.int64)
-        self._of_types = {} if of_types is None else of_types
-        self._of_tokens: dict[Hashable, Any] = {}
+    @cached_property
+    def _of_types(self) -> dict[Hashable, Any]:
+        return {}
 
-    @classmethod
-    def of(cls, column: Column) -> "Words":
-        encoded = items_of(column).dictionary_encode(null_encoding="encode")
-        return cls(encoded.dictionary, encoded.indices.to_numpy(), list_offsets(column))
+    @cached_property
+    def _of_tokens(self) -> dict[Hashable, Any]:
+        return {}
 
     @property
     def entries(self) -> Entries:
         """The types in the lexicon."""
-        return self.kept("entries", lambda: entries_of(self.types.to_pylist()), of_types=True)
+        return self.kept("entries", lambda: entries_of(self.distinct.to_pylist()), of_types=True)
 
     def kept(self, key: Hashable, make: Callable[[], Value], *, of_types: bool = False) -> Value:
         """What `make` gave the first time. With `of_types`, it holds for any tokens of these types."""
@@ -50,32 +45,26 @@ class Words:
         value: Value = kept[key]
         return value
 
-    def per_token(self, values: pa.Array) -> pa.ListArray:
-        """A list column, from one value for each token."""
-        return pa.ListArray.from_arrays(self.offsets.astype(np.int32), values)
-
     def column(self) -> pa.ListArray:
         """These words as a column, in which `words_of` will find them again at no cost."""
-        column = self.per_token(self._types.take(self.ids))
+        column = self.per_token(self._with_nulls.take(self.ids))
         _recent.append((pa.chunked_array([column]), self))
         return column
 
     def replaced(self, entries: Entries, ids: NDArray[np.integer]) -> "Words":
         """The same lines with other words."""
-        return Words(entries.words, ids, self.offsets, {"entries": entries})
+        words = Words.from_ids(entries.words, ids, self.offsets)
+        words._of_types["entries"] = entries
+        return words
 
     def only(self, tokens: Flags) -> "Words":
         """The same lines with some of their tokens."""
-        return Words(self._types, self.ids[tokens], offsets_of(tokens)[self.offsets], self._of_types)
+        words = Words.from_ids(self._with_nulls, self.ids[tokens], offsets_of(tokens)[self.offsets])
+        words._of_types = self._of_types
+        return words
 
 
 _recent: deque[tuple[Any, Words]] = deque(maxlen=8)
-
-
-def items_of(column: Column) -> pa.Array:
-    """The items of a list column, end to end."""
-    items = pc.list_flatten(column)
-    return items.combine_chunks() if isinstance(items, pa.ChunkedArray) else items
 
 
 def words_of(column: Column) -> Words:
@@ -83,7 +72,7 @@ def words_of(column: Column) -> Words:
     for known, words in list(_recent)[::-1]:
         if known.equals(column):
             return words
-    _recent.append((column, words := Words.of(column)))
+    _recent.append((column, words := Words(column)))
     return words
 
 
@@ -93,3 +82,28 @@ def forms_of(lines: pa.Table) -> Words:
 
 def with_column(lines: pa.Table, name: str, column: Column) -> pa.Table:
     return lines.set_column(lines.column_names.index(name), name, column)
+
+
+class TokenTests:
+    """The tokens of a batch, punctuation too. Each method takes strings of plain lower-case words, spaces between."""
+
+    def __init__(self, words: Entries, ids: Ints, starts_line: Flags) -> None:
+        self._words, self._ids = words, ids
+        self.starts_line, self.ends_line = starts_line, shifted(starts_line, 1)
+
+    def among(self, *groups: str) -> Flags:
+        return self._words.among(" ".join(groups).split())[self._ids]
+
+    def passing(self, test: Callable[[str], object]) -> Flags:
+        """The tokens that pass a test, as `Entries.passing` takes it."""
+        return self._words.passing(test)[self._ids]
+
+    def matching(self, pattern: str) -> Flags:
+        """The tokens in which a regular expression is found."""
+        return self.passing(re.compile(pattern).search)
+
+    def after(self, *groups: str) -> Flags:
+        return np.asarray(shifted(self.among(*groups), -1) & ~self.starts_line)
+
+    def before(self, *groups: str) -> Flags:
+        return np.asarray(shifted(self.among(*groups), 1) & ~self.ends_line)

@@ -40,6 +40,17 @@ def combine(*parts: NDArray[Any], seed: int | None = None, merge: np.ufunc = np.
     return total
 
 
+def rolling(codes: NDArray[Any], base: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Running sums and inverse powers, each of shape (len(codes) + 1,) and of the codes' unsigned type.
+
+    The polynomial hash of `codes[a:b]` is `(sums[b] - sums[a]) * inverses[a]`, as in Karp and Rabin's search.
+    """
+    kind, size = codes.dtype, len(codes)
+    powers = np.full(size, base, kind).cumprod(dtype=kind)
+    inverses = np.full(size + 1, pow(base, -1, 256**kind.itemsize), kind).cumprod(dtype=kind)
+    return np.append(kind.type(0), (codes * powers).cumsum(dtype=kind)), inverses
+
+
 def cells(features: Iterable[Hashes], size: int) -> Iterator[Hashes]:
     """Turn each feature's hashes, in place, into places in a table whose size is a power of two."""
     for number, hashes in enumerate(features):

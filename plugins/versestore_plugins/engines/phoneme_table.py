@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from versestore_plugins.engines.arrays import offsets_of, owners, ranges
 from versestore_plugins.engines.batch import Words
-from versestore_plugins.engines.hashing import digest
+from versestore_plugins.engines.hashing import digest, rolling
 from versestore_plugins.sounds.phonemes import is_fixed, is_nucleus, unmarked
 
 _HASH_BASE = 0x9E3779B97F4A7C15
@@ -21,8 +21,8 @@ class PhonemeTable:
     """The words' phonemes end to end. A space at the edge of a word gives an empty phoneme."""
 
     def __init__(self, words: Sequence[str] | pa.Array) -> None:
-        split = Words.of(pc.split_pattern(pa.array(words, pa.string()) if isinstance(words, Sequence) else words, " "))
-        self.kinds: list[str] = split.types.to_pylist()
+        split = Words(pc.split_pattern(pa.array(words, pa.string()) if isinstance(words, Sequence) else words, " "))
+        self.kinds: list[str] = split.distinct.to_pylist()
         self.ids, self.offsets = split.ids, split.offsets
         self.nuclei = np.flatnonzero(self.each(is_nucleus, bool))
         """The places of the nuclei. The arrays below have an item for each."""
@@ -48,9 +48,7 @@ class PhonemeTable:
 
     @cached_property
     def _running(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        powers = np.cumprod(np.full(len(self.ids), _HASH_BASE, np.uint64))
-        inverses = np.cumprod(np.full(len(self.ids) + 1, pow(_HASH_BASE, -1, 2**64), np.uint64))
-        return np.cumsum(np.append(np.uint64(0), self.codes * powers)), inverses
+        return rolling(self.codes, _HASH_BASE)
 
     def stretch(self, left: NDArray[np.integer], right: NDArray[np.integer]) -> NDArray[np.uint64]:
         """For each nucleus, a hash of its word's phonemes from `left` up to `right`: a difference of running sums."""

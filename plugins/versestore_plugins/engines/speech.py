@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.plugin import Context
+from versestore.plugin import Context, items_of
 from versestore_plugins.engines.arrays import Flags, offsets_of, owners
-from versestore_plugins.engines.batch import Words, forms_of, items_of, with_column, words_of
+from versestore_plugins.engines.batch import Words, forms_of, with_column, words_of
 from versestore_plugins.engines.modernising import modernised
 from versestore_plugins.engines.tokens.marks import is_unspoken
 
@@ -30,11 +30,11 @@ def _line_numbers(forms: Words) -> Flags:
     found = np.zeros(len(forms.ids), bool)
     for token, line in zip(numbers, np.searchsorted(forms.offsets, numbers, "right"), strict=True):
         start, end = max(token - 1, forms.offsets[line - 1]), min(token + 3, forms.offsets[line])
-        number, *after = (forms.types[word].as_py() for word in forms.ids[token:end])
+        number, *after = (forms.distinct[word].as_py() for word in forms.ids[token:end])
         if start == token:
             found[token] = not after or not after[0][:1].islower()
         elif after in ([], [")"], ["]"]):
-            found[token] = not forms.types[forms.ids[start]].as_py()[-1:].isalnum() or int(number) % 5 == 0
+            found[token] = not forms.distinct[forms.ids[start]].as_py()[-1:].isalnum() or int(number) % 5 == 0
     return found
 
 
@@ -70,7 +70,7 @@ def _restored(name: str, column: pa.ChunkedArray, forms: Words, spoken: Flags) -
         return pa.ListArray.from_arrays(offsets.astype(np.int32), pa.array(numbers.clip(max=2**15 - 1), pa.int16()))
     if name not in ("upos", "xpos", "lemmas"):
         return column
-    marks = forms.types.take(forms.ids[~spoken])
+    marks = forms.distinct.take(forms.ids[~spoken])
     if name != "lemmas":
         marks = pa.repeat(pa.scalar("PUNCT" if name == "upos" else None, pa.string()), len(marks))
     places = np.where(spoken, np.cumsum(spoken) - 1, np.count_nonzero(spoken) + np.cumsum(~spoken) - 1)

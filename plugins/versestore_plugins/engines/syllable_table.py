@@ -34,7 +34,7 @@ class Strings:
 
 def phonemes_of(words: Words) -> PhonemeTable:
     """The phonemes of the types of a column `phonemes`."""
-    return words.kept("phonemes", lambda: PhonemeTable(words.types), of_types=True)
+    return words.kept("phonemes", lambda: PhonemeTable(words.distinct), of_types=True)
 
 
 class SyllableTable:

@@ -11,11 +11,10 @@ from versestore_plugins.readers.parquet import ParquetReader
 from versestore_plugins.readers.passages import PassageReader
 from versestore_plugins.readers.poetree import PoetreeReader
 from versestore_plugins.readers.records import JsonLinesReader, JsonReader
-from versestore_plugins.readers.rhymedata import RhymeDataReader
 from versestore_plugins.readers.tables import CsvReader, ExcelReader
 from versestore_plugins.readers.tei import TeiReader
 from versestore_plugins.readers.tess import TessReader
-from versestore_plugins.readers.text import TextReader
+from versestore_plugins.readers.text import RhymeDataReader, TextReader
 from versestore_plugins.readers.web import EpubReader, FictionBookReader, HtmlReader
 
 

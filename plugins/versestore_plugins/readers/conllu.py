@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
 
-from versestore.plugin import Poem, Reader, Source, VersestoreError, tidy
-from versestore_plugins.readers.alignment import TokenColumns
+from versestore.plugin import Poem, Reader, Source, conllu_sentences, tidy
+from versestore_plugins.readers.annotated import TokenColumns
 
 _METADATA = ("lang", "author", "born", "title", "work", "year", "corpus", "kind")
 
@@ -49,7 +48,7 @@ class ConlluReader(Reader):
 
     def read(self, source: Source) -> Iterator[Poem]:
         document = _Document()
-        for comments, rows in _sentences(source):
+        for comments, tokens in conllu_sentences(source):
             if document.lines and comments.keys() & {"newdoc", "newdoc id"}:
                 yield document.poem()
                 document = _Document()
@@ -61,7 +60,6 @@ class ConlluReader(Reader):
                 }
             if comments.keys() & {"newpar", "newpar id"}:
                 document.lines.append("")
-            tokens = list(_surface_tokens(rows))
             spelled = "".join(row[1] + ("" if "SpaceAfter=No" in row[9] else " ") for row in tokens)
             if text := tidy(comments.get("text") or spelled):
                 document.lines.append(text)
@@ -71,31 +69,3 @@ class ConlluReader(Reader):
                 labels = [[None if cell == "_" else cell for cell in row] for row in tokens]
                 document.tokens.add(text, [(tidy(t[1]), x[3], x[4], x[2]) for t, x in zip(tokens, labels, strict=True)])
         yield document.poem()
-
-
-def _sentences(source: Source) -> Iterator[tuple[dict[str, str], list[list[str]]]]:
-    comments: dict[str, str] = {}
-    rows: list[list[str]] = []
-    for number, line in enumerate(chain(source.lines(), [""]), 1):
-        if line.startswith("#"):
-            key, _, value = line[1:].partition("=")
-            comments[key.strip()] = value.strip()
-        elif line.strip():
-            rows.append(line.strip().split("\t"))
-            if len(rows[-1]) != 10 or not line.lstrip()[0].isdigit():
-                raise VersestoreError(f"line {number} is not a CoNLL-U word, which has a number and 9 more columns")
-        elif rows:
-            yield comments, rows
-            comments, rows = {}, []
-
-
-def _surface_tokens(rows: list[list[str]]) -> Iterator[list[str]]:
-    """A contraction such as `del` is one token, with the labels of its first word. Empty nodes are no tokens."""
-    covered = 0
-    for at, row in enumerate(rows):
-        first, _, last = row[0].partition("-")
-        if last.isdigit() and at + 1 < len(rows):
-            covered = int(last)
-            yield [*row[:2], *rows[at + 1][2:9], row[9]]
-        elif first.isdigit() and int(first) > covered:
-            yield row

@@ -10,10 +10,8 @@ from msgspec import Struct
 
 from versestore.plugin import Poem, Reader, Source
 from versestore_plugins.lang.de.tags import STTS
-from versestore_plugins.readers.alignment import align, upos_by_shape
-from versestore_plugins.readers.metres import ending_of, metre_of
+from versestore_plugins.readers.annotated import align, ending_of, join_stanzas, metre_of, tidy_stanzas, upos_by_shape
 from versestore_plugins.readers.parsing import parse_json
-from versestore_plugins.readers.stanzas import join_stanzas, tidy_stanzas
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d+|#x[\da-fA-F]+|[a-zA-Z]+);")
 _BEATS = str.maketrans("+-", "10")

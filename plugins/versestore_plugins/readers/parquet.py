@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from versestore.plugin import LAYERS, Poem, Source, VersestoreError, check_expansion
+from versestore_plugins.readers.annotated import join_stanzas
 from versestore_plugins.readers.fields import METADATA
-from versestore_plugins.readers.stanzas import join_stanzas
 from versestore_plugins.readers.tables import TableReader
 from versestore_plugins.sheets import Sheet, cell_text
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from versestore.plugin import UPOS, Poem, Reader, Source, tidy
 from versestore_plugins.lang.cs.tags import pdt_to_upos
-from versestore_plugins.readers.alignment import TokenColumns
+from versestore_plugins.readers.annotated import TokenColumns
 from versestore_plugins.readers.fields import METADATA
 from versestore_plugins.readers.parsing import parse_xml, xml_chunks
 

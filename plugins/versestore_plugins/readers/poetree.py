@@ -8,9 +8,8 @@ from typing import Any
 from msgspec import Struct
 
 from versestore.plugin import Poem, Reader, Source, tidy
-from versestore_plugins.readers.alignment import TokenColumns
+from versestore_plugins.readers.annotated import TokenColumns, join_stanzas
 from versestore_plugins.readers.parsing import parse_json
-from versestore_plugins.readers.stanzas import join_stanzas
 
 _Year = int | float | str | list[int | float | str | None] | None
 

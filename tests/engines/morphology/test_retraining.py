@@ -4,7 +4,7 @@ import pytest
 
 import versestore
 from versestore import VersestoreError
-from versestore.annotation.retraining.conllu import read_conllu
+from versestore.annotation.retraining.examples import read_conllu
 
 POEM = "The miller keeps a snorble in the barn,\nAnd every snorble sleeps beside the door."
 
@@ -105,7 +105,11 @@ def test_conllu_as_windows_saves_it(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "no sentences"), ("\n1 cat cat NOUN", "line 2: this is not CoNLL-U"), ("1\tcat\tcat\tNN", "line 1: 'NN'")],
+    [
+        ("", "no sentences"),
+        ("\n1 cat cat NOUN", "line 2 is not a CoNLL-U word"),
+        ("1\tcat\tcat\tNN", "sentence 1: 'NN'"),
+    ],
 )
 def test_bad_conllu_names_the_line(tmp_path, text, cause):
     (tmp_path / "bad").write_text(text)

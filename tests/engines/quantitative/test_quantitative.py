@@ -7,7 +7,7 @@ import pytest
 
 from versestore import VersestoreError
 from versestore_plugins.engines.quantitative import METRES, Join, Metre, Quantities, Role, metres, rules, scan_text
-from versestore_plugins.layers.quantity import NAMED_LINES
+from versestore_plugins.layers.verse import NAMED_LINES
 
 GREEK = Quantities(
     vowels="αεηιουω",

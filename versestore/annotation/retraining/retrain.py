@@ -9,9 +9,7 @@ from typing import Protocol
 
 import pyarrow as pa
 
-from versestore.annotation.retraining.conllu import read_conllu
-from versestore.annotation.retraining.examples import LABELS, accuracy, joined, labelled_words
-from versestore.annotation.retraining.stores import read_store
+from versestore.annotation.retraining.examples import LABELS, accuracy, joined, labelled_words, read_conllu, read_store
 from versestore.plugin import Context, Tagger
 from versestore.plugin.registry import registry
 from versestore.runtime.errors import VersestoreError

@@ -10,7 +10,7 @@ from versestore.runtime.errors import VersestoreError
 from versestore.store import StoreLike
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.exploring import figures
-from versestore.stylometry.exploring.distances import unit_length
+from versestore.stylometry.exploring.clustering import unit_length
 from versestore.stylometry.exploring.texts import WORDS, Texts, read_texts
 from versestore.stylometry.features.arrays import Floats, Mask
 from versestore.stylometry.features.selection import listed

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from versestore.runtime.plots import COLOURS, distinct_colours, shorten, shorten_apart
-from versestore.stylometry.exploring.tree import Tree
+from versestore.stylometry.exploring.clustering import Tree
 from versestore.stylometry.features.arrays import Floats
 
 LEAF_INCHES = 0.16

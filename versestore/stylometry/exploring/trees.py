@@ -12,9 +12,8 @@ from versestore.runtime.errors import VersestoreError
 from versestore.store import StoreLike
 from versestore.stylometry.experiments.outcome import Outcome
 from versestore.stylometry.exploring import figures
-from versestore.stylometry.exploring.distances import DISTANCES, check_distance, distances_between
+from versestore.stylometry.exploring.clustering import DISTANCES, Tree, check_distance, distances_between
 from versestore.stylometry.exploring.texts import WORDS, Texts, read_texts
-from versestore.stylometry.exploring.tree import Tree
 from versestore.stylometry.features.arrays import Floats, Integers
 from versestore.stylometry.features.weighting import checked_sizes
 

@@ -108,6 +108,6 @@ def restressed(table: SyllableTable, forms: Words, stressed: Ints, rules: WordSt
     words, tokens = table.words, table.token[moved]
     sounds = list(map(rules.restressed, forms.entries[forms.ids[tokens]].keys().texts(), table.place[moved].tolist()))
     ids, respoken = words.ids.copy(), np.flatnonzero(list(map(bool, sounds)))
-    ids[tokens[respoken]] = len(words.types) + respoken
+    ids[tokens[respoken]] = len(words.distinct) + respoken
     added = pc.utf8_trim(pa.array(sounds, pa.string()), " ")
-    return Words(pa.concat_arrays([words.types, added]), ids, words.offsets).column()
+    return Words.from_ids(pa.concat_arrays([words.distinct, added]), ids, words.offsets).column()

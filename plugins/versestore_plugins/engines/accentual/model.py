@@ -11,8 +11,8 @@ from versestore_plugins.engines.accentual.free_stress import Stresses
 from versestore_plugins.engines.accentual.prosody import Prosody
 from versestore_plugins.engines.accentual.verse import Verse
 from versestore_plugins.engines.arrays import Flags, Floats, Ints
+from versestore_plugins.engines.espeak.voices import weak_word_test
 from versestore_plugins.engines.hashing import Cue, Tables, load, score
-from versestore_plugins.engines.weak_words import weak_word_test
 
 FIXED_ODDS = 6.0
 """The tendency of a syllable whose stress the user gave."""

@@ -41,7 +41,7 @@ class Verse:
         self.starts_line: Flags = np.diff(self.line, prepend=-1) != 0
         self.ends_line: Flags = np.diff(self.line, append=-1) != 0
         self.nuclei, self.codas = table.nuclei, table.codas
-        self.sounds = Strings(table.words.types, table.words.ids[table.token])
+        self.sounds = Strings(table.words.distinct, table.words.ids[table.token])
         self.fixed: Flags = table.types.fixed[self.sounds.ids]
         """Whether the word is from the user's pronunciation list."""
 

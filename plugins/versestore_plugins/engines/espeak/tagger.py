@@ -48,4 +48,4 @@ class EspeakTagger(Tagger):
             overrides = pa.array(map(listed.get, written.entries.keys().texts()), pa.string())
             ids = np.where(np.asarray(overrides.is_valid())[written.ids], len(phonemes) + written.ids, ids)
             phonemes = pa.concat_arrays([phonemes, overrides])
-        return pa.table({"phonemes": Words(phonemes, ids, words.offsets).column()})
+        return pa.table({"phonemes": Words.from_ids(phonemes, ids, words.offsets).column()})

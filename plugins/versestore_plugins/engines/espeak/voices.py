@@ -8,17 +8,26 @@ import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from versestore.plugin import VersestoreError, find_language
+from versestore_plugins.sounds.phonemes import PRIMARY, SECONDARY, syllables
 
 # Language flags, as in (en)kˈuːl(de), and espeak's own notes on a phoneme.
 _NOISE = re.compile(r"\([\w-]+\)|[-\"^]")
 _LOOSE_MARK = re.compile(r"([ˈˌ]) +")
 _LOCK = threading.Lock()
+
+
+Respellings = Sequence[tuple[str, str]]
+
+_VOWEL = "[aeiouyà-æè-ïò-öø-ýœ]"
+_SYLLABLE = re.compile(f"(?:[cpst]h|sch|qu|[bcdfgkpt][lr]|(?!{_VOWEL})[a-zßç]){_VOWEL}")
+
+_LONGEST = 8
 
 
 def _wrapper() -> Any:
@@ -99,3 +108,45 @@ def speak_flagged(words: Sequence[str], lang: str) -> list[tuple[str, bool]]:
     return [
         (f" {' '.join(line.split())} ", "(" in flagged) for line, flagged in zip(text.split("\n"), raw, strict=True)
     ]
+
+
+def _other_spellings(word: str, respellings: Respellings) -> Iterator[str]:
+    """Each respelling in turn, and then the word in two parts, the most even first."""
+    for pattern, replacement in respellings:
+        yield re.sub(pattern, replacement, word)
+    cuts = [found.start() for found in _SYLLABLE.finditer(word) if re.search(_VOWEL, word[: found.start()])]
+    for cut in sorted(cuts, key=lambda cut: abs(2 * cut - len(word))):
+        yield f"{word[:cut]} {word[cut:]}"
+
+
+def _native(word: str, lang: str, respellings: Respellings) -> str | None:
+    for spelling in _other_spellings(word, respellings):
+        if spelling != word:
+            ((phonemes, is_foreign),) = speak_flagged([spelling], lang)
+            if not is_foreign:
+                before, mark, after = phonemes.partition(PRIMARY)
+                return before + mark + after.replace(PRIMARY, SECONDARY)
+    return None
+
+
+def speak_natively(words: Sequence[str], lang: str, respellings: Respellings = (), loans: str = "(?!)") -> list[str]:
+    """As `speak`. `respellings` pair patterns with what sounds the same. Words that match `loans` stay foreign."""
+    return [
+        (is_foreign and not re.search(loans, word) and _native(word, lang, respellings)) or phonemes
+        for word, (phonemes, is_foreign) in zip(words, speak_flagged(words, lang), strict=True)
+    ]
+
+
+@cache
+def weak_word_test(lang: str, listed: str) -> Callable[[str], bool]:
+    """A test of a word in lower case: whether it is `listed`, with spaces between, or else weak for espeak."""
+    words = set(listed.split())
+
+    def is_weak(word: str) -> bool:
+        if word in words or len(word) > _LONGEST or not word.replace("'", "").isalpha():
+            return word in words
+        # espeak stresses a word that stands alone, but not a word of grammar that another follows.
+        spoken = syllables(speak([f"{word} {word}"], lang)[0])
+        return all(syllable.stress != 1 for syllable in spoken[: len(spoken) // 2])
+
+    return is_weak

@@ -1,6 +1,7 @@
 """From a token to its phonemes: typography, compounds, other alphabets, and a cache of word types."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -8,16 +9,42 @@ import pyarrow as pa
 from versestore.plugin import find_language, word_key
 from versestore_plugins.engines.espeak.alphabets import base_letter, in_one_alphabet, script_of, voice_for
 from versestore_plugins.engines.espeak.rules import Pronunciation, pronunciation
-from versestore_plugins.engines.espeak.stress_marks import with_written_stress
 from versestore_plugins.engines.espeak.voices import speak
-from versestore_plugins.engines.espeak.word_stress import restress
+from versestore_plugins.engines.espeak.word_stress import restress, with_fixed_stress
 from versestore_plugins.engines.lexicon import Entries, entries_of
 from versestore_plugins.engines.tokens.marks import is_unspoken
-from versestore_plugins.sounds.phonemes import PRIMARY, SECONDARY, is_nucleus, unmarked
+from versestore_plugins.sounds.phonemes import PRIMARY, SECONDARY, is_nucleus, syllables, unmarked
+
+_VOWEL = "[aeiouyæøœаеиоуыэюяіѣѵєαεηιουω]"
 
 _SPOKEN = re.compile(r"[^\W_]")
 _RARE_LATIN = re.compile("[\u0180-\u01cc\u0240-\u02af]")
 _LONGEST_WORD = 100
+
+
+def _bare(letters: str) -> str:
+    return re.sub(r"[\W\u0300-\u036f]", "", unicodedata.normalize("NFD", letters.replace("й", "j")))
+
+
+def with_written_stress(form: str, phonemes: str, marked: re.Pattern[str], rules: Pronunciation) -> str:
+    """The phonemes, with a fixed stress on each vowel that is `marked`. Beside an acute, a grave is secondary."""
+    form = unicodedata.normalize("NFC", form)
+    count, marks = (
+        len(syllables(phonemes)),
+        [mark for mark in marked.finditer(form) if re.search(_VOWEL, _bare(mark[0]))],
+    )
+    if not count or not marks:
+        return phonemes
+    # Vowel letters are syllables if their numbers agree. Otherwise some stand together for one, or are mute.
+    vowel = _VOWEL if len(re.findall(_VOWEL, _bare(form))) == count else _VOWEL + "+"
+    digits = ["0"] * count
+    for mark in marks:
+        is_grave = "\u0300" in unicodedata.normalize("NFD", mark[0])
+        digits[min(len(re.findall(vowel, _bare(form[: mark.end()]))), count) - 1] = "2" if is_grave else "1"
+    pattern = "".join(digits)
+    return with_fixed_stress(
+        word_key(form), phonemes, pattern if "1" in pattern else pattern.replace("2", "1"), rules.word_stress
+    )
 
 
 def sounds_of(forms: Entries, lang: str) -> pa.Array:

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from versestore.plugin import list_offsets, token_spans
+from versestore.plugin import items_of, list_offsets, token_spans
 from versestore_plugins.engines.arrays import Ints, offsets_of, owners, ranges, run_starts
-from versestore_plugins.engines.batch import Words, forms_of, items_of
+from versestore_plugins.engines.batch import Words, forms_of
 from versestore_plugins.engines.letters.aligning import LONGEST_WORD, onset_sizes, places_of
 from versestore_plugins.engines.letters.alphabet import LETTERS, affinities, letter_of
 
@@ -27,13 +27,13 @@ def syllable_offsets(lines: pa.Table, onsets: str = "") -> dict[str, pa.Array]:
         sizes = np.diff(firsts, append=len(tokens))
         place = np.arange(len(tokens)) - np.repeat(firsts, sizes)
         keys = (place * len(nuclei.dictionary) + np.asarray(nuclei.indices)) * len(codas.dictionary)
-        keys = _mixed(keys + np.asarray(codas.indices) + len(forms.types))
+        keys = _mixed(keys + np.asarray(codas.indices) + len(forms.distinct))
         words = forms.ids[tokens[firsts]]
         readings = pa.array(np.add.reduceat(keys, firsts) + _mixed(words)).dictionary_encode()
         ids, examples = np.asarray(readings.indices), np.zeros(len(readings.dictionary), np.int64)
         examples[ids] = np.arange(len(ids))
         rows = ranges(firsts[examples], sizes[examples])
-        spelt = forms.types.take(words[examples])
+        spelt = forms.distinct.take(words[examples])
         within = _in_words(spelt, sizes[examples], nuclei.take(rows), codas.take(rows), onsets)
         found = within.take(np.repeat(offsets_of(sizes[examples])[ids], sizes) + place, axis=1)
         found += _token_starts(lines["text"].combine_chunks(), forms)[tokens]
@@ -59,14 +59,14 @@ def _token_starts(texts: pa.Array, forms: Words) -> NDArray[np.int32]:
     printed = np.append(np.flatnonzero(characters != ord(" ")), 0)
     firsts, before = (
         np.searchsorted(printed[:-1], starts),
-        offsets_of(np.asarray(pc.utf8_length(forms.types))[forms.ids]),
+        offsets_of(np.asarray(pc.utf8_length(forms.distinct))[forms.ids]),
     )
     counts, line_starts = np.diff(forms.offsets), before[forms.offsets]
     found = printed.take(before[:-1] + np.repeat((firsts - line_starts)[:-1], counts), mode="clip")
     found -= np.repeat(starts[:-1], counts)
     for line in np.flatnonzero(np.diff(firsts) != np.diff(line_starts)).tolist():
         tokens = slice(*forms.offsets[line : line + 2])
-        spans = token_spans(texts[line].as_py(), forms.types.take(forms.ids[tokens]).to_pylist())
+        spans = token_spans(texts[line].as_py(), forms.distinct.take(forms.ids[tokens]).to_pylist())
         found[tokens] = [start for start, _ in spans]
     return found.astype(np.int32)
 
@@ -107,9 +107,9 @@ def _sounds(nuclei: pa.Array, codas: pa.Array, offsets: Ints) -> tuple[Ints, Int
     The table has the nuclei twice: then for a syllable that repeats the one before it, and so may have no letter. Such
     is the one that Spanish counts after a last stress.
     """
-    consonants = Words.of(pc.utf8_split_whitespace(codas.dictionary))
+    consonants = Words(pc.utf8_split_whitespace(codas.dictionary))
     table = [affinities(sound, True) for sound in nuclei.dictionary.to_pylist()] * 2
-    table += [affinities(sound, False) for sound in consonants.types.to_pylist()]
+    table += [affinities(sound, False) for sound in consonants.distinct.to_pylist()]
     coda = np.asarray(codas.indices)
     counts = (np.diff(consonants.offsets) * (np.asarray(pc.binary_length(codas.dictionary)) > 0))[coda]
     firsts = offsets_of(counts + 1)

@@ -1,4 +1,4 @@
-"""Trains a model's tagging, from nothing or onwards from where it is."""
+"""Trains the weights of the tags, from a treebank or from as little as one correction."""
 
 from dataclasses import dataclass, replace
 
@@ -8,12 +8,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
-from versestore.plugin import UPOS
-from versestore_plugins.engines.hashing import Hashes
+from versestore.plugin import UPOS, WordTypes
+from versestore_plugins.engines.hashing import Hashes, digest
+from versestore_plugins.engines.morphology import words
 from versestore_plugins.engines.morphology.features import WORD_FEATURES, Tokens, type_features
+from versestore_plugins.engines.morphology.lemma_learning import learn_lemmas
 from versestore_plugins.engines.morphology.model import MorphologyModel, doubtful
 from versestore_plugins.engines.morphology.tags import TAG_IDS
 from versestore_plugins.engines.morphology.weights import SCALE, WIDTH, Scores, Weights
+
+_FEW_WORDS = 2_000
+_CONTENT_WORDS = ["NOUN", "PROPN", "VERB", "ADJ", "X"]
 
 
 @dataclass(frozen=True)
@@ -88,3 +93,26 @@ def learn_tags(lines: pa.Table, base: MorphologyModel, schedule: Schedule) -> Mo
     gentle = replace(schedule, epochs=3, rate=schedule.rate / 2, dropout=0.1, min_count=2)
     second = _fit(features, scores[at] + base.second.scores(features), labels[at], gentle, [])
     return MorphologyModel(base.first + first, base.second + second, base.lemmatiser)
+
+
+def retrained(base: MorphologyModel, examples: pa.Table) -> MorphologyModel:
+    """The model after it has seen `upos` and `lemmas`, in which any token may lack a label."""
+    forms, read = WordTypes(examples["forms"]), words.reader(base.lang)
+    given = pc.list_flatten(examples["upos"]).combine_chunks()
+    word_ids = np.array([digest(read(form).modern) for form in forms.types])[forms.ids]
+    taught = np.asarray(given.is_valid())
+    predicted = pc.list_flatten(base.tag(examples)["upos"]).combine_chunks() if len(base.first.keys) > 1 else given
+
+    def with_tags(tags: pa.Array) -> pa.Table:
+        return examples.set_column(examples.column_names.index("upos"), "upos", forms.per_token(tags))
+
+    model = base
+    if taught.any():
+        # The model's own tags hold the other words in place. A corrected content word loses them, or they would
+        # outvote the correction. A function word keeps them, since its tag turns on its context.
+        doubted = np.isin(word_ids, word_ids[taught]) & np.asarray(pc.is_in(predicted, pa.array(_CONTENT_WORDS)))
+        tags = pc.if_else(taught | doubted, given, predicted)
+        schedule = Schedule(epochs=20, rate=0.3, caution=300) if taught.sum() < _FEW_WORDS else Schedule()
+        model = learn_tags(with_tags(tags), base, schedule if predicted is not given else Schedule())
+    tags = pc.coalesce(given, pc.list_flatten(model.tag(examples)["upos"]).combine_chunks())
+    return MorphologyModel(model.first, model.second, learn_lemmas(with_tags(tags), base.lemmatiser))

@@ -94,7 +94,7 @@ class Linear(Tagger):
 
     def retrain(self, examples: pa.Table, context: Context, from_scratch: bool) -> bytes:
         """A model file's content, from the model in use and lines of `poem_id`, `forms`, `upos` and `lemmas`."""
-        from versestore_plugins.engines.morphology.retraining import retrained
+        from versestore_plugins.engines.morphology.learning import retrained
 
         examples = modernised(examples, context.lang)
         path = None if from_scratch else _path(context)

@@ -14,9 +14,8 @@ from versestore_plugins.engines.quantitative.scansion import Given, scan
 from versestore_plugins.engines.quantitative.sounds import NAME, Spoken, as_spelt, model_of
 from versestore_plugins.engines.quantitative.verse import LONGEST, Meeting, Verse
 from versestore_plugins.engines.quantitative.vowels import Vowels
-from versestore_plugins.engines.scanning import Scanner, endings, given_stress
+from versestore_plugins.engines.scanning import Scanner, endings, fitted, given_stress
 from versestore_plugins.engines.speech import on_speech
-from versestore_plugins.engines.syllabic.given import fitted
 from versestore_plugins.engines.syllable_table import digit_strings
 from versestore_plugins.engines.tokens import split_lines
 from versestore_plugins.sounds.phonemes import FIXED_STRESS, FIXED_WEAK
@@ -45,9 +44,9 @@ def verse_of(lines: pa.Table, rules: Quantities, model: Tables) -> Verse:
     words, ids = keys.dictionary.to_pylist(), keys.indices.to_numpy()[forms.ids]
     if "phonemes" in lines.column_names:
         sounds = words_of(lines["phonemes"])
-        fixed = np.asarray(pc.match_substring_regex(sounds.types, f"{FIXED_STRESS}|{FIXED_WEAK}"))
+        fixed = np.asarray(pc.match_substring_regex(sounds.distinct, f"{FIXED_STRESS}|{FIXED_WEAK}"))
         ids = np.where(fixed[sounds.ids], len(words) + np.cumsum(fixed)[sounds.ids] - 1, ids)
-        words += [as_spelt(phonemes, rules) for phonemes in sounds.types.filter(fixed).to_pylist()]
+        words += [as_spelt(phonemes, rules) for phonemes in sounds.distinct.filter(fixed).to_pylist()]
     return Verse(Vowels(words, rules), ids, forms.offsets, poem_offsets(lines), model)
 
 

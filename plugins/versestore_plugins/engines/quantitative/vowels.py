@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from versestore.plugin import VersestoreError
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, offsets_of, shifted
-from versestore_plugins.engines.hashing import Cue, Hashes, Tables, score
+from versestore_plugins.engines.hashing import Cue, Hashes, Tables, rolling, score
 from versestore_plugins.engines.quantitative.rules import Quantities, Role
 from versestore_plugins.engines.rewriting import Rewrites
 
@@ -119,12 +119,7 @@ class Vowels:
 
     @cached_property
     def _rolling(self) -> tuple[Hashes, Hashes]:
-        """Sums and inverse powers, from which the hash of any stretch of letters follows."""
-        powers, inverses = (
-            np.full(len(self._codes), base, np.uint32).cumprod(dtype=np.uint32)
-            for base in (_BASE, pow(_BASE, -1, 2**32))
-        )
-        return np.append(np.uint32(0), (self._codes * powers).cumsum(dtype=np.uint32)), inverses
+        return rolling(self._codes, _BASE)
 
     def _windows(self, chosen: Ints, sizes: Sequence[tuple[int, int]]) -> Iterator[Cue]:
         """The letters around each vowel. A host looks as it does without its enclitic, but for the whole word."""

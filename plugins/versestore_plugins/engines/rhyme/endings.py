@@ -65,8 +65,8 @@ class Endings:
         exact, loose, is_vowel, stress, letter = np.array([*map(_describe, [*types.kinds, ""])]).T
 
         # A number after a line is far more often a line number or a note mark than a rhyme word.
-        is_word = np.asarray(pc.not_equal(sounds.types, ""))[sounds.ids]
-        is_word &= ~np.asarray(pc.utf8_is_numeric(forms.types))[forms.ids]
+        is_word = np.asarray(pc.not_equal(sounds.distinct, ""))[sounds.ids]
+        is_word &= ~np.asarray(pc.utf8_is_numeric(forms.distinct))[forms.ids]
         spoken = np.append(np.flatnonzero(is_word), -1)
         past_token = np.maximum(spoken[offsets_of(is_word)[token_starts[1:]] - 1] + 1, token_starts[:-1])
         counted = offsets_of(types.sizes[sounds.ids])

@@ -1,26 +1,40 @@
-"""The steps of the rhyme tagger, in order."""
+"""The steps of the rhyme tagger, in order, and the models that they use."""
 
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from versestore.plugin import Context, find_language
-from versestore_plugins.engines.hashing import pack
+from versestore_plugins.engines.accentual.free_stress import restressed
+from versestore_plugins.engines.accentual.tagger import AccentualTagger
+from versestore_plugins.engines.arrays import owners
+from versestore_plugins.engines.batch import forms_of, with_column
+from versestore_plugins.engines.espeak.rules import pronunciation
+from versestore_plugins.engines.hashing import load, pack, unpack
+from versestore_plugins.engines.modernising import modernised
 from versestore_plugins.engines.rhyme import assonance
 from versestore_plugins.engines.rhyme.couplets import join_couplets
 from versestore_plugins.engines.rhyme.endings import Endings
 from versestore_plugins.engines.rhyme.groups import numbered, rhyme_groups
-from versestore_plugins.engines.rhyme.layout import Layout
+from versestore_plugins.engines.rhyme.layout import Floats, Layout
 from versestore_plugins.engines.rhyme.learning import learn, self_labelled
-from versestore_plugins.engines.rhyme.likeness import likeness, with_sufficient_rhymes
-from versestore_plugins.engines.rhyme.scheme import beliefs
-from versestore_plugins.engines.rhyme.stress import as_scanned
-from versestore_plugins.engines.rhyme.weights import likeness_weights, networks
+from versestore_plugins.engines.rhyme.likeness import TABLE_SIZE, likeness, with_sufficient_rhymes
+from versestore_plugins.engines.rhyme.scheme import Network, beliefs
+from versestore_plugins.engines.syllable_table import SyllableTable
 
 # The general table has more to learn than a language's own, so fewer rhymes already improve it.
 _LEAST_PAIRS_FOR_GENERAL, _LEAST_PAIRS_FOR_OWN = 250, 2_500
 _MOST_LINES = 80_000
+
+
+FOLDER = Path(__file__).parent / "models"
+GENERAL = FOLDER / "general.npz"
+
+_LEAST_CONFIDENCE = 0.5
 
 
 def learn_rhymes(lines: pa.Table, context: Context) -> bytes:
@@ -60,3 +74,34 @@ def tag_rhymes(lines: pa.Table, context: Context) -> pa.Table:
     return pa.table(
         {"rhyme_group": pa.array(groups, mask=groups == 0), "rhyme_kind": pa.array(["full", "assonance"]).take(kinds)}
     )
+
+
+@lru_cache(4)
+def likeness_weights(lang: str, learnt: bytes | None = None) -> Floats:
+    """The language's table, or the general one, plus what a store has taught."""
+    shipped = load(find_language(lang).model("rhyme") or GENERAL)["steps"]
+    return shipped + unpack(learnt)["steps"].reshape(TABLE_SIZE) if learnt else shipped
+
+
+@cache
+def networks() -> list[Network]:
+    found: dict[str, list[Floats]] = {}
+    with np.load(FOLDER / "scheme.npz") as layers:
+        for name in sorted(layers):
+            found.setdefault(name.partition("_")[0], []).append(layers[name])
+    return list(found.values())
+
+
+def as_scanned(lines: pa.Table, lang: str) -> pa.Table:
+    """The batch with such words' `phonemes`. It scans for itself, so that rhyme needs no other layer than sounds."""
+    prosody = find_language(lang).rules("accentual")
+    if not (prosody and prosody.free_stress and len(lines)):
+        return lines
+    scanned, table = AccentualTagger().tag(lines, Context(lang)), SyllableTable(lines["phonemes"])
+    usable = np.asarray(scanned["confidence"].fill_null(0)) >= _LEAST_CONFIDENCE
+    usable &= np.asarray(pc.utf8_length(scanned["stress"]).fill_null(0)) == np.diff(table.offsets)
+    digits = np.frombuffer("".join(scanned["stress"].filter(usable).to_pylist()).encode(), np.uint8)
+    stressed = np.flatnonzero(usable[owners(table.offsets)])[digits == ord("1")]
+    forms = forms_of(modernised(lines, lang))
+    phonemes = restressed(table, forms, stressed, pronunciation(lang).word_stress)
+    return with_column(lines, "phonemes", phonemes)

@@ -1,8 +1,7 @@
 """Scansion by counting syllables, and lexical stress for the languages that have no scanner."""
 
 from versestore.plugin import Tagger, hookimpl
-from versestore_plugins.engines.syllabic.lexical import LexicalTagger
-from versestore_plugins.engines.syllabic.tagger import SyllabicTagger
+from versestore_plugins.engines.syllabic.tagger import LexicalTagger, SyllabicTagger
 
 __all__ = ["LexicalTagger", "SyllabicTagger"]
 

@@ -1,6 +1,7 @@
 """Chooses each line's metre and reading."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,32 @@ from versestore_plugins.engines.arrays import Flags, Floats, Ints, first_best, o
 from versestore_plugins.engines.hashing import load
 from versestore_plugins.engines.syllabic.metres import FIRST_COMPOUND, LONGEST_SIMPLE, Metres, settle
 from versestore_plugins.engines.syllabic.readings import Choices, SyllabicReadings
-from versestore_plugins.engines.syllabic.rules import Syllabics
-from versestore_plugins.engines.syllabic.vowels import Vowels
+from versestore_plugins.engines.syllabic.vowels import Phonology, Vowels
 
 WEAK_CAESURA = 0.03
 """How much rarer a caesura is after an unstressed word."""
 MISMATCH = 4.0
 """The cost, in log odds, of each stress in which a reading differs from the one that was given."""
+
+
+@dataclass(frozen=True)
+class Syllabics:
+    """`RULES` of a language's `syllabic.py`.
+
+    >>> scan("O vento leva as folhas do caminho", "pt", Syllabics())
+    [('S11', '01010100010')]
+    """
+
+    phonology: Phonology = field(default_factory=Phonology)
+    metres: Metres = field(default_factory=Metres)
+    odds: Callable[[Vowels], Floats] = Vowels.usual_odds
+    """The log odds that each of `Vowels.meetings` makes one syllable. The model `syllabic`, if any, adds to them."""
+    accents: Callable[[Vowels, Ints, Flags], Flags] = lambda vowels, carriers, stressed: stressed
+    """The stresses as a reader gives them, from the vowel that carries each metrical syllable and its own stress."""
+    sure: float = 0.97
+    """How often a reader agrees where there is no choice."""
+    doubtful_word: float = 0.75
+    """What each word that readers differ on leaves of that."""
 
 
 @dataclass

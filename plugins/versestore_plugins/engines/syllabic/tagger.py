@@ -1,20 +1,20 @@
-"""The scanner: from a chosen reading to the columns of the layers."""
+"""The taggers that count syllables: by a language's metres, or word by word where it has no scanner."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from versestore.plugin import Context, find_language, poem_offsets
+from versestore.plugin import Context, Tagger, find_language, poem_offsets
 from versestore_plugins.engines.arrays import Flags, Ints, first_best, offsets_of, owners, ranges
+from versestore_plugins.engines.espeak.tagger import is_spoken
 from versestore_plugins.engines.legibility import tempered
-from versestore_plugins.engines.scanning import Scanner, endings, given_stress
+from versestore_plugins.engines.scanning import Scanner, endings, fitted, given_stress
 from versestore_plugins.engines.speech import on_speech
-from versestore_plugins.engines.syllabic.given import fitted
 from versestore_plugins.engines.syllabic.metres import Metres
 from versestore_plugins.engines.syllabic.readings import LONGEST
 from versestore_plugins.engines.syllabic.scansion import Given, Scansion, scan
 from versestore_plugins.engines.syllabic.vowels import Vowels
-from versestore_plugins.engines.syllable_table import digit_strings
+from versestore_plugins.engines.syllable_table import SyllableTable, digit_strings
 
 
 class SyllabicTagger(Scanner):
@@ -129,3 +129,26 @@ def _syllables(vowels: Vowels, carriers: Ints) -> dict[str, pa.Array]:
         codas = pa.concat_arrays([codas, pa.array(list(vowels.links))]).take(places)
     lists = {"nuclei": nuclei, "codas": codas}
     return columns | {name: pa.ListArray.from_arrays(columns[name].offsets, items) for name, items in lists.items()}
+
+
+class LexicalTagger(Tagger):
+    """Gives each word the syllables and stress that it has on its own, with no elision and no metre."""
+
+    name = "lexical"
+    requires = ("sounds",)
+    provides = ("stress", "syllables")
+    adapts_to = ("stress",)
+    priority = 1
+    isolated = False
+
+    def layers(self, lang: str) -> tuple[str, ...]:
+        return self.provides if is_spoken(lang) else ()
+
+    def tag(self, lines: pa.Table, context: Context) -> pa.Table:
+        table = SyllableTable(lines["phonemes"])
+        stressed, kept = (table.stress == 1).astype(np.int64), np.arange(len(table.token))
+        stress = pc.if_else(np.diff(table.offsets) == 0, None, digit_strings(stressed, table.offsets))
+        if (given := given_stress(lines)) is not None:
+            kept, _ = fitted(kept, stressed, table.offsets, given)
+            stress = pc.coalesce(given, stress)
+        return pa.table({"stress": stress, **table.layer(np.bincount(kept, minlength=len(table.token)))})

@@ -10,13 +10,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, offsets_of, owners, ranges, shifted
-from versestore_plugins.engines.batch import forms_of
+from versestore_plugins.engines.batch import TokenTests, forms_of
+from versestore_plugins.engines.espeak.voices import weak_word_test
 from versestore_plugins.engines.hashing import Hashes, digests, slots
 from versestore_plugins.engines.lexicon import Entries
 from versestore_plugins.engines.phoneme_table import PhonemeTable
-from versestore_plugins.engines.syllabic.wording import Wording
 from versestore_plugins.engines.syllable_table import SyllableTable
-from versestore_plugins.engines.weak_words import weak_word_test
 from versestore_plugins.sounds.phonemes import stress_of, unmarked
 
 # How a vowel meets the one before it: not at all; across words (la‿aurora); in hiatus (le-al); after a glide (suave);
@@ -33,7 +32,7 @@ class Phonology:
     [('S9', '010100010')]
     """
 
-    find_weak: Callable[[Wording], tuple[Flags, Flags]] | None = None
+    find_weak: Callable[[TokenTests], tuple[Flags, Flags]] | None = None
     """For each token, whether it is an unstressed word, and whether readers differ on that. Else `weak_words`."""
     vowels: tuple[str, ...] = ("a", "e", "ijɪ", "o", "uwʊ")
     """Each vowel, followed by the glides and shades that count as the same."""
@@ -50,7 +49,7 @@ class Phonology:
     weak_words: str = ""
     """Unstressed words besides those that espeak knows, with spaces between."""
 
-    def weak(self, words: Wording, lang: str) -> tuple[Flags, Flags]:
+    def weak(self, words: TokenTests, lang: str) -> tuple[Flags, Flags]:
         if self.find_weak:
             return self.find_weak(words)
         return words.passing(weak_word_test(lang, self.weak_words)), words.among()
@@ -126,7 +125,7 @@ class Vowels:
         self.anchors[word[stressed]] = np.flatnonzero(stressed)
         self.ends_line: Flags = np.diff(word_line, append=-1) != 0
         # A spoken token with no vowel, such as l', is no pause, and keeps the vowels around it apart.
-        spoken = np.asarray(pc.not_equal(sounds.types, ""))[sounds.ids]
+        spoken = np.asarray(pc.not_equal(sounds.distinct, ""))[sounds.ids]
         self.before_pause: Flags = ~shifted(spoken, 1)[tokens] | self.ends_line
         adjoins = np.diff(np.cumsum(spoken)[tokens], prepend=0) == 1
         self.word_line = word_line
@@ -134,7 +133,7 @@ class Vowels:
         spellings = forms.entries.keys()
         self._spelling = spellings.each(_digests)[forms.ids[tokens]].astype(np.int64)
         starts_line = np.diff(owners(sounds.offsets), prepend=-1) != 0
-        self.wording, self.tokens = Wording(spellings, forms.ids, starts_line), tokens
+        self.wording, self.tokens = TokenTests(spellings, forms.ids, starts_line), tokens
         """Every token of the batch, and each word's place among them."""
         self._has_h = self.matching("^h")
         weak, doubtful = (flags[tokens] for flags in phonology.weak(self.wording, lang))

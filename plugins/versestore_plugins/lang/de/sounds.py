@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from versestore_plugins.engines.espeak.native import speak_natively
 from versestore_plugins.engines.espeak.rules import Pronunciation
+from versestore_plugins.engines.espeak.voices import speak_natively
 from versestore_plugins.engines.espeak.word_stress import WordStress, is_open
 from versestore_plugins.engines.rewriting import Rewrites
 from versestore_plugins.sounds.phonemes import NON_SYLLABIC, unmarked

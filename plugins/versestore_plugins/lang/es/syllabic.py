@@ -9,7 +9,7 @@ from versestore_plugins.engines.syllabic.metres import (
     hendecasyllable_rhythm,
     stressed_at,
 )
-from versestore_plugins.engines.syllabic.rules import Syllabics
+from versestore_plugins.engines.syllabic.scansion import Syllabics
 from versestore_plugins.engines.syllabic.vowels import Phonology
 from versestore_plugins.lang.es.weak_words import find_weak
 

@@ -1,7 +1,7 @@
 """Which Spanish words are spoken without stress."""
 
 from versestore_plugins.engines.arrays import Flags
-from versestore_plugins.engines.syllabic.wording import Wording
+from versestore_plugins.engines.batch import TokenTests
 
 ARTICLES = "el la lo los las al del"
 POSSESSIVES = "mi mis tu tus su sus"
@@ -21,7 +21,7 @@ HOMOGRAPHS = "bajo sobre entre para contra don sino"
 DOUBTFUL = "oh aun do cuan cuán"
 
 
-def find_weak(words: Wording) -> tuple[Flags, Flags]:
+def find_weak(words: TokenTests) -> tuple[Flags, Flags]:
     among, after, before = words.among, words.after, words.before
     phrase_ends = before(", ; : . ! ? )", "y ni")
     stressed = (

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from versestore_plugins.engines import dictionary
-from versestore_plugins.engines.espeak.native import speak_natively
 from versestore_plugins.engines.espeak.rules import Pronunciation
+from versestore_plugins.engines.espeak.voices import speak_natively
 from versestore_plugins.engines.rewriting import Rewrites
 from versestore_plugins.engines.spelling import respeller
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from versestore_plugins.engines import dictionary
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, shifted
+from versestore_plugins.engines.batch import TokenTests
 from versestore_plugins.engines.syllabic.metres import Metres, stressed_at
-from versestore_plugins.engines.syllabic.rules import Syllabics
+from versestore_plugins.engines.syllabic.scansion import Syllabics
 from versestore_plugins.engines.syllabic.vowels import ACROSS, HIATUS, RISING, Phonology, Vowels
-from versestore_plugins.engines.syllabic.wording import Wording
 
 DETERMINERS = """le la les un une des du au aux ce cet cette ces mon ton son ma ta sa mes tes ses notre votre
     nos vos leur leurs quel quelle quels quelles quelque quelques chaque"""
@@ -26,7 +26,7 @@ SYNAERESIS = r"^(d|ad|c|l|m|v|p|ess|mil|[ém]p|mons|mess)ieu|^yeu|[tv]ien|^(diab
 NEVER = 20.0
 
 
-def find_weak(words: Wording) -> tuple[Flags, Flags]:
+def find_weak(words: TokenTests) -> tuple[Flags, Flags]:
     among, after, before = words.among, words.after, words.before
     closes = before(", ; : . ! ? ) … ... — »")
     noun = among("son ton vers pour") & after("le un du au ce mon ton son mes tes ses les des ces", "leur leurs")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from versestore_plugins.engines.arrays import Flags, Ints, shifted
+from versestore_plugins.engines.batch import TokenTests
 from versestore_plugins.engines.syllabic.vowels import Vowels
-from versestore_plugins.engines.syllabic.wording import Wording
 
 ARTICLES = "il lo la i gli li le"
 PREPOSITIONS = """di de a ad da in con per tra fra del dello della dei de' degli delle dell' degl' al allo alla ai a'
@@ -53,7 +53,7 @@ LEANING = (
 ELIDED = "[^aeiouàèéìòù]'$"
 
 
-def find_weak(words: Wording) -> tuple[Flags, Flags]:
+def find_weak(words: TokenTests) -> tuple[Flags, Flags]:
     weak = words.among(WEAK)
     return weak, words.among(*(kind.words for kind in LIGHT)) | words.matching(ELIDED)
 

@@ -9,7 +9,7 @@ from versestore_plugins.engines.syllabic.metres import (
     hendecasyllable_rhythm,
     stressed_at,
 )
-from versestore_plugins.engines.syllabic.rules import Syllabics
+from versestore_plugins.engines.syllabic.scansion import Syllabics
 from versestore_plugins.engines.syllabic.vowels import ACROSS, HIATUS, RISING, Phonology, Vowels
 from versestore_plugins.lang.it.accents import find_weak, spoken_accents
 

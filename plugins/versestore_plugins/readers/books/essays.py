@@ -8,8 +8,7 @@ from typing import Any
 
 from versestore_plugins.readers.books.blocks import AUTHOR, HEADING, TITLE, Block, Book
 from versestore_plugins.readers.books.names import byline, has_name_shape, is_person, written_name
-from versestore_plugins.readers.books.words import WORD, YEAR, key, number_of
-from versestore_plugins.readers.numerals import numeral_value
+from versestore_plugins.readers.books.words import WORD, YEAR, key, number_of, numeral_value
 
 _KINDS = (
     r"essa[yi]s?|papers?|sermons?|lectures?|discourses?|aufs[aä]tze?|predigt(?:en)?|discours|ensayos?|discursos?"

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from versestore_plugins.readers.numerals import numeral_value
+_ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 
 
 def _any_of(words: str) -> str:
@@ -215,3 +215,11 @@ def heads_division(upper: str, lower: str) -> bool:
 def key(text: str) -> str:
     """A title's letters, by which it is known again."""
     return "".join(WORD.findall(text.casefold()))
+
+
+def numeral_value(numeral: str) -> int:
+    """Of digits, or of a Roman numeral."""
+    if numeral.isdecimal():
+        return int(numeral)
+    values = [_ROMAN_DIGITS[letter] for letter in numeral.upper()]
+    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))

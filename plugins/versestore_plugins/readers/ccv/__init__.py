@@ -8,10 +8,9 @@ import msgspec
 from msgspec import Raw, Struct
 
 from versestore.plugin import Poem, PoemGroup, Reader, Source
+from versestore_plugins.readers.annotated import ending_of, join_stanzas, tidy_stanzas
 from versestore_plugins.readers.ccv.words import WordedLine, token_columns
-from versestore_plugins.readers.metres import ending_of
 from versestore_plugins.readers.parsing import parse_json
-from versestore_plugins.readers.stanzas import join_stanzas, tidy_stanzas
 
 _FEET = {"J": "I", "T": "T", "D": "D", "A": "A"}
 _BEATS = str.maketrans("SWVX", "1000", "-")

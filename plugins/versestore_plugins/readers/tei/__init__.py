@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from versestore.plugin import Poem, Reader, Source, VersestoreError
+from versestore_plugins.readers.annotated import join_stanzas
 from versestore_plugins.readers.parsing import stream_xml, xml_chunks
-from versestore_plugins.readers.stanzas import join_stanzas
 from versestore_plugins.readers.tei.annotation import annotation_of
 from versestore_plugins.readers.tei.drama import Play
 from versestore_plugins.readers.tei.elements import OURS, XML, is_poem, place_of, select

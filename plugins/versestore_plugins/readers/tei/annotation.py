@@ -7,8 +7,7 @@ from itertools import count, cycle
 from typing import Any
 
 from versestore.plugin import LAYERS, UPOS, VersestoreError
-from versestore_plugins.readers.alignment import TokenColumns
-from versestore_plugins.readers.metres import ending_of, metre_of
+from versestore_plugins.readers.annotated import TokenColumns, ending_of, metre_of
 from versestore_plugins.readers.tei.elements import OURS, XML, select
 from versestore_plugins.readers.tei.structure import Line, holders_of
 from versestore_plugins.readers.tei.wording import text_of

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from versestore.plugin import Source, split_sentences, tidy
-from versestore_plugins.readers.numerals import numeral_value
+from versestore_plugins.readers.books.words import numeral_value
 from versestore_plugins.readers.tei.elements import DIVISIONS, XML, is_poem, place_of
 from versestore_plugins.readers.tei.wording import raw_text, set_aside, text_of
 

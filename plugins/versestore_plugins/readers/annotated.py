@@ -1,10 +1,22 @@
-"""Fits a corpus's words to the text of their line, so that the tokens spell the line out."""
+"""What the readers of annotated corpora share: fitting words to their line, tidying stanzas, and naming metres."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import Any
+
+from versestore.plugin import tidy_lines
 
 _PIECE = re.compile(r"\w+|([.\-])\1+|\S")
+
+
+_FEET = {
+    "I": "(?:01)+0{0,2}",
+    "T": "1(?:01)*0{0,2}",
+    "D": "1(?:001)+0{0,2}",
+    "A": "01(?:001)+0{0,2}",
+    "An": "(?:001)+0{0,2}",
+}
 
 
 def align(text: str, words: Sequence[str]) -> tuple[list[str], list[int]] | None:
@@ -115,3 +127,30 @@ class TokenColumns:
         for at, name in enumerate(("upos", "xpos", "lemmas"), 1):
             given = aligned and any(word[at] for word in words)
             self.columns[name].append([token[at] for token in tokens] if given else None)
+
+
+def tidy_stanzas(stanzas: list[list[Any]]) -> list[list[Any]]:
+    """Tidy the `text` of each line in place, and leave out the blank ones, which can hold no annotation."""
+    lines = [line for stanza in stanzas for line in stanza]
+    texts = [line.text for line in lines]
+    if (tidied := tidy_lines(texts)) is texts and all(texts):
+        return stanzas
+    for line, text in zip(lines, tidied, strict=True):
+        line.text = text
+    return [[line for line in stanza if line.text] for stanza in stanzas]
+
+
+def join_stanzas(stanzas: Iterable[Iterable[str]]) -> str:
+    """A poem's text from its lines."""
+    return "\n\n".join("\n".join(lines) for lines in stanzas)
+
+
+@lru_cache(maxsize=4096)
+def metre_of(beats: str) -> str:
+    """`I4` and the like for regular feet, else `F`."""
+    return next((f"{foot}{beats.count('1')}" for foot, shape in _FEET.items() if re.fullmatch(shape, beats)), "F")
+
+
+def ending_of(beats: str) -> str | None:
+    """m, f or d, by the syllables after the last beat."""
+    return "mfd"[min(2, len(beats) - beats.rindex("1") - 1)] if "1" in beats else None
