@@ -191,7 +191,7 @@ def test_every_figure_leads_to_the_lines_that_it_counts(described, visit):
             "stress-I4",
             "Čech",
             4,
-            "Iambic tetrameter: a stress on syllable 2 · Čech",
+            "Stress in iambic tetrameter: a stress on syllable 2 · Čech",
             "The first 300 of 306 lines, in 3",
         ),
         ("caesura-I4", "Čech", 4, "The caesura in iambic tetrameter: after syllable 2 · Čech", "1 line, in 1 text"),
@@ -221,7 +221,7 @@ def test_what_is_saved_says_what_it_is(described, visit):
     with page.expect_download() as table:
         page.locator("#endings button", has_text="Save as CSV").first.click()
     svg = etree.parse(chart.value.path()).getroot()
-    assert (svg.get("width"), svg[0].text) == ("760", "Iambic tetrameter")
+    assert (svg.get("width"), svg[0].text) == ("760", "Stress in iambic tetrameter")
     assert {"Share of lines", "stressed,", "described”.", *LONG_NAME.split()} <= {
         *svg.itertext(),
         *" ".join(svg.itertext()).split(),

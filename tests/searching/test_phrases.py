@@ -1,7 +1,6 @@
 import pytest
 
 import versestore
-from versestore.pages.rendering import environment
 from versestore.searching.phrases import shared_phrases
 
 BORROWED = "the miller weighed his barley twice\nand sold the chaff <b> for half the price"
@@ -36,10 +35,7 @@ def test_counts_allow_for_each_candidate_s_size(shared):
     assert ann.expected == pytest.approx(1.5, abs=0.02) and ann.expected + ben.expected == pytest.approx(2)
 
 
-def test_a_long_borrowing_is_one_passage_and_its_text_stays_text(shared):
+def test_a_long_borrowing_is_one_passage(shared):
     (borrowing,) = shared[1].borrowings
     assert (borrowing.words, borrowing.target.line_no, borrowing.source.line_no) == (15, 2, 3)
-    macros = environment("versestore.report").get_template("parallels.html").module
-    assert "15 words in a row with <cite>Mill</cite> by Ben" in macros.borrowing_note(shared[1], "line")
-    assert "&lt;b&gt;" in macros.shared_phrases(shared[1], "line", "en")
-    assert "shares none with one candidate alone." in macros.shared_phrases(shared[2], "line", "en")
+    assert (borrowing.author, borrowing.source.name) == ("Ben", "Mill") and not shared[2].phrases

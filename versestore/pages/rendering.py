@@ -22,7 +22,8 @@ def environment(package: str) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"percent": percent, "number": "{:,}".format}
+    templates.filters |= {"percent": percent, "exact": exact, "number": "{:,}".format}
+    templates.globals["numbers"] = lambda *names: [(name, {"class": "n"}) for name in names if name]
     templates.filters |= {"metre": metre_words, "ending": ending_words, "tag": tag_words, "cell": cell_text}
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return templates
@@ -42,6 +43,11 @@ def percent(share: float | None) -> str:
     if share is None:
         return "–"
     return ">99%" if 0.995 <= share < 1 else "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
+
+
+def exact(value: float | None) -> str:
+    """A number for a spreadsheet."""
+    return "" if value is None else f"{value:.6g}"
 
 
 def in_order(store: Store, names: Iterable[str], lang: str) -> list[str]:

@@ -1,23 +1,23 @@
 """Lays a study out as one HTML file."""
 
 import platform
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Any
 
 from markupsafe import Markup
 
 from versestore import __version__
 from versestore.audit.report import audit_report
-from versestore.pages.features import feature_words, stress_marks
 from versestore.pages.rendering import environment, in_order
 from versestore.report.study import Settings, Study
+from versestore.report.texts import Row, reader_of, text_rows, window_rows
 from versestore.runtime.plots import drawing, svg_text
 from versestore.store import Store
-from versestore.store.results import among, read_lines
+from versestore.store.results import among
 from versestore.stylometry.attribution import judge
 from versestore.stylometry.attribution.corpus import Corpus
+from versestore.stylometry.attribution.disputed import Disputed
 from versestore.stylometry.attribution.population import WINDOW_WORDS
 from versestore.stylometry.attribution.rolling import WINDOW_LINES
 from versestore.stylometry.attribution.weights import shipped_weights
@@ -26,33 +26,41 @@ from versestore.stylometry.features.cutting import FEWEST_LINES
 from versestore.stylometry.features.families import VIEWS, find_family
 from versestore.stylometry.folds import FOLDS
 
-MOST_LINES_SCANNED, MOST_TEXTS_SCANNED = 60, 200
+MOST_LINES_QUOTED = 40
 MOST_TEXTS_ON_PAPER = 30
 FEW_HANDS = 8
 # In inches. Lettering drawn at this width can still be read on a phone.
 PHONE_WIDTH = 4.1
 _LIBRARIES = ("duckdb", "numpy", "scipy", "scikit-learn")
 
-Row = dict[str, Any]
 
-
-def render(store: Store, study: Study, corpus: Corpus, settings: Settings, empty: Sequence[str]) -> str:
+def render(
+    store: Store, study: Study, corpus: Corpus, disputed: Sequence[Disputed], settings: Settings, empty: Sequence[str]
+) -> str:
     """`empty` names the texts that had nothing to store."""
-    templates = environment("versestore.report")
-    templates.filters |= {"probability": _probability, "rate": _rate, "odds": _odds, "signed": _signed}
-    templates.filters |= {"feature": feature_words, "stresses": stress_marks}
+    assert study.validation is not None
     reading, scores = corpus.reading, study.validation.summary
-    authors, texts = in_order(store, corpus.authors, reading.lang), _texts(store, study, settings.by, empty)
+    reader = reader_of(store, disputed, "sentence" if reading.kind == "prose" else "line")
+    authors, texts = (
+        in_order(store, corpus.authors, reading.lang),
+        text_rows(store, study, corpus, disputed, empty, reader),
+    )
     notes = [f"This file could not be read: {problem}" for problem in study.unread]
     attributed = Counter(text["author"] for text in texts if text["verdict"] == judge.ATTRIBUTED)
     uncertain = [text for text in texts if text["verdict"] == judge.UNCERTAIN]
+    templates = environment("versestore.report")
+    templates.filters |= {"probability": _probability, "rate": _rate, "odds": _odds, "signed": _signed}
+    # Imported macros see only these.
     templates.globals |= {
         "lang": reading.lang,
-        "line": "sentence" if reading.kind == "prose" else "line",
+        "line": reader.unit,
+        "reader": reader,
         "alone": len(authors) == 1,
+        "closed_set": study.closed_set,
+        "has_ratios": any(text["log10_lr"] is not None for text in texts),
         "limits": {
             **{"sure": judge.SURE, "strangers": judge.STRANGERS, "rejected": judge.REJECTED, "lines": FEWEST_LINES},
-            **{"against": shipped_weights().against, "hands": FEW_HANDS},
+            **{"against": shipped_weights().against, "hands": FEW_HANDS, "quoted": MOST_LINES_QUOTED},
             **{"folds": FOLDS, "window": WINDOW_LINES, "words": WINDOW_WORDS, "paper": MOST_TEXTS_ON_PAPER},
         },
     }
@@ -63,16 +71,19 @@ def render(store: Store, study: Study, corpus: Corpus, settings: Settings, empty
         scores=scores,
         authors=authors,
         texts=texts,
+        windows=window_rows(study, reader),
+        bar=next((text["bar"] for text in texts if text["bar"] is not None), None),
         tally=Counter(text["verdict"] for text in texts),
         attributed=sorted(attributed.items(), key=lambda item: (-item[1], authors.index(item[0]))),
         leaning=Counter(text["author"] for text in uncertain if text["probability"] >= judge.SURE),
-        editions=Counter(text["edition"] for text in texts if text["edition"] and text["verdict"] != judge.NOT_JUDGED),
+        doubts=Counter(text["note"] for text in uncertain),
+        editions=Counter(text["edition"] for text in texts if text["edition"]),
         notes=list(dict.fromkeys([*notes, *scores["notes"], *(study.model.notes if study.model else [])])),
-        strangers=[_with_interval(row) for row in scores["strangers"]],
+        strangers=[] if study.closed_set else scores["strangers"],
         impostors=in_order(store, study.model.impostors, reading.lang) if study.model else [],
         candidates=_candidates(authors, scores, corpus),
         views=[view for view in VIEWS if view in scores],
-        families={own.name: find_family(store, own.name).description for own in reading.chosen.families},
+        families={family.name: find_family(store, family.name).description for family in reading.chosen.families},
         plots=_plots(study, len(authors)),
         audits=audit_report(store).to_pylist(),
         coverage=_coverage(store, corpus),
@@ -81,6 +92,9 @@ def render(store: Store, study: Study, corpus: Corpus, settings: Settings, empty
 
 
 def _probability(value: float) -> str:
+    """Never rounded to 0 or 1, nor up to the probability that "attributed" needs."""
+    if round(value, 2) >= judge.SURE > value:
+        return f"{judge.SURE - 0.01:.2f}"
     return ">0.99" if value >= 0.995 else "<0.01" if value <= 0.005 else f"{value:.2f}"
 
 
@@ -98,33 +112,6 @@ def _odds(log10_lr: float) -> str:
     return f"{times} to 1" if log10_lr >= 0 else f"1 to {times}"
 
 
-def _with_interval(row: Row) -> Row:
-    share = row["strangers_attributed"]
-    return row | {"passed": round(share * row["passages"])}
-
-
-def _texts(store: Store, study: Study, by: str | None, empty: Sequence[str]) -> list[Row]:
-    """Each verdict, with its evidence and, for a short poem, its scansion."""
-    evidence, scansion = defaultdict(list), defaultdict(list)
-    for row in study.evidence.to_pylist():
-        evidence[row["name"]].append(row)
-    texts: list[Row] = study.verdicts.to_pylist()
-    short = [text["poem_id"] for text in texts if text["lines"] <= MOST_LINES_SCANNED]
-    if by is None and study.model and "stress" in study.model.reading.taggers and len(short) <= MOST_TEXTS_SCANNED:
-        for line in read_lines(store, short, ["stress", "metre"]).to_pylist():
-            scansion[line["poem_id"]].append(line)
-    blank = dict.fromkeys(study.verdicts.column_names)
-    texts += [blank | {"name": name, "lines": 0, "note": "It has no text."} for name in empty]
-    for number, text in enumerate(texts, 1):
-        if text["author"] is None:
-            text |= blank | {name: text[name] for name in ("name", "source_id", "title", "lines", "note")}
-            text["verdict"] = judge.NOT_JUDGED
-        # That command needs a model file, and the page has the plot itself.
-        text["note"] = (text["note"] or "").partition(" `versestore rolling`")[0]
-        text |= {"number": number, "evidence": evidence[text["name"]], "scansion": scansion[text["poem_id"]]}
-    return texts
-
-
 def _candidates(authors: list[str], scores: Row, corpus: Corpus) -> list[Row]:
     rows, sizes = {row["author"]: row for row in scores["by_author"]}, Counter(poem.author for poem in corpus.poems)
     mistakes = sorted(scores["confusion"], key=lambda row: row["passages"])
@@ -139,7 +126,7 @@ def _svg(outcome: Outcome, width: float, height: float) -> Markup:
 
 
 def _plots(study: Study, candidates: int) -> dict[str, Markup]:
-    plots = {"curve": _svg(study.validation, PHONE_WIDTH, 3.3)} if candidates > 1 else {}
+    plots = {"curve": _svg(study.validation, PHONE_WIDTH, 3.3)} if study.validation and candidates > 1 else {}
     # One candidate and no stranger leave nothing to draw.
     if (rolled := study.rolling) and (candidates > 1 or not rolled.table["log10_lr"].null_count):
         plots["rolling"] = _svg(rolled, *rolled.size)

@@ -13,6 +13,7 @@ from versestore.annotation.pipeline.chain import outdate_fits
 from versestore.corpus.curation.ordering import is_out_of_order, renumbered, with_old_ids
 from versestore.corpus.intake.ingest import ingest
 from versestore.pages.rendering import page_path
+from versestore.report.leads import lacks_candidates, study_leads
 from versestore.report.page import render
 from versestore.report.study import Settings, Study, study
 from versestore.runtime.errors import VersestoreError
@@ -105,7 +106,7 @@ def make_report(
     `where` chooses the candidates' poems. `disputed` chooses the poems to judge, in place of those with no author, and
     hides any author that they have. `reference`, `features`, `model` and `closed_set` are as for `train`, and `by` as
     for `attribute`. `sample_lines` is the length that validation reports on: by default that of the disputed poems,
-    or as much as the corpus allows, up to 100.
+    or as much as the corpus allows, up to 100. If no poem has an author, the report gives leads and no verdict.
     """
     return _report(
         store, out, Settings(where, reference, by, features, model, sample_lines, seed, closed_set, disputed)
@@ -127,11 +128,15 @@ def _report(
             opened, ids = stack.enter_context(renumbered(opened, tagged=not retag))
             if retag:
                 annotate(opened, prefer="taggers")
-        found, corpus = study(opened, settings)
-        found = replace(found, report=target, unread=unread)
-        page = render(opened, found, corpus, settings, empty)
+        if lacks_candidates(opened):
+            found, page = study_leads(opened, settings.by, unread)
+        else:
+            found, corpus, disputed = study(opened, settings)
+            page = render(opened, replace(found, unread=unread), corpus, disputed, settings, empty)
+    found = replace(found, report=target, unread=unread)
     if ids is not None:
         found = replace(found, verdicts=with_old_ids(found.verdicts, ids), evidence=with_old_ids(found.evidence, ids))
+        found = replace(found, leads=found.leads and with_old_ids(found.leads, ids))
     with replacing(target) as scratch:
         scratch.write_text(page, encoding="utf-8")
     log.info("The report is in %s.", target)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -64,14 +64,16 @@ class Study:
     """As from `attribute`."""
     evidence: pa.Table
     """As from `explain`, for every text."""
-    validation: Outcome
-    """As from `evaluate`."""
-    model: Model | None
+    validation: Outcome | None = None
+    """As from `evaluate`. None if there is no candidate."""
+    model: Model | None = None
     """None if no poem is disputed."""
-    rolling: Outcome | None
+    rolling: Outcome | None = None
     """As from `rolling`, if a disputed work has 300 lines."""
-    size_reason: str
-    closed_set: bool
+    leads: pa.Table | None = None
+    """If no poem has an author: for each text, the nearest authors of the language's population, by `rank`."""
+    size_reason: str = ""
+    closed_set: bool = False
     """Whether the author was assumed to be a candidate."""
     report: Path | None = None
     unread: Sequence[str] = ()
@@ -81,7 +83,7 @@ class Study:
         return page(self.verdicts, *self.unread, *([f"The report is in {self.report}."] if self.report else []))
 
 
-def study(store: Store, settings: Settings) -> tuple[Study, Corpus]:
+def study(store: Store, settings: Settings) -> tuple[Study, Corpus, list[Disputed]]:
     where, reference, by, features, model, sample_lines, seed, closed_set, _ = settings
     method = Method.named(model, seed)
     if by is not None:
@@ -96,14 +98,20 @@ def study(store: Store, settings: Settings) -> tuple[Study, Corpus]:
     fit = Fit(corpus, method, size, seed, closed_set)
     validation = validate(store, fit, size, by=by)
     _log(validation)
-    if not disputed:
+    found = Study(
+        VERDICT_SCHEMA.empty_table(),
+        EVIDENCE_SCHEMA.empty_table(),
+        validation,
+        size_reason=reason,
+        closed_set=closed_set,
+    )
+    if disputed:
+        trained = fit.model(store)
+        verdicts, evidence, rolled = _judge(store, disputed, trained)
+        found = replace(found, verdicts=verdicts, evidence=evidence, model=trained, rolling=rolled)
+    else:
         log.info("Every poem has an author, so there is nothing to attribute.")
-        return Study(
-            VERDICT_SCHEMA.empty_table(), EVIDENCE_SCHEMA.empty_table(), validation, None, None, reason, closed_set
-        ), corpus
-    trained = fit.model(store)
-    verdicts, evidence, rolled = _judge(store, disputed, trained)
-    return Study(verdicts, evidence, validation, trained, rolled, reason, closed_set), corpus
+    return found, corpus, disputed
 
 
 def _log(validation: Outcome) -> None:

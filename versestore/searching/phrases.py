@@ -22,6 +22,7 @@ MOST_QUOTED = 8
 
 
 class Place(NamedTuple):
+    poem_id: int
     name: str
     line_no: int
     quotation: Quotation
@@ -151,6 +152,7 @@ def _quoted(words: Words, lists: list[_Runs], authors: list[str], owner: Integer
     names = dict(words.store.rows(f"SELECT poem_id, display_name FROM poems WHERE {words.poems}"))
     places = map(
         Place,
+        words.poem_id[lines].tolist(),
         map(names.__getitem__, words.poem_id[lines].tolist()),
         words.line_no[lines].tolist(),
         words.quote(passages),

@@ -124,7 +124,8 @@ def as_outcome(result: Any) -> Outcome:
     if isinstance(result, pa.Table):
         return Outcome({"rows": result})
     if isinstance(result, versestore.Study):
-        return Outcome({"verdicts": result.verdicts, **result.validation.tables})
+        tables = result.validation.tables if result.validation else {"leads": result.leads}
+        return Outcome({"verdicts": result.verdicts, **tables})
     return Outcome({"rows": result.table})
 
 

@@ -53,7 +53,7 @@ function sign() {
   const theirs = !afresh && reviews().findLast((other) => other.log.length && other.name.toLowerCase() === typed.toLowerCase());
   const stays = !review.name || !review.log.length || samePerson(typed, review.name);
   afresh = false;
-  openReview(theirs && theirs.id !== review.id ? theirs : changed(stays ? review : newReview(), (own) => (own.name = typed)));
+  openReview(theirs && theirs.id !== review.id ? theirs : changed(stays ? review : newReview(), (renamed) => (renamed.name = typed)));
 }
 
 function button(label, action, className = "") {

@@ -35,10 +35,10 @@ function grouped(statements, start = []) {
 function answerOf(said, item) {
   if (!item.kin) return said.get(item.key)?.answer ?? item.value;
   const raw = item.kin.map((other) => [other.line, other.value]);
-  const own = item.kin.filter((other) => said.get(other.key)?.answer).sort((a, b) => said.get(a.key).turn - said.get(b.key).turn);
-  const valueOf = grouped([...raw, ...own.map((other) => [other.line, said.get(other.key).answer])]);
+  const answered = item.kin.filter((other) => said.get(other.key)?.answer).sort((a, b) => said.get(a.key).turn - said.get(b.key).turn);
+  const valueOf = grouped([...raw, ...answered.map((other) => [other.line, said.get(other.key).answer])]);
   // The store gets only the final answers, so only they may show.
-  return grouped([...raw, ...own.map((other) => [other.line, valueOf(other.line)])])(item.line);
+  return grouped([...raw, ...answered.map((other) => [other.line, valueOf(other.line)])])(item.line);
 }
 
 // What the reviewer has said of each item, and their notes.
@@ -64,9 +64,9 @@ function replayed(log) {
 // An item's row of the sheet, and the value that it shows.
 function rowOf({ said, notes }, item) {
   const answer = answerOf(said, item);
-  const own = said.get(item.key);
-  const verdict = !own ? "" : own.answer && answer === item.value ? "ok" : "wrong";
-  return { answer, verdict, correction: verdict === "wrong" && own.answer ? answer : "", note: notes.get(item.key) ?? "" };
+  const given = said.get(item.key);
+  const verdict = !given ? "" : given.answer && answer === item.value ? "ok" : "wrong";
+  return { answer, verdict, correction: verdict === "wrong" && given.answer ? answer : "", note: notes.get(item.key) ?? "" };
 }
 
 function sheet(review) {

@@ -1,7 +1,7 @@
 // A text or a list of lines takes the page's place, under an address of its own, so that it prints whole and Back returns:
 // #poem-7 and #poem-7-12 (at its line 12), #lines-3-20 (the lines that are in both sets), #find?words=...
 const FIRST_LINES = 300;
-const { sets, partial } = JSON.parse(element("line-sets").textContent);
+const { sets, partial, unit } = JSON.parse(element("line-sets").textContent);
 const heldPoems = [...document.querySelectorAll("script[id^=held-]")];
 const counted = (amount, noun) => `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 
@@ -60,7 +60,7 @@ function listOf(title, found, most = FIRST_LINES) {
     list.append(heading, drawn(poem, only.slice(0, room)));
     room -= only.length;
   }
-  const size = `${total > most ? `The first ${most} of ` : ""}${counted(total, "line")}, in ${counted(found.length, "text")}.`;
+  const size = `${total > most ? `The first ${most} of ` : ""}${counted(total, unit)}, in ${counted(found.length, "text")}.`;
   const more = make("button", { hidden: total <= most, onclick: () => present(listOf(title, found, Infinity)) }, "Show all");
   const note = make("p", { className: "byline" }, size, partial ? " This page holds only some of the texts, so there may be more." : "");
   return [make("h1", {}, title), note, keyTo(found.map(({ poem }) => poem)), list, more];
@@ -70,7 +70,7 @@ function addressed() {
   const [, id, numbers, query] = /^#(?:poem-(\d+)(?:-\d+)?|lines-([\d-]+)|find\?(.*))$/.exec(location.hash) ?? [];
   const chosen = numbers?.split("-").map((number) => sets[number]), words = query && new URLSearchParams(query).get("words");
   if (chosen?.every(Boolean)) return listOf(chosen.map(([name]) => name).join(" · "), linesIn(chosen));
-  if (words) return listOf(`Lines with “${words}”`, linesWith(words));
+  if (words) return listOf(`Every ${unit} with “${words}”`, linesWith(words));
   const poem = element(`held-${id}`) && JSON.parse(element(`held-${id}`).textContent);
   return poem ? [make("h1", {}, poem.title), make("p", { className: "byline" }, poem.byline), keyTo([poem]), drawn(poem)] : [];
 }

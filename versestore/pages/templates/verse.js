@@ -36,10 +36,10 @@ function scannedLine(line, picks = []) {
     const parts = [];
     for (let at = from, end; at < to; at = end) {
       for (end = at + 1; end < to && !marks.has(end) && (!marks.has(at) || /\p{M}/u.test(letters[end])); ) end++;
-      const text = letters.slice(at, end).join(""), own = marks.get(at);
-      parts.push(own ? make("span", {}, text) : text);
-      if (own) parts.at(-1).dataset.mark = own.map((n) => signs[digits[n]]).join("");
-      if (own && quantity && stress?.length === digits.length && stress[own[0]] === "1") parts.at(-1).className = "accented";
+      const text = letters.slice(at, end).join(""), syllables = marks.get(at);
+      parts.push(syllables ? make("span", {}, text) : text);
+      if (syllables) parts.at(-1).dataset.mark = syllables.map((n) => signs[digits[n]]).join("");
+      if (syllables && quantity && stress?.length === digits.length && stress[syllables[0]] === "1") parts.at(-1).className = "accented";
     }
     return parts;
   };

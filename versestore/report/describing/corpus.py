@@ -31,7 +31,7 @@ class Result(NamedTuple):
 
 
 @dataclass
-class Corpus:
+class DescribedCorpus:
     """While it is open, the table `verse` holds its lines."""
 
     store: Store
@@ -62,12 +62,12 @@ class Corpus:
 
     def in_order(self, rows: list[Row]) -> list[Row]:
         """The rows of the whole, and of the subsets that are drawn."""
-        own = [row for row in rows if row["subset"] is None or row["subset"] in self.drawn]
-        return sorted(own, key=lambda row: self.ranks[row["subset"]])
+        drawn = [row for row in rows if row["subset"] is None or row["subset"] in self.drawn]
+        return sorted(drawn, key=lambda row: self.ranks[row["subset"]])
 
 
 @contextmanager
-def opened_corpus(store: Store, where: str | None, by: str | None) -> Iterator[Corpus]:
+def opened_corpus(store: Store, where: str | None, by: str | None) -> Iterator[DescribedCorpus]:
     """The verse that meets a condition, without reprints."""
     condition = store.predicate(where)
     ((poems, lang, authors, works, length, first, last),) = store.rows(f"""
@@ -94,7 +94,9 @@ def opened_corpus(store: Store, where: str | None, by: str | None) -> Iterator[C
     has_forms = bool(store.value("SELECT count(*) FROM duckdb_views() WHERE view_name = 'poem_forms'"))
     definition = re.sub(r"\n\s*\n", "\n", dedent(queries.verse(subset, condition, columns, has_forms))).strip()
     period = queries.period(years) if first is not None and last // years > first // years else None
-    corpus = Corpus(store, condition, named_key(by) or by, lang, period, columns + ["form"] * has_forms, definition)
+    corpus = DescribedCorpus(
+        store, condition, named_key(by) or by, lang, period, columns + ["form"] * has_forms, definition
+    )
     store.db.execute(f"CREATE TEMPORARY TABLE verse AS {definition}")
     try:
         sizes = dict(store.rows("SELECT subset, count(*) FROM verse GROUP BY subset"))

@@ -1,15 +1,14 @@
 """Works out each figure of the page: its rows, its SQL, and the lines that show it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from versestore.pages.rendering import percent
 from versestore.pages.words import ending_words, metre_words
 from versestore.report.describing import queries
-from versestore.report.describing.corpus import Corpus, Row
-from versestore.report.describing.quoting import Quote, lines_that_show
+from versestore.report.describing.corpus import DescribedCorpus, Row
 
 MOST_COLOURS = 7
 MOST_CURVES = 40
@@ -23,6 +22,7 @@ FEWEST_LINES_A_WORK = 100
 COMMONEST_PAIRS = 25
 PAIRS_EACH = 3
 NEARLY_ALWAYS = 0.95
+SURE_SCANSION = 0.9
 
 
 class Rate(NamedTuple):
@@ -42,6 +42,14 @@ RATES = {
     "shared": Rate("Shared lines", "is_shared", "is_shared", "are divided between speakers"),
     "rhymed": Rate("Rhymed lines", "rhyme_group", "rhyme_group IS NOT NULL", "rhyme with another"),
 }
+
+
+class Quote(NamedTuple):
+    """Some lines of a poem, and what they show."""
+
+    shows: str
+    poem_id: int
+    line_nos: Sequence[int]
 
 
 class Counted(NamedTuple):
@@ -76,7 +84,29 @@ class Figure:
         return found
 
 
-def present_rates(corpus: Corpus) -> dict[str, Rate]:
+def lines_that_show(
+    corpus: DescribedCorpus,
+    column: str,
+    names: Mapping[Any, str],
+    condition: str = "true",
+    *,
+    each: int = 2,
+    length: int = 1,
+    source: str = "verse",
+) -> list[Quote]:
+    """Lines with each of some values in a column: always the same ones, and if possible those of a sure scansion."""
+    if not names:
+        return []
+    query = f"""
+        SELECT {column}, arg_min((poem_id, line_no), (coalesce(confidence, 1) < {SURE_SCANSION})::INTEGER * 1000003
+                                 + hash(poem_id, line_no, {column}, $2) % 1000003, {each})
+        FROM {source} WHERE {condition} AND list_contains($1, {column}) GROUP BY 1
+    """
+    found = dict(corpus.store.rows(query, [list(names), column + condition + source]))
+    return [Quote(name, poem, range(at, at + length)) for key, name in names.items() for poem, at in found.get(key, ())]
+
+
+def present_rates(corpus: DescribedCorpus) -> dict[str, Rate]:
     """Those that some line has."""
     known = {name: rate for name, rate in RATES.items() if rate.column in corpus.columns}
     (found,) = corpus.rows(
@@ -87,12 +117,14 @@ def present_rates(corpus: Corpus) -> dict[str, Rate]:
     return {name: rate for name, rate in known.items() if found[name]}
 
 
-def _is_quantitative(corpus: Corpus) -> bool:
+def _is_quantitative(corpus: DescribedCorpus) -> bool:
     """If most of the verse is, its endings say nothing, since the metre alone decides them."""
     return bool(corpus.store.value("SELECT 2 * count(quantity) > count(*) FROM verse"))
 
 
-def sections(corpus: Corpus, rates: dict[str, Rate], of_quantity: dict[str, list[Figure]]) -> dict[str, list[Figure]]:
+def sections(
+    corpus: DescribedCorpus, rates: dict[str, Rate], of_quantity: dict[str, list[Figure]]
+) -> dict[str, list[Figure]]:
     """The figures under each heading, without those for which there is nothing to show."""
     shapes = [row for row in corpus.rows(queries.SHAPES) if len(row["shape"]) >= FEWEST_SYLLABLES]
     fewest = max(queries.FEWEST_LINES, LEAST_PROFILED * sum(row["of_metre"] for row in shapes))
@@ -137,14 +169,14 @@ def _passing(rate: Rate) -> Counted:
     return Counted(_lines_of("true", rate.test), lambda _: rate.title)
 
 
-def _line_kinds(corpus: Corpus, column: str, title: str, words: Callable[[str], str]) -> Figure:
+def _line_kinds(corpus: DescribedCorpus, column: str, title: str, words: Callable[[str], str]) -> Figure:
     sql, rows = corpus.result(queries.line_kinds(column))
     figure = kinds_figure(f"{column}s", title, sql, corpus.in_order(rows), _lines_of(column), "lines", words, corpus.by)
     figure.quotes = lines_that_show(corpus, column, {kind: words(kind) for kind in figure.about["drawn"]})
     return figure
 
 
-def _forms(corpus: Corpus) -> Iterator[Figure]:
+def _forms(corpus: DescribedCorpus) -> Iterator[Figure]:
     if "form" in corpus.columns and corpus.store.value("SELECT count(form) FROM verse"):
         # A scene has one form, and would count once for each of its speakers.
         sql, rows = corpus.result(queries.forms("'every speaker'" if corpus.by == "speaker" else "subset"))
@@ -156,7 +188,7 @@ def _forms(corpus: Corpus) -> Iterator[Figure]:
         yield figure
 
 
-def _schemes(corpus: Corpus) -> Figure:
+def _schemes(corpus: DescribedCorpus) -> Figure:
     # Many editions print no stanza breaks.
     stanzas = queries.stanzas("coalesce(found_stanza, -stanza_no)" if "found_stanza" in corpus.columns else "stanza_no")
     counted = "SELECT subset, scheme AS kind, count(*) AS count FROM schemes GROUP BY ALL"
@@ -174,7 +206,7 @@ def _schemes(corpus: Corpus) -> Figure:
     return figure
 
 
-def _pairs(corpus: Corpus) -> Figure:
+def _pairs(corpus: DescribedCorpus) -> Figure:
     sql, rows = corpus.result(queries.rhymes(COMMONEST_PAIRS, PAIRS_EACH))
     rows = corpus.in_order(rows)
     quotes = [
@@ -189,7 +221,7 @@ def _pairs(corpus: Corpus) -> Figure:
     return Figure("pairs", "pairs", "Commonest rhymes", sql, rows, counted, quotes)
 
 
-def _rate(corpus: Corpus, name: str, rate: Rate) -> Figure:
+def _rate(corpus: DescribedCorpus, name: str, rate: Rate) -> Figure:
     sql, rows = corpus.result(queries.rate(rate.test))
     quotes = lines_that_show(
         corpus, "true", {True: ""}, rate.test, each=3, length=2 if name in ("run_on", "light", "weak") else 1
@@ -199,7 +231,9 @@ def _rate(corpus: Corpus, name: str, rate: Rate) -> Figure:
     )
 
 
-def _by_syllable(corpus: Corpus, name: str, title: str, lines: str, test: str, shape: Row, last: int) -> Figure:
+def _by_syllable(
+    corpus: DescribedCorpus, name: str, title: str, lines: str, test: str, shape: Row, last: int
+) -> Figure:
     sql, rows = corpus.result(queries.positions(lines, test, last))
     meaning = (
         "How often each syllable is stressed" if name == "stress" else "How often the caesura follows each syllable"
@@ -216,7 +250,7 @@ def _by_syllable(corpus: Corpus, name: str, title: str, lines: str, test: str, s
 
 
 def by_position(
-    corpus: Corpus, name: str, title: str, sql: str, rows: list[Row], counted: Counted, about: Row
+    corpus: DescribedCorpus, name: str, title: str, sql: str, rows: list[Row], counted: Counted, about: Row
 ) -> Figure:
     """A curve over the rows' `place` for each of the largest subsets."""
     figure = Figure("positions", name, title, sql, corpus.in_order(rows), counted, about=about)
@@ -227,9 +261,9 @@ def by_position(
     return figure
 
 
-def _profile(corpus: Corpus, shape: Row) -> Figure:
+def _profile(corpus: DescribedCorpus, shape: Row) -> Figure:
     lines, last = queries.of_shape(shape["metre"], shape["shape"]), len(shape["shape"])
-    title = metre_words(shape["metre"]).capitalize()
+    title = f"Stress in {metre_words(shape['metre'])}"
     figure = _by_syllable(corpus, "stress", title, lines, "stress[syllable] = '1'", shape, last)
     on_beats = [row["share"] for row, beat in zip(figure.rows, shape["shape"], strict=False) if beat == "1"]
     figure.about["follows_metre"] = len(on_beats) > 2 and min(on_beats[1:]) > NEARLY_ALWAYS
@@ -242,7 +276,7 @@ def _profile(corpus: Corpus, shape: Row) -> Figure:
     return figure
 
 
-def _pauses(corpus: Corpus, shape: Row) -> Figure:
+def _pauses(corpus: DescribedCorpus, shape: Row) -> Figure:
     lines, title = queries.of_shape(shape["metre"], shape["shape"]), f"The caesura in {metre_words(shape['metre'])}"
     figure = _by_syllable(corpus, "caesura", title, lines, "caesura = syllable", shape, len(shape["shape"]) - 1)
     places = sorted(
@@ -253,7 +287,7 @@ def _pauses(corpus: Corpus, shape: Row) -> Figure:
     return figure
 
 
-def _over_time(corpus: Corpus, rates: dict[str, Rate]) -> Iterator[Figure]:
+def _over_time(corpus: DescribedCorpus, rates: dict[str, Rate]) -> Iterator[Figure]:
     if corpus.period is None:
         return
     works = corpus.store.value(f"""

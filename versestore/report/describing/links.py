@@ -1,18 +1,20 @@
-"""Leads from each number of a figure to the lines that it counts."""
+"""Chooses the poems that the page holds, and leads from each number of a figure to their lines."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from versestore.pages.reader import Reader
-from versestore.report.describing.corpus import Corpus
+from versestore.pages.poems import MOST_LINES, Reader
+from versestore.report.describing.corpus import DescribedCorpus, Row
 from versestore.report.describing.figures import Figure
 from versestore.store.results import among
+
+SOME_POEMS_LINES = 25_000
 
 
 class Links:
     """Gives the reader each set of lines that a link needs, once."""
 
-    def __init__(self, corpus: Corpus, reader: Reader) -> None:
+    def __init__(self, corpus: DescribedCorpus, reader: Reader) -> None:
         self._corpus, self._reader = corpus, reader
         self._sets: dict[str, dict[Any, int | None]] = {}
 
@@ -34,3 +36,23 @@ class Links:
                 kind: self._reader.add(name, *lines) for kind, *lines in found if (name := words(kind))
             }
         return self._sets[query]
+
+
+def readable_poems(corpus: DescribedCorpus, quoted: Iterable[int]) -> list[Row]:
+    """Every poem, or for a large corpus those that are quoted and then some of each subset and work in turn."""
+    return corpus.rows(f"""
+        WITH described AS (
+            SELECT poem_id, min(subset) AS subset, count(*) AS lines, mode(metre ORDER BY metre) AS metre,
+                   {"any_value(form)" if "form" in corpus.columns else "NULL::VARCHAR"} AS form,
+                   row_number() OVER (PARTITION BY min(work) ORDER BY hash(poem_id)) AS in_work
+            FROM verse GROUP BY poem_id
+        ), turns AS (
+            SELECT *, if({among(quoted)}, 0,
+                         row_number() OVER (PARTITION BY subset ORDER BY in_work, hash(poem_id))) AS turn
+            FROM described
+        )
+        SELECT poem_id, author, work, year, line_count, metre, form FROM turns JOIN poems USING (poem_id)
+        QUALIFY sum(lines) OVER () <= {MOST_LINES}
+             OR sum(lines) OVER (ORDER BY turn, lines, poem_id) <= {SOME_POEMS_LINES}
+        ORDER BY poem_id
+    """)

@@ -8,15 +8,13 @@ from typing import Any
 import pyarrow as pa
 
 from versestore import __version__
-from versestore.pages.poems import scanned_poems
-from versestore.pages.reader import Reader
+from versestore.pages.poems import Reader, scanned_poems
 from versestore.pages.rendering import environment, page_path
 from versestore.report.describing import queries
-from versestore.report.describing.corpus import Corpus, Row, opened_corpus
+from versestore.report.describing.corpus import DescribedCorpus, Row, opened_corpus
 from versestore.report.describing.figures import present_rates, sections
-from versestore.report.describing.links import Links
+from versestore.report.describing.links import Links, readable_poems
 from versestore.report.describing.quantities import quantity_sections
-from versestore.report.describing.quoting import readable_poems
 from versestore.runtime.files import PathLike, replacing
 from versestore.runtime.plots import COLOURS
 from versestore.store import StoreLike, open_store
@@ -45,15 +43,15 @@ def describe(store: StoreLike, out: PathLike, *, where: str | None = None, by: s
     )
 
 
-def _render(corpus: Corpus, summary: dict[str, Any], where: str | None) -> str:
+def _render(corpus: DescribedCorpus, summary: dict[str, Any], where: str | None) -> str:
     store, found = corpus.store, sections(corpus, summary["rates"], quantity_sections(corpus))
-    figures = {figure.id: figure for own in found.values() for figure in own}
+    figures = {figure.id: figure for section in found.values() for figure in section}
     quoted = {quote.poem_id for figure in figures.values() for quote in figure.quotes}
     poems = readable_poems(corpus, quoted)
     scanned = scanned_poems(store, quoted.union(row["poem_id"] for row in poems))
     reader = Reader((scanned[row["poem_id"]] for row in poems), partial=len(poems) < summary["rows"][0]["poems"])
     templates = environment("versestore.report.describing")
-    templates.filters |= {"share": _share, "exact": _exact, "ticks": _ticks}
+    templates.filters |= {"share": _share, "ticks": _ticks}
     return templates.get_template("describe.html").render(
         corpus=corpus,
         where=where,
@@ -74,7 +72,7 @@ def _render(corpus: Corpus, summary: dict[str, Any], where: str | None) -> str:
     )
 
 
-def _provenance(corpus: Corpus) -> Row:
+def _provenance(corpus: DescribedCorpus) -> Row:
     (about,) = corpus.rows("""
         SELECT list(DISTINCT corpus ORDER BY corpus) AS corpora,
                list(DISTINCT author) AS authors,
@@ -88,7 +86,7 @@ def _provenance(corpus: Corpus) -> Row:
     return {"about": about, "sources": sources}
 
 
-def _cautions(corpus: Corpus) -> Iterator[str]:
+def _cautions(corpus: DescribedCorpus) -> Iterator[str]:
     store = corpus.store
     ((reprints, prose, langs),) = store.rows(f"""
         SELECT count(*) FILTER (is_duplicate AND kind = 'verse'), count(*) FILTER (kind = 'prose'),
@@ -125,11 +123,6 @@ def _share(value: float | None) -> str:
     return (
         "–" if value is None else "<0.1%" if 0 < value < 0.0005 else ">99.9%" if 0.9995 <= value < 1 else f"{value:.1%}"
     )
-
-
-def _exact(value: float | None) -> str:
-    """A share for a spreadsheet."""
-    return "" if value is None else f"{value:.6g}"
 
 
 def _ticks(highest: float, lowest: float = 0, smallest: float = 0.001) -> list[float]:

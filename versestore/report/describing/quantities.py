@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from versestore.pages.words import metre_words
 from versestore.report.describing import queries
-from versestore.report.describing.corpus import Corpus
-from versestore.report.describing.figures import Counted, Figure, by_position, kinds_figure
-from versestore.report.describing.quoting import lines_that_show
+from versestore.report.describing.corpus import DescribedCorpus
+from versestore.report.describing.figures import Counted, Figure, by_position, kinds_figure, lines_that_show
 from versestore.store import quote_text
 from versestore.store.families import Queries
 from versestore.stylometry.features.families import built_in
@@ -40,7 +39,7 @@ CHARTS = (
 )
 
 
-def quantity_sections(corpus: Corpus) -> dict[str, list[Figure]]:
+def quantity_sections(corpus: DescribedCorpus) -> dict[str, list[Figure]]:
     """The figures of each of the commonest quantitative metres."""
     metres = corpus.store.rows(f"""
         SELECT metre FROM verse WHERE quantity IS NOT NULL AND metre IS NOT NULL GROUP BY metre
@@ -49,20 +48,21 @@ def quantity_sections(corpus: Corpus) -> dict[str, list[Figure]]:
     return {metre_words(metre).capitalize(): list(_figures(corpus, metre)) for (metre,) in metres}
 
 
-def _figures(corpus: Corpus, metre: str) -> Iterator[Figure]:
-    own = f"(FROM verse WHERE metre = {quote_text(metre)} AND quantity IS NOT NULL)"
+def _figures(corpus: DescribedCorpus, metre: str) -> Iterator[Figure]:
+    metrical = f"(FROM verse WHERE metre = {quote_text(metre)} AND quantity IS NOT NULL)"
     # Other metres have no feet that are dactyls or spondees by choice.
     for chart in CHARTS if metre in ("hexameter", "pentameter") else CHARTS[2:]:
         family = Queries.parse(chart.family, built_in()[chart.family].read_text(encoding="utf-8"))
         occurrences = re.sub(r"(?m)^\s*(--.*)?\n", "", family.occurrences("poem_id IN (SELECT poem_id FROM verse)"))
+        occurrences = indent(occurrences.rstrip(), " " * 12)
         found = f"""(
             SELECT verse.*, regexp_extract(feature, {quote_text(chart.place)}, 1) AS feature
-            FROM {own} verse JOIN (\n{indent(occurrences.rstrip(), " " * 12)}\n            ) USING (poem_id, line_no)
+            FROM {metrical} verse JOIN (\n{occurrences}\n            ) USING (poem_id, line_no)
         )"""
         name, title = f"{chart.family}-{metre}", f"{chart.title} in the {metre_words(metre)}"
         lines = f"SELECT poem_id, line_no, feature AS kind FROM {found}"
         if chart.axis:
-            sql, rows = corpus.result(queries.places(own, found))
+            sql, rows = corpus.result(queries.places(metrical, found))
             about = {"of": chart.family, "meaning": chart.meaning, "axis": chart.axis}
             headings = {row["place"]: f"{title}: at {row['place']}" for row in rows}
             figure = by_position(corpus, name, title, sql, rows, Counted(lines, headings.get), about)

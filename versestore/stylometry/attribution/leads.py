@@ -31,7 +31,7 @@ LEAD_SCHEMA = pa.schema(
 
 def find_leads(store: Store, by: str | None = None) -> tuple[list[Disputed], pa.Table]:
     """The disputed texts, and for each the nearest poets by Cosine Delta. The author may well be none of them."""
-    kinds = store.rows(f"SELECT lang, kind FROM poems WHERE {DISPUTED} GROUP BY ALL ORDER BY -sum(line_count), ALL")
+    kinds = store.rows(f"SELECT lang, kind FROM poems WHERE {DISPUTED} GROUP BY ALL ORDER BY -sum(line_count), 1, 2")
     lang, kind = kinds[0]
     if (population := shipped_population(lang, kind)) is None:
         raise VersestoreError(

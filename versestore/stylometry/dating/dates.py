@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from versestore.pages.features import feature_words
+from versestore.pages.words import feature_words
 from versestore.runtime.errors import VersestoreError
 from versestore.store import Store, StoreLike, open_store
 from versestore.store.results import among
