@@ -221,10 +221,8 @@ def test_a_correction_recounts_few_samples_and_gives_what_a_rebuild_would(make_s
         }
         for number in range(9)
     ]
-    counted, count_samples = [], kept_matrices.count_samples
-    monkeypatch.setattr(
-        kept_matrices, "count_samples", lambda *given: counted.append(given[1]) or count_samples(*given)
-    )
+    counted, count = [], kept_matrices.count
+    monkeypatch.setattr(kept_matrices, "count", lambda *given: counted.append(given[1]) or count(*given))
     with versestore.open_store(make_store(*poems), write=True) as store:
         versestore.save_samples(store, "s", sampling)
         versestore.save_matrix(store, "m", "s", features, weighting)
@@ -236,4 +234,22 @@ def test_a_correction_recounts_few_samples_and_gives_what_a_rebuild_would(make_s
             assert found["label"].equals(expected.samples["label"])
             assert np.allclose(np.transpose(found.columns[3:]), expected.to_numpy())
             assert store.value("SELECT sum(tf) FROM feature_values") == expected.counts.sum()
-    assert all(samples.lines.num_rows <= counted[0].lines.num_rows / 3 for samples in counted[1:])
+    assert all(lines.num_rows <= counted[0].num_rows / 3 for lines in counted[1:])
+
+
+@pytest.mark.parametrize("weighting", ["relative", "tfidf", "zscore"])
+def test_a_matrix_saved_in_blocks_is_the_one_counted_at_once(path, monkeypatch, weighting):
+    expected = versestore.feature_matrix(path, "word:3,rhythm_ngrams", "each", weighting)
+    monkeypatch.setattr(kept_matrices, "BLOCK_LINES", 1)
+    monkeypatch.setattr("versestore.stylometry.features.matrix.BLOCK_CELLS", 2 * kept_matrices.LEAST_BLOCK_WIDTH)
+    saved = versestore.save_matrix(path, "m", "each", "word:3,rhythm_ngrams", weighting)
+    assert saved.features.equals(expected.features) and not (saved.counts != expected.counts).nnz
+    assert np.allclose(plain(path, "SELECT * EXCLUDE (sample_id, label, author) FROM matrix_m"), expected.to_numpy())
+
+
+def test_a_refused_matrix_leaves_the_one_of_its_name(path, monkeypatch):
+    before = plain(path, "FROM matrix_words"), plain(path, "FROM _matrix_counts")
+    monkeypatch.setattr(kept_matrices, "MOST_SAVED_COLUMNS", 2)
+    with pytest.raises(VersestoreError, match="a saved one may have 2"):
+        versestore.save_matrix(path, "words", "each", "lemma")
+    assert (plain(path, "FROM matrix_words"), plain(path, "FROM _matrix_counts")) == before

@@ -6,7 +6,7 @@ import logging
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -20,6 +20,9 @@ from versestore.store.vetting import outward_sql
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+# What DuckDB gets for work on a whole store. Not all of a query can spill, so it rises with the threads and the lines.
+BOUNDED_MEGABYTES, MEGABYTES_A_THREAD, LINES_A_MEGABYTE = 1_000, 250, 10_000
 
 log = logging.getLogger(__name__)
 
@@ -122,13 +125,31 @@ class Store:
         """Hand cached blocks and freed memory back to the system. DuckDB does so only to get under its limit."""
         import pyarrow as pa
 
-        if self.path and not self.in_transaction:
-            limit = self.value("SELECT current_setting('memory_limit')")
-            with suppress(duckdb.OutOfMemoryException):
-                self.db.execute("SET memory_limit = '64MB'")
-            self.db.execute(f"SET memory_limit = {quote_text(limit)}")
+        if not self.in_transaction:
+            with self._memory_limit(64):
+                pass
         pa.default_memory_pool().release_unused()
         pa.system_memory_pool().release_unused()
+
+    def bounded_memory(self) -> AbstractContextManager[None]:
+        """For a block that works through the whole store: DuckDB caches less of it, and spills to temporary files."""
+        ((threads, lines),) = self.rows("SELECT current_setting('threads'), coalesce(sum(line_count), 0) FROM _poems")
+        return self._memory_limit(max(BOUNDED_MEGABYTES, threads * MEGABYTES_A_THREAD, lines // LINES_A_MEGABYTE))
+
+    @contextmanager
+    def _memory_limit(self, megabytes: int) -> Iterator[None]:
+        """Lower the limit of a store on disk, if DuckDB can get under it."""
+        limit, lower = self.rows(f"""
+            SELECT current_setting('memory_limit') AS size, parse_formatted_bytes(size) > {megabytes}e6
+        """)[0]
+        if self.path and lower:
+            with suppress(duckdb.OutOfMemoryException):
+                self.db.execute(f"SET memory_limit = '{megabytes}MB'")
+        try:
+            yield
+        finally:
+            with suppress(duckdb.Error):  # a failed transaction refuses this too
+                self.db.execute(f"SET memory_limit = {quote_text(limit)}")
 
     @property
     def revision(self) -> int:

@@ -1,30 +1,60 @@
-"""Writes named matrices into a store, and renews them by counting only the samples that have changed."""
+"""Writes named matrices into a store, and renews them by counting only the samples that have changed.
 
-from dataclasses import replace
+The counts stay in DuckDB, and pass through memory a block of samples at a time.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
 from versestore.runtime.errors import VersestoreError
+from versestore.runtime.progress import progress
 from versestore.store import Store, quote_name, quote_text
-from versestore.stylometry.features.arrays import Integers
+from versestore.stylometry.features.annotation import check_layers, readers_of
+from versestore.stylometry.features.arrays import Integers, by_entry
 from versestore.stylometry.features.catalogue import checked_name
-from versestore.stylometry.features.counting import Counts, feature_keys
-from versestore.stylometry.features.families import built_in, parse_features
-from versestore.stylometry.features.kept_samples import among_samples, read_samples, sampling_of
-from versestore.stylometry.features.matrix import ROW_COLUMNS, FeatureMatrix, count_samples, occurring
+from versestore.stylometry.features.counting import count, feature_keys
+from versestore.stylometry.features.families import Choice, built_in, parse_features
+from versestore.stylometry.features.kept_samples import among_samples, sample_lines, sample_table, sampling_of
+from versestore.stylometry.features.matrix import ROW_COLUMNS, FeatureMatrix, row_blocks, with_names
+from versestore.stylometry.features.samples import Samples
+from versestore.stylometry.features.weighting import Layout, Weights, check_weighting, tops_of
 
 # DuckDB sets memory aside for each column of a table that it writes.
 MOST_SAVED_COLUMNS = 5_000
+BLOCK_LINES = 500_000
+# A sample has about this many features, which are all read however few are kept.
+LEAST_BLOCK_WIDTH = 2_000
 
 
 class Recipe(NamedTuple):
     sample_set: str
     features: str
     weighting: str
+
+
+@dataclass(frozen=True)
+class SavedMatrix:
+    """A `FeatureMatrix` whose counts are in the store."""
+
+    name: str
+    samples: pa.Table
+    features: pa.Table
+    column_nos: Integers
+    """The number by which the store knows each of `features`."""
+    weights: Weights
+
+    def read(self, store: Store) -> FeatureMatrix:
+        blocks = _count_blocks(store, _saved_counts(self.name), np.arange(len(self.samples)), self.column_nos)
+        counts = sparse.vstack([block for _, block in blocks], format="csr")
+        return FeatureMatrix(self.samples, self.features, counts, self.weights)
 
 
 def renew_matrix(store: Store, name: str, origins: Integers | None) -> None:
@@ -35,46 +65,65 @@ def renew_matrix(store: Store, name: str, origins: Integers | None) -> None:
 
 def keep_matrix(
     store: Store, name: str, recipe: Recipe, origins: Integers | None = None, *, renewing: bool = False
-) -> FeatureMatrix:
+) -> SavedMatrix:
     """Count and write a matrix of a saved set. `origins` is what renewing the set returned."""
+    check_weighting(recipe.weighting)
     choices = parse_features(store, recipe.features, sampling_of(store, recipe.sample_set).metre)
     if not store.value(
         "SELECT count(*) FROM _sample_sets JOIN _meta USING (revision) WHERE name = ?", [recipe.sample_set]
     ):
         raise VersestoreError(f"The sample set {recipe.sample_set} is out of date. Run `versestore annotate` first.")
+    samples = sample_table(store, recipe.sample_set)
     known = store.query(
         f"SELECT family, part, feature FROM _matrix_features WHERE matrix = '{name}' ORDER BY column_no"
     )
     # Another's family may look at the whole corpus, so that any change reaches every sample.
-    if not known.num_rows or any(choice.family.name not in built_in() for choice in choices):
-        origins = None
-    fresh = None if origins is None else np.flatnonzero(origins == 0)
-    samples = read_samples(store, recipe.sample_set, fresh)
-    counts = count_samples(store, samples, choices)
-    if not renewing:
-        occurring(counts)
-    numbers: Integers = np.arange(counts.features.num_rows)
-    if origins is not None:
-        counts, numbers = _with_earlier(store, name, counts, known, origins)
-    matrix = FeatureMatrix.of(samples.table, counts, choices, recipe.weighting)
-    if matrix.features.num_rows > MOST_SAVED_COLUMNS:
-        raise VersestoreError(
-            f"The matrix has {matrix.features.num_rows:,} features, and a saved one may have {MOST_SAVED_COLUMNS:,}. "
-            "Keep fewer, as with versification:500, choose one metre, or export it to a file."
-        )
-    kept = numbers[matrix.weights.columns]
-    earlier = store.query(f"SELECT column_no FROM _matrix_columns WHERE matrix = '{name}'")["column_no"].to_numpy()
-    rows = fresh if origins is not None and _in_their_places(store, name, samples.table, origins) else None
-    with store.transaction():
-        _write_counts(store, name, counts, numbers, rows, known.num_rows)
-        _write_wide(store, name, matrix, kept, rows if set(kept) == set(earlier) else None)
-        store.db.execute(f"""
-            DELETE FROM _matrices WHERE name = '{name}';
-            DELETE FROM _matrix_columns WHERE matrix = '{name}';
-            INSERT INTO _matrices SELECT '{name}', {", ".join(map(quote_text, recipe))}, revision FROM _meta
-        """)
-        store.append("_matrix_columns", matrix.features.append_column("column_no", pa.array(kept)), matrix=f"'{name}'")
+    if origins is None or not known.num_rows or any(choice.family.name not in built_in() for choice in choices):
+        origins, known = np.zeros(len(samples), int), known[:0]
+    fresh = np.flatnonzero(origins == 0)
+    changed = fresh if known.num_rows and _in_their_places(store, name, samples, origins) else None
+    with store.bounded_memory(), _new_counts(store):
+        features = _count_anew(store, recipe.sample_set, samples, fresh, choices, known)
+        if not renewing and not features.num_rows:
+            raise VersestoreError("None of these features occurs in the samples.")
+        if changed is None and origins.any():
+            _move_counts(store, name, origins)
+        counts = f"(FROM _new_counts UNION ALL FROM {_saved_counts(name)} WHERE NOT ({among_samples(changed)}))"
+        layout, columns, column_nos = _vocabulary(store, counts, features, choices)
+        blocks = (block for _, block in _count_blocks(store, counts, np.arange(len(samples)), column_nos))
+        weights = Weights.of_blocks(blocks, layout, columns, recipe.weighting)
+        matrix = SavedMatrix(name, samples, with_names(features.take(column_nos)), column_nos, weights)
+        earlier = store.query(f"SELECT column_no FROM _matrix_columns WHERE matrix = '{name}'")["column_no"].to_numpy()
+        with store.transaction():
+            _write_wide(store, matrix, counts, changed if set(column_nos) == set(earlier) else None)
+            store.db.execute(f"""
+                DELETE FROM _matrix_counts WHERE matrix = '{name}' AND {among_samples(changed)};
+                INSERT INTO _matrix_counts SELECT '{name}', * FROM _new_counts;
+                DELETE FROM _matrix_features WHERE matrix = '{name}' AND column_no >= {known.num_rows};
+                DELETE FROM _matrix_columns WHERE matrix = '{name}';
+                DELETE FROM _matrices WHERE name = '{name}';
+                INSERT INTO _matrices SELECT '{name}', {", ".join(map(quote_text, recipe))}, revision FROM _meta
+            """)
+            numbered = features.append_column("column_no", pa.array(np.arange(len(features))))
+            store.append("_matrix_features", numbered[known.num_rows :], matrix=f"'{name}'")
+            kept = matrix.features.append_column("column_no", pa.array(column_nos))
+            store.append("_matrix_columns", kept, matrix=f"'{name}'")
     return matrix
+
+
+def _saved_counts(name: str) -> str:
+    return f"(SELECT sample_id, column_no, count FROM _matrix_counts WHERE matrix = '{name}')"
+
+
+@contextmanager
+def _new_counts(store: Store) -> Iterator[None]:
+    """A table for counts that wait to be saved. Counting within the transaction would take one thread alone."""
+    store.db.execute("CREATE OR REPLACE TEMP TABLE _new_counts (sample_id INTEGER, column_no INTEGER, count INTEGER)")
+    try:
+        yield
+    finally:
+        with suppress(duckdb.TransactionException):  # its rollback will drop the table
+            store.db.execute("DROP TABLE temp._new_counts")
 
 
 def _in_their_places(store: Store, name: str, samples: pa.Table, origins: Integers) -> bool:
@@ -84,60 +133,87 @@ def _in_their_places(store: Store, name: str, samples: pa.Table, origins: Intege
     return earlier.equals(samples.select(ROW_COLUMNS)) and not moved.any()
 
 
-def _with_earlier(
-    store: Store, name: str, fresh: Counts, known: pa.Table, origins: Integers
-) -> tuple[Counts, Integers]:
-    """The counts of all the samples, and each feature's number in the store, where new ones come last."""
-    new = pc.invert(pc.is_in(feature_keys(fresh.features), feature_keys(known)))
-    features = pa.concat_tables([known, fresh.features.filter(new)])
-    numbers = pc.sort_indices(feature_keys(features)).to_numpy().astype(np.int32)
-    features, columns = features.take(numbers), np.argsort(numbers).astype(np.int32)
-    cells = store.query(f"SELECT sample_id, column_no, count FROM _matrix_counts WHERE matrix = '{name}'")
-    sample_ids, column_nos, values = (column.to_numpy() for column in cells.columns)
-    shape = max(sample_ids.max(initial=0), origins.max(initial=0)) + 1, len(features)
-    earlier = sparse.coo_array((values, (sample_ids, columns[column_nos])), shape)
-    earlier.has_canonical_format = True  # no cell is there twice, which saves a sort
-    fresh_columns = pc.index_in(feature_keys(fresh.features), feature_keys(features)).to_numpy()[fresh.matrix.indices]
-    matrix = earlier.tocsr()[origins]
-    return Counts(
-        matrix + sparse.csr_array((fresh.matrix.data, fresh_columns, fresh.matrix.indptr), matrix.shape), features
-    ), numbers
+def _count_anew(
+    store: Store, sample_set: str, samples: pa.Table, rows: Integers, choices: Sequence[Choice], features: pa.Table
+) -> pa.Table:
+    """Put the counts of these rows into `_new_counts`, and return the `features` with any new ones after them.
+
+    A feature's place in that table is its `column_no`.
+    """
+    in_set = f"_sample_lines WHERE sample_set = {quote_text(sample_set)} AND {among_samples(rows)}"
+    check_layers(store, store.query(f"SELECT DISTINCT poem_id FROM {in_set}")[0].to_numpy(), readers_of(choices))
+    blocks = np.split(rows, np.flatnonzero(np.diff(np.cumsum(samples["lines"].to_numpy()[rows]) // BLOCK_LINES)) + 1)
+    with progress("Counting features", len(rows)) as advance:
+        for block in blocks:
+            some = Samples(samples.take(block), sample_lines(store, sample_set, block), pa.table({}))
+            counts = count(store, some.lines, choices, some.spans())
+            places = pc.index_in(feature_keys(counts.features), feature_keys(features)).fill_null(-1).to_numpy()
+            column_nos = np.where(places < 0, len(features) + np.cumsum(places < 0) - 1, places).astype(np.int32)
+            features = pa.concat_tables([features, counts.features.filter(places < 0)])
+            sample_ids = by_entry(counts.matrix, some.table["sample_id"].to_numpy())
+            cells = {"sample_id": sample_ids, "column_no": column_nos[counts.matrix.indices]}
+            store.append("_new_counts", pa.table(cells | {"count": counts.matrix.data}))
+            advance(len(block))
+    return features
 
 
-def _write_counts(
-    store: Store, name: str, counts: Counts, numbers: Integers, rows: Integers | None, known: int
-) -> None:
-    """Replace these rows' counts and add the features past the `known` ones, or else write all."""
-    cells = (counts.matrix if rows is None else counts.matrix[rows]).tocoo()
-    sample_ids = (cells.row if rows is None else rows[cells.row]) + 1
-    new_counts = pa.table({"sample_id": sample_ids, "column_no": numbers[cells.col], "count": cells.data})
-    first = 0 if rows is None else known
-    new_features = counts.features.append_column("column_no", pa.array(numbers)).filter(numbers >= first)
-    store.db.execute(f"""
-        DELETE FROM _matrix_counts WHERE matrix = '{name}' AND {among_samples(rows)};
-        DELETE FROM _matrix_features WHERE matrix = '{name}' AND column_no >= {first}
-    """)
-    store.append("_matrix_counts", new_counts, matrix=f"'{name}'")
-    store.append("_matrix_features", new_features, matrix=f"'{name}'")
+def _move_counts(store: Store, name: str, origins: Integers) -> None:
+    """Add the counts of the unchanged samples to `_new_counts`, under their new numbers."""
+    with store.registered(moves=pa.table({"sample_id": origins, "new_id": np.arange(len(origins)) + 1})):
+        store.db.execute(f"""
+            INSERT INTO _new_counts
+            SELECT new_id, column_no, count FROM {_saved_counts(name)} JOIN moves USING (sample_id)
+        """)
 
 
-def _write_wide(store: Store, name: str, matrix: FeatureMatrix, numbers: Integers, rows: Integers | None) -> None:
+def _vocabulary(
+    store: Store, counts: str, features: pa.Table, choices: Sequence[Choice]
+) -> tuple[Layout, Integers, Integers]:
+    """The layout of the features in sorted order, which of those to keep, and the `column_no` of each that is kept."""
+    found = store.query(f"SELECT column_no, sum(count)::DOUBLE FROM {counts} GROUP BY 1")
+    totals = np.bincount(*(column.to_numpy() for column in found.columns), minlength=len(features))
+    order = pc.sort_indices(feature_keys(features)).to_numpy().astype(np.int32)
+    layout = Layout.of(features.take(order))
+    columns = layout.most_frequent(totals[order], tops_of(choices))
+    if len(columns) > MOST_SAVED_COLUMNS:
+        raise VersestoreError(
+            f"The matrix has {len(columns):,} features, and a saved one may have {MOST_SAVED_COLUMNS:,}. "
+            "Keep fewer, as with versification:500, choose one metre, or export it to a file."
+        )
+    return layout, columns, order[columns]
+
+
+def _count_blocks(
+    store: Store, counts: str, rows: Integers, column_nos: Integers
+) -> Iterator[tuple[Integers, sparse.csr_array]]:
+    """Some of the rows at a time, with their counts in these columns. `counts` is SQL for all the cells."""
+    places = np.full(column_nos.max(initial=0) + 2, -1, np.int32)
+    places[column_nos] = np.arange(len(column_nos))
+    for block in (rows[some] for some in row_blocks(len(rows), max(len(column_nos), LEAST_BLOCK_WIDTH))):
+        cells = store.query(f"FROM {counts} WHERE {among_samples(block)}")
+        sample_ids, numbers, values = (column.to_numpy() for column in cells.columns)
+        columns = places.take(numbers, mode="clip")
+        kept, shape = columns >= 0, (len(block), len(column_nos))
+        by_column = sparse.coo_array((values[kept], (block.searchsorted(sample_ids[kept] - 1), columns[kept])), shape)
+        by_column.has_canonical_format = True  # no cell is there twice, which saves a sort
+        yield block, by_column.tocsc().tocsr()
+
+
+def _write_wide(store: Store, matrix: SavedMatrix, counts: str, changed: Integers | None) -> None:
     """The table has what depends on one sample alone. Its view orders, names and scales the columns."""
-    weights, stored = matrix.weights, [f"c{number}" for number in numbers]
-    weighting = "tf" if weights.weighting in ("tf", "tfidf") else "relative"
-    bare = replace(
-        matrix, features=pa.table({"name": stored}), weights=replace(weights, weighting=weighting, mean=None)
-    )
-    if rows is not None:
-        bare = replace(bare, samples=bare.samples.take(rows), counts=bare.counts[rows])
-        store.db.execute(f"DELETE FROM _wide_{name} WHERE {among_samples(rows)}")
-    for number, block in enumerate(bare.blocks()):
-        start = "INSERT INTO {} BY NAME" if number or rows is not None else "CREATE OR REPLACE TABLE {} AS"
-        with store.registered(block=block):
+    name, weights, stored = matrix.name, matrix.weights, [f"c{number}" for number in matrix.column_nos]
+    unscaled = replace(weights, weighting="tf" if weights.weighting in ("tf", "tfidf") else "relative", mean=None)
+    if changed is not None:
+        store.db.execute(f"DELETE FROM _wide_{name} WHERE {among_samples(changed)}")
+    rows = np.arange(len(matrix.samples)) if changed is None else changed
+    for number, (block, found) in enumerate(_count_blocks(store, counts, rows, matrix.column_nos)):
+        start = "INSERT INTO {} BY NAME" if number or changed is not None else "CREATE OR REPLACE TABLE {} AS"
+        wide = FeatureMatrix(matrix.samples.take(block), pa.table({"name": stored}), found, unscaled).to_arrow()
+        with store.registered(block=wide):
             store.db.execute(start.format(f"_wide_{name}") + " FROM block")
     if weights.mean is not None:
         stored = [f"({column} - {mean:.17e})" for column, mean in zip(stored, weights.mean, strict=True)]
-    if weighting != weights.weighting:
+    if unscaled.weighting != weights.weighting:
         stored = [f"{column} * {scale:.17e}" for column, scale in zip(stored, weights.scale, strict=True)]
     names = map(quote_name, matrix.features["name"].to_pylist())
     columns = [*ROW_COLUMNS, *(f"{column} AS {alias}" for column, alias in zip(stored, names, strict=True))]

@@ -36,12 +36,17 @@ def among_samples(rows: Integers | None) -> str:
     return "true" if rows is None else among(rows + 1).replace("poem_id", "sample_id")
 
 
-def read_samples(store: Store, name: str, rows: Integers | None = None) -> Samples:
-    """A set as the store has it, with the lines of all its samples or of those in some rows."""
-    in_set, some = f"sample_set = {quote_text(name)}", among_samples(rows)
-    table = store.query(f"SELECT * EXCLUDE (sample_set) FROM _samples WHERE {in_set} ORDER BY sample_id")
-    lines = store.query(f"SELECT sample_id, poem_id, line_no FROM _sample_lines WHERE {in_set} AND {some} ORDER BY ALL")
-    return Samples(table, lines, pa.table({}))
+def sample_table(store: Store, name: str) -> pa.Table:
+    """A row for each sample of a saved set."""
+    return store.query(f"SELECT * EXCLUDE (sample_set) FROM _samples WHERE sample_set = {quote_text(name)} ORDER BY 1")
+
+
+def sample_lines(store: Store, name: str, rows: Integers) -> pa.Table:
+    """The lines of a saved set's samples in these rows."""
+    return store.query(f"""
+        SELECT sample_id, poem_id, line_no FROM _sample_lines
+        WHERE sample_set = {quote_text(name)} AND {among_samples(rows)} ORDER BY ALL
+    """)
 
 
 def write_samples(store: Store, name: str, sampling: Sampling, samples: Samples) -> None:
@@ -94,13 +99,13 @@ def _renewed_in_place(store: Store, name: str, sampling: Sampling, changed: list
     authors = store.query(f"SELECT DISTINCT author FROM poems WHERE {among(changed)}")["author"]
     poems = select_poems(store, sampling.where, born=sampling.born, duplicates=sampling.duplicates)
     new = cut_samples(store, poems.filter(pc.is_in(poems["author"], authors)), sampling)
-    table = read_samples(store, name, np.empty(0, int)).table
+    table = sample_table(store, name)
     old = table.filter(pc.is_in(table["author"], authors))
     columns = new.table.column_names[1:]
     if not old.select(columns).equals(new.table.select(columns)):
         return False
     lines = new.lines.set_column(0, "sample_id", old["sample_id"].take(new.rows()))
-    if not read_samples(store, name, old["sample_id"].to_numpy() - 1).lines.equals(lines):
+    if not sample_lines(store, name, old["sample_id"].to_numpy() - 1).equals(lines):
         return False
     store.db.execute(f"UPDATE _sample_sets SET revision = (SELECT revision FROM _meta) WHERE name = '{name}'")
     return True

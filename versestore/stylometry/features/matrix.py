@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 SUFFIXES = (".csv", ".parquet", ".npz", ".txt")
 ROW_COLUMNS = ["sample_id", "label", "author"]
-BLOCK_CELLS = 20_000_000
+BLOCK_CELLS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,7 @@ class FeatureMatrix:
     def of(cls, samples: pa.Table, counts: Counts, choices: Sequence[Choice], weighting: str) -> Self:
         check_weighting(weighting)
         weights = Weights.fit(counts.matrix, Layout.of(counts.features), tops_of(choices), weighting)
-        kept = counts.features.take(weights.columns)
-        kept = kept.add_column(0, "name", pa.array(distinct(feature_names(kept)), pa.string()))
+        kept = with_names(counts.features.take(weights.columns))
         return cls(samples, kept, counts.matrix[:, weights.columns].tocsc().tocsr(), weights)
 
     def _repr_html_(self) -> str:
@@ -85,12 +84,8 @@ class FeatureMatrix:
 
     def blocks(self) -> Iterator[pa.Table]:
         """The wide table, some rows at a time."""
-        for rows in self._row_blocks():
+        for rows in row_blocks(*self.counts.shape):
             yield self._wide(self.samples[rows], self._dense(rows))
-
-    def _row_blocks(self) -> list[slice]:
-        step = max(1, BLOCK_CELLS // max(1, self.features.num_rows))
-        return [slice(start, start + step) for start in range(0, max(1, self.samples.num_rows), step)]
 
     def _dense(self, rows: slice) -> Floats:
         values = self.weights.weigh(self.counts[rows])
@@ -104,7 +99,7 @@ class FeatureMatrix:
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerow([*ROW_COLUMNS, *self.features["name"].to_pylist()])
             heads = csv.writer(file, lineterminator="")
-            for rows in self._row_blocks():
+            for rows in row_blocks(*self.counts.shape):
                 for sample, values in zip(self.samples[rows].to_pylist(), self._dense(rows), strict=True):
                     heads.writerow([inert(sample[name]) for name in ROW_COLUMNS])
                     file.write(f",{_numbers(values, ',')}\r\n")
@@ -135,6 +130,12 @@ class FeatureMatrix:
             print(*map(_r_string, labels), file=file)
             for column in np.argsort(-self.counts.sum(axis=0), kind="stable"):
                 print(_r_string(names[column]), _numbers(values[:, column], " "), file=file)
+
+
+def row_blocks(rows: int, columns: int) -> list[slice]:
+    """Divide a matrix into blocks that are small enough to be dense. Even an empty one has a block."""
+    step = max(1, BLOCK_CELLS // max(1, columns))
+    return [slice(start, start + step) for start in range(0, max(1, rows), step)]
 
 
 def _numbers(values: Floats, separator: str) -> str:
@@ -171,6 +172,11 @@ def feature_names(features: pa.Table) -> list[str]:
     """`family:feature`, or `family.part:feature`."""
     columns = features.select(["family", "part", "feature"]).to_pydict().values()
     return [f"{family}{'.' if part else ''}{part}:{feature}" for family, part, feature in zip(*columns, strict=True)]
+
+
+def with_names(features: pa.Table) -> pa.Table:
+    """The features with a distinct `name` for each."""
+    return features.add_column(0, "name", pa.array(distinct(feature_names(features)), pa.string()))
 
 
 def count_samples(store: Store, samples: Samples, choices: Sequence[Choice]) -> Counts:

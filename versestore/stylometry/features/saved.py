@@ -89,7 +89,7 @@ def save_matrix(
         if opened.rows(taken) and not opened.rows(f"FROM _matrices WHERE name = '{name}'"):
             raise VersestoreError(f"{opened} has a table or view of your own called matrix_{name}. Use another name.")
         refresh_after_change(opened)
-        return keep_matrix(opened, name, Recipe(samples.lower(), features, weighting))
+        return keep_matrix(opened, name, Recipe(samples.lower(), features, weighting)).read(opened)
 
 
 def add_family(store: StoreLike, path: PathLike, name: str | None = None) -> str:

@@ -1,6 +1,6 @@
 """Chooses the most frequent features, and turns their counts into weights."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -95,17 +95,27 @@ class Weights:
     @classmethod
     def of_columns(cls, counts: sparse.csr_array, layout: Layout, columns: Integers, weighting: str) -> Self:
         """The scaling for a vocabulary that is chosen already."""
-        parts, samples, scale = layout.part[columns], counts.shape[0], np.ones(len(columns))
+        return cls.of_blocks((whole[:, columns] for whole in [counts]), layout, columns, weighting)
+
+    @classmethod
+    def of_blocks(cls, blocks: Iterable[sparse.csr_array], layout: Layout, columns: Integers, weighting: str) -> Self:
+        """The same, from the counts of those columns alone, some rows at a time. They are read only if need be."""
+        parts, width = layout.part[columns], len(columns)
         if weighting in ("tf", "relative"):
-            return cls(columns, parts, weighting, scale)
-        kept = counts[:, columns]
-        present = np.bincount(kept.indices, minlength=len(columns))
+            return cls(columns, parts, weighting, np.ones(width))
+        samples, (present, mean, squares) = 0, np.zeros((3, width))
+        for block in blocks:
+            rows, found = block.shape[0], np.bincount(block.indices, minlength=width)
+            samples, present = samples + rows, present + found
+            if weighting == "zscore":  # the update of Chan, Golub and LeVeque (1979), which needs one pass
+                shares = _relative(block, parts)
+                block_mean = shares.sum(axis=0) / rows
+                squares += np.bincount(shares.indices, (shares.data - block_mean[shares.indices]) ** 2, width)
+                squares += (rows - found) * block_mean**2 + (block_mean - mean) ** 2 * rows * (1 - rows / samples)
+                mean += (block_mean - mean) * (rows / samples)
         if weighting == "tfidf":
             return cls(columns, parts, weighting, np.log(samples / (present + 1)))
-        shares = _relative(kept, parts)
-        mean = shares.sum(axis=0) / samples
-        squares = np.bincount(shares.indices, (shares.data - mean[shares.indices]) ** 2, len(columns))
-        deviation = np.sqrt((squares + (samples - present) * mean**2) / samples)
+        deviation = np.sqrt(squares / samples)
         scale = np.divide(1, deviation, out=np.zeros_like(deviation), where=deviation >= LEAST_DEVIATION)
         return cls(columns, parts, weighting, scale, mean)
 
