@@ -35,6 +35,14 @@ def test_counts_allow_for_each_candidate_s_size(shared):
     assert ann.expected == pytest.approx(1.5, abs=0.02) and ann.expected + ben.expected == pytest.approx(2)
 
 
+def test_two_function_words_are_no_phrase(make_store, babble):
+    known = "\n".join(["the copper heron waits", "and those who wait", *babble(1, 300)])
+    store = make_store({"author": "Ann", "text": known}, {"text": "for those who sing\nby copper heron led"})
+    with versestore.open_store(store) as opened:
+        (found,) = shared_phrases(opened, {"Ann": [1]}, [[2]])
+    assert [phrase.target.quotation.marked() for phrase in found.phrases] == ["by *copper heron* led"]
+
+
 def test_a_long_borrowing_is_one_passage(shared):
     (borrowing,) = shared[1].borrowings
     assert (borrowing.words, borrowing.target.line_no, borrowing.source.line_no) == (15, 2, 3)

@@ -19,6 +19,7 @@ MOST_CHANCE = 0.05
 PHRASE_WORDS = range(2, 7)
 BORROWING_WORDS = 10
 MOST_QUOTED = 8
+_FUNCTION_TAGS = "('ADP', 'AUX', 'CCONJ', 'DET', 'PART', 'PRON', 'SCONJ')"
 
 
 class Place(NamedTuple):
@@ -86,7 +87,10 @@ def shared_phrases(
     joined = (words.token_no(rare.target + 1) - words.token_no(rare.target) == 1) & (
         words.line[rare.target + 1] == words.line[rare.target]
     )
-    rare = rare.take(np.flatnonzero(joined | (rare.size > 2)))
+    # Nor are two function words, though "those who" may well be rare in a small corpus.
+    tags = words.column("upos")
+    content = np.r_[0, np.cumsum(tags.having(words.passing(tags.types, f"type NOT IN {_FUNCTION_TAGS}")))]
+    rare = rare.take(np.flatnonzero((joined & (content[rare.target + 2] > content[rare.target])) | (rare.size > 2)))
     rare = rare.take(np.argsort(information[rare.target] - information[rare.target + rare.size], kind="stable"))
     long = long.take(np.argsort(-long.size, kind="stable"))
     by_text = list(zip(_by_text(words, rare, texts), _by_text(words, long, texts), strict=True))
