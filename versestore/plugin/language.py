@@ -16,7 +16,7 @@ from versestore.plugin.typography import word_key
 
 _RULE_SUFFIXES = (".py", ".toml", ".json", ".txt", ".csv", ".tsv", ".npz")
 # Fields and files that serve reading, training and attribution, and no tagger.
-_NO_RULES = ("aliases", "code_page", "package", "corpora", "training", "population", "held_out")
+_NO_RULES = ("aliases", "code_page", "package", "corpora", "training", "population", "population_prose", "held_out")
 
 
 @dataclass(frozen=True)
