@@ -13,10 +13,10 @@ from versestore.cli.options import (
     ModelOutOption,
     SchedulerOption,
     StoreArgument,
-    WhereOption,
     assignments,
 )
 from versestore.cli.output import emit
+from versestore.studies.options import WhereOption
 
 app = typer.Typer()
 

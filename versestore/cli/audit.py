@@ -2,29 +2,25 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import versestore
-from versestore.cli.analyses import taking
 from versestore.cli.help import add_group
-from versestore.cli.options import (
-    LAYER_NAMES,
+from versestore.cli.options import LAYER_NAMES, Format, FormatOption, StoreArgument
+from versestore.cli.output import emit
+from versestore.runtime.errors import VersestoreError
+from versestore.studies.options import (
     BornOption,
     FeaturesOption,
-    Format,
-    FormatOption,
     IterationsOption,
     MetreOption,
     MinRhymesOption,
     SampleLinesOption,
     SeedOption,
-    StoreArgument,
     WhereOption,
 )
-from versestore.cli.output import emit
-from versestore.runtime.errors import VersestoreError
 
 BELOW_THRESHOLD = 3
 
@@ -42,7 +38,11 @@ RescoreOption = Annotated[
 log = logging.getLogger(__name__)
 
 
-def _drawing(
+@group.command()
+def sample(
+    store: StoreArgument,
+    out: Annotated[list[Path] | None, _OUT] = None,
+    layer: LayersOption = None,
     design: Annotated[
         str,
         typer.Option(help="random, by-author, by-period, openings, metre-openings, rhyme-openings or least-confident."),
@@ -53,24 +53,25 @@ def _drawing(
     where: WhereOption = None,
     seed: SeedOption = 0,
     overwrite: OverwriteOption = False,
-) -> None: ...
-
-
-@group.command()
-@taking(_drawing)
-def sample(
-    store: StoreArgument,
-    out: Annotated[list[Path] | None, _OUT] = None,
-    layer: LayersOption = None,
-    *,
     format: FormatOption = Format.table,
-    **options: Any,
 ) -> None:
     """Draw a sample of the annotation for a person to check, as a sheet or a review page.
 
     Without --out it is only recorded, for the workbench or `audit sheet`.
     """
-    emit(versestore.audit_sample(store, layer or (), out=out or (), **options), format)
+    drawn = versestore.audit_sample(
+        store,
+        layer or (),
+        design=design,
+        size=size,
+        margin=margin,
+        expect=expect,
+        where=where,
+        seed=seed,
+        out=out or (),
+        overwrite=overwrite,
+    )
+    emit(drawn, format)
 
 
 @group.command()

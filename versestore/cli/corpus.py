@@ -1,24 +1,23 @@
 """Commands that bring text in and take it out."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import versestore
-from versestore.cli.analyses import taking
+from versestore.cli.analyses import grouped
 from versestore.cli.options import (
     DryRunOption,
     Format,
     FormatOption,
     JobsOption,
     PathsArgument,
+    ReadingOptions,
     StoreArgument,
-    WhereOption,
-    as_arguments,
-    reading,
 )
 from versestore.cli.output import emit, emit_rows
+from versestore.studies.options import WhereOption
 
 app = typer.Typer()
 
@@ -27,11 +26,11 @@ _POEM_COLUMNS = ["action", "source_id", "lang", "author", "title", "year", "kind
 
 
 @app.command()
-@taking(reading)
+@grouped
 def ingest(
     store: StoreArgument,
     paths: PathsArgument,
-    *,
+    reading: ReadingOptions,
     follow: Annotated[
         bool, typer.Option("--follow", help="Shelve the poems that these paths no longer hold, as run does.")
     ] = False,
@@ -44,14 +43,13 @@ def ingest(
         bool, typer.Option("--set-aside", help="List the text that goes into no poem, with the reasons.")
     ] = False,
     format: FormatOption = Format.table,
-    **options: Any,
 ) -> None:
     """Read poems into a store, which is made if need be. The status is 1 if any file could not be read."""
     if stretches:
-        listed = versestore.list_stretches(store, paths, **as_arguments(options))
+        listed = versestore.list_stretches(store, paths, **reading.arguments())
         emit(listed, format, listed.column_names[len(listed["file"].unique()) == 1 :])
         return
-    outcome = versestore.ingest(store, paths, follow=follow, dry_run=dry_run, jobs=jobs, **as_arguments(options))
+    outcome = versestore.ingest(store, paths, follow=follow, dry_run=dry_run, jobs=jobs, **reading.arguments())
     if set_aside:
         emit(outcome.set_aside, format)
     elif dry_run:

@@ -6,8 +6,9 @@ import typer
 
 import versestore
 from versestore.cli.help import add_group
-from versestore.cli.options import LAYER_NAMES, Format, FormatOption, PoemArgument, StoreArgument, WhereOption
+from versestore.cli.options import LAYER_NAMES, Format, FormatOption, PoemArgument, StoreArgument
 from versestore.cli.output import emit
+from versestore.studies.options import WhereOption
 
 app = typer.Typer()
 group = add_group(app, "corrections", "List and undo corrections.")

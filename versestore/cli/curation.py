@@ -6,8 +6,9 @@ import typer
 
 import versestore
 from versestore.cli.help import add_group
-from versestore.cli.options import DryRunOption, Format, FormatOption, RequiredWhereOption, StoreArgument, assignments
+from versestore.cli.options import DryRunOption, Format, FormatOption, StoreArgument, assignments
 from versestore.cli.output import emit
+from versestore.studies.options import RequiredWhereOption
 
 app = typer.Typer()
 authors = add_group(app, "authors", "List authors, and merge the spellings of a name.")

@@ -8,22 +8,20 @@ import typer
 
 import versestore
 from versestore.cli.help import add_group
-from versestore.cli.options import (
+from versestore.cli.options import Format, FormatOption, StoreArgument
+from versestore.cli.output import emit, emit_rows
+from versestore.studies.options import (
     BornOption,
     ByOption,
     FeaturesOption,
-    Format,
-    FormatOption,
     MetreOption,
     MinRhymesOption,
     RequiredSetOption,
     SampleLinesOption,
     SetOption,
-    StoreArgument,
     TokensOption,
     WhereOption,
 )
-from versestore.cli.output import emit, emit_rows
 
 if TYPE_CHECKING:
     from versestore.stylometry.features.samples import Unit

@@ -6,17 +6,10 @@ from typing import Annotated
 import typer
 
 import versestore
-from versestore.cli.analyses import savable
-from versestore.cli.options import (
-    CsvOutOption,
-    Format,
-    FormatOption,
-    PageOutOption,
-    PoemArgument,
-    StoreArgument,
-    WhereOption,
-)
+from versestore.cli.analyses import Save, analyse, grouped
+from versestore.cli.options import CsvOutOption, Format, FormatOption, PageOutOption, PoemArgument, StoreArgument
 from versestore.cli.output import csv_path, emit, emit_rows, save_csv
+from versestore.studies.settings import Describe
 
 app = typer.Typer()
 
@@ -39,24 +32,16 @@ def show(
 
 
 @app.command()
-@savable("describe")
+@grouped
 def describe(
     store: StoreArgument,
+    settings: Describe,
     out: PageOutOption = Path("corpus.html"),
-    where: WhereOption = None,
-    by: Annotated[
-        str | None,
-        typer.Option(
-            metavar="COLUMN",
-            help="author, work, period, speaker, poem, another column of poems, or a key of meta. "
-            "By default the author, or the work if there is only one author.",
-        ),
-    ] = None,
     format: FormatOption = Format.table,
-) -> object:
+    save: Save = None,
+) -> None:
     """Write a page about a corpus: its metres, forms, rhythm, rhymes and change over time."""
-    emit(summary := versestore.describe(store, out, where=where, by=by), format)
-    return summary
+    emit(analyse(settings, store, save, out=out), format)
 
 
 @app.command()

@@ -1,83 +1,68 @@
 """The commands that write the report."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import versestore
-from versestore.cli.analyses import savable, taking
+from versestore.cli.analyses import Save, add_to_study, analyse, check_study, grouped
 from versestore.cli.options import (
-    ClosedSet,
-    FittedLinesOption,
     Format,
     FormatOption,
     JobsOption,
-    ModelFeaturesOption,
-    ModelName,
     PageOutOption,
     PathsArgument,
-    Reference,
-    SeedOption,
+    ReadingOptions,
     StoreArgument,
-    Together,
-    WhereOption,
-    as_arguments,
-    reading,
 )
 from versestore.cli.output import VERDICT_COLUMNS, emit
 from versestore.runtime.errors import VersestoreError
+from versestore.studies.settings import Report
 
 app = typer.Typer()
 
 
-def _study(
-    out: PageOutOption = Path("report.html"),
-    where: WhereOption = None,
-    reference: Reference = None,
-    disputed: Annotated[
-        str | None, typer.Option(metavar="CONDITION", help="Judge these poems, and hide any author that they have.")
-    ] = None,
-    by: Together = None,
-    features: ModelFeaturesOption = None,
-    model: ModelName = "ensemble",
-    sample_lines: FittedLinesOption = None,
-    closed_set: ClosedSet = False,
-    seed: SeedOption = 0,
-) -> None: ...
-
-
 @app.command()
-@savable("report")
-@taking(reading, _study)
+@grouped
 def run(
     paths: PathsArgument,
+    reading: ReadingOptions,
+    settings: Report,
+    out: PageOutOption = Path("report.html"),
     store: Annotated[
         Path | None, typer.Option(help="Keep the annotated poems in this store, which follows the files from then on.")
     ] = None,
-    *,
     jobs: JobsOption = None,
     format: FormatOption = Format.table,
-    **options: Any,
-) -> object:
+    save: Save = None,
+) -> None:
     """Say who wrote the poems that have no author, from files to a finished report.
 
     Give it a folder with a subfolder for each candidate, and one called unknown.
     """
-    return _shown(versestore.run(paths, store=store, jobs=jobs, **as_arguments(options)), format)
+    check_study(save, out)
+    study = versestore.run(paths, out=out, store=store, jobs=jobs, **reading.arguments(), **settings.arguments())
+    _show(study, format)
+    if save:
+        add_to_study(save, settings, [store] if store else [], study, out)
 
 
 @app.command()
-@savable("report")
-@taking(_study)
-def report(store: StoreArgument, *, format: FormatOption = Format.table, **options: Any) -> object:
+@grouped
+def report(
+    store: StoreArgument,
+    settings: Report,
+    out: PageOutOption = Path("report.html"),
+    format: FormatOption = Format.table,
+    save: Save = None,
+) -> None:
     """Write the same report as run, from a store that is annotated already."""
-    return _shown(versestore.make_report(store, **options), format)
+    _show(analyse(settings, store, save, out=out), format)
 
 
-def _shown(study: "versestore.Study", format: Format) -> object:
+def _show(study: "versestore.Study", format: Format) -> None:
     if study.verdicts.num_rows or format != Format.table:
         emit(study.verdicts, format, VERDICT_COLUMNS)
     if study.unread:
         raise VersestoreError(f"The report lacks {len(study.unread)} of the files, which could not be read.")
-    return study

@@ -2,97 +2,65 @@
 
 import logging
 import shutil
-from enum import StrEnum
-from functools import partial
 from itertools import zip_longest
 from textwrap import wrap
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
-import versestore
-from versestore.cli.analyses import drawn, named_table, savable
-from versestore.cli.options import (
-    CsvOutOption,
-    Format,
-    FormatOption,
-    PlotOption,
-    RequiredWhereOption,
-    StoreArgument,
-    TableOption,
-    WhereOption,
-)
+from versestore.cli.analyses import Save, analyse, grouped, named_table
+from versestore.cli.options import CsvOutOption, Format, FormatOption, PlotOption, StoreArgument, TableOption
 from versestore.cli.output import csv_path, emit, emit_rows, printable, rows_of, save_csv
+from versestore.studies.settings import USUAL_HITS, Date, Parallels, Search
 
 app = typer.Typer()
 log = logging.getLogger(__name__)
 
-USUAL_HITS = 200
 NAME_WIDTH = 24
 
 
-class Order(StrEnum):
-    text = "text"
-    year = "year"
-    match = "match"
-    left = "left"
-    right = "right"
-
-
 @app.command()
-@savable("search")
+@grouped
 def search(
     store: StoreArgument,
-    query: Annotated[str, typer.Argument(help="A word or a phrase, in quotation marks if it has spaces or signs.")],
-    where: WhereOption = None,
-    by: Annotated[
-        str | None,
-        typer.Option(metavar="KEY", help="Give rates by author, work, year, decade or speaker, or count each match."),
-    ] = None,
-    context: Annotated[int, typer.Option(min=0, max=100, help="Lines to add on either side of a hit.")] = 0,
-    sort: Annotated[
-        Order, typer.Option(help="The order of the hits. left and right go by their neighbours.")
-    ] = Order.text,
-    top: Annotated[
-        int | None, typer.Option(min=1, help=f"Rows to print. By default all, but {USUAL_HITS} hits in a table.")
-    ] = None,
+    settings: Search,
     out: CsvOutOption = None,
     format: FormatOption = Format.table,
-) -> object:
+    save: Save = None,
+) -> None:
     """Find a word or a phrase in any spelling, with its context or its rates.
 
     A query may have `lov*`, `day|night`, `*` for any word, `...` for a gap, `lemma:go`, `tag:ADJ`, `rhyme:light`,
     `stress:1001*` and `metre:I5`. A `+` joins tests of one word: `light+tag:ADJ`.
     """
     out = csv_path(out)
-    in_context = format == Format.table and not (by or out)
-    find = partial(versestore.search, store, query, where=where, by=by, context=context, sort=sort.value, top=top)
-    found = find(top=USUAL_HITS) if (cut := in_context and not top) else find()
+    in_context = format == Format.table and not (settings.by or out)
+    if in_context and not settings.top:
+        found = settings.run(store, top=USUAL_HITS)
+        if save:  # a study has all the hits
+            analyse(settings, store, save)
+    else:
+        found = analyse(settings, store, save)
     if out:
         save_csv(out, found.column_names, rows_of(found))
     elif not in_context:
         emit(found, format)
     elif rows := found.to_pylist():
-        emit_rows(["poem", "line", "context"], _aligned(rows, whole=context > 0), format)
-    return find if cut and len(found) == USUAL_HITS else found
+        emit_rows(["poem", "line", "context"], _aligned(rows, whole=settings.context > 0), format)
 
 
 @app.command()
-@savable("parallels")
+@grouped
 def parallels(
     store: StoreArgument,
-    where: RequiredWhereOption,
-    against: Annotated[
-        str | None,
-        typer.Option(metavar="CONDITION", help="Compare them with these poems. By default, with all others."),
-    ] = None,
-    top: Annotated[int, typer.Option(min=1, help="Passages to print.")] = 20,
+    settings: Parallels,
     out: CsvOutOption = None,
     format: FormatOption = Format.table,
-) -> object:
+    save: Save = None,
+) -> None:
     """List the passages that some poems share with others, best first, with the shared words marked."""
     out = csv_path(out)
-    found = versestore.parallels(store, where, against, top=top)
+    found = analyse(settings, store, save)
     if not len(found):
         log.info("They share no passage.")
     if out:
@@ -101,7 +69,6 @@ def parallels(
         emit(found, format)
     else:
         _side_by_side(found.to_pylist())
-    return found
 
 
 def _side_by_side(passages: list[dict[str, Any]]) -> None:
@@ -119,27 +86,19 @@ def _column(row: dict[str, Any], side: str, width: int) -> list[str]:
 
 
 @app.command()
-@savable("date")
+@grouped
 def date(
     store: StoreArgument,
-    by: Annotated[str, typer.Option(metavar="KEY", help="Date each work, poem, act or the like as one text.")] = "work",
-    where: Annotated[
-        str | None, typer.Option(metavar="CONDITION", help="Date these poems, in place of those with no year.")
-    ] = None,
-    against: Annotated[str | None, typer.Option(metavar="CONDITION", help="Learn only from these dated poems.")] = None,
-    features: Annotated[
-        str | None, typer.Option(metavar="LIST", help="What to count. By default, words, grammar, verse and stops.")
-    ] = None,
+    settings: Date,
     table: TableOption = None,
     plot: PlotOption = None,
     out: CsvOutOption = None,
     format: FormatOption = Format.table,
-) -> object:
+    save: Save = None,
+) -> None:
     """Estimate when works were written, from the dated ones. Tables: dates, checks, features, left_out."""
     out = csv_path(out)
-    outcome = drawn(
-        lambda: versestore.date(store, by=by, where=where, against=against, features=features), plot, [store]
-    )
+    outcome = analyse(settings, store, save, plot)
     shown = named_table(outcome, table)
     if out:
         save_csv(out, shown.column_names, rows_of(shown))
@@ -154,7 +113,6 @@ def date(
             emit(moved.drop_columns(["name", "family", "feature"]), format)
         elif len(moved):
             log.info("--table features lists what moved each date.")
-    return outcome
 
 
 def _aligned(hits: list[dict[str, Any]], *, whole: bool) -> list[tuple[str, int, str]]:

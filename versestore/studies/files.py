@@ -15,8 +15,9 @@ import msgspec
 
 from versestore.runtime.errors import VersestoreError
 from versestore.runtime.files import PathLike, check_output, replacing
-from versestore.studies.kinds import KINDS, arguments_of
+from versestore.studies.kinds import analysis_of
 from versestore.studies.records import Record
+from versestore.studies.settings import KINDS
 
 PUBLISHED = Path(str(files("versestore") / "stylometry" / "experiments" / "published"))
 MOST_BYTES = 2**20
@@ -76,7 +77,7 @@ def _experiment(entry: dict[str, Any], file: _File) -> Experiment:
             raise VersestoreError(f"It has no [subcorpora.{label}].")
         settings[label] = {**file.subcorpora[label], **entry}
     for one in (settings := settings or {"": entry}).values():
-        arguments_of(kind, one)
+        analysis_of(kind, one)
         # On Windows, merely looking for \\host\file would connect to that host.
         if KINDS[kind].reads_model and PureWindowsPath(one["model"]).anchor:
             raise VersestoreError(f"Give the path of the model {one['model']} from the study file's own folder.")

@@ -16,8 +16,9 @@ from versestore.runtime.plots import drawing, save_plot, shorten
 from versestore.runtime.spreadsheet import as_csv
 from versestore.store import Store, StoreLike, open_store
 from versestore.studies.files import Experiment, find_study, model_name, read_study
-from versestore.studies.kinds import KINDS, as_outcome, call
+from versestore.studies.kinds import analysis_of, as_outcome
 from versestore.studies.records import compare, record_of
+from versestore.studies.settings import KINDS
 from versestore.stylometry.experiments.outcome import Outcome, no_plot
 from versestore.stylometry.experiments.pool import TooLittleData
 
@@ -111,7 +112,7 @@ class _Replayer:
             reasons = []
             for store in self.stores:
                 try:
-                    result = call(store, experiment.kind, settings, **arguments)
+                    result = analysis_of(experiment.kind, settings).run(store, **arguments)
                 except TooLittleData as error:
                     reasons.append(str(error))
                     continue
