@@ -182,7 +182,8 @@ def fit_cohort(
         scores[own, hand[own]] = 0
         for trial in fold_trials(lines.author, folds):
             rows = np.flatnonzero(trial.hidden[learner.first])
-            scores[rows, hand[rows]] = learner.held_out([rows])[np.arange(len(rows)), hand[rows]]
+            scorer, counts = learner.scorer(trial.hidden), learner.counts[rows]
+            scores[rows, hand[rows]] = scorer.rates(scorer.scores(counts), counts)[np.arange(len(rows)), hand[rows]]
         return scores, _means(scores, hand, lengths)
 
     scores, means = score_hands()

@@ -18,7 +18,7 @@ from versestore.store.columns import poem_column
 from versestore.store.results import among
 from versestore.stylometry.attribution.judge import Judgements
 from versestore.stylometry.attribution.model import Model
-from versestore.stylometry.attribution.reading import Reading, Texts
+from versestore.stylometry.attribution.reading import Texts
 from versestore.stylometry.attribution.selection import DISPUTED, kind_of_text, readable_poems
 from versestore.stylometry.features.arrays import Integers
 from versestore.stylometry.sources import CORPUS

@@ -21,7 +21,16 @@ from versestore.stylometry.attribution.population import WINDOW_WORDS
 from versestore.stylometry.attribution.profiles import Profiles, damped, windows_with
 from versestore.stylometry.attribution.ridge import INTERCEPT, Ridge, gram_matrix
 from versestore.stylometry.attribution.weights import Measures, Terms
-from versestore.stylometry.features.arrays import Floats, Integers, Mask, add_up, by_entry, revalued, rows_by
+from versestore.stylometry.features.arrays import (
+    Floats,
+    Integers,
+    Mask,
+    add_up,
+    by_entry,
+    revalued,
+    rows_by,
+    with_values,
+)
 from versestore.stylometry.features.cutting import cut_windows, streams
 from versestore.stylometry.folds import FOLDS
 
@@ -154,7 +163,7 @@ class RidgeLearner:
         self._columns, self._author = columns, lines.author
         counts = sparse.vstack([add_up(lines.counts, spans), *([] if others is None else [others])], "csr")
         self.window = np.array(lines.counts.data.sum(dtype=float) / lines.words.sum() * WINDOW_WORDS, np.float32)
-        self.totals, self._counts, self._uses = counts.sum(axis=1), counts, windows_with(counts, self.window)
+        self.totals, self.counts, self._uses = counts.sum(axis=1), counts, windows_with(counts, self.window)
         spread = np.where(columns.rest, 1, np.bincount(counts.indices, minlength=len(columns)))
         self._idf = ((1 + np.log((1 + counts.shape[0]) / (1 + spread))) ** IDF_POWER).astype(np.float32)
         self.rows = weighted(counts, self._idf, columns.block, self.window).T.tocsr()
@@ -188,11 +197,9 @@ class RidgeLearner:
             block.data *= scales
             yield own, block, share / shares[np.unique(columns.block)].sum(), gram
 
-    def _profiles(self, hidden: Integers) -> Profiles:
-        kept, size = np.setdiff1d(self._kept, hidden), self.targets.shape[1]
-        return Profiles(
-            add_up(self._uses, [kept[own] for own in rows_by(self._class[kept], size + 1)]), self._columns, size
-        )
+    def _class_uses(self, hidden: Integers) -> sparse.csr_array:
+        kept = np.setdiff1d(self._kept, hidden)
+        return add_up(self._uses, [kept[own] for own in rows_by(self._class[kept], self.targets.shape[1] + 1)])
 
     def held_out(self, parts: list[Integers]) -> Floats:
         """The `rates` of some windows. The ridges leave out each part in turn, and the profiles all of them at once."""
@@ -200,9 +207,8 @@ class RidgeLearner:
         errors = [np.vstack([ridge.error(part) for part in parts]) for *_, ridge in self._views]
         windows = np.maximum(self.totals[rows] / self.window, 1e-3)[:, None, None]
         ridges = (self.targets[rows, :, None] - np.dstack(errors)) / np.sqrt(np.minimum(windows, 1))
-        return np.dstack(
-            [ridges, self._profiles(rows).scores(damped(self._counts[rows], self.window)) / np.sqrt(windows)]
-        )
+        profiles = Profiles(self._class_uses(rows), self._columns, self.targets.shape[1])
+        return np.dstack([ridges, profiles.scores(damped(self.counts[rows], self.window)) / np.sqrt(windows)])
 
     def forget(self, rows: Integers) -> None:
         """Leave some of the others' windows out for good."""
@@ -217,12 +223,16 @@ class RidgeLearner:
         for own, block, share, ridge in self._views:
             duals.append(ridge.dual(rows))
             weights[own] = block @ np.hstack([share * duals[0], duals[-1]])
+        # A feature that only the hidden lines have would not have been among the columns.
+        uses = self._class_uses(rows)
+        seen = uses[:-1].sum(axis=0) > 0
+        weights[~seen] = 0
         intercepts = INTERCEPT * np.stack([dual.sum(axis=0) for dual in duals], axis=1)
         sizes = np.bincount(self._author, ~hidden)
         scarcity = np.minimum(np.log(np.median(sizes[sizes > 0]) / sizes.clip(1)), MOST_SCARCITY, dtype=np.float32)
         return RidgeScorer(
             self._columns,
-            self._profiles(rows),
+            Profiles(with_values(uses, uses.data * seen[uses.indices]), self._columns, len(sizes)),
             weights,
             self._idf,
             intercepts,
