@@ -30,7 +30,7 @@ def describe(store: StoreLike, out: PathLike, *, where: str | None = None, by: s
     """
     with open_store(store) as opened:
         target = page_path(opened.output_path(out))
-        with opened_corpus(opened, where, by) as corpus:
+        with opened.bounded_memory(), opened_corpus(opened, where, by) as corpus:
             rates = present_rates(corpus)
             sql, rows = corpus.result(queries.summary({name: rate.test for name, rate in rates.items()}))
             rows.sort(key=lambda row: corpus.ranks[row["subset"]])
