@@ -9,19 +9,17 @@ import pytest
 from hypothesis import settings
 
 import versestore
-from versestore_plugins.engines import dictionary
 
 ROOT = Path(__file__).parent.parent
 SHARED_DATA = ROOT.parent / "shared" / "data"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
-# Tests go back and forth between languages, and a dictionary takes up to a second to load.
-dictionary.MOST_LOADED = 8
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_state_of_the_user(tmp_path_factory):
+def _no_state_of_the_user(tmp_path_factory, pytestconfig):
+    os.environ["XDG_CACHE_HOME"] = str(pytestconfig.cache.mkdir("unpacked"))
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
 
 

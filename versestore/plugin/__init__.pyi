@@ -1,5 +1,6 @@
 # The public names. Type checkers read this file, and so does the package, to import each name on first use.
 
+from .caching import cached_buffers as cached_buffers
 from .conllu import conllu_sentences as conllu_sentences
 from .hooks import VersestoreError as VersestoreError
 from .hooks import hookimpl as hookimpl

@@ -1,5 +1,6 @@
 """Turns the queries of feature families into the view `feature_lines`."""
 
+from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple, Self
 
@@ -17,6 +18,7 @@ class Queries(NamedTuple):
     by_item: str | None
 
     @classmethod
+    @lru_cache
     def parse(cls, name: str, sql: str) -> Self:
         try:
             statements = duckdb.extract_statements(sql)
@@ -64,7 +66,10 @@ def create_view(db: duckdb.DuckDBPyConnection) -> None:
         else:
             branches.append(_checked_branch(db, name, sql))
     if branches:
-        db.execute(f"CREATE OR REPLACE VIEW _feature_lines AS {' UNION ALL '.join(branches)}")
+        # To plan every family takes a fifth of a second. Only a file needs that, for the clients that may open it.
+        in_memory = db.execute("SELECT path IS NULL FROM duckdb_databases() WHERE NOT internal").fetchall() == [(True,)]
+        options = "WITH (defer_binding)" if in_memory else ""
+        db.execute(f"CREATE OR REPLACE VIEW _feature_lines {options} AS {' UNION ALL '.join(branches)}")
 
 
 def _branch(name: str, sql: str) -> str:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
+from types import SimpleNamespace
 from typing import Any, Protocol, overload
+from zlib import crc32
 
-from versestore.plugin import find_language
+import numpy as np
 
-MOST_LOADED = 2
-"""A dictionary takes up to 150 MB, and a store's languages are tagged one after another."""
+from versestore.plugin import cached_buffers, find_language
 
 
 class Dictionary(Protocol):
@@ -46,18 +48,56 @@ def analyser(lang: str) -> Analyser | None:
     return found
 
 
-@cache
-def _factory() -> Any:
-    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+class _HashTable:
+    """A dictionary that is searched where it lies on disk. A `dict` would cost each process seconds, and 150 MB.
 
-    return DefaultDictionaryFactory(cache_max_size=MOST_LOADED)
+    An entry is FF, the form, FE and the lemma: UTF-8 has neither byte. Entries lie in the order of their buckets.
+    """
+
+    def __init__(self, starts: memoryview, text: memoryview) -> None:
+        self._starts, self._text, self._size = starts.cast("I"), text, len(starts) // 4 - 1
+
+    @staticmethod
+    def buffers(lemmas: Mapping[str, str]) -> list[bytes]:
+        forms = list(map(str.encode, lemmas))
+        entries = [b"\xff%b\xfe%b" % pair for pair in zip(forms, map(str.encode, lemmas.values()), strict=True)]
+        buckets = np.fromiter(map(crc32, forms), np.int64) % len(forms)
+        sizes = np.bincount(buckets + 1, np.fromiter(map(len, entries), np.int64), len(forms) + 1)
+        return [sizes.cumsum().astype(np.uint32).tobytes(), b"".join(np.array(entries, object)[buckets.argsort()])]
+
+    def __contains__(self, form: str, /) -> bool:
+        return self.get(form) is not None
+
+    def get(self, form: str, default: str | None = None, /) -> Any:
+        bucket = crc32(key := form.encode()) % self._size
+        entries = self._text[self._starts[bucket] : self._starts[bucket + 1]].tobytes()
+        _, found, rest = entries.partition(b"\xff" + key + b"\xfe")
+        return rest.partition(b"\xff")[0].decode() if found else default
+
+
+@cache
+def _cache_name() -> str:
+    return f"simplemma-{version('simplemma')}"
+
+
+@cache
+def simplemma_entries(lang: str) -> Dictionary:
+    def make() -> list[bytes]:
+        from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+        return _HashTable.buffers(DefaultDictionaryFactory(cache_max_size=0).get_dictionary(lang))
+
+    return _HashTable(*cached_buffers(f"{_cache_name()}-{lang}", make))
 
 
 @cache
 def languages() -> frozenset[str]:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+    def make() -> list[bytes]:  # simplemma is slow even to import
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    return SUPPORTED_LANGUAGES
+        return [code.encode() for code in SUPPORTED_LANGUAGES]
+
+    return frozenset(str(code, "utf-8") for code in cached_buffers(_cache_name(), make))
 
 
 def entries(lang: str) -> Dictionary:
@@ -65,8 +105,7 @@ def entries(lang: str) -> Dictionary:
     if custom := analyser(lang):
         return custom
     lang = find_language(lang).name
-    found: Mapping[str, str] = _factory().get_dictionary(lang) if lang in languages() else {}
-    return found
+    return simplemma_entries(lang) if lang in languages() else dict[str, str]()
 
 
 @cache
@@ -74,5 +113,5 @@ def guesser(lang: str) -> Callable[[str], str | None]:
     """simplemma's whole search, which also takes compounds and clitics apart."""
     from simplemma.strategies import DefaultStrategy
 
-    strategy = DefaultStrategy(dictionary_factory=_factory())
+    strategy = DefaultStrategy(dictionary_factory=SimpleNamespace(get_dictionary=simplemma_entries))
     return lambda form: strategy.get_lemma(form, lang) if lang in languages() else None

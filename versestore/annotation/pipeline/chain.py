@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
 from versestore.annotation.pipeline.choices import usable_tagger
 from versestore.annotation.pipeline.consent import kept_settings
@@ -38,13 +39,13 @@ def build_chain(store: Store, corpus: str, lang: str, *, refit: bool) -> Chain:
         taggers = default_taggers(lang) | {layer: usable_tagger(name) for layer, name in named.items()}
     except VersestoreError as error:
         raise VersestoreError(f"{error}\n{store} is set to use it. `annotate --tagger default` undoes that.") from None
-    steps = []
+    steps, declared, runs = [], layers_of(store), _runs(store, lang, refit)
     for tagger in in_order(taggers):
         kept = settings.get(tagger.name)
         context = Context(lang, kept_settings(tagger.name, kept) if kept else tagger.configure(lang, {}))
-        layers = [layer for layer in layers_of(store) if taggers.get(layer) is tagger]
+        layers = [layer for layer in declared if taggers.get(layer) is tagger]
         layers.sort(key=lambda layer: layer not in tagger.adapts_to)
-        steps.append(_with_run(store, Step(tagger, context, tuple(layers), required_layers(tagger), None), refit))
+        steps.append(_with_run(Step(tagger, context, tuple(layers), required_layers(tagger), None), runs))
     # A corpus's other layers count its own tokens, so those always stay.
     over_corpus = frozenset(layer for layer, (_, over) in choices.items() if over and layer != TOKENS)
     return Chain(tuple(steps), over_corpus, frozenset(named.values()))
@@ -88,7 +89,7 @@ def _identity(step: Step) -> dict[str, str]:
         "rules": find_language(step.context.lang).identity(),
         "settings": json.dumps(step.context.settings, sort_keys=True),
     }
-    return {column: quote_text(str(value)) for column, value in values.items()}
+    return {column: str(value) for column, value in values.items()}
 
 
 def _verse_lines(lang: str) -> str:
@@ -106,22 +107,31 @@ def outdate_fits(store: Store) -> None:
     store.db.execute(f"UPDATE _runs SET outdated = {other} WHERE state IS NOT NULL")
 
 
-def _with_run(store: Store, step: Step, refit: bool) -> Step:
+def _runs(store: Store, lang: str, refit: bool) -> list[dict[str, Any]]:
+    """A language's runs, the latest first. `worn` marks what a tagger that learns should now learn again."""
+    fresh = f"outdated IS NOT true AND 2 * fitted_lines > coalesce({_verse_lines(lang)}, 0)"
+    found = store.rows(f"""
+        SELECT {{run_id: run_id, tagger: tagger, version: version, lang: lang, model: model, rules: rules,
+                 settings: settings, state: state, worn: {refit} AND ({fresh}) IS NOT true}}
+        FROM _runs WHERE lang = {quote_text(lang)} ORDER BY run_id DESC
+    """)
+    return [run for (run,) in found]
+
+
+def _with_run(step: Step, runs: list[dict[str, Any]]) -> Step:
     identity = _identity(step)
     if not find_language(step.context.lang).package:  # what its plugin gave stays, where that is not installed
         del identity["rules"]
-    same = " AND ".join(f"{column} = {value}" for column, value in identity.items())
-    if refit and step.tagger.learns:
-        same += " AND outdated IS NOT true"
-        same += f" AND 2 * fitted_lines > coalesce({_verse_lines(step.context.lang)}, 0)"
-    for run_id, state in store.rows(f"SELECT run_id, state FROM _runs WHERE {same} ORDER BY run_id DESC LIMIT 1"):
-        return replace(step, run_id=run_id, context=replace(step.context, state=state))
+    for run in runs:
+        if identity.items() <= run.items() and not (step.tagger.learns and run["worn"]):
+            return replace(step, run_id=run["run_id"], context=replace(step.context, state=run["state"]))
     return step
 
 
 def add_run(store: Store, step: Step, state: bytes | None) -> None:
     """Record a step's tagger, version, model, rules and settings, and what it learned."""
-    values = _identity(step) | {"reads": f"[{', '.join(map(quote_text, (*step.reads, *step.tagger.adapts_to)))}]"}
+    values = {column: quote_text(value) for column, value in _identity(step).items()}
+    values["reads"] = f"[{', '.join(map(quote_text, (*step.reads, *step.tagger.adapts_to)))}]"
     if state is not None:
         values |= {
             "state": f"unhex('{state.hex()}')",

@@ -20,7 +20,7 @@ from versestore.corpus.intake.finding import Found, InputFile, find_files, shown
 from versestore.corpus.intake.following import Scope
 from versestore.corpus.intake.frames import NAME, save_frame
 from versestore.corpus.intake.identity import Matcher, Record
-from versestore.corpus.intake.languages import Languages, preload_identifier
+from versestore.corpus.intake.languages import Languages
 from versestore.corpus.intake.layout import DISPUTED_FOLDER, Place, place_files
 from versestore.corpus.intake.metadata import text_value
 from versestore.corpus.intake.outcome import Ingested
@@ -150,9 +150,6 @@ def _prepared(
         inputs: list[Input] = one_or_many(paths)
         saved = [save_frame(x, spool / str(at)) if isinstance(x, Frame) else x for at, x in enumerate(inputs)]
         found = find_files(saved, suffixes)
-        # The large annotated corpora are JSON, and are believed about their language.
-        if not given.trust_lang and any(file.path.suffix != ".json" for path in found.given for file in path.files):
-            preload_identifier()
         target, scope = Target(store, stack, dry_run), Scope(found.given, follow)
         options = given.text_only, given.prose, given.verbatim, given.encoding
         settings = Settings(readers, languages, spool, bool(given.reader), lang, *options)

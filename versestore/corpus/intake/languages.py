@@ -1,14 +1,14 @@
 """Names languages, and recognises them."""
 
 import re
-import threading
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
-from versestore.plugin import Language
+import numpy as np
+
+from versestore.plugin import Language, cached_buffers
 from versestore.runtime.errors import VersestoreError
 
 Evidence = dict[str, float]
@@ -23,24 +23,22 @@ MOST_PIECES = 30
 # Nearly every poem is in the expected language, and this much of it shows that.
 GLANCE_CHARACTERS = 100
 
-_loading = threading.Lock()
-
-
-def preload_identifier() -> None:
-    """Start loading the model. That takes half a second, in which the caller can read files."""
-    ThreadPoolExecutor(1).submit(_identifier)
-
-
-def _identifier() -> Any:
-    with _loading:
-        return _load()
-
 
 @cache
-def _load() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+def _identifier() -> Any:
+    """py3langid's model, which takes half a second to decompress, and so is cached."""
+    from py3langid import __version__, langid, modelio
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    def make() -> list[bytes]:
+        weights, priors, classes, moves, rows, outputs = modelio.load_model(langid.MODEL_DIR / langid.MODEL_FILE)
+        tables = (np.asarray(table, np.int32) for table in (moves, rows, outputs))
+        arrays = weights.astype(np.float16), priors.astype(np.float32), *tables
+        return [" ".join(classes).encode(), *(array.tobytes() for array in arrays)]
+
+    names, weights, priors, *tables = cached_buffers(f"py3langid-{__version__}", make)
+    classes, (moves, rows, outputs) = str(names, "utf-8").split(), (table.cast("i") for table in tables)
+    arrays = np.frombuffer(weights, np.float16).reshape(-1, len(classes)), np.frombuffer(priors, np.float32)
+    return langid.LanguageIdentifier(*arrays, classes, moves, outputs, norm_probs=True, tk_row=rows)
 
 
 class Languages:

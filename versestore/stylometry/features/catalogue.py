@@ -68,11 +68,14 @@ def read_family(path: PathLike, name: str | None = None) -> Family:
     return Family.parse(name, sql)
 
 
-def keep_family(store: Store, family: Family, *, by_user: bool) -> None:
-    forget_family(store, family.name)
-    values = (family.name, family.description, family.sql)
-    name, description, sql = map(quote_text, values)
-    store.db.execute(f"INSERT INTO _families VALUES ({name}, {description}, {family.top or 'NULL'}, {by_user}, {sql})")
+def keep_families(store: Store, families: list[Family], *, by_user: bool) -> None:
+    rows = ", ".join(
+        f"({quote_text(f.name)}, {quote_text(f.description)}, {f.top or 'NULL'}, {by_user}, {quote_text(f.sql)})"
+        for f in families
+    )
+    names = ", ".join(quote_text(family.name) for family in families)
+    store.db.execute(f"DELETE FROM _families WHERE name IN ({names}); INSERT INTO _families VALUES {rows}")
+    rebuild_view(store)
 
 
 def forget_family(store: Store, name: str) -> None:
@@ -101,6 +104,4 @@ def sync_families(store: Store) -> None:
             log.warning("Skipping a plugin's family, %s: %s", name, error)
     if changed:
         with store.transaction():
-            for family in changed:
-                keep_family(store, family, by_user=False)
-            rebuild_view(store)
+            keep_families(store, changed, by_user=False)

@@ -103,8 +103,7 @@ def add_family(store: StoreLike, path: PathLike, name: str | None = None) -> str
         except VersestoreError as error:
             raise VersestoreError(f"Cannot add {path}. {error}") from None
         with opened.transaction():
-            catalogue.keep_family(opened, family, by_user=True)
-            catalogue.rebuild_view(opened)
+            catalogue.keep_families(opened, [family], by_user=True)
         refresh_after_change(opened)
     return family.name
 
