@@ -243,3 +243,14 @@ def test_what_is_set_aside_is_counted_and_listed(store, write, caplog):
     assert "Words set aside: caption 3." in caplog.text
     with pytest.raises(versestore.VersestoreError, match=r"no text but what was set aside \(caption\)"):
         versestore.ingest(store, write("b.txt", "[Illustration: The bank]"), "en")
+
+
+def test_a_glossary_of_short_entries_is_no_verse(book):
+    entries = [
+        "LEAT, a mill stream; I. 4.\n\nLODE, a drain or open cut; I. 9; the word is\nstill used in the fens.",
+        "SLUICE, a gate; II. 3.\n\nSTAITHE, a landing place; II. 7. Compare\n‘the old staithe by the mill.’",
+        "TOLL, the miller's share; I. 2.\n\nTRUNDLE, a small wheel; II. 1.",
+    ]
+    text = "\n\n\n\n".join([f"THE WEIR\n\n{WEIR}", f"THE HERON\n\n{HERON}", "GLOSSARY\n\n" + "\n\n\n".join(entries)])
+    poems, aside = book(HEADER + text + FOOTER)
+    assert (titled(poems), "note" in aside) == ([("THE WEIR", WEIR), ("THE HERON", HERON)], True)

@@ -150,7 +150,7 @@ def without_matter(book: Book, sections: list[Section]) -> list[Section]:
             numbered or (not matter.is_below(section) and (section.blocks or section.is_below(matter)))
         )
         of_notes = last_reason == "note" and (
-            (ahead > 0 and book.published) or (prose and titles[key(title)]) or numbered
+            (ahead > 0 and book.published) or (prose and titles[key(title)]) or numbered or _cites_lines(section)
         )
         spoken = section.is_scene or PLAY_PART.fullmatch(title) or any(block.speaker for block in section.blocks[:3])
         reason, ahead = None, ahead - prose + verse
@@ -183,6 +183,11 @@ def without_matter(book: Book, sections: list[Section]) -> list[Section]:
             kept += [] if waiting else [Section()]
             kept[-1].blocks = section.blocks[cut:]
     return kept
+
+
+def _cites_lines(section: Section) -> bool:
+    """Whether most of its blocks hold a number, as the entries of a glossary do and stanzas do not."""
+    return 2 * sum(bool(re.search(r"\d", block.text)) for block in section.blocks) > len(section.blocks)
 
 
 def give_heading(book: Book, section: Section, role: str) -> None:
