@@ -187,3 +187,14 @@ def test_families_and_a_corrected_quantity(make_store):
         versestore.annotate(path)
         row = versestore.sql(path, "SELECT metre, stress, beats FROM lines WHERE poem_id = 2").to_pylist()[0]
         assert row == {"metre": "hexameter", "stress": stress, "beats": feet.replace("D", "100").replace("S", "10")}
+
+
+def test_lines_are_chosen_by_the_name_of_their_metre(tmp_path):
+    store = tmp_path / "odes.duckdb"
+    (tmp_path / "soracte.txt").write_text(ALCAIC, encoding="utf-8")
+    versestore.ingest(store, tmp_path / "soracte.txt", lang="la")
+    versestore.annotate(store, jobs=1)
+    assert versestore.search(store, "metre:alcaic-hendecasyllable")["line_no"].to_pylist() == [1, 2]
+    assert not len(versestore.search(store, "metre:hendecasyllable|asclepiad"))
+    with pytest.raises(versestore.VersestoreError, match="Cannot read the metre"):
+        versestore.search(store, "metre:alcaick")

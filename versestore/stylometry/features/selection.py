@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 
+from versestore.plugin.layers import LAYERS
 from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.store.results import among
@@ -60,15 +61,16 @@ def metre_condition(metre: str | None) -> str:
     """SQL on `metre` and `ending` for a list of metres, each with or without its length and ending."""
     if metre is None:
         return "true"
-    conditions = []
+    conditions, names = [], LAYERS["metre"].columns["metre"].pattern
     for entry in metre.split(","):
-        match = re.fullmatch(r"(?:(an|dk|[itdas])([0-9]*)|(f|hexameter|pentameter))([mfd]?)", entry.strip().lower())
+        typed = "-".join(entry.lower().split())
+        match = re.fullmatch(rf"(?:(an|dk|[itdas])([0-9]*)|(f|{names}))(?P<ending>[mfd]?)", typed)
         if not match:
             raise VersestoreError(
-                f"Cannot read the metre {entry.strip()!r}. Write I, T, D, A, An, Dk or S with its length, or F, "
-                "hexameter or pentameter, and perhaps the ending m, f or d: I5f, T4, S11."
+                f"Cannot read the metre {entry.strip()!r}. Write I, T, D, A, An, Dk or S with its length, F, or a "
+                "name, and perhaps the ending m, f or d: I5f, T4, S11, hexameter, sapphic."
             )
-        foot, length, whole, ending = match.groups()
+        foot, length, whole, ending = match.group(1, 2, 3, "ending")
         pattern = foot.capitalize() + (length or "[0-9]*") if foot else "F" if whole == "f" else whole
         conditions.append(f"regexp_full_match(metre, '{pattern}')" + (f" AND ending = '{ending}'" if ending else ""))
     return f"({' OR '.join(conditions)})"
