@@ -22,7 +22,7 @@ def _min_rhymes(default: str = "") -> Any:
 _WHERE = typer.Option(metavar="CONDITION", help='Take only the poems that meet this SQL condition: "year < 1800".')
 WhereOption = Annotated[str | None, _WHERE]
 RequiredWhereOption = Annotated[str, _WHERE]
-MetreOption = Annotated[str | None, typer.Option(help="Take only lines in this metre, such as I5f, T4, S11 or F.")]
+MetreOption = Annotated[str | None, typer.Option(help="Take only lines in this metre, such as I5f, S11 or hexameter.")]
 BornOption = Annotated[str | None, typer.Option(metavar="FROM-TO", help="The authors' years of birth: 1840-1855.")]
 LangOption = Annotated[
     str | None, typer.Option(help="Language code, for files that give none. By default it is recognised.")
@@ -35,6 +35,10 @@ ByOption = Annotated[
 ]
 SampleLinesOption = Annotated[int | None, _sample_lines("By default 100.")]
 FittedLinesOption = Annotated[int | None, _sample_lines("By default up to 100, to suit the corpus.")]
+LengthsOption = Annotated[
+    list[int] | None,
+    typer.Option("--length", min=1, help="A length to test, in lines. By default 8, 14, 25, 50, 100 and 200."),
+]
 TokensOption = Annotated[int | None, typer.Option(min=1, help="Cut samples of this many tokens instead.")]
 MinRhymesOption = Annotated[int, _min_rhymes()]
 ProtocolRhymesOption = Annotated[int | None, _min_rhymes("By default 40 in the book's protocol, and else none.")]

@@ -23,6 +23,7 @@ from versestore.studies.options import (
     FittedLinesOption,
     IterationsOption,
     LangOption,
+    LengthsOption,
     MetreOption,
     ModelFeaturesOption,
     ModelFile,
@@ -316,10 +317,7 @@ class _Candidates(Analysis):
 
 
 class Curve(_Candidates, kind="curve", function="accuracy_curve"):
-    lengths: Annotated[
-        list[int] | None,
-        typer.Option("--length", min=1, help="A length to test, in lines. By default 8, 14, 25, 50, 100 and 200."),
-    ] = None
+    lengths: LengthsOption = None
     metre: MetreOption = None
     model: ModelName = "ensemble"
 
@@ -330,6 +328,7 @@ class Evaluate(_Candidates, kind="evaluate"):
     metre: MetreOption = None
     retag: Retag = False
     sample_lines: FittedLinesOption = None
+    lengths: LengthsOption = None
     min_rhymes: ProtocolRhymesOption = None
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help=f"{MODELS} By default ensemble, or svm in the book's protocol.")
