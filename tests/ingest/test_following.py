@@ -83,7 +83,8 @@ def test_a_followed_store_holds_what_a_new_one_would(store, write, tmp_path, see
             new.db.rollback()
 
 
-def test_a_kept_store_gives_a_fresh_run_s_verdicts(tmp_path):
+def test_a_kept_store_gives_a_fresh_run_s_verdicts(tmp_path, caplog):
+    caplog.set_level("INFO")
     folder = Path(shutil.copytree(EXAMPLES, tmp_path / "c"))
     first, second, third, *_ = sorted(folder.glob("*A/*.txt"))
     with versestore.Store() as kept:
@@ -95,6 +96,7 @@ def test_a_kept_store_gives_a_fresh_run_s_verdicts(tmp_path):
         assert found.drop_columns("poem_id").to_pylist() == fresh.drop_columns("poem_id").to_pylist()
         assert [kept.poem_id(name) for name in found["source_id"].to_pylist()] == found["poem_id"].to_pylist()
         assert is_out_of_order(kept)
+        assert "annotated alike" not in caplog.text  # a new poem is no reason to annotate the others again
 
 
 @pytest.fixture

@@ -79,7 +79,7 @@ def _partly_annotated(store: Store) -> bool:
             SELECT poem_id, corpus, lang, kind, count(*) OVER (PARTITION BY lang, kind) AS poems
             FROM poems WHERE NOT is_duplicate AND NOT {IN_REFERENCE_FOLDER}
         )
-        SELECT layer FROM sources JOIN compared USING (poem_id)
+        SELECT layer FROM sources JOIN compared USING (poem_id) WHERE run_id = 0
         GROUP BY layer, lang, kind, poems HAVING count(*) < poems OR count(DISTINCT corpus) > 1
     """)
     if layers:
