@@ -9,6 +9,9 @@ import pytest
 from hypothesis import settings
 
 import versestore
+from versestore.plugin import LAYERS
+from versestore.store import Store, schema, upgrading
+from versestore.stylometry.features.catalogue import sync_families
 
 ROOT = Path(__file__).parent.parent
 SHARED_DATA = ROOT.parent / "shared" / "data"
@@ -21,6 +24,21 @@ settings.load_profile("seeded")
 def _no_state_of_the_user(tmp_path_factory, pytestconfig):
     os.environ["XDG_CACHE_HOME"] = str(pytestconfig.cache.mkdir("unpacked"))
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _blank_stores_are_copies(tmp_path_factory):
+    """Hundreds of tests make a store, and to create its views would be most of their time."""
+    write_blank, blank = upgrading.write_blank, tmp_path_factory.mktemp("blank") / "blank.duckdb"
+
+    def contents():
+        return schema.migrations(), schema.views_hash(), dict(LAYERS)
+
+    write_blank(blank)
+    with Store(blank) as store:
+        sync_families(store)
+    usual = contents()
+    upgrading.write_blank = lambda path: shutil.copyfile(blank, path) if contents() == usual else write_blank(path)
 
 
 @pytest.fixture(scope="session")

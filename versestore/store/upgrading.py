@@ -21,12 +21,16 @@ log = logging.getLogger(__name__)
 def create(path: Path) -> None:
     """Make an empty store."""
     with replacing(check_output(path.resolve())) as scratch:
-        with connected(scratch, write=True) as db:
-            schema.upgrade(db, 0)
+        write_blank(scratch)
         # DuckDB would replay them into the new store. They are kept, since their store may only have been moved.
         for leftover in filter(Path.exists, logs_of(path.resolve())):
             kept = leftover.rename(_unused(leftover, ".bak"))
             log.info("%s belongs to a store that is gone, and is set aside as %s.", leftover, kept.name)
+
+
+def write_blank(path: Path) -> None:
+    with connected(path, write=True) as db:
+        schema.upgrade(db, 0)
 
 
 def is_current(db: duckdb.DuckDBPyConnection, path: Path) -> bool:
