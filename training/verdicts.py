@@ -35,6 +35,8 @@ EVIDENCE = [
     "few hands",
     "style z * few hands",
     "style level * one work",
+    "print z * print level",
+    "print z * length",
     *GAPS,
     *ISOLATIONS,
 ]
