@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 
 import versestore
 from versestore import Draws, Sampling, VersestoreError
-from versestore.stylometry import folds, svm
+from versestore.stylometry import svm
 from versestore.stylometry.experiments import book
 
 TEN = Sampling(size=10, min_rhymes=3)
@@ -18,15 +18,15 @@ DRAWS = Draws(authors=3, samples=6, iterations=6, seed=1)
 @pytest.mark.parametrize(
     ("authors", "samples", "width"), [(5, 10, 6), (5, 10, 400), (2, 10, 9), (2, 20, 9), (6, 2, 40)]
 )
-def test_fast_cross_validation_decides_as_a_plain_loop_does(authors, samples, width):
+def test_cross_validation_on_products_decides_as_on_the_values(authors, samples, width):
     labels, random = Draws(authors, samples).labels, np.random.default_rng(2)
-    dropped = folds.leave_one_out(authors, samples, random)
+    trained = Draws(authors, samples).balanced_folds(random)
     values = random.normal(size=(len(labels), width)) + 0.25 * random.normal(size=(authors, width))[labels]
     plain = [
-        SVC(kernel="linear", C=1).fit(np.delete(values, own, 0), np.delete(labels, own)).predict(values[[tested]])[0]
-        for tested, own in enumerate(dropped)
+        SVC(kernel="linear", C=1).fit(values[rows], labels[rows]).predict(values[[tested]])[0]
+        for tested, rows in enumerate(trained)
     ]
-    assert svm.leave_one_out(values @ values.T, labels, dropped).tolist() == plain
+    assert svm.leave_one_out(values @ values.T, labels, trained).tolist() == plain
     assert 0 < np.mean(plain == labels) < 1
 
 

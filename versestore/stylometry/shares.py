@@ -23,5 +23,5 @@ def clustered_wilson(outcomes: Sequence[bool], clusters: Sequence[Hashable]) -> 
     excess: dict[Hashable, float] = defaultdict(float)
     for outcome, cluster in zip(outcomes, clusters, strict=True):
         excess[cluster] += outcome - share
-    variance = sum(own * own for own in excess.values()) * len(excess) / max(len(excess) - 1, 1) / size**2
+    variance = sum(x * x for x in excess.values()) * len(excess) / max(len(excess) - 1, 1) / size**2
     return wilson(share, min(share * (1 - share) / variance, size) if variance > 1e-12 else len(excess))

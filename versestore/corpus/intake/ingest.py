@@ -179,9 +179,9 @@ def _planned(intake: _Intake, jobs: int | None) -> tuple[Planner, Iterable[Held]
     places |= place_files(on_disk, lambda file: any(r.bare for r in settings.candidates(file)), *target.context(afresh))
     for file in (file for given in on_disk if not (afresh or given.is_folder) for file in given.files):
         # A file that is given alone is still one of its author's, whatever its title page says.
-        own, ruled = matcher.unclaimed(file.origin), any(x.role == "author" for x in settings.reading(file).rulings)
-        place = places[file.origin] = _as_stored(places[file.origin], file, own)
-        if place.author and not ruled and {x.author for x in own} == {place.author}:
+        held, ruled = matcher.unclaimed(file.origin), any(x.role == "author" for x in settings.reading(file).rulings)
+        place = places[file.origin] = _as_stored(places[file.origin], file, held)
+        if place.author and not ruled and {x.author for x in held} == {place.author}:
             places[file.origin] = replace(place, filed=True)
     planner = Planner(matcher, places, tables, settings, intake.memory, afresh, target.chosen_for())
     matched = planner.matched(_as_filed(batch, places, settings) for batch in batches)

@@ -51,8 +51,8 @@ class Place:
 
     def overrules(self, author: str) -> bool:
         """Whether a book's own author yields to its place, which may hide the name or spell it for all its files."""
-        own = {word.casefold() for word in _words(self.author or "") if len(word) > 2}
-        return self.filed or any(word.casefold() in own for word in _words(author))
+        names = {word.casefold() for word in _words(self.author or "") if len(word) > 2}
+        return self.filed or any(word.casefold() in names for word in _words(author))
 
 
 def place_files(

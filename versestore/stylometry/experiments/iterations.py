@@ -14,7 +14,6 @@ from scipy import sparse
 from versestore.plugin.registry import registry
 from versestore.runtime.executor import open_executor
 from versestore.runtime.progress import progress
-from versestore.stylometry import folds
 from versestore.stylometry.experiments.draws import Draws
 from versestore.stylometry.features.arrays import Floats, Integers
 from versestore.stylometry.features.weighting import Layout, Tops, Weights
@@ -59,11 +58,7 @@ def leave_one_out(iteration: Iteration) -> Integers:
     """Each model's prediction for each sample. The models share the folds."""
     from versestore.stylometry import svm
 
-    draws, labels = iteration.draws, iteration.draws.labels
-    if iteration.classifier is None:
-        dropped = folds.leave_one_out(draws.authors, draws.samples, iteration.random)
-    else:
-        trained = draws.balanced_folds(iteration.random)
+    labels, trained = iteration.draws.labels, iteration.draws.balanced_folds(iteration.random)
     predictions: dict[bytes, Any] = {}  # a sweep asks for more types than there are, again and again
     rows = []
     for model in iteration.models:
@@ -72,7 +67,7 @@ def leave_one_out(iteration: Iteration) -> Integers:
         if key not in predictions:
             values = weights.apply(iteration.counts)
             if iteration.classifier is None:
-                predictions[key] = svm.leave_one_out(values @ values.T, labels, dropped)
+                predictions[key] = svm.leave_one_out(values @ values.T, labels, trained)
             else:
                 fits = (_seeded(iteration).fit(values[fold], labels[fold]) for fold in trained)
                 predictions[key] = [fit.predict(values[[tested]])[0] for tested, fit in enumerate(fits)]
