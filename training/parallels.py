@@ -20,7 +20,7 @@ from scipy.special import expit, log_expit
 import versestore
 from versestore.plugin import find_language
 from versestore.searching.likeness import REACH, WEIGHTS_FILE, Evidence, Floats, Likeness
-from versestore.searching.words import Integers, Mask, Words
+from versestore.searching.words import Integers, Mask, WordStream
 
 MODELS = "author IN ('vergil', 'lucretius') OR work = 'metamorphoses'"
 LATER = f"NOT ({MODELS}) AND author NOT IN ('lucan', 'ennius', 'catullus')"
@@ -120,7 +120,7 @@ def main() -> None:
     parser.add_argument("store", help="an annotated store of Latin verse")
     with versestore.open_store(parser.parse_args().store) as store:
         later, models = (store.query(f"SELECT poem_id FROM poems WHERE {x}")[0].to_pylist() for x in (LATER, MODELS))
-        text = Likeness.of(Words(store, later + models), find_language("la"))
+        text = Likeness.of(WordStream(store, later + models), find_language("la"))
     is_model = np.isin(text.words.poem, models)
     weights = further_words(text, is_model, *second_words(text, is_model))
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")

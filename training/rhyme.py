@@ -20,7 +20,7 @@ from versestore_plugins.engines.hashing import combine, load, pack
 from versestore_plugins.engines.rhyme import tagger
 from versestore_plugins.engines.rhyme.endings import Endings
 from versestore_plugins.engines.rhyme.groups import connect
-from versestore_plugins.engines.rhyme.layout import Floats, Layout, Rows, ahead
+from versestore_plugins.engines.rhyme.layout import Floats, LineLayout, Rows, ahead
 from versestore_plugins.engines.rhyme.learning import Examples, examples, learn, self_labelled
 from versestore_plugins.engines.rhyme.likeness import (
     GENERAL_FEATURES,
@@ -32,13 +32,13 @@ from versestore_plugins.engines.rhyme.likeness import (
     possible,
     same,
 )
-from versestore_plugins.engines.rhyme.scheme import Candidates, Network, run
+from versestore_plugins.engines.rhyme.scheme import Network, RhymeCandidates, run
 from versestore_plugins.engines.rhyme.tagger import as_scanned
 
 MOST_LINES = 500_000
 ROUNDS = 6
 
-Case = tuple[Candidates, Floats]
+Case = tuple[RhymeCandidates, Floats]
 
 
 @dataclass
@@ -46,7 +46,7 @@ class LinePairs:
     lines: pa.Table
 
     def __post_init__(self) -> None:
-        self.endings, self.layout = Endings(self.lines), Layout(self.lines)
+        self.endings, self.layout = Endings(self.lines), LineLayout(self.lines)
 
     def scores(self, table: Floats | None) -> Floats:
         return self._first_guess() if table is None else likeness(self.endings, self.layout, table)
@@ -104,13 +104,15 @@ def with_near_misses(batch: LinePairs, scores: Floats, random: np.random.Generat
 def annotated_case(batch: LinePairs, table: Floats, random: np.random.Generator, *, stanzas: bool) -> Case:
     """Annotated poems. The corpus leaves about half of its repeated rhyme words unmarked, which is put right here."""
     lines, truth = batch.lines, batch.annotated()
-    layout = batch.layout if stanzas else Layout(lines.drop_columns("stanza_no").append_column("stanza_no", lines[0]))
+    layout = (
+        batch.layout if stanzas else LineLayout(lines.drop_columns("stanza_no").append_column("stanza_no", lines[0]))
+    )
     # Some poems are made to rhyme on repeated words throughout, and the others now and then.
     rate = np.where(random.random(layout.size) < 0.02, 0.8, 0.01)[layout.poem]
     gap, line = np.nonzero((truth > 0) & (random.random(truth.shape) < rate))
     endings = copy(batch.endings)
     endings.word = endings.word[connect(layout.size, line, line + gap + 1)]
-    case = Candidates(endings, layout, with_near_misses(batch, likeness(endings, layout, table), random))
+    case = RhymeCandidates(endings, layout, with_near_misses(batch, likeness(endings, layout, table), random))
     rhymed = layout.poem_mean(lines["rhyme_group"].is_valid().to_numpy())[case.line] > 0.4
     near = (batch.layout.stanza[case.line] == batch.layout.stanza[case.partner]) & (case.gap < 4)
     return case, np.maximum(truth[case.gap, case.line], case.repeated & near & rhymed)
@@ -127,7 +129,7 @@ def blank_case(batch: LinePairs, table: Floats, random: np.random.Generator) -> 
     stanzas = np.cumsum(random.random(size) < np.where(poems % 2, 0.1, 0))
     blank = LinePairs(pa.table({"poem_id": poems, "stanza_no": stanzas, **columns}))
     blank.endings.syllables = 10 + (random.random(size) < 0.3) + (random.random(size) < 0.1).astype(int)
-    case = Candidates(blank.endings, blank.layout, blank.scores(table))
+    case = RhymeCandidates(blank.endings, blank.layout, blank.scores(table))
     return case, np.zeros(len(case.line), np.float32)
 
 

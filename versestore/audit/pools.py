@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class Pool:
+class PooledSample:
     """Samples of one design from one frame, which together are one larger sample."""
 
     audit: Audit
@@ -23,19 +23,19 @@ class Pool:
     ids: list[int]
 
 
-def read_pools(store: Store, ids: Sequence[int] = ()) -> list[Pool]:
+def read_pools(store: Store, ids: Sequence[int] = ()) -> list[PooledSample]:
     """The reviewed audits among these, pooled. By default, the latest for each layer and choice of poems."""
-    pools: dict[str, Pool] = {}
+    pools: dict[str, PooledSample] = {}
     for audit in read_audits(store, ids):
         if audit.reviewed and audit.estimates:
             earlier = pools.pop(audit.frame_hash, None)
-            pools[audit.frame_hash] = _joined(earlier, audit) if earlier else Pool(audit, [audit.audit_id])
+            pools[audit.frame_hash] = _joined(earlier, audit) if earlier else PooledSample(audit, [audit.audit_id])
     if ids:
         return list(pools.values())
     return list({(pool.audit.field.name, pool.audit.predicate): pool for pool in pools.values()}.values())
 
 
-def _joined(earlier: Pool, audit: Audit) -> Pool:
+def _joined(earlier: PooledSample, audit: Audit) -> PooledSample:
     items = {item.place: item for item in earlier.audit.items.values()}
     for item in audit.items.values():
         twin = items.get(item.place)
@@ -43,10 +43,10 @@ def _joined(earlier: Pool, audit: Audit) -> Pool:
             twin.labels |= item.labels
         elif not twin or not twin.labels:  # a value that changed since was helped by a correction upstream
             items[item.place] = item
-    return Pool(replace(audit, items=dict(enumerate(items.values()))), [*earlier.ids, audit.audit_id])
+    return PooledSample(replace(audit, items=dict(enumerate(items.values()))), [*earlier.ids, audit.audit_id])
 
 
-def rescored(store: Store, pool: Pool, run: str | int) -> Pool:
+def rescored(store: Store, pool: PooledSample, run: str | int) -> PooledSample:
     """The pool with another run's values in its items, judged by what the reviewers said was right.
 
     An item becomes unreviewed where they cannot tell: its text has changed, or the run has a new value for an item
@@ -65,7 +65,7 @@ def rescored(store: Store, pool: Pool, run: str | int) -> Pool:
         number: _judged(item, values.get(item.poem_id), moves[item.poem_id, item.text_hash])
         for number, item in audit.items.items()
     }
-    return Pool(replace(audit, items=items, taggers=", ".join(names)), pool.ids)
+    return PooledSample(replace(audit, items=items, taggers=", ".join(names)), pool.ids)
 
 
 def _judged(item: Item, values: Values | None, moves: dict[int, int]) -> Item:

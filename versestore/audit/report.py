@@ -11,7 +11,7 @@ import pyarrow as pa
 from versestore.audit.agreement import finer_measures, finer_parts, kappa, reviewer_pairs, same_values
 from versestore.audit.errors import Mistake, commonest
 from versestore.audit.intervals import Count, estimate
-from versestore.audit.pools import Pool, read_pools, rescored
+from versestore.audit.pools import PooledSample, read_pools, rescored
 from versestore.audit.raw import check_run, results, run_names
 from versestore.audit.records import Audit, Item, read_audits
 from versestore.runtime.errors import VersestoreError
@@ -71,7 +71,7 @@ def audit_report(
     return report.rename_columns({"group": by}) if by else report.drop_columns("group")
 
 
-def _pools(store: Store, audits: Sequence[int], run: str | int | None) -> list[Pool]:
+def _pools(store: Store, audits: Sequence[int], run: str | int | None) -> list[PooledSample]:
     order = list(fields_of(store))
     pools = sorted(read_pools(store, audits), key=lambda pool: order.index(pool.audit.field.name))
     if run is None:

@@ -16,7 +16,7 @@ LONE_WORD = 3.0
 word is the rule: say three borrowings in four have one, and one in seven of those a third. That is odds of 20 to 1."""
 
 
-class Chain(NamedTuple):
+class WordChain(NamedTuple):
     score: float
     """The log of the odds that it is more than chance, for Latin epic."""
     target: list[int]
@@ -34,7 +34,7 @@ class _Links(NamedTuple):
     gain: Floats
 
 
-def best_chains(text: Likeness, block: Integers, targets: Mask, sources: Mask, most: int) -> list[Chain]:
+def best_chains(text: Likeness, block: Integers, targets: Mask, sources: Mask, most: int) -> list[WordChain]:
     """The best chains between a block of the `targets` and the `sources`, in other poems."""
     seeds, poem = find_seeds(text, block, sources), text.words.poem
     # Of two poems that are in both selections, the earlier is the chosen one.
@@ -54,7 +54,7 @@ def best_chains(text: Likeness, block: Integers, targets: Mask, sources: Mask, m
     # For each pair: the best chain that ends with it, and the best that a later pair could continue.
     ending, opening = np.maximum(linked, worth - LONE_WORD), np.maximum(linked, worth)
     rhymed = set(by_rhyme.end[previous[by_rhyme.end] == by_rhyme.start].tolist())
-    chains: list[Chain] = []
+    chains: list[WordChain] = []
     used: set[int] = set()
     for last in np.argsort(-ending, kind="stable")[: 4 * most + len(block)].tolist():
         pairs, scores = [last], ending
@@ -68,7 +68,7 @@ def best_chains(text: Likeness, block: Integers, targets: Mask, sources: Mask, m
             theirs, gains = source[pairs].tolist(), pairwise([0, *opening[pairs[:-1]].tolist(), float(ending[last])])
             # A word that one text repeats counts once.
             score = sum(dict(reversed([(at, b - a) for at, (a, b) in zip(theirs, gains, strict=True)])).values())
-            chains.append(Chain(score, target[pairs].tolist(), theirs, not rhymed.isdisjoint(pairs[1:])))
+            chains.append(WordChain(score, target[pairs].tolist(), theirs, not rhymed.isdisjoint(pairs[1:])))
         if len(chains) == most:
             break
     return _in_context(text, chains)
@@ -132,7 +132,7 @@ def _align(target: Integers, worth: Floats, links: _Links) -> tuple[Floats, Inte
     return linked, previous
 
 
-def _in_context(text: Likeness, chains: list[Chain]) -> list[Chain]:
+def _in_context(text: Likeness, chains: list[WordChain]) -> list[WordChain]:
     """Each chain with the evidence of the other words that stand around it in both texts."""
     target, source = (
         np.array([side[len(side) // 2] for side in sides], int)

@@ -11,7 +11,7 @@ from versestore.plugin import find_language, word_key
 from versestore.runtime.errors import VersestoreError
 from versestore.searching.finding import find
 from versestore.searching.query import Query
-from versestore.searching.words import Integers, Words
+from versestore.searching.words import Integers, WordStream
 from versestore.store import Store, StoreLike, open_store, quote_name
 from versestore.store.columns import poem_column
 from versestore.store.results import poems_where
@@ -35,7 +35,7 @@ _ORDERS = {
     "right": 'letters_of("right"), poem_id, row_no',
 }
 
-Found = list[tuple[Words, Integers, Integers]]
+Found = list[tuple[WordStream, Integers, Integers]]
 """For each language, its words, and the first and last word of each hit."""
 
 
@@ -98,12 +98,12 @@ def _find(store: Store, query: Query, where: str | None) -> Found:
     for lang, ids in zip(languages["lang"].to_pylist(), languages["ids"], strict=True):
         poem_ids = np.asarray(ids.values)
         check_layers(store, poem_ids, readers)
-        words = Words(store, poem_ids, "lemmas" if query.fields == {"lemma"} else "forms")
+        words = WordStream(store, poem_ids, "lemmas" if query.fields == {"lemma"} else "forms")
         found.append((words, *find(words, find_language(lang), query)))
     return found
 
 
-def _in_context(words: Words, firsts: Integers, lasts: Integers, context: int) -> pa.Table:
+def _in_context(words: WordStream, firsts: Integers, lasts: Integers, context: int) -> pa.Table:
     quotations, lines = words.quote(np.column_stack([firsts, lasts]).tolist(), context), words.line[firsts]
     parts = [(text[:start], text[start:end], text[end:]) for text, ((start, _), (_, end)) in quotations]
     texts = words.texts(lines)

@@ -15,7 +15,7 @@ from versestore.plugin import APOSTROPHES, Language, word_key
 from versestore.plugin.layers import UPOS
 from versestore.runtime.errors import VersestoreError
 from versestore.searching.query import Query, Term, Test
-from versestore.searching.words import Integers, Mask, WordColumn, Words
+from versestore.searching.words import Integers, Mask, WordColumn, WordStream
 from versestore.store import quote_text
 
 # Spelling keys take a second for a large store's words, so they are made for those with the fewest edits.
@@ -27,7 +27,7 @@ _LEFT_OUT = "Spelt much like %s, but left out as other words: %s. Put like: befo
 log = logging.getLogger(__name__)
 
 
-def find(words: Words, language: Language, query: Query) -> tuple[Integers, Integers]:
+def find(words: WordStream, language: Language, query: Query) -> tuple[Integers, Integers]:
     """The first and the last word of each hit. Of the hits that start at one word, the shortest counts."""
     lines = np.diff(words.starts) > 0
     for test in query.of_line:
@@ -53,7 +53,7 @@ def find(words: Words, language: Language, query: Query) -> tuple[Integers, Inte
     return firsts[kept], lasts[kept]
 
 
-def _as_tokenised(words: Words, term: Term) -> Iterator[Term]:
+def _as_tokenised(words: WordStream, term: Term) -> Iterator[Term]:
     """The parts of l'amour or of a compound, if no text has it as one token."""
     (field, (value, *others)), *more = term.tests
     parts = re.findall(rf"[{APOSTROPHES}]?[^-{APOSTROPHES}]+[{APOSTROPHES}]?", value)
@@ -71,7 +71,7 @@ def _glob(value: str) -> str:
     return f"plain_word(type) LIKE plain_word({quote_text(pattern)}) ESCAPE '\\'"
 
 
-def _lines(words: Words, test: Test) -> Mask:
+def _lines(words: WordStream, test: Test) -> Mask:
     if test.field == "metre":
         from versestore.stylometry.features.selection import metre_condition  # with scipy, which is slow to load
 
@@ -82,7 +82,7 @@ def _lines(words: Words, test: Test) -> Mask:
     return np.asarray(words.of_lines(f"layer_{test.field}", condition).fill_null(False), bool)
 
 
-def _words(words: Words, language: Language, test: Test, notes: list[str]) -> Mask:
+def _words(words: WordStream, language: Language, test: Test, notes: list[str]) -> Mask:
     if test.field == "rhyme":
         ends, groups = words.rhymes()
         given = _words(words, language, Test("word", test.values), notes)[ends]
@@ -93,7 +93,7 @@ def _words(words: Words, language: Language, test: Test, notes: list[str]) -> Ma
     return reduce(np.logical_or, (_having(words, language, test.field, value, notes) for value in test.values))
 
 
-def _having(words: Words, language: Language, field: str, value: str, notes: list[str]) -> Mask:
+def _having(words: WordStream, language: Language, field: str, value: str, notes: list[str]) -> Mask:
     if field == "tag":
         return _tagged(words, value)
     types, ids = column = words.column("lemmas" if field == "lemma" else "forms")
@@ -113,7 +113,7 @@ def _having(words: Words, language: Language, field: str, value: str, notes: lis
     return found
 
 
-def _spelt_alike(words: Words, language: Language, types: pa.Array, value: str) -> Mask:
+def _spelt_alike(words: WordStream, language: Language, types: pa.Array, value: str) -> Mask:
     """The types that have a word's spelling key, or differ by an apostrophe for a letter, as heav'n does."""
     with words.store.registered(types=pa.table({"type": types, "no": np.arange(len(types))})):
         edits = f"levenshtein(strip_accents(lower(type)), strip_accents(lower({quote_text(value)})))"
@@ -135,7 +135,7 @@ def _elides(short: str, full: str) -> bool:
 
 
 def _same_word(
-    words: Words, language: Language, word: str, spellings: WordColumn, places: Integers, notes: list[str]
+    words: WordStream, language: Language, word: str, spellings: WordColumn, places: Integers, notes: list[str]
 ) -> Mask:
     """Which spellings are this word's. Keys join hat and hate, so most of a spelling's tokens need its lemma too.
 
@@ -186,7 +186,7 @@ def _listed_lemma(word: str, language: Language) -> str | None:
     return None
 
 
-def _tagged(words: Words, value: str) -> Mask:
+def _tagged(words: WordStream, value: str) -> Mask:
     universal = value.upper() in UPOS
     column = words.column("upos" if universal else "xpos")
     found = words.passing(column.types, _glob(value))

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from versestore.plugin import Language, list_offsets
-from versestore.searching.words import Integers, Mask, WordColumn, Words
+from versestore.searching.words import Integers, Mask, WordColumn, WordStream
 from versestore.store.results import layers_of
 
 Floats = NDArray[np.floating[Any]]
@@ -63,7 +63,7 @@ class Classes(NamedTuple):
 class Likeness:
     """The ways in which the words of one language can be alike."""
 
-    words: Words
+    words: WordStream
     form: Classes
     lemma: Classes
     onset: Classes
@@ -79,7 +79,7 @@ class Likeness:
     """Two rows: the earlier and the later word of each rhyme."""
 
     @classmethod
-    def of(cls, words: Words, language: Language) -> Self:
+    def of(cls, words: WordStream, language: Language) -> Self:
         forms = words.column("forms")
         lemmas = _or_else(words.column("lemmas"), forms)
         # Most lemmata are forms too, and get their key once.
@@ -189,7 +189,7 @@ def _or_else(column: WordColumn, fallback: WordColumn) -> WordColumn:
     return WordColumn(types, np.where(missing, fallback.ids + len(column.types), column.ids)).merged(types)
 
 
-def _places(words: Words) -> Integers:
+def _places(words: WordStream) -> Integers:
     tokens = words.of_lines("layer_syllables", "syllable_tokens")
     offsets = list_offsets(tokens)
     line = np.repeat(np.arange(len(tokens), dtype=np.int32), np.diff(offsets))

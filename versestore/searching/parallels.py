@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 from versestore.plugin import find_language
 from versestore.runtime.errors import VersestoreError
 from versestore.runtime.progress import progress
-from versestore.searching.chains import Chain, best_chains
+from versestore.searching.chains import WordChain, best_chains
 from versestore.searching.likeness import Likeness
-from versestore.searching.words import Words
+from versestore.searching.words import WordStream
 from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.features.annotation import check_layers
 from versestore.stylometry.features.selection import select_poems
@@ -34,7 +34,7 @@ _SCHEMA = pa.schema(
 
 @dataclass
 class _Passage:
-    best: Chain
+    best: WordChain
     pairs: set[tuple[int, int]]
     rhymes: bool
 
@@ -58,7 +58,7 @@ def parallels(store: StoreLike, where: str, against: str | None = None, *, top: 
         everything, rows = _poems(opened, None), list[dict[str, Any]]()
         for lang in sorted(target.keys() & source.keys()):
             check_layers(opened, target[lang] + source[lang], {"tokens": "parallels"})
-            words = Words(opened, everything.get(lang, []) + target[lang] + source[lang])
+            words = WordStream(opened, everything.get(lang, []) + target[lang] + source[lang])
             if len(words):
                 text = Likeness.of(words, find_language(lang))
                 rows += _rows(text, _passages(text, target[lang], source[lang], top))
@@ -77,7 +77,7 @@ def _poems(store: Store, where: str | None) -> dict[str, list[int]]:
 
 def _passages(text: Likeness, target: list[int], source: list[int], top: int) -> list[_Passage]:
     chosen, others = (np.isin(text.words.poem_id, ids)[text.words.line] for ids in (target, source))
-    places, chains, most = np.flatnonzero(chosen), list[Chain](), max(CHAINS_A_BLOCK, 3 * top)
+    places, chains, most = np.flatnonzero(chosen), list[WordChain](), max(CHAINS_A_BLOCK, 3 * top)
     with progress("Comparing", len(places)) as advance:
         for block in np.array_split(places, -(-len(places) // BLOCK_WORDS)) if len(places) else ():
             chains = sorted(chains + best_chains(text, block, chosen, others, most), key=lambda x: -x.score)[:most]
@@ -104,7 +104,7 @@ def _passages(text: Likeness, target: list[int], source: list[int], top: int) ->
     return passages
 
 
-def _extend(text: Likeness, pairs: set[tuple[int, int]], chain: Chain) -> None:
+def _extend(text: Likeness, pairs: set[tuple[int, int]], chain: WordChain) -> None:
     """Add a chain's words, and the same words right beside them, which were too common to count."""
     form, poem = text.form.ids, text.words.poem
     for target, source in zip(chain.target, chain.source, strict=True):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from versestore.plugin import find_language
-from versestore.searching.words import Integers, Quotation, Words, ngram_hashes, places_in
+from versestore.searching.words import Integers, Quotation, WordStream, ngram_hashes, places_in
 from versestore.store import Store
 from versestore.store.results import among
 
@@ -70,7 +70,7 @@ def shared_phrases(
     """What each disputed text, given as its poems' ids, shares with the candidates' poems, in any spelling."""
     known, texts = [list(ids) for ids in candidates.values()], [list(ids) for ids in disputed]
     known_ids, disputed_ids = ([poem for ids in side for poem in ids] for side in (known, texts))
-    words = Words(store, known_ids + disputed_ids)
+    words = WordStream(store, known_ids + disputed_ids)
     author = np.full(max(known_ids + disputed_ids, default=0) + 1, -1, np.int32)
     for number, ids in enumerate(known):
         author[ids] = number
@@ -135,7 +135,7 @@ def _merged(found: Integers, owner: Integers) -> _Runs:
     return _Runs(target, source, size).take(kept)
 
 
-def _by_text(words: Words, runs: _Runs, texts: list[list[int]]) -> Iterator[_Runs]:
+def _by_text(words: WordStream, runs: _Runs, texts: list[list[int]]) -> Iterator[_Runs]:
     """Each text's runs, in the same order. A refrain counts once."""
     poems = words.poem[runs.target]
     for ids in texts:
@@ -149,7 +149,7 @@ def _tallies(names: list[str], authors: Integers, sizes: Integers) -> list[Tally
     return [Tally(names[at], int(counts[at]), float(expected[at])) for at in np.argsort(-excess, kind="stable")]
 
 
-def _quoted(words: Words, lists: list[_Runs], authors: list[str], owner: Integers) -> list[list[Phrase]]:
+def _quoted(words: WordStream, lists: list[_Runs], authors: list[str], owner: Integers) -> list[list[Phrase]]:
     rows = [np.array(runs)[:, :MOST_QUOTED].T.tolist() for runs in lists]
     passages = [range(start, start + size) for quoted_runs in rows for *starts, size in quoted_runs for start in starts]
     lines = words.line[[passage[0] for passage in passages]]

@@ -76,7 +76,7 @@ class Quotation(NamedTuple):
         return "*".join(self.pieces())
 
 
-class Words:
+class WordStream:
     """Words are numbered from 0 through all the poems, and so are lines."""
 
     def __init__(self, store: Store, poem_ids: Iterable[int], first: str = "forms") -> None:

@@ -16,7 +16,7 @@ import msgspec
 from versestore.runtime.errors import VersestoreError
 from versestore.runtime.files import PathLike, check_output, replacing
 from versestore.studies.kinds import analysis_of
-from versestore.studies.records import Record
+from versestore.studies.records import Fingerprint
 from versestore.studies.settings import KINDS
 
 PUBLISHED = Path(str(files("versestore") / "stylometry" / "experiments" / "published"))
@@ -34,7 +34,7 @@ class Experiment:
     kind: str
     settings: dict[str, dict[str, Any]]
     """For each subcorpus; under an empty name if there is none."""
-    record: Record | None
+    record: Fingerprint | None
 
 
 def find_study(source: PathLike) -> Path:
@@ -70,7 +70,7 @@ def read_study(path: Path) -> list[Experiment]:
 def _experiment(entry: dict[str, Any], file: _File) -> Experiment:
     kind = msgspec.convert(entry.pop("kind", ""), str)
     name = msgspec.convert(entry.pop("name", kind), str)
-    record = msgspec.convert(entry.pop("saved", None), Record | None)
+    record = msgspec.convert(entry.pop("saved", None), Fingerprint | None)
     settings = {}
     for label in msgspec.convert(entry.pop("subcorpora", []), list[str]):
         if label not in file.subcorpora:
@@ -102,7 +102,12 @@ def check_study_path(path: PathLike) -> Path:
 
 
 def save_experiment(
-    path: PathLike, kind: str, settings: Mapping[str, Any], *, name: str | None = None, record: Record | None = None
+    path: PathLike,
+    kind: str,
+    settings: Mapping[str, Any],
+    *,
+    name: str | None = None,
+    record: Fingerprint | None = None,
 ) -> Path:
     """Add an analysis to a TOML file that `replay` runs, in place of one of the same name: by default, its kind."""
     target, entry = check_study_path(path), {"kind": kind, **({"name": name} if name else {}), **settings}

@@ -12,7 +12,7 @@ from versestore.store import Store
 log = logging.getLogger(__name__)
 
 
-class Record(msgspec.Struct, omit_defaults=True):
+class Fingerprint(msgspec.Struct, omit_defaults=True):
     """The version of versestore, and hashes."""
 
     versestore: str
@@ -21,26 +21,26 @@ class Record(msgspec.Struct, omit_defaults=True):
     annotation: str | None = None
 
 
-def record_of(store: Store | None, table: pa.Table) -> Record:
+def record_of(store: Store | None, table: pa.Table) -> Fingerprint:
     # Rounded, since the last digits of a sum depend on the machine.
     rows = [
         [round(value, 3) + 0 if isinstance(value, float) else value for value in row.values()]
         for row in table.to_pylist()
     ]
     if store is None:
-        return Record(__version__, _hash(rows))
+        return Fingerprint(__version__, _hash(rows))
     poems = store.rows(
         "SELECT text_hash, poems.author, poems.work FROM _poems JOIN poems USING (poem_id) ORDER BY poem_id"
     )
     sources = store.rows("SELECT layer, tagger, version, edited, count(*) FROM sources GROUP BY ALL ORDER BY ALL")
-    return Record(__version__, _hash(rows), _hash(poems), _hash(sources))
+    return Fingerprint(__version__, _hash(rows), _hash(poems), _hash(sources))
 
 
 def _hash(rows: object) -> str:
     return hashlib.sha256(msgspec.json.encode(rows)).hexdigest()[:16]
 
 
-def compare(name: str, saved: Record, found: Record) -> None:
+def compare(name: str, saved: Fingerprint, found: Fingerprint) -> None:
     """Say whether a replay gave the saved result and, if not, what else differs."""
     if saved.result == found.result:
         log.info("%s gives the same result as when it was saved.", name)

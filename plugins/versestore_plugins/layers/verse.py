@@ -44,7 +44,7 @@ FEET = {"I": "01", "T": "10", "D": "100", "A": "010", "An": "001"}
 ENDINGS = {"m": "masculine", "f": "feminine", "d": "dactylic"}
 
 
-class Metre(Layer):
+class MetreLayer(Layer):
     """Beats follow a corrected metre, or go if it does not fit the syllables. The ending follows the beats."""
 
     def corrected(self, line: dict[str, Any], column: str) -> None:
@@ -62,7 +62,7 @@ class Metre(Layer):
         return abs(syllables - 1 - positions) <= max(3, positions // 3)
 
 
-class Syllables(Layer):
+class SyllableLayer(Layer):
     """Whoever gives a line's syllables need not find their letters."""
 
     def derive(self, lines: pa.Table, lang: str) -> Mapping[str, pa.Array]:
@@ -89,7 +89,7 @@ STRESS = Layer(
     confidence="confidence",
 )
 
-METRE = Metre(
+METRE = MetreLayer(
     "metre",
     "line",
     {
@@ -114,7 +114,7 @@ METRE = Metre(
 )
 
 _OFFSET = Column("", "integer", derived=True, reviewed=False)
-SYLLABLES = Syllables(
+SYLLABLES = SyllableLayer(
     "syllables",
     "syllable",
     {

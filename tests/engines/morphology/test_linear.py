@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from versestore.plugin import UPOS, VersestoreError, find_language
 from versestore_plugins.engines.morphology.linear import Linear
-from versestore_plugins.engines.morphology.weights import WIDTH, Weights
+from versestore_plugins.engines.morphology.weights import WIDTH, TagWeights
 
 LINEAR = Linear()
 
@@ -67,7 +67,7 @@ def test_other_languages_get_lemmata_where_simplemma_has_them(tag):
 @given(st.dictionaries(st.integers(0, 9_000) | st.integers(0, 2**32 - 2), st.integers(-127, 127), max_size=40))
 def test_weights_find_exactly_their_keys(table):
     rows = np.repeat(np.array(list(table.values()), int)[:, None], WIDTH, axis=1)
-    weights = Weights.of(np.array(list(table), np.uint32), rows)
+    weights = TagWeights.of(np.array(list(table), np.uint32), rows)
     asked = [*table, *(key + 1 for key in table), 0, 2**32 - 1]
     assert weights.scores(np.array([asked], np.uint32))[:, 0].tolist() == [table.get(key, 0) for key in asked]
 

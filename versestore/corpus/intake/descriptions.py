@@ -7,7 +7,7 @@ from typing import Any
 from versestore.corpus.intake.finding import shown
 from versestore.corpus.intake.languages import Languages
 from versestore.corpus.intake.metadata import known_author, meta_values, text_value, year_value
-from versestore.corpus.intake.poems import Entry
+from versestore.corpus.intake.poems import ReadPoem
 from versestore.corpus.intake.reading import FileResult
 from versestore.plugin import tidy
 from versestore.runtime.errors import VersestoreError
@@ -34,7 +34,7 @@ class MetadataTables:
                 self._rows.setdefault(key, []).append((table.file.path.parent, values))
                 self.unused[key] = shown(table.file.path)
 
-    def apply(self, path: PurePath, entries: Iterable[Entry]) -> None:
+    def apply(self, path: PurePath, entries: Iterable[ReadPoem]) -> None:
         """Put the tables' values over those of the file itself."""
         if not self._rows:
             return

@@ -35,7 +35,7 @@ class InputFile:
 
 
 @dataclass
-class Given:
+class GivenPath:
     """One of the user's paths."""
 
     path: Path
@@ -47,7 +47,7 @@ class Given:
 class Found:
     """What lies behind the user's paths."""
 
-    given: list[Given] = field(default_factory=list)
+    given: list[GivenPath] = field(default_factory=list)
     problems: dict[str, str] = field(default_factory=dict)
     skipped: Counter[str] = field(default_factory=Counter)
     """Files in folders that no reader takes, counted by suffix."""
@@ -61,7 +61,7 @@ def find_files(paths: Iterable[PathLike], suffixes: Collection[str]) -> Found:
     found = Found()
     seen: set[str] = set()
     for path in absolute:
-        given = Given(path, path.is_dir() or path.suffix.lower() == ".zip")
+        given = GivenPath(path, path.is_dir() or path.suffix.lower() == ".zip")
         for file in _files_under(path, str(path.resolve()), found.problems, set()):
             suffix = file.path.suffix.lower()
             if file.origin in seen or (given.is_folder and _is_no_text(file)):

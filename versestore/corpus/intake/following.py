@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from versestore.corpus.intake.finding import Given, InputFile, shown
+from versestore.corpus.intake.finding import GivenPath, InputFile, shown
 
 
 class Scope:
     """The user's paths. An ingest that follows them takes out whatever poems they no longer hold."""
 
-    def __init__(self, given: list[Given], follows: bool) -> None:
+    def __init__(self, given: list[GivenPath], follows: bool) -> None:
         self.given, self.follows = given, follows
         self.origins = {file.origin for path in given for file in path.files}
         self._roots = {shown(path.path.resolve()) for path in given}
@@ -62,7 +62,7 @@ class Scope:
                     self._roots.add(root)
 
 
-def _root(origin: str, file: InputFile, given: Given) -> str:
+def _root(origin: str, file: InputFile, given: GivenPath) -> str:
     """The folder in which a stored file lay as this one does in the given folder, if any."""
     inside = shown("/".join(["", *file.path.parts[len(given.path.parts) :]]))
     return origin[: -len(inside)] if origin.replace("\\", "/").endswith(inside) else ""

@@ -8,10 +8,10 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from versestore.corpus.intake.following import Scope
-from versestore.corpus.intake.layout import Place
+from versestore.corpus.intake.layout import Filing
 from versestore.corpus.intake.likeness import LEAST_LIKENESS, alike, likeness
 from versestore.corpus.intake.parts import read_part
-from versestore.corpus.intake.poems import OPENING_CHARACTERS, OPENING_LINES, Entry
+from versestore.corpus.intake.poems import OPENING_CHARACTERS, OPENING_LINES, ReadPoem
 from versestore.store import Store
 from versestore.store.anchors import kept_texts
 from versestore.store.results import among
@@ -27,7 +27,7 @@ SHELVED = "shelved"
 """The source hash of a poem on the shelf. No file has it, so the lines of one that returns are written again."""
 
 
-class Record(NamedTuple):
+class StoredPoem(NamedTuple):
     """A row of `_poems`."""
 
     poem_id: int
@@ -66,29 +66,29 @@ class Holding:
     """A file's poems as they were read, and the stored poem that each has been found to be."""
 
     origin: str
-    entries: Sequence[Entry]
-    place: Place | None
+    entries: Sequence[ReadPoem]
+    place: Filing | None
     """Given if it supplies the authors that the file does not name."""
-    found: list[Record | None] = field(init=False)
+    found: list[StoredPoem | None] = field(init=False)
 
     def __post_init__(self) -> None:
         self.found = [None] * len(self.entries)
 
-    def unpaired(self) -> list[tuple[int, Entry]]:
+    def unpaired(self) -> list[tuple[int, ReadPoem]]:
         return [(at, entry) for at, entry in enumerate(self.entries) if self.found[at] is None]
 
-    def author(self, entry: Entry) -> str | None:
+    def author(self, entry: ReadPoem) -> str | None:
         return entry.author or (self.place.author if self.place else None)
 
 
-Key = Callable[[Entry | Record], Hashable]
+Key = Callable[[ReadPoem | StoredPoem], Hashable]
 
 
-def _all_about(poem: Entry | Record) -> Hashable:
+def _all_about(poem: ReadPoem | StoredPoem) -> Hashable:
     return poem.text_digest, poem.author, poem.title, poem.work
 
 
-def _as_read(poem: Record) -> Hashable:
+def _as_read(poem: StoredPoem) -> Hashable:
     """What stays when its file is renamed."""
     return poem.text_hash, poem.source_hash, poem.author, poem.work, poem.year
 
@@ -109,9 +109,9 @@ class Matcher:
 
     def __init__(self, store: Store | None, scope: Scope) -> None:
         self._store, self._scope = store, scope
-        both = f"SELECT {', '.join(Record._fields)} FROM (FROM _poems UNION ALL BY NAME FROM _shelf)"
+        both = f"SELECT {', '.join(StoredPoem._fields)} FROM (FROM _poems UNION ALL BY NAME FROM _shelf)"
         rows = store.rows(f"{both} ORDER BY source_hash = '{SHELVED}', poem_id") if store else []
-        self.stored = list(map(Record._make, rows))
+        self.stored = list(map(StoredPoem._make, rows))
         self.last_id: int = max([store.value("SELECT removed_id FROM _meta") if store else 0, *(x[0] for x in rows)])
         self.rewritten: set[int] = set()
         """The poems that are paired with another text altogether, which takes nothing from them but their ids."""
@@ -119,7 +119,7 @@ class Matcher:
         """For a poem with a person's work that has left its file, the poem that its text was stored as meanwhile."""
         self._claimed: set[int] = set()
         self._read: set[str] = set()
-        self._by_origin: dict[str, list[Record]] = defaultdict(list)
+        self._by_origin: dict[str, list[StoredPoem]] = defaultdict(list)
         for record in self.stored:
             self._by_origin[record.origin].append(record)
 
@@ -139,22 +139,22 @@ class Matcher:
             self._pair_rewritten(file)
         self._find_doubles(files)
 
-    def unclaimed(self, origin: str) -> list[Record]:
+    def unclaimed(self, origin: str) -> list[StoredPoem]:
         """The poems stored from this file that no file holds now."""
         return [record for record in self._by_origin.get(origin, ()) if record.poem_id not in self._claimed]
 
-    def lost(self) -> list[Record]:
+    def lost(self) -> list[StoredPoem]:
         """The store's poems that no file of this ingest holds."""
         return [record for record in self.stored if record.poem_id not in self._claimed and not record.is_shelved]
 
-    def has_left(self, record: Record) -> bool:
+    def has_left(self, record: StoredPoem) -> bool:
         """Whether a poem that was not found in its own file has left it, so that it is no copy where it is found."""
         return self._is_vacated(record) or self._is_astray(record) or self._scope.is_gone(record.origin)
 
-    def _is_vacated(self, record: Record) -> bool:
+    def _is_vacated(self, record: StoredPoem) -> bool:
         return record.origin in self._read or record.source_id.endswith(REPLACED)
 
-    def _is_astray(self, record: Record) -> bool:
+    def _is_astray(self, record: StoredPoem) -> bool:
         """Whether it is or will be on the shelf, unless some file turns out to hold it."""
         return record.is_shelved or (self._scope.follows and self._scope.covers(record.origin))
 
@@ -165,13 +165,13 @@ class Matcher:
         tables = ("_metadata_edits", "_corrections", "_audit_items")
         return {row[0] for row in self._store.rows(" UNION ".join(f"SELECT poem_id FROM {name}" for name in tables))}
 
-    def _claim(self, file: Holding, at: int, record: Record) -> None:
+    def _claim(self, file: Holding, at: int, record: StoredPoem) -> None:
         if file.found[at] is None and record.poem_id not in self._claimed:
             file.found[at] = record
             self._claimed.add(record.poem_id)
 
-    def _pair_by(self, key: Key, file: Holding, records: Iterable[Record]) -> None:
-        waiting: dict[Hashable, deque[Record]] = defaultdict(deque)
+    def _pair_by(self, key: Key, file: Holding, records: Iterable[StoredPoem]) -> None:
+        waiting: dict[Hashable, deque[StoredPoem]] = defaultdict(deque)
         for record in records:
             waiting[key(record)].append(record)
         for at, entry in file.unpaired() if waiting else ():
@@ -180,7 +180,7 @@ class Matcher:
 
     def _pair_moved(self, files: Sequence[Holding]) -> None:
         """The same text in a file that has moved or was renamed, or that is a copy. The best fits are paired first."""
-        by_text: dict[str, deque[Record]] = defaultdict(deque)
+        by_text: dict[str, deque[StoredPoem]] = defaultdict(deque)
         for record in self.stored:
             if record.poem_id not in self._claimed:
                 by_text[record.text_digest].append(record)
@@ -194,7 +194,7 @@ class Matcher:
         for _, file, at, record in sorted(fits, key=lambda fit: fit[0], reverse=True):
             self._claim(file, at, record)
 
-    def _fit(self, file: Holding, entry: Entry, record: Record) -> tuple[bool, ...] | None:
+    def _fit(self, file: Holding, entry: ReadPoem, record: StoredPoem) -> tuple[bool, ...] | None:
         path, other = PurePath(file.origin), PurePath(record.origin)
         same_name, same_author = other.name == path.name, record.author == file.author(entry)
         same_id = entry.id in (None, record.id)
@@ -225,7 +225,7 @@ class Matcher:
         paths = [PurePath(file.origin) for file in files if None in file.found]
         near = {path.name for path in paths} | {path.parent for path in paths}
 
-        def least(file: Holding, entry: Entry, record: Record) -> float | None:
+        def least(file: Holding, entry: ReadPoem, record: StoredPoem) -> float | None:
             same_name = PurePath(record.origin).name == PurePath(file.origin).name and not self._is_vacated(record)
             if same_name and file.author(entry) == record.author:
                 return LEAST_LIKENESS if entry.id in (None, record.id) else None
@@ -244,7 +244,10 @@ class Matcher:
         self._pair_alike(files, left, least)
 
     def _pair_alike(
-        self, files: Sequence[Holding], records: list[Record], least: Callable[[Holding, Entry, Record], float | None]
+        self,
+        files: Sequence[Holding],
+        records: list[StoredPoem],
+        least: Callable[[Holding, ReadPoem, StoredPoem], float | None],
     ) -> None:
         new = {(number, at): entry.opening for number, file in enumerate(files) for at, entry in file.unpaired()}
         if new and records:
@@ -263,7 +266,7 @@ class Matcher:
         stored = [
             x for x in self._by_origin.get(file.origin, ()) if not (x.source_id.endswith(REPLACED) or x.is_shelved)
         ]
-        places: dict[str | None, Record] = {r.id: r for r in reversed(stored) if r.poem_id not in self._claimed}
+        places: dict[str | None, StoredPoem] = {r.id: r for r in reversed(stored) if r.poem_id not in self._claimed}
         if len(stored) == len(file.entries) == 1:
             places[None] = stored[0]
         for at, entry in file.unpaired():
@@ -294,17 +297,17 @@ class Matcher:
         for file in files if originals else ():
             file.found = [record and originals.get(record.poem_id, record) for record in file.found]
 
-    def _claim_if_same(self, file: Holding, at: int, record: Record) -> None:
+    def _claim_if_same(self, file: Holding, at: int, record: StoredPoem) -> None:
         """Two poems may open with one epigraph or refrain, so a person's work needs more than the opening."""
         if record.poem_id not in self.worked_on or self._is_same_poem(file.entries[at], record):
             self._claim(file, at, record)
 
-    def _is_same_poem(self, entry: Entry, record: Record) -> bool:
+    def _is_same_poem(self, entry: ReadPoem, record: StoredPoem) -> bool:
         lines = read_part(entry.part)["text"].slice(entry.start, min(entry.line_count, COMPARED_LINES)).to_pylist()
         old = self._texts([record], COMPARED_LINES, 100 * COMPARED_LINES)[record.poem_id]
         return likeness("\n".join(lines)[: 100 * COMPARED_LINES], old, in_part=True) >= LEAST_LIKENESS
 
-    def _texts(self, records: Sequence[Record], lines: int, characters: int) -> dict[int, str]:
+    def _texts(self, records: Sequence[StoredPoem], lines: int, characters: int) -> dict[int, str]:
         assert self._store
         shelved = [(record.poem_id, record.text_hash) for record in records if record.is_shelved]
         kept = kept_texts(self._store, (poem_id for poem_id, _ in shelved)) if shelved else {}
@@ -315,6 +318,6 @@ class Matcher:
         return dict(rows) | {key[0]: "\n".join(kept.get(key, [])[:lines])[:characters] for key in shelved}
 
 
-def _to_weigh(twins: deque[Record]) -> Iterable[Record]:
+def _to_weigh(twins: deque[StoredPoem]) -> Iterable[StoredPoem]:
     """Of very many poems with one text only the next in order, since to weigh them all would take quadratic time."""
     return twins if len(twins) <= MOST_TWINS else [twins.popleft()]

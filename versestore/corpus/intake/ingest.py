@@ -19,13 +19,13 @@ from versestore.corpus.intake.descriptions import MetadataTables
 from versestore.corpus.intake.finding import Found, InputFile, find_files, shown
 from versestore.corpus.intake.following import Scope
 from versestore.corpus.intake.frames import NAME, save_frame
-from versestore.corpus.intake.identity import Matcher, Record
+from versestore.corpus.intake.identity import Matcher, StoredPoem
 from versestore.corpus.intake.languages import Languages
-from versestore.corpus.intake.layout import DISPUTED_FOLDER, Place, place_files
+from versestore.corpus.intake.layout import DISPUTED_FOLDER, Filing, place_files
 from versestore.corpus.intake.metadata import text_value
 from versestore.corpus.intake.outcome import Ingested
 from versestore.corpus.intake.planning import Change, Held, Planner
-from versestore.corpus.intake.reading import FileResult, Settings, describe_files, read_files
+from versestore.corpus.intake.reading import FileResult, IngestSettings, describe_files, read_files
 from versestore.corpus.intake.remembering import Memory, Remembered
 from versestore.corpus.intake.ruling import Rulings, add_rulings, stretch_table
 from versestore.corpus.intake.target import Target
@@ -115,13 +115,13 @@ def list_stretches(
 @dataclass
 class _Intake:
     found: Found
-    usual: Settings
+    usual: IngestSettings
     scope: Scope
     memory: Memory
     target: Target
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> IngestSettings:
         return replace(self.usual, readings=self.memory.readings())
 
     @property
@@ -152,7 +152,7 @@ def _prepared(
         found = find_files(saved, suffixes)
         target, scope = Target(store, stack, dry_run), Scope(found.given, follow)
         options = given.text_only, given.prose, given.verbatim, given.encoding
-        settings = Settings(readers, languages, spool, bool(given.reader), lang, *options)
+        settings = IngestSettings(readers, languages, spool, bool(given.reader), lang, *options)
         intake = _Intake(found, settings, scope, Memory(target.opened, scope, given, lang, forget), target)
         if rulings:
             add_rulings(intake.memory, intake.settings, intake.files, rulings)
@@ -175,20 +175,21 @@ def _planned(intake: _Intake, jobs: int | None) -> tuple[Planner, Iterable[Held]
         held = {digest for digests in read.values() for digest in digests}
         afresh = all(scope.covers(origin) or (digest in held and scope.is_gone(origin)) for origin, digest in stored)
     on_disk = [given for given in scope.given if not given.path.is_relative_to(settings.spool)]
-    places = dict.fromkeys((file.origin for file in files), Place(NAME, NAME))
+    places = dict.fromkeys((file.origin for file in files), Filing(NAME, NAME))
     places |= place_files(on_disk, lambda file: any(r.bare for r in settings.candidates(file)), *target.context(afresh))
     for file in (file for given in on_disk if not (afresh or given.is_folder) for file in given.files):
         # A file that is given alone is still one of its author's, whatever its title page says.
-        held, ruled = matcher.unclaimed(file.origin), any(x.role == "author" for x in settings.reading(file).rulings)
-        place = places[file.origin] = _as_stored(places[file.origin], file, held)
-        if place.author and not ruled and {x.author for x in held} == {place.author}:
+        unclaimed = matcher.unclaimed(file.origin)
+        ruled = any(x.role == "author" for x in settings.reading(file).rulings)
+        place = places[file.origin] = _as_stored(places[file.origin], file, unclaimed)
+        if place.author and not ruled and {x.author for x in unclaimed} == {place.author}:
             places[file.origin] = replace(place, filed=True)
     planner = Planner(matcher, places, tables, settings, intake.memory, afresh, target.chosen_for())
     matched = planner.matched(_as_filed(batch, places, settings) for batch in batches)
     return _planned(intake, jobs) if matched is None else (planner, matched, table_origins)
 
 
-def _as_stored(place: Place, file: InputFile, stored: Sequence[Record]) -> Place:
+def _as_stored(place: Filing, file: InputFile, stored: Sequence[StoredPoem]) -> Filing:
     """A file that is given alone keeps what the folders further above it have said of its poems."""
     folders = [tidy(shown(part)) for part in file.path.parent.parts]
     authors, work = {x.author for x in stored}, next((x.work for x in stored if x.work in folders), None)
@@ -246,12 +247,12 @@ def _take_in(intake: _Intake, jobs: int | None) -> Ingested:
     return outcome
 
 
-def _named(poems: Sequence[Record]) -> str:
+def _named(poems: Sequence[StoredPoem]) -> str:
     more = f" and {len(poems) - MOST_FILES_NAMED:,} more" if len(poems) > MOST_FILES_NAMED else ""
     return ", ".join(poem.source_id for poem in poems[:MOST_FILES_NAMED]) + more
 
 
-def _report_lost(scope: Scope, lost: list[Record], read: Mapping[str, object]) -> None:
+def _report_lost(scope: Scope, lost: list[StoredPoem], read: Mapping[str, object]) -> None:
     """Say what becomes of the store's poems that these files do not hold."""
     if leaving := [record for record in lost if scope.follows and scope.covers(record.origin)]:
         log.warning(
@@ -273,7 +274,7 @@ def _check_encoding(encoding: str | None) -> None:
         raise VersestoreError(f"{encoding!r} is not an encoding. Give one such as cp1250 or latin-1.") from None
 
 
-def _read(settings: Settings, files: Sequence[InputFile], jobs: int | None) -> Iterator[list[FileResult]]:
+def _read(settings: IngestSettings, files: Sequence[InputFile], jobs: int | None) -> Iterator[list[FileResult]]:
     """The results in the order of the files, in batches that are worth a write."""
     weights = [(at, file.size + FILE_BYTES) for at, file in enumerate(files)]
     groups = list(cut(weights, TASK_BYTES))
@@ -302,7 +303,7 @@ def _read(settings: Settings, files: Sequence[InputFile], jobs: int | None) -> I
     yield batch
 
 
-def _as_filed(batch: list[FileResult], places: dict[str, Place], settings: Settings) -> list[FileResult]:
+def _as_filed(batch: list[FileResult], places: dict[str, Filing], settings: IngestSettings) -> list[FileResult]:
     yielding = {reader.name for reader in settings.readers if reader.bare or reader.yields_to_folders}
     for result in batch:
         place = places[result.file.origin]

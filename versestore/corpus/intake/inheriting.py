@@ -4,7 +4,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from versestore.corpus.intake.identity import Record
+from versestore.corpus.intake.identity import StoredPoem
 from versestore.corpus.intake.likeness import FEWEST_HELD, word_pairs
 from versestore.store import Store
 from versestore.store.anchors import kept_texts, match_lines
@@ -19,7 +19,7 @@ def texts_of(store: Store, poem_ids: Iterable[int]) -> dict[int, list[str]]:
     return dict(store.rows(query))
 
 
-def hand_on(store: Store, before: Mapping[int, list[str]], worked_on: Collection[int], added: list[Record]) -> None:
+def hand_on(store: Store, before: Mapping[int, list[str]], worked_on: Collection[int], added: list[StoredPoem]) -> None:
     """`before` has the old lines of the poems that were changed or shelved, such as those that were cut or joined."""
     edits: dict[int, dict[str, str | None]] = defaultdict(dict)
     for poem_id, field, value in store.rows("FROM _metadata_edits WHERE field != 'is_duplicate'"):
@@ -84,14 +84,14 @@ def _move_corrections(store: Store, donor: int, left: list[str], heir: int, line
 def _from_their_works(store: Store, edits: dict[int, dict[str, str | None]], added: list[int]) -> None:
     """A new part of a work takes each edit that all the rest of its scene, or else of its work, has in that file."""
     files = f"origin IN (SELECT origin FROM _poems WHERE {among(added)})"
-    poems = list(map(Record._make, store.rows(f"SELECT {', '.join(Record._fields)} FROM _poems WHERE {files}")))
-    groups: dict[object, list[Record]] = defaultdict(list)
+    poems = list(map(StoredPoem._make, store.rows(f"SELECT {', '.join(StoredPoem._fields)} FROM _poems WHERE {files}")))
+    groups: dict[object, list[StoredPoem]] = defaultdict(list)
     new = set(added)
 
-    def keys(poem: Record) -> tuple[object, object]:
+    def keys(poem: StoredPoem) -> tuple[object, object]:
         return (poem.origin, poem.work, poem.title, str(poem.meta)), (poem.origin, poem.work)
 
-    def unedited(poem: Record, field: str) -> object:
+    def unedited(poem: StoredPoem, field: str) -> object:
         return (poem.meta or {}).get(field[5:]) if field.startswith("meta.") else getattr(poem, field, None)
 
     for poem in poems:

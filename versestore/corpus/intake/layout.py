@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from versestore.corpus.intake.finding import Given, InputFile, shown
+from versestore.corpus.intake.finding import GivenPath, InputFile, shown
 from versestore.corpus.intake.metadata import known_author
 from versestore.plugin import tidy
 from versestore.plugin.registry import registry
@@ -31,7 +31,7 @@ _UNKNOWN = re.compile(rf"{DISPUTED_FOLDER.pattern}|anon(?:ym(?:ous|a|es)?)?|an[o
 
 
 @dataclass(frozen=True)
-class Place:
+class Filing:
     """What a file's place and name say about its poems."""
 
     name: str
@@ -56,8 +56,8 @@ class Place:
 
 
 def place_files(
-    given: Sequence[Given], is_bare: Callable[[InputFile], bool], authors: Collection[str], homes: Collection[Path]
-) -> dict[str, Place]:
+    given: Sequence[GivenPath], is_bare: Callable[[InputFile], bool], authors: Collection[str], homes: Collection[Path]
+) -> dict[str, Filing]:
     """A place for each origin. `authors` are in the store already; `homes` are folders that are not an author's."""
     folders = [path.path if path.is_folder else path.path.parent for path in given]
     nested = {folder: _has_subfolders(folder) for folder in set(folders)}
@@ -83,12 +83,12 @@ def place_files(
         named_alone = not path.is_folder and in_folder[folder] == 1 and folder not in textual
         corpus = _name(path.path.with_suffix("") if named_alone else root) or "corpus"
         start = _inside_wrapper(path) if root == folder else root
-        in_folders: dict[tuple[str, ...], Place] = {}
+        in_folders: dict[tuple[str, ...], Filing] = {}
         for file in path.files:
             parts = file.path.parts
             if (inside := parts[len(start.parts) : -1]) not in in_folders:
                 between = [_name(Path(part)) for part in inside]
-                place = _by_folders(Place("", corpus), between)
+                place = _by_folders(Filing("", corpus), between)
                 outermost = [name.lower() for name in (_name(folder) * path.is_folder, *between[:1])]
                 disputed = any(map(DISPUTED_FOLDER.fullmatch, outermost))
                 sure = place.sure and (root == folder or beside_authors(folder))
@@ -169,7 +169,7 @@ def _has_subfolders(folder: Path) -> bool:
     return any(not name.startswith((".", "_")) and not _is_unknown(name) for name in names)
 
 
-def _inside_wrapper(given: Given) -> Path:
+def _inside_wrapper(given: GivenPath) -> Path:
     """An archive usually holds the one folder that was packed, which is no author's if it has folders itself."""
     depth = len(given.path.parts)
     inside = [file.path.parts[depth:] for file in given.files if file.archive == given.path]
@@ -180,7 +180,7 @@ def _inside_wrapper(given: Given) -> Path:
     return given.path if given.is_folder else given.path.parent
 
 
-def _by_folders(place: Place, folders: list[str]) -> Place:
+def _by_folders(place: Filing, folders: list[str]) -> Filing:
     named = [name for name in folders if not _is_generic(name)]
     if not named:
         return place
@@ -188,7 +188,7 @@ def _by_folders(place: Place, folders: list[str]) -> Place:
     return replace(place, author=None if any(map(_is_unknown, named)) else named[0], work=work, sure=True)
 
 
-def _by_names(places: dict[str, Place], files: list[InputFile], authors: Collection[str], loose: bool) -> None:
+def _by_names(places: dict[str, Filing], files: list[InputFile], authors: Collection[str], loose: bool) -> None:
     """Titles from the names of one folder's files, and authors too if they are named `Author_Title`, as for stylo."""
     stems = [tidy(shown(file.path.stem)) for file in files]
     parts = [re.fullmatch(r"([^\W\d_][^_]*)_(.+)", stem) for stem in stems]

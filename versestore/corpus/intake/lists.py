@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from versestore.corpus.intake.poems import Entry, digest
+from versestore.corpus.intake.poems import ReadPoem, digest
 from versestore.plugin import doubtful_lines, spells_out, tidy
 from versestore.plugin.column_check import FaultyLine, check_columns
 from versestore.plugin.layers import column_owners
@@ -55,7 +55,7 @@ def _check_forms(columns: dict[str, pa.ListArray], lines: pa.StringArray) -> Non
             raise FaultyLine(row, "has forms that do not spell out the line")
 
 
-def record_lists(columns: Mapping[str, pa.ListArray], entries: Sequence[Entry], starts: NDArray[np.int32]) -> None:
+def record_lists(columns: Mapping[str, pa.ListArray], entries: Sequence[ReadPoem], starts: NDArray[np.int32]) -> None:
     """Add the columns to each entry's layers and digest. `starts` has each one's first row, and then the end."""
     by_poem: list[list[object]] = [[] for _ in entries]
     for name, column in sorted(columns.items()):

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from versestore.corpus.intake.identity import Record
+from versestore.corpus.intake.identity import StoredPoem
 from versestore.runtime.notebook import page
 
 _POEM_COLUMNS = ("poem_id", "source_id", "lang", "author", "title", "work", "year", "kind", "line_count")
@@ -23,14 +23,16 @@ class Ingested:
     """The cause for each file that could not be read. None of its poems went in."""
     empty: list[str] = field(default_factory=list)
     """The poems with no author that were left out for having no text."""
-    _rows: list[tuple[str, str, str | None, Record, str | None, str | None]] = field(default_factory=list, repr=False)
+    _rows: list[tuple[str, str, str | None, StoredPoem, str | None, str | None]] = field(
+        default_factory=list, repr=False
+    )
     _aside: list[tuple[str, str, int, str]] = field(default_factory=list, repr=False)
 
     def _repr_html_(self) -> str:
         return page(self.summary, *(f"Cannot read {file}: {cause}." for file, cause in self.problems.items()))
 
     def add(
-        self, action: str, file: str, reader: str | None, poem: Record, first_line: str | None, layers: str | None
+        self, action: str, file: str, reader: str | None, poem: StoredPoem, first_line: str | None, layers: str | None
     ) -> None:
         self._rows.append((action, file, reader, poem, first_line, layers))
 
@@ -57,7 +59,7 @@ class Ingested:
 
     def summary_rows(self) -> tuple[list[str], list[tuple[Any, ...]]]:
         """The names and rows of `summary`, as plain values."""
-        groups: dict[tuple[str, str], list[tuple[str, Record]]] = {}
+        groups: dict[tuple[str, str], list[tuple[str, StoredPoem]]] = {}
         for action, _, _, poem, *_ in self._rows:
             groups.setdefault((poem.corpus, poem.lang), []).append((action, poem))
         rows = []

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from versestore.corpus.intake.lists import check_annotation, record_lists, to_arrow
-from versestore.corpus.intake.poems import MARKS, Entry, poem_name
+from versestore.corpus.intake.poems import MARKS, ReadPoem, poem_name
 from versestore.plugin.column_check import FaultyLine
 from versestore.plugin.layers import LAYERS
 from versestore.runtime.batches import LINE_SCHEMA
@@ -29,11 +29,11 @@ class Rows:
     def __init__(self, first_number: int = 1) -> None:
         """`first_number` is the first poem's place in its file."""
         self._first_number = first_number
-        self.entries: list[Entry] = []
+        self.entries: list[ReadPoem] = []
         self.count = 0
         self._columns: dict[str, list[Any]] = {}
 
-    def add(self, entry: Entry, columns: Mapping[str, Sequence[Any]]) -> None:
+    def add(self, entry: ReadPoem, columns: Mapping[str, Sequence[Any]]) -> None:
         self._extend([entry], columns, entry.line_count)
 
     @classmethod
@@ -43,7 +43,7 @@ class Rows:
             whole._extend(rows.entries, rows._columns, rows.count)
         return whole
 
-    def _extend(self, entries: Sequence[Entry], columns: Mapping[str, Sequence[Any]], count: int) -> None:
+    def _extend(self, entries: Sequence[ReadPoem], columns: Mapping[str, Sequence[Any]], count: int) -> None:
         for name, values in columns.items():
             self._padded(name).extend(values)
         self.entries += entries
@@ -89,7 +89,7 @@ class Parts:
         self._path, self._rows = str(self._folder / uuid.uuid4().hex), 0
         self._tables: list[pa.Table] = []
 
-    def add(self, entries: Sequence[Entry], table: pa.Table) -> None:
+    def add(self, entries: Sequence[ReadPoem], table: pa.Table) -> None:
         for entry in entries:
             entry.part, entry.start = self._path, self._rows
             self._rows += entry.line_count

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from versestore.corpus.intake.descriptions import MetadataTables
 from versestore.corpus.intake.finding import InputFile, shown
-from versestore.corpus.intake.identity import Holding, Matcher, Record
-from versestore.corpus.intake.layout import Place, fuller_name
+from versestore.corpus.intake.identity import Holding, Matcher, StoredPoem
+from versestore.corpus.intake.layout import Filing, fuller_name
 from versestore.corpus.intake.metadata import known_author
-from versestore.corpus.intake.poems import Entry
-from versestore.corpus.intake.reading import FileResult, Settings
+from versestore.corpus.intake.poems import ReadPoem
+from versestore.corpus.intake.reading import FileResult, IngestSettings
 from versestore.corpus.intake.remembering import Memory
 from versestore.plugin import Reader, tidy
 from versestore.plugin.layers import TOKENS
@@ -31,9 +31,9 @@ log = logging.getLogger(__name__)
 class Change(NamedTuple):
     """A poem as it is to be, and as the store has it."""
 
-    entry: Entry
-    new: Record
-    old: Record | None
+    entry: ReadPoem
+    new: StoredPoem
+    old: StoredPoem | None
 
     @property
     def new_lines(self) -> bool:
@@ -47,22 +47,22 @@ class Change(NamedTuple):
         return "unchanged" if self.old._replace(origin=self.new.origin) == self.new else "updated"
 
 
-def _is_refiled(old: Record, origin: str) -> bool:
+def _is_refiled(old: StoredPoem, origin: str) -> bool:
     return old.origin != origin and PurePath(old.origin).parts[-2:] != PurePath(origin).parts[-2:]
 
 
-def _is_renamed(old: Record, origin: str, place: Place) -> bool:
+def _is_renamed(old: StoredPoem, origin: str, place: Filing) -> bool:
     """Whether a source id that was made from its file's name would now point to another file."""
     return _is_refiled(old, origin) and (place.sure or PurePath(old.origin).name != PurePath(origin).name)
 
 
-def _has_old_name(old: Record, origin: str) -> bool:
+def _has_old_name(old: StoredPoem, origin: str) -> bool:
     """Whether its title was made from a name that its file no longer has."""
     before = PurePath(old.origin).stem
     return before != PurePath(origin).stem and bool(old.title and tidy(before.replace("_", " ")).endswith(old.title))
 
 
-def _pooled(entries: Sequence[Entry]) -> str:
+def _pooled(entries: Sequence[ReadPoem]) -> str:
     return "\n".join(entry.opening for entry in entries[:: max(1, len(entries) // POOLED_POEMS)])
 
 
@@ -71,9 +71,9 @@ class Planner:
     """Plans batch after batch. A plan depends only on the files and on what the store held before the ingest."""
 
     matcher: Matcher
-    places: Mapping[str, Place]
+    places: Mapping[str, Filing]
     tables: MetadataTables
-    settings: Settings
+    settings: IngestSettings
     memory: Memory
     afresh: bool
     """The files are all that the store is to hold, so their names and places say what they would in a new one."""
@@ -146,7 +146,7 @@ class Planner:
                     self._once(f"Several folders hold an author called {named}, so one is stored as {entry.author}.")
         return Holding(file.origin, entries, self.places[file.origin] if reader.authors_from_folders else None)
 
-    def _named_by_user(self, file: InputFile, entries: Sequence[Entry]) -> bool:
+    def _named_by_user(self, file: InputFile, entries: Sequence[ReadPoem]) -> bool:
         """Give the entries the author that the user has named for their file, if any."""
         if (place := self.places[file.origin]).sure or place.disputed:
             self.memory.refile(file)
@@ -182,7 +182,7 @@ class Planner:
             self.matcher.last_id += old is None
             old_id = old.id if old and not self.afresh and not _is_renamed(old, file.origin, place) else None
             old_corpus = old.corpus if old and (not anew or old.corpus in self.chosen_for) else None
-            new = Record(
+            new = StoredPoem(
                 poem_id=old.poem_id if old else self.matcher.last_id,
                 source_id=entry.id or old_id or (place.name if len(entries) == 1 else next(free_ids)),
                 corpus=corpus or entry.corpus or old_corpus or (beside or place).corpus,
@@ -210,7 +210,9 @@ class Planner:
         self.replaced += [record.poem_id for record in kept if record.source_id in in_use]
         return changes
 
-    def _completed(self, new: Record, entry: Entry, old: Record | None, place: Place, titled: bool) -> Record:
+    def _completed(
+        self, new: StoredPoem, entry: ReadPoem, old: StoredPoem | None, place: Filing, titled: bool
+    ) -> StoredPoem:
         """Fill in what the file leaves unsaid. How its path was typed this time must not change a stored poem."""
         author, work, title = place.author, place.work, place.title if titled else None
         if old:
@@ -230,7 +232,7 @@ class Planner:
         author = None if entry.anonymous else new.author or author
         return new._replace(author=author, work=new.work or work, title=new.title or title)
 
-    def _langs(self, result: FileResult, olds: Sequence[Record | None]) -> list[str]:
+    def _langs(self, result: FileResult, olds: Sequence[StoredPoem | None]) -> list[str]:
         languages, entries = self.settings.languages, result.entries
         langs = [
             entry.lang or self.settings.lang or (old.lang if old and old.poem_id not in self.matcher.rewritten else "")

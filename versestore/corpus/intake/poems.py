@@ -30,7 +30,7 @@ MARKS = pa.schema([("speaker", pa.string()), ("label", pa.string()), ("is_shared
 """What an edition says about a line, beside its text."""
 
 
-class Entry(msgspec.Struct, kw_only=True, gc=False):
+class ReadPoem(msgspec.Struct, kw_only=True, gc=False):
     """A poem that was read. Its lines wait in a part file."""
 
     id: str | None
@@ -56,7 +56,7 @@ class Entry(msgspec.Struct, kw_only=True, gc=False):
     """Its first row in the part."""
 
 
-def checked(poem: Poem, text_only: bool) -> tuple[Entry, dict[str, Any]] | None:
+def checked(poem: Poem, text_only: bool) -> tuple[ReadPoem, dict[str, Any]] | None:
     """A poem's entry and its columns, or None if it has no text. Their values are left for `check_annotation`."""
     lines, stanzas = split_lines(poem.text)
     if not lines:
@@ -73,7 +73,7 @@ def checked(poem: Poem, text_only: bool) -> tuple[Entry, dict[str, Any]] | None:
     line_values = sorted(item for item in annotation.items() if not owners[item[0]].is_list(item[0]))
     marks = _checked_marks(poem, len(lines))
     author = known_author(poem.author)
-    entry = Entry(
+    entry = ReadPoem(
         id=None if poem.id is None else tidy(str(poem.id)) or None,
         lang=text_value(poem.lang),
         author=author,
@@ -164,6 +164,6 @@ def _checked_values(name: str, column: Column, given: Sequence[Any]) -> list[Any
     return values
 
 
-def poem_name(entry: Entry | Poem, number: int) -> str:
+def poem_name(entry: ReadPoem | Poem, number: int) -> str:
     """For messages."""
     return f"poem {number if entry.id is None else entry.id}"

@@ -17,7 +17,7 @@ from versestore.corpus.intake.bilingual import by_language
 from versestore.corpus.intake.finding import InputFile, shown
 from versestore.corpus.intake.languages import Languages
 from versestore.corpus.intake.parts import PART_LINES, Parts, Rows, SpoolFull
-from versestore.corpus.intake.poems import Entry, checked, poem_name
+from versestore.corpus.intake.poems import ReadPoem, checked, poem_name
 from versestore.corpus.intake.regrouping import obey
 from versestore.corpus.intake.sharing import with_shared_lines
 from versestore.corpus.intake.stretches import Ruling, Stretch
@@ -27,7 +27,7 @@ from versestore.runtime.errors import VersestoreError
 
 
 @dataclass(frozen=True)
-class Reading:
+class SourceOptions:
     """What the user has said about reading one source."""
 
     text_only: bool = False
@@ -41,7 +41,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Settings:
+class IngestSettings:
     """How files are to be read."""
 
     readers: Sequence[Reader]
@@ -54,11 +54,11 @@ class Settings:
     prose: bool
     verbatim: bool
     encoding: str | None
-    readings: Mapping[str, Reading] = field(default_factory=dict)
+    readings: Mapping[str, SourceOptions] = field(default_factory=dict)
     """By origin. A file's own replaces the options above."""
 
-    def reading(self, file: InputFile) -> Reading:
-        return self.readings.get(file.origin) or Reading(self.text_only, self.prose, self.verbatim, self.encoding)
+    def reading(self, file: InputFile) -> SourceOptions:
+        return self.readings.get(file.origin) or SourceOptions(self.text_only, self.prose, self.verbatim, self.encoding)
 
     def candidates(self, file: InputFile) -> list[Reader]:
         if named := self.reading(file).reader:
@@ -74,7 +74,7 @@ class FileResult:
 
     file: InputFile
     reader: str | None = None
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ReadPoem] = field(default_factory=list)
     descriptions: Sequence[Description] | None = None
     notes: list[str] = field(default_factory=list)
     aside: list[tuple[str, str]] = field(default_factory=list)
@@ -82,7 +82,7 @@ class FileResult:
     problem: str | None = None
 
 
-def describe_files(settings: Settings, files: Sequence[InputFile]) -> list[FileResult]:
+def describe_files(settings: IngestSettings, files: Sequence[InputFile]) -> list[FileResult]:
     """Those of the files that are metadata tables. A fault is left for `read_files` to report."""
     results = []
     with _Opener(settings) as opener:
@@ -96,7 +96,7 @@ def describe_files(settings: Settings, files: Sequence[InputFile]) -> list[FileR
     return [result for result in results if result.descriptions is not None]
 
 
-def read_files(task: tuple[Settings, Sequence[InputFile]]) -> list[FileResult]:
+def read_files(task: tuple[IngestSettings, Sequence[InputFile]]) -> list[FileResult]:
     """Read some files."""
     settings, files = task
     parts, results = Parts(settings.spool), [FileResult(file) for file in files]
@@ -114,7 +114,7 @@ def read_files(task: tuple[Settings, Sequence[InputFile]]) -> list[FileResult]:
     return results
 
 
-def read_stretches(settings: Settings, file: InputFile) -> list[Stretch]:
+def read_stretches(settings: IngestSettings, file: InputFile) -> list[Stretch]:
     """Every stretch of a file with its role, as an ingest with these settings reads it."""
     result = FileResult(file)
     with _Opener(settings) as opener, _recording_faults(result):
@@ -138,7 +138,7 @@ def _add_together(left: Sequence[tuple[FileResult, Rows]], parts: Parts) -> None
             parts.add(whole.entries, table)
 
 
-def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, settings: Settings) -> Rows:
+def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, settings: IngestSettings) -> Rows:
     """Read a file into `parts`, but for its last rows, which are returned."""
     rows, number, words, reading = Rows(), 0, 0, settings.reading(result.file)
     poems = accounted(reader.read(source), source)
@@ -183,7 +183,7 @@ def _read(reader: Reader, source: Source, result: FileResult, parts: Parts, sett
 class _Opener(ExitStack):
     """Finds each file's reader, and keeps archives open from one member to the next."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: IngestSettings) -> None:
         super().__init__()
         self._settings = settings
         self._archives: dict[Path, zipfile.ZipFile] = {}

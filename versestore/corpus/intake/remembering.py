@@ -19,7 +19,7 @@ from msgspec.structs import asdict, replace
 
 from versestore.corpus.intake.finding import InputFile, shown
 from versestore.corpus.intake.following import Scope
-from versestore.corpus.intake.reading import Reading
+from versestore.corpus.intake.reading import SourceOptions
 from versestore.corpus.intake.stretches import Ruling
 from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
@@ -65,8 +65,8 @@ class Remembered(msgspec.Struct, frozen=True):
         return [flag if value is True else f"{flag} {value}" for flag, value in given if value]
 
     @property
-    def reading(self) -> Reading:
-        return Reading(**{field.name: getattr(self, field.name) for field in fields(Reading)})
+    def reading(self) -> SourceOptions:
+        return SourceOptions(**{field.name: getattr(self, field.name) for field in fields(SourceOptions)})
 
 
 NOTHING = Remembered()
@@ -106,7 +106,7 @@ class Memory:
     def _lay_over(self, old: Remembered) -> Remembered:
         return replace(Remembered(rulings=old.rulings) if self._forget else old, **self._given)
 
-    def readings(self) -> dict[str, Reading]:
+    def readings(self) -> dict[str, SourceOptions]:
         """For the files of which more is known than this ingest's options."""
         usual = self._laid_over(NOTHING).reading
         return {o: reading for o in self._before.keys() | self._changes.keys() if (reading := self[o].reading) != usual}

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pyarrow as pa
 
 from versestore.corpus.intake.finding import InputFile, shown
-from versestore.corpus.intake.reading import Settings, read_stretches
+from versestore.corpus.intake.reading import IngestSettings, read_stretches
 from versestore.corpus.intake.remembering import Memory
 from versestore.corpus.intake.stretches import DESCRIBING, ROLES, Ruling, Stretch
 from versestore.plugin import tidy
@@ -23,7 +23,7 @@ _COLUMNS = pa.schema(
 )
 
 
-def add_rulings(memory: Memory, settings: Settings, files: Sequence[InputFile], said: Rulings) -> None:
+def add_rulings(memory: Memory, settings: IngestSettings, files: Sequence[InputFile], said: Rulings) -> None:
     """Each key is the whole text of any number of stretches, or numbers: `3`, `3-8` or `book.txt:3-8`."""
     words = {str(key): _checked(word) for key, word in said.items()}
     numbered = {key: place for key in words if (place := _place(key, files))}
@@ -83,7 +83,7 @@ def _as_typed(text: str) -> str:
     return tidy(text).casefold().replace("’", "'").rstrip(".:,;")
 
 
-def _listed(settings: Settings, file: InputFile, files: int) -> list[Stretch]:
+def _listed(settings: IngestSettings, file: InputFile, files: int) -> list[Stretch]:
     try:
         return read_stretches(settings, file)
     except VersestoreError:
@@ -92,7 +92,7 @@ def _listed(settings: Settings, file: InputFile, files: int) -> list[Stretch]:
         return []  # a metadata table, or a file that ingest reports
 
 
-def stretch_table(settings: Settings, files: Sequence[InputFile]) -> pa.Table:
+def stretch_table(settings: IngestSettings, files: Sequence[InputFile]) -> pa.Table:
     rows = [
         (shown(file.path.name), number, None if x.poem is None else x.poem + 1, x.role, _said(x.ruling), x.text)
         for file in files

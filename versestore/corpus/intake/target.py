@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from versestore.corpus.intake.identity import Matcher, Record
+from versestore.corpus.intake.identity import Matcher, StoredPoem
 from versestore.corpus.intake.inheriting import hand_on, texts_of
 from versestore.corpus.intake.planning import Change
-from versestore.corpus.intake.writing import Writer, mark_replaced, merge_doubles, shelve
+from versestore.corpus.intake.writing import PoemWriter, mark_replaced, merge_doubles, shelve
 from versestore.runtime.files import check_output
 from versestore.session import changing
 from versestore.store import Store, StoreLike, open_store
@@ -23,8 +23,8 @@ class Target:
         self._path = store.path if isinstance(store, Store) else Path(store).expanduser()
         self.opened: Store | None = None
         self.has_poems = self._rewrote = False
-        self._writer: Writer | None = None
-        self._added: list[Record] = []
+        self._writer: PoemWriter | None = None
+        self._added: list[StoredPoem] = []
         self._before: dict[int, list[str]] = {}
         """The old lines of the poems that change, if anyone has worked on the store."""
         if isinstance(store, Store) or Path(store).expanduser().exists():
@@ -59,7 +59,7 @@ class Target:
             self.opened = self.opened or self._stack.enter_context(changing(self._store, create=True))
             if self._writer is None:
                 merge_doubles(self.opened, matcher.doubles)
-                self._writer = Writer(self.opened)
+                self._writer = PoemWriter(self.opened)
             if matcher.worked_on:
                 self._added += [change.new for change in changes if change.action == "added"]
                 changed = [x.new.poem_id for x in changes if x.old and x.old.text_digest != x.new.text_digest]

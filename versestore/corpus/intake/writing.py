@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from versestore.corpus.curation.editing import delete_poems
-from versestore.corpus.intake.identity import REPLACED, SHELVED, Record
+from versestore.corpus.intake.identity import REPLACED, SHELVED, StoredPoem
 from versestore.corpus.intake.parts import read_part
 from versestore.corpus.intake.planning import Change
 from versestore.corpus.intake.poems import MARKS
@@ -19,7 +19,7 @@ from versestore.store.results import CORPUS_RUN, WRITE_LINES, among, forget_anno
 from versestore.store.runs import write_layers
 
 
-class Writer:
+class PoemWriter:
     """Writes whole poems in order, so that a run that was cut short is continued by the next."""
 
     def __init__(self, store: Store) -> None:
@@ -94,7 +94,7 @@ def _write(store: Store, changes: Sequence[Change]) -> None:
     if returned := [change.new.poem_id for change in changes if change.old and change.old.is_shelved]:
         store.db.execute(f"DELETE FROM _shelf WHERE {among(returned)}")
         _turn_audits(store, among(returned))
-    columns = dict(zip(Record._fields, zip(*(change.new for change in changes), strict=True), strict=True))
+    columns = dict(zip(StoredPoem._fields, zip(*(change.new for change in changes), strict=True), strict=True))
     poems = pa.table({**columns, "meta": pa.array(columns["meta"], pa.map_(pa.string(), pa.string()))})
     store.append("_poems", poems)
     if rewritten:

@@ -34,7 +34,7 @@ BLOCK_LINES = 500_000
 LEAST_BLOCK_WIDTH = 2_000
 
 
-class Recipe(NamedTuple):
+class MatrixDefinition(NamedTuple):
     sample_set: str
     features: str
     weighting: str
@@ -60,11 +60,11 @@ class SavedMatrix:
 def renew_matrix(store: Store, name: str, origins: Integers | None) -> None:
     name = checked_name(name, "matrix")  # the store may be a stranger's
     (recipe,) = store.rows(f"SELECT sample_set, features, weighting FROM _matrices WHERE name = '{name}'")
-    keep_matrix(store, name, Recipe(*recipe), origins, renewing=True)
+    keep_matrix(store, name, MatrixDefinition(*recipe), origins, renewing=True)
 
 
 def keep_matrix(
-    store: Store, name: str, recipe: Recipe, origins: Integers | None = None, *, renewing: bool = False
+    store: Store, name: str, recipe: MatrixDefinition, origins: Integers | None = None, *, renewing: bool = False
 ) -> SavedMatrix:
     """Count and write a matrix of a saved set. `origins` is what renewing the set returned."""
     check_weighting(recipe.weighting)

@@ -11,7 +11,7 @@ from versestore.store import Store, StoreLike, open_store
 from versestore.stylometry.features import catalogue
 from versestore.stylometry.features.catalogue import checked_name
 from versestore.stylometry.features.families import parse_features
-from versestore.stylometry.features.kept_matrices import Recipe, delete_matrix, keep_matrix
+from versestore.stylometry.features.kept_matrices import MatrixDefinition, delete_matrix, keep_matrix
 from versestore.stylometry.features.kept_samples import delete_samples, sampling_of, write_samples
 from versestore.stylometry.features.matrix import FeatureMatrix, check_suffix, count_samples, occurring
 from versestore.stylometry.features.refresh import refresh_after_change
@@ -89,7 +89,7 @@ def save_matrix(
         if opened.rows(taken) and not opened.rows(f"FROM _matrices WHERE name = '{name}'"):
             raise VersestoreError(f"{opened} has a table or view of your own called matrix_{name}. Use another name.")
         refresh_after_change(opened)
-        return keep_matrix(opened, name, Recipe(samples.lower(), features, weighting)).read(opened)
+        return keep_matrix(opened, name, MatrixDefinition(samples.lower(), features, weighting)).read(opened)
 
 
 def add_family(store: StoreLike, path: PathLike, name: str | None = None) -> str:

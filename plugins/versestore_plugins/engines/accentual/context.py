@@ -18,7 +18,7 @@ _READINGS_AT_ONCE = 160
 """So that the tables fit the processor's cache."""
 
 
-class Passages:
+class PoemParts:
     """Poems, the long ones cut into equal parts, so that context is local and the work is linear."""
 
     def __init__(self, verse: Verse) -> None:
@@ -77,7 +77,7 @@ class Beliefs:
     """Weighs every reading and rhythm of each line in the light of its poem."""
 
     def __init__(self, verse: Verse, groups: list[Group], inventory: Inventory) -> None:
-        self._passages = passages = Passages(verse)
+        self._passages = passages = PoemParts(verse)
         lines = len(passages.of_line)
         fit = _fit_by_feet_and_family(groups, lines, len(inventory.families))
         feet: Floats = np.tile(FOOT_SHARES, (lines, 1))

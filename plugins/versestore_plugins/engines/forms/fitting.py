@@ -7,7 +7,7 @@ import numpy as np
 from versestore_plugins.engines.arrays import Flags, Ints
 from versestore_plugins.engines.forms import frames
 from versestore_plugins.engines.forms.definitions import SAME, Form, Pattern
-from versestore_plugins.engines.forms.matching import Verse
+from versestore_plugins.engines.forms.matching import RhymedLines
 
 _MISSCANNED = 0.1
 """The share of lines whose metre may be wrong, over and above a form's tolerance."""
@@ -16,20 +16,20 @@ _UNMISTAKABLE = 9
 _FEWEST_OF_A_MIXTURE = 0.04
 
 
-class Stanzas(NamedTuple):
+class StanzaSpans(NamedTuple):
     starts: Ints
     sizes: Ints
 
 
 class Fitter:
-    def __init__(self, verse: Verse) -> None:
+    def __init__(self, verse: RhymedLines) -> None:
         self.verse = verse
         self.sizes = verse.poem_size[verse.poem_starts]
         self.rhymed = verse.total(verse.rhymed) / self.sizes
         self.printed = frames.printed(verse)
         self.repeated = frames.repeated(verse, self.printed)
 
-    def fit(self, form: Form, patterns: list[Pattern], poems: Flags) -> Stanzas:
+    def fit(self, form: Form, patterns: list[Pattern], poems: Flags) -> StanzaSpans:
         """The form's stanzas in those of `poems` that have it."""
         poems = poems & (self.rhymed >= form.rhymed)
         if form.assonant:
@@ -37,7 +37,7 @@ class Fitter:
         if form.whole:
             return self._whole(form, patterns, poems)
         poems &= self._promising(form, patterns)
-        return self._in_stanzas(form, patterns, poems) if poems.any() else Stanzas(*np.zeros((2, 0), np.int64))
+        return self._in_stanzas(form, patterns, poems) if poems.any() else StanzaSpans(*np.zeros((2, 0), np.int64))
 
     def _promising(self, form: Form, patterns: list[Pattern]) -> Flags:
         """The poems that have enough rhymes, and enough lines in the right metres."""
@@ -54,7 +54,7 @@ class Fitter:
             promising &= verse.metre_share(SAME) < 1
         return promising & (right >= 1 - form.tolerance - _MISSCANNED)
 
-    def _whole(self, form: Form, patterns: list[Pattern], poems: Flags) -> Stanzas:
+    def _whole(self, form: Form, patterns: list[Pattern], poems: Flags) -> StanzaSpans:
         verse, poems = self.verse, poems.copy()
         found = [(np.zeros(0, np.int64),) * 2]
         for pattern in patterns:
@@ -77,7 +77,7 @@ class Fitter:
                 fits[fits] = verse.repeats(pattern.words, starts[fits])
             poems[chosen[fits]] = False
             found.append((openings[fits].ravel(), np.tile(parts, fits.sum())))
-        return Stanzas(*map(np.concatenate, zip(*found, strict=True)))
+        return StanzaSpans(*map(np.concatenate, zip(*found, strict=True)))
 
     def _places(self, form: Form, size: int, lines: Ints) -> Ints:
         """Those of `lines` at which the poem's layout lets a stanza of this size open."""
@@ -121,12 +121,12 @@ class Fitter:
             table = table[:, np.diff(table[0], prepend=-1) > 0]
         return table
 
-    def _in_stanzas(self, form: Form, patterns: list[Pattern], poems: Flags) -> Stanzas:
+    def _in_stanzas(self, form: Form, patterns: list[Pattern], poems: Flags) -> StanzaSpans:
         verse = self.verse
         table = self._candidates(form, patterns, np.flatnonzero(poems[verse.poem]))
         starts, sizes, rhyme, metre = table[:, _tiling(table[0], table[1], table[2] == 0)]
         if not len(starts):
-            return Stanzas(starts, sizes)
+            return StanzaSpans(starts, sizes)
         poem = verse.poem[starts]
 
         def total(values: Ints | None) -> Ints:
@@ -141,7 +141,7 @@ class Fitter:
         for faults in (rhyme, metre):
             for line in range(int(faults.max()).bit_length()):
                 fits &= total(faults >> line & 1) <= np.maximum(count // 2, size >= _UNMISTAKABLE)
-        return Stanzas(starts[fits[poem]], sizes[fits[poem]])
+        return StanzaSpans(starts[fits[poem]], sizes[fits[poem]])
 
 
 def _tiling(starts: Ints, sizes: Ints, faultless: Flags) -> Ints:

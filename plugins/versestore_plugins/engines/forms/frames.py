@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from versestore_plugins.engines.arrays import Flags, Ints, shifted
-from versestore_plugins.engines.forms.matching import Verse
+from versestore_plugins.engines.forms.matching import RhymedLines
 
 _LONGEST = 20
 _REGULAR = 0.75
@@ -24,7 +24,7 @@ class Frames(NamedTuple):
     """Whether its poem is mostly in several stanzas of one size."""
 
 
-def printed(verse: Verse) -> Frames:
+def printed(verse: RhymedLines) -> Frames:
     size = verse.stanza_size
     usual = verse.commonest(size)
     covered = verse.total(size == usual)[verse.poem]
@@ -32,7 +32,7 @@ def printed(verse: Verse) -> Frames:
     return Frames(size * (verse.stanza_place == 0), regular)
 
 
-def _periods(verse: Verse, nearest: Ints) -> tuple[Ints, Flags]:
+def _periods(verse: RhymedLines, nearest: Ints) -> tuple[Ints, Flags]:
     """For each poem, after how many lines its rhymes and metres best repeat, and whether they repeat closely."""
     sizes = verse.poem_size[verse.poem_starts]
     # The poem's number is part of the key, so that no line agrees with one of the next poem.
@@ -47,7 +47,7 @@ def _periods(verse: Verse, nearest: Ints) -> tuple[Ints, Flags]:
     return period * (best >= rough), best >= _REGULAR
 
 
-def repeated(verse: Verse, printed: Frames) -> Frames:
+def repeated(verse: RhymedLines, printed: Frames) -> Frames:
     """In a poem with no breaks, the stretch whose rhymes and metres repeat. Others keep their `printed` stanzas."""
     unbroken = verse.stanza_size == verse.poem_size
     if not (unbroken & (verse.poem_size >= 6)).any():

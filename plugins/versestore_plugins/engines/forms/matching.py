@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from versestore_plugins.engines.arrays import Flags, Floats, Ints, first_best
 from versestore_plugins.engines.forms.definitions import LONGEST, SAME, Pattern
-from versestore_plugins.engines.rhyme.layout import Layout
+from versestore_plugins.engines.rhyme.layout import LineLayout
 
 _REACH = 15
 """How far back a line's rhyme is looked for."""
@@ -61,7 +61,7 @@ def _bits(wrong: Flags) -> Ints:
     return packed
 
 
-class Verse(Layout):
+class RhymedLines(LineLayout):
     """A batch's rhymes and metres. Those arrays run on past its last line, so that any pattern may be laid on it."""
 
     def __init__(self, lines: pa.Table) -> None:

@@ -7,14 +7,14 @@ import pyarrow.compute as pc
 from versestore_plugins.engines.arrays import Flags, Ints, ranges
 from versestore_plugins.engines.forms.definitions import Forms
 from versestore_plugins.engines.forms.fitting import Fitter
-from versestore_plugins.engines.forms.matching import Verse
-from versestore_plugins.engines.rhyme.layout import Layout
+from versestore_plugins.engines.forms.matching import RhymedLines
+from versestore_plugins.engines.rhyme.layout import LineLayout
 
 _READ = ("poem_id", "stanza_no", "text", "rhyme_group", "rhyme_kind", "metre")
 _NONE = -1
 
 
-def _first_fits(verse: Verse, forms: Forms) -> tuple[Ints, Ints]:
+def _first_fits(verse: RhymedLines, forms: Forms) -> tuple[Ints, Ints]:
     """For each line, the first form that fits its poem, and the row that opens its stanza of that form."""
     fitter = Fitter(verse)
     form_of, opening = np.full(len(verse.poem_starts), _NONE), np.full(verse.size, _NONE)
@@ -27,7 +27,7 @@ def _first_fits(verse: Verse, forms: Forms) -> tuple[Ints, Ints]:
     return form_of[verse.poem], opening
 
 
-def _headings(lines: pa.Table, layout: Layout) -> Flags:
+def _headings(lines: pa.Table, layout: LineLayout) -> Flags:
     """Which lines are stanza numbers or speakers' names that the edition sets as verse."""
     capitals = pc.match_substring_regex(lines["text"], r"^\P{Ll}*$").to_numpy()
     rows = np.flatnonzero(capitals & (layout.poem_mean(capitals) < 0.5) & lines["rhyme_group"].is_null().to_numpy())
@@ -38,7 +38,7 @@ def _headings(lines: pa.Table, layout: Layout) -> Flags:
 
 def name_forms(lines: pa.Table, forms: Forms) -> pa.Table:
     lines = lines.select([name for name in _READ if name in lines.column_names])
-    layout = Layout(lines)
+    layout = LineLayout(lines)
     if not (headings := _headings(lines, layout)).any():
         return _name(lines, forms)
     named, row = _name(lines.filter(~headings), forms), np.cumsum(~headings) - 1
@@ -53,7 +53,7 @@ def name_forms(lines: pa.Table, forms: Forms) -> pa.Table:
 
 
 def _name(lines: pa.Table, forms: Forms) -> pa.Table:
-    verse = Verse(lines)
+    verse = RhymedLines(lines)
     form, opening = _first_fits(verse, forms)
     whole = np.array([*(one.whole for one, _ in forms), False])[form]
     in_lines = np.array([*(patterns[0].size == 1 for _, patterns in forms), False])[form]
@@ -64,7 +64,7 @@ def _name(lines: pa.Table, forms: Forms) -> pa.Table:
     kind = np.where(unbroken | (covered & ~whole), form, _NONE)
     if (apart := ~unbroken & (kind == _NONE)).any():
         stanzas = lines.drop_columns("poem_id").append_column("poem_id", pa.array(verse.stanza)).filter(apart)
-        kind[apart] = _first_fits(Verse(stanzas), forms)[0]
+        kind[apart] = _first_fits(RhymedLines(stanzas), forms)[0]
 
     # Any short poem has some number of lines, which makes no form of it.
     by_size = np.array([*(one.lines is not None for one, _ in forms), False])[form]

@@ -15,7 +15,7 @@ from versestore_plugins.engines.morphology.features import WORD_FEATURES, Tokens
 from versestore_plugins.engines.morphology.lemma_learning import learn_lemmas
 from versestore_plugins.engines.morphology.model import MorphologyModel, doubtful
 from versestore_plugins.engines.morphology.tags import TAG_IDS
-from versestore_plugins.engines.morphology.weights import SCALE, WIDTH, Scores, Weights
+from versestore_plugins.engines.morphology.weights import SCALE, WIDTH, Scores, TagWeights
 
 _FEW_WORDS = 2_000
 _CONTENT_WORDS = ["NOUN", "PROPN", "VERB", "ADJ", "X"]
@@ -38,10 +38,10 @@ class Schedule:
 
 def _fit(
     features: Hashes, start: Scores, labels: NDArray[np.intp], schedule: Schedule, word_rows: list[int]
-) -> Weights:
+) -> TagWeights:
     """Logistic regression by AdaGrad, of what to add to the scores in `start`. The rows `word_rows` name the word."""
     if not len(labels):
-        return Weights.empty()
+        return TagWeights.empty()
     encoded = pa.array(features.T.ravel()).dictionary_encode()
     keys, columns = encoded.dictionary.to_numpy(), encoded.indices.to_numpy().reshape(len(labels), -1)
     frequent = np.bincount(columns.ravel()) >= schedule.min_count
@@ -67,7 +67,7 @@ def _fit(
             gradient = matrix.T @ errors
             squares[used] += np.einsum("ij,ij->i", gradient, gradient)
             weights[used] = current - gradient * (schedule.rate / np.sqrt(squares[used]))[:, None]
-    return Weights.of(keys, np.rint(weights * SCALE))
+    return TagWeights.of(keys, np.rint(weights * SCALE))
 
 
 def learn_tags(lines: pa.Table, base: MorphologyModel, schedule: Schedule) -> MorphologyModel:

@@ -22,7 +22,7 @@ from versestore_plugins.engines.morphology.features import Tokens, type_features
 from versestore_plugins.engines.morphology.lemmas import Lemmatiser
 from versestore_plugins.engines.morphology.tags import TAG_IDS
 from versestore_plugins.engines.morphology.vocabulary import looked_up
-from versestore_plugins.engines.morphology.weights import SCALE, Scores, Weights
+from versestore_plugins.engines.morphology.weights import SCALE, Scores, TagWeights
 from versestore_plugins.engines.morphology.words import LONGEST_WORD
 
 FORMAT = 1
@@ -40,7 +40,7 @@ def doubtful(tokens: Tokens, scores: Scores) -> tuple[NDArray[np.intp], NDArray[
     return best, np.flatnonzero((counts[:, 0] + counts[:, 1] > 1) & ~tokens.is_punctuation)
 
 
-def _type_scores(spellings: Entries, weights: Weights, lang: str) -> Scores:
+def _type_scores(spellings: Entries, weights: TagWeights, lang: str) -> Scores:
     return weights.scores(type_features(spellings, lang))
 
 
@@ -53,13 +53,13 @@ def _lemmas(spellings: Entries, lemmatiser: Lemmatiser, tag: str) -> pa.Array:
 class MorphologyModel:
     """Tags in two passes: from the words, and then, where in doubt, from the tags around."""
 
-    first: Weights
-    second: Weights
+    first: TagWeights
+    second: TagWeights
     lemmatiser: Lemmatiser
 
     @classmethod
     def untrained(cls, lang: str) -> "MorphologyModel":
-        return cls(Weights.empty(), Weights.empty(), Lemmatiser(lang))
+        return cls(TagWeights.empty(), TagWeights.empty(), Lemmatiser(lang))
 
     @property
     def lang(self) -> str:
@@ -140,7 +140,7 @@ class MorphologyModel:
                 dict(zip(*file["trusted"].tolist(), strict=True)),
                 set(file["known"].tolist()),
             )
-            first, second = (Weights(file[f"{name}_keys"], file[f"{name}_rows"]) for name in ("first", "second"))
+            first, second = (TagWeights(file[f"{name}_keys"], file[f"{name}_rows"]) for name in ("first", "second"))
         return cls(first, second, lemmatiser)
 
 

@@ -22,7 +22,7 @@ _LAST_KEY = np.uint32(2**32 - 1)
 
 
 @dataclass(frozen=True, eq=False)
-class Weights:
+class TagWeights:
     """For each known feature, a weight for each tag."""
 
     keys: Hashes
@@ -30,7 +30,7 @@ class Weights:
     rows: NDArray[np.int8]
 
     @classmethod
-    def of(cls, keys: Hashes, rows: NDArray[np.generic]) -> "Weights":
+    def of(cls, keys: Hashes, rows: NDArray[np.generic]) -> "TagWeights":
         """Add up the rows of equal keys, and leave out the features that weigh nothing."""
         distinct, index = np.unique(keys, return_inverse=True)
         sums = np.zeros((len(distinct), WIDTH), np.int32)
@@ -40,15 +40,15 @@ class Weights:
         return cls(np.append(distinct[used], _LAST_KEY), padded)
 
     @classmethod
-    def empty(cls) -> "Weights":
+    def empty(cls) -> "TagWeights":
         return cls.of(np.zeros(0, np.uint32), np.zeros((0, WIDTH)))
 
-    def __add__(self, other: "Weights") -> "Weights":
-        return Weights.of(np.concatenate([self.keys, other.keys]), np.concatenate([self.rows, other.rows]))
+    def __add__(self, other: "TagWeights") -> "TagWeights":
+        return TagWeights.of(np.concatenate([self.keys, other.keys]), np.concatenate([self.rows, other.rows]))
 
-    def pruned(self, least: int) -> "Weights":
+    def pruned(self, least: int) -> "TagWeights":
         """Without the weights that are smaller than `least`."""
-        return Weights.of(self.keys, np.where(np.abs(self.rows) < least, 0, self.rows))
+        return TagWeights.of(self.keys, np.where(np.abs(self.rows) < least, 0, self.rows))
 
     @cached_property
     def _first(self) -> NDArray[np.int32]:

@@ -6,7 +6,7 @@ from versestore.plugin import Language
 from versestore_plugins.engines.hashing import Hashes, combine
 from versestore_plugins.engines.rhyme.endings import LOOSE, Endings
 from versestore_plugins.engines.rhyme.groups import chain, connect
-from versestore_plugins.engines.rhyme.layout import WINDOW, Flags, Floats, Layout, Rows, ahead
+from versestore_plugins.engines.rhyme.layout import WINDOW, Flags, Floats, LineLayout, Rows, ahead
 from versestore_plugins.engines.rhyme.likeness import perfect, possible
 
 _SHORT_POEM = 8
@@ -33,7 +33,7 @@ def vowels_of(endings: Endings, language: Language) -> Hashes:
     return combine(np.choose(depth, [vowel.loose for vowel in endings.vowels]), endings.vowels[0].loose * (depth > 0))
 
 
-def _runs(layout: Layout, echoing: Flags, full: Flags, free: Flags, step: int) -> Pairs:
+def _runs(layout: LineLayout, echoing: Flags, full: Flags, free: Flags, step: int) -> Pairs:
     """Pairs in a long run of one assonance: on every second line in a romance, on every line in an epic laisse."""
     line = np.flatnonzero(echoing[step - 1])
     run = connect(layout.size, line, line + step)
@@ -53,7 +53,7 @@ def _runs(layout: Layout, echoing: Flags, full: Flags, free: Flags, step: int) -
     return line[kept], partner[kept]
 
 
-def _by_stanza(layout: Layout, echoing: Flags, full: Flags, free: Flags) -> Pairs:
+def _by_stanza(layout: LineLayout, echoing: Flags, full: Flags, free: Flags) -> Pairs:
     """Pairs at a place where most of the poem's stanzas have an assonance of their own, as in seguidillas."""
     gap, line = np.nonzero((echoing & free & (layout.stanza == ahead(layout.stanza)))[:3])
     total, count = layout.elsewhere(echoing, gap, line)
@@ -64,7 +64,7 @@ def _by_stanza(layout: Layout, echoing: Flags, full: Flags, free: Flags) -> Pair
     return line[regular | copla], (line + gap + 1)[regular | copla]
 
 
-def _regular(layout: Layout, echoing: Flags, full: Flags, free: Flags, poems: Flags) -> Pairs:
+def _regular(layout: LineLayout, echoing: Flags, full: Flags, free: Flags, poems: Flags) -> Pairs:
     """The pairs that stand where their poem has assonance, among the lines of `poems`."""
     # Nearly all verse that changes its assonance does so every four lines.
     in_fours = (layout.stanza_size == layout.poem_size) & (layout.poem_size % 4 == 0) & (layout.poem_size > 8)
@@ -75,7 +75,7 @@ def _regular(layout: Layout, echoing: Flags, full: Flags, free: Flags, poems: Fl
     return rows[one], rows[other]
 
 
-def _added_where_proved(layout: Layout, first: Rows, one: Rows, other: Rows, ruled: Flags) -> Rows:
+def _added_where_proved(layout: LineLayout, first: Rows, one: Rows, other: Rows, ruled: Flags) -> Rows:
     """The rhymes of `first` all stand, and lines without one are added where many need an assonance."""
     alone = np.bincount(first, minlength=layout.size)[first] == 1
     # Neighbours join only in a poem that has few rhymes, or abab on like vowels would become one group.
@@ -86,7 +86,7 @@ def _added_where_proved(layout: Layout, first: Rows, one: Rows, other: Rows, rul
     return connect(layout.size, first[one[new]], first[other[new]])[first]
 
 
-def join_assonances(endings: Endings, layout: Layout, vowels: Hashes, first: Rows, *, customary: bool) -> Rows:
+def join_assonances(endings: Endings, layout: LineLayout, vowels: Hashes, first: Rows, *, customary: bool) -> Rows:
     """The groups of `first`, with the poem's assonances added. Where they are not `customary`, they need more proof."""
     echoing = possible(endings, layout) & (vowels == ahead(vowels))
     unexplained = (echoing[:2] & (first != ahead(first)[:2])).any(axis=0)
@@ -111,7 +111,7 @@ def join_assonances(endings: Endings, layout: Layout, vowels: Hashes, first: Row
     return connect(layout.size, np.append(line[kept], one), np.append(partner[kept], other))
 
 
-def assonant(endings: Endings, layout: Layout, vowels: Hashes, scores: Floats, first: Rows) -> Flags:
+def assonant(endings: Endings, layout: LineLayout, vowels: Hashes, scores: Floats, first: Rows) -> Flags:
     """Which lines are in a group that is held together by its vowels."""
     line, partner = chain(first)
     differ = [sound.loose[line] != sound.loose[partner] for sound in endings.consonants]

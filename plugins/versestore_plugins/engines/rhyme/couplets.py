@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from versestore_plugins.engines.rhyme.endings import Endings
 from versestore_plugins.engines.rhyme.groups import connect
-from versestore_plugins.engines.rhyme.layout import Flags, Floats, Layout, Rows, ahead
+from versestore_plugins.engines.rhyme.layout import Flags, Floats, LineLayout, Rows, ahead
 from versestore_plugins.engines.rhyme.likeness import perfect
 
 _PLAUSIBLE, _CLEAR = -1.0, 3.0
@@ -19,14 +19,14 @@ def _ends_sentence(lines: pa.Table, rows: Rows) -> Flags:
     return np.asarray(pc.match_substring_regex(lines["text"].take(rows), r"[.!?][^\pL]*$"))
 
 
-def _has_the_habit(layout: Layout, gap: Rows, line: Rows) -> Flags:
+def _has_the_habit(layout: LineLayout, gap: Rows, line: Rows) -> Flags:
     """Which poems close their sentences on a rhyme with the line before far more often than with a distant one."""
     near, far = (np.bincount(layout.poem[line], at, len(layout.poem_starts)) for at in (gap == 0, gap >= _TOO_FAR))
     habit: Flags = (near >= 2) & (near > _TIMES_CHANCE * far / (len(layout.paired) - _TOO_FAR))
     return habit
 
 
-def join_couplets(lines: pa.Table, endings: Endings, layout: Layout, scores: Floats, first: Rows) -> Rows:
+def join_couplets(lines: pa.Table, endings: Endings, layout: LineLayout, scores: Floats, first: Rows) -> Rows:
     """The groups of `first`, with the couplets that close a poem, a speech or a sentence."""
     alone = np.bincount(first, minlength=layout.size)[first] == 1
     blank = layout.poem_mean(alone) > 0.5

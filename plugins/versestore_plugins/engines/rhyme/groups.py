@@ -3,7 +3,7 @@
 import numpy as np
 
 from versestore_plugins.engines.rhyme.endings import Endings
-from versestore_plugins.engines.rhyme.layout import WINDOW, Flags, Floats, Layout, Rows, ahead
+from versestore_plugins.engines.rhyme.layout import WINDOW, Flags, Floats, LineLayout, Rows, ahead
 from versestore_plugins.engines.rhyme.likeness import perfect
 from versestore_plugins.engines.rhyme.scheme import SONNET, echoes, period
 
@@ -30,7 +30,7 @@ def chain(first: Rows) -> tuple[Rows, Rows]:
     return order[:-1][linked], order[1:][linked]
 
 
-def _accidental(layout: Layout, scores: Floats, first: Rows, line: Rows, partner: Rows) -> Flags:
+def _accidental(layout: LineLayout, scores: Floats, first: Rows, line: Rows, partner: Rows) -> Flags:
     """Which links only join two rhymes that happen to have the same sound, as in aabb ccaa."""
     rhyming = layout.paired & (first == ahead(first))
     gap = np.minimum(partner - line - 1, WINDOW - 1)
@@ -59,7 +59,7 @@ def _accidental(layout: Layout, scores: Floats, first: Rows, line: Rows, partner
     return accidental
 
 
-def _cluster(layout: Layout, beliefs: Floats) -> Rows:
+def _cluster(layout: LineLayout, beliefs: Floats) -> Rows:
     """Groups from the sure pairs. A doubtful pair joins two of them only if their other pairs bear it out."""
     gap, line = np.nonzero(beliefs > 0.5)
     partner, sure = line + gap + 1, beliefs[gap, line] > _SURE
@@ -79,7 +79,7 @@ def _cluster(layout: Layout, beliefs: Floats) -> Rows:
     return connect(layout.size, *np.divmod(couples[votes > 0], layout.size))[first]
 
 
-def _join_quatrains(endings: Endings, layout: Layout, first: Rows) -> Rows:
+def _join_quatrains(endings: Endings, layout: LineLayout, first: Rows) -> Rows:
     """In a sonnet, with or without a tail, a rhyme of the first quatrain that the second takes up is one rhyme."""
     opening = layout.poem_starts[layout.poem]
     stanzas = layout.stanza_size.take([opening + place for place in (0, 4, 8, 11)], mode="clip").T
@@ -92,7 +92,7 @@ def _join_quatrains(endings: Endings, layout: Layout, first: Rows) -> Rows:
     return connect(layout.size, first[line], first[line + gap + 1])[first]
 
 
-def _complete_octaves(endings: Endings, layout: Layout, first: Rows) -> Rows:
+def _complete_octaves(endings: Endings, layout: LineLayout, first: Rows) -> Rows:
     """Add the one line that keeps a sonnet from opening abbaabba, if it at least shares a vowel with its rhyme."""
     starts = layout.poem_starts[layout.poem_size[layout.poem_starts] == SONNET]
     alone = np.bincount(first, minlength=layout.size)[first] == 1
@@ -109,7 +109,7 @@ def _complete_octaves(endings: Endings, layout: Layout, first: Rows) -> Rows:
     return connect(layout.size, line[alike], first[partner[alike]])[first]
 
 
-def rhyme_groups(endings: Endings, layout: Layout, scores: Floats, beliefs: Floats) -> Rows:
+def rhyme_groups(endings: Endings, layout: LineLayout, scores: Floats, beliefs: Floats) -> Rows:
     """The first line of each line's group; a line that rhymes with none is its own."""
     # Lines that hardly sound alike rhyme only where the scheme leaves no doubt.
     first = _cluster(layout, beliefs * (1 - 0.16 * np.clip(-3 - scores, 0, 3)))
@@ -119,7 +119,7 @@ def rhyme_groups(endings: Endings, layout: Layout, scores: Floats, beliefs: Floa
     return _complete_octaves(endings, layout, first)
 
 
-def numbered(layout: Layout, first: Rows) -> Rows:
+def numbered(layout: LineLayout, first: Rows) -> Rows:
     """The groups numbered from 1 in each poem, in order of appearance, with 0 for a line alone."""
     rhymed = np.bincount(first, minlength=layout.size)[first] > 1
     opens = rhymed & (first == np.arange(layout.size))

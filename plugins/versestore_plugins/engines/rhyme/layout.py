@@ -29,7 +29,7 @@ def ahead(values: NDArray[Item]) -> NDArray[Item]:
     return sliding_window_view(padded, len(values))[1:]
 
 
-class Layout:
+class LineLayout:
     """Arrays with an item for each line, unless they say otherwise."""
 
     def __init__(self, lines: pa.Table) -> None:
@@ -54,9 +54,9 @@ class Layout:
         _, first, kind = np.unique(kinds, return_index=True, return_inverse=True)
         self.slot: Rows = np.flatnonzero(opens)[first][kind][self.stanza] + self.stanza_place
 
-    def part(self, lines: Flags, stanza: Rows) -> "Layout":
+    def part(self, lines: Flags, stanza: Rows) -> "LineLayout":
         """The layout of some of its poems, with the given stanzas."""
-        return Layout(pa.table({"poem_id": self.poem[lines], "stanza_no": stanza[lines]}))
+        return LineLayout(pa.table({"poem_id": self.poem[lines], "stanza_no": stanza[lines]}))
 
     def poem_mean(self, values: NDArray[np.number] | Flags) -> Floats:
         """The mean of a value of lines over each line's poem."""

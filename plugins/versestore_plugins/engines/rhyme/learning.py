@@ -5,7 +5,7 @@ import numpy as np
 from versestore_plugins.engines.arrays import sigmoid
 from versestore_plugins.engines.hashing import combine
 from versestore_plugins.engines.rhyme.endings import Endings
-from versestore_plugins.engines.rhyme.layout import Flags, Floats, Layout, Rows, ahead
+from versestore_plugins.engines.rhyme.layout import Flags, Floats, LineLayout, Rows, ahead
 from versestore_plugins.engines.rhyme.likeness import TABLE_SIZE, Cells, either_way, features, possible
 from versestore_plugins.engines.rhyme.scheme import Network, beliefs
 
@@ -18,7 +18,7 @@ _MIN_LIFT = 10
 _BENEFIT_OF_DOUBT = -2.0
 
 
-def collocations(endings: Endings, layout: Layout) -> Flags:
+def collocations(endings: Endings, layout: LineLayout) -> Flags:
     """Which near pairs have endings that meet, in several poems, far more often than chance would have it."""
     sounds = combine(endings.stressed.exact, endings.rest.exact)
     _, ending, counts = np.unique(sounds, return_inverse=True, return_counts=True)
@@ -34,7 +34,7 @@ def collocations(endings: Endings, layout: Layout) -> Flags:
     return found
 
 
-def self_labelled(endings: Endings, layout: Layout, scores: Floats, networks: list[Network]) -> Examples:
+def self_labelled(endings: Endings, layout: LineLayout, scores: Floats, networks: list[Network]) -> Examples:
     """Examples labelled by their poems' schemes. Collocations get a hearing, however unlike they sound."""
     heard = np.where(collocations(endings, layout), np.maximum(scores, _BENEFIT_OF_DOUBT), scores)
     truth = beliefs(endings, layout, heard, networks)
@@ -43,7 +43,9 @@ def self_labelled(endings: Endings, layout: Layout, scores: Floats, networks: li
     return examples(endings, layout, scores, truth, rhymed)
 
 
-def examples(endings: Endings, layout: Layout, scores: Floats, truth: Floats, lines: Flags | bool = True) -> Examples:
+def examples(
+    endings: Endings, layout: LineLayout, scores: Floats, truth: Floats, lines: Flags | bool = True
+) -> Examples:
     """Pairs to learn from. One in ten stands for the many that plainly do not rhyme."""
     plain = (scores < -6) & (truth < 0.1)
     drawn = np.arange(scores.size).reshape(scores.shape) % 10 == 0

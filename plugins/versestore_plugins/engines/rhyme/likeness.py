@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from versestore_plugins.engines.hashing import Hashes, cells, combine
 from versestore_plugins.engines.rhyme.endings import Endings, Sound
-from versestore_plugins.engines.rhyme.layout import Flags, Floats, Layout, ahead
+from versestore_plugins.engines.rhyme.layout import Flags, Floats, LineLayout, ahead
 
 TABLE_SIZE = 1 << 19
 NEVER = -20.0
@@ -90,12 +90,12 @@ def features(endings: Endings) -> Iterator[Cells]:
     return cells(chain(_general(endings), _particular(endings)), TABLE_SIZE)
 
 
-def possible(endings: Endings, layout: Layout) -> Flags:
+def possible(endings: Endings, layout: LineLayout) -> Flags:
     """Which pairs have two lines of one poem, both with a syllable."""
     return layout.paired & endings.audible & ahead(endings.audible)
 
 
-def likeness(endings: Endings, layout: Layout, weights: Floats) -> Floats:
+def likeness(endings: Endings, layout: LineLayout, weights: Floats) -> Floats:
     """The log odds that each pair rhymes. A word always rhymes well with itself."""
     scores = np.zeros(layout.paired.shape, np.float32)
     for places in features(endings):

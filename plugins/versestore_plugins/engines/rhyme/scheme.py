@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from versestore_plugins.engines.arrays import sigmoid
 from versestore_plugins.engines.rhyme.endings import Endings
-from versestore_plugins.engines.rhyme.layout import DISTANCES, WINDOW, Flags, Floats, Layout, Rows
+from versestore_plugins.engines.rhyme.layout import DISTANCES, WINDOW, Flags, Floats, LineLayout, Rows
 from versestore_plugins.engines.rhyme.likeness import perfect
 
 Network = Sequence[Floats]
@@ -19,7 +19,7 @@ SONNET = 14
 _PERIODS = range(2, 15)
 
 
-def period(layout: Layout, rhyming: Flags) -> Rows:
+def period(layout: LineLayout, rhyming: Flags) -> Rows:
     """After how many lines each line's poem best repeats its rhymes, whatever its stanza breaks say."""
     patterns = np.packbits(rhyming, axis=0)[0]
     repeats = []
@@ -30,7 +30,7 @@ def period(layout: Layout, rhyming: Flags) -> Rows:
     return best
 
 
-def echoes(layout: Layout, values: Floats | Flags, gap: Rows, line: Rows, lag: Rows | int) -> tuple[Floats, Floats]:
+def echoes(layout: LineLayout, values: Floats | Flags, gap: Rows, line: Rows, lag: Rows | int) -> tuple[Floats, Floats]:
     """For some pairs, the sum and the number of `values` of the pairs `lag` lines earlier and later in the poem."""
     cell = gap * layout.size + line
     earlier, later = layout.place[line] >= lag, layout.remaining[line] > lag + gap
@@ -38,10 +38,10 @@ def echoes(layout: Layout, values: Floats | Flags, gap: Rows, line: Rows, lag: R
     return (values.take([cell - lag, cell + lag], mode="clip") * there).sum(axis=0), there.sum(axis=0)
 
 
-class Candidates:
+class RhymeCandidates:
     """The pairs of a batch that might rhyme, and what the networks are told about them."""
 
-    def __init__(self, endings: Endings, layout: Layout, scores: Floats) -> None:
+    def __init__(self, endings: Endings, layout: LineLayout, scores: Floats) -> None:
         self.layout = layout
         self.gap, self.line = np.nonzero(scores > HOPELESS)
         self.partner = self.line + self.gap + 1
@@ -157,9 +157,9 @@ def run(network: Network, inputs: Floats) -> Floats:
     return sigmoid(inputs[:, 0])
 
 
-def beliefs(endings: Endings, layout: Layout, scores: Floats, networks: Sequence[Network]) -> Floats:
+def beliefs(endings: Endings, layout: LineLayout, scores: Floats, networks: Sequence[Network]) -> Floats:
     """The probability that each pair rhymes. Each network sees the scheme as the one before it left it."""
-    candidates = Candidates(endings, layout, scores)
+    candidates = RhymeCandidates(endings, layout, scores)
     chances = sigmoid(candidates.scores)
     for network in networks:
         chances = run(network, candidates.evidence(chances))

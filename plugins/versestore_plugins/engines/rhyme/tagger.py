@@ -20,7 +20,7 @@ from versestore_plugins.engines.rhyme import assonance
 from versestore_plugins.engines.rhyme.couplets import join_couplets
 from versestore_plugins.engines.rhyme.endings import Endings
 from versestore_plugins.engines.rhyme.groups import numbered, rhyme_groups
-from versestore_plugins.engines.rhyme.layout import Floats, Layout
+from versestore_plugins.engines.rhyme.layout import Floats, LineLayout
 from versestore_plugins.engines.rhyme.learning import learn, self_labelled
 from versestore_plugins.engines.rhyme.likeness import TABLE_SIZE, likeness, with_sufficient_rhymes
 from versestore_plugins.engines.rhyme.scheme import Network, beliefs
@@ -45,7 +45,7 @@ def learn_rhymes(lines: pa.Table, context: Context) -> bytes:
     lines, shipped = lines.slice(0, _MOST_LINES), likeness_weights(context.lang)
 
     def labelled(some: pa.Table) -> tuple[Any, Any, Any]:
-        endings, layout = Endings(some), Layout(some)
+        endings, layout = Endings(some), LineLayout(some)
         return self_labelled(endings, layout, likeness(endings, layout, shipped), networks())
 
     # A language with no table of its own may not rhyme at all, which a tenth of the lines will show.
@@ -61,7 +61,7 @@ def learn_rhymes(lines: pa.Table, context: Context) -> bytes:
 
 def tag_rhymes(lines: pa.Table, context: Context) -> pa.Table:
     lines = as_scanned(lines, context.lang)
-    endings, layout, language = Endings(lines), Layout(lines), find_language(context.lang)
+    endings, layout, language = Endings(lines), LineLayout(lines), find_language(context.lang)
     scores = likeness(endings, layout, likeness_weights(context.lang, context.state))
     if language.initial_stress:
         scores = with_sufficient_rhymes(endings, scores)

@@ -13,7 +13,7 @@ from versestore_plugins.readers.tei.annotation import annotation_of
 from versestore_plugins.readers.tei.drama import Play
 from versestore_plugins.readers.tei.elements import OURS, XML, is_poem, place_of, select
 from versestore_plugins.readers.tei.header import author_of, read_header
-from versestore_plugins.readers.tei.structure import Line, heading, poems_in, stanzas_of, types_of
+from versestore_plugins.readers.tei.structure import VerseLine, heading, poems_in, stanzas_of, types_of
 from versestore_plugins.readers.tei.wording import raw_text, set_aside, settle_wording, text_of
 
 # A novel may quote songs, and stays a novel.
@@ -74,7 +74,7 @@ def _read_document(document: Any, source: Source) -> Iterator[Poem]:
 
 
 def _verse_and_prose(
-    poems: list[tuple[Any, list[Line]]],
+    poems: list[tuple[Any, list[VerseLine]]],
     paragraphs: list[Any],
     body: Any,
     about: Poem,
@@ -118,7 +118,7 @@ def _verse_and_prose(
         yield replace(poem, id=f"{poem.id} (prose)") if poem.id and unit in lines_of else poem
 
 
-def _is_prose(body: Any, poems: list[tuple[Any, list[Line]]], paragraphs: list[Any]) -> bool:
+def _is_prose(body: Any, poems: list[tuple[Any, list[VerseLine]]], paragraphs: list[Any]) -> bool:
     if body.find(".//sp") is not None:
         return False
     if not poems or not paragraphs:
@@ -141,7 +141,7 @@ def _with_prose(about: Poem, play: Play, blocks: list[Any]) -> Poem:
     )
 
 
-def _is_shared(line: Line) -> bool:
+def _is_shared(line: VerseLine) -> bool:
     speeches = {next(part.iterancestors("sp"), part) for part in line.parts}
     return len(speeches) > 1 or line.parts[0].get(f"{OURS}shared") == "true"
 
@@ -150,7 +150,7 @@ def _language(element: Any) -> str | None:
     return next(filter(None, (holder.get(f"{XML}lang") for holder in (element, *element.iterancestors()))), None)
 
 
-def _about(unit: Any, lines: list[Line], about: Poem, alone: bool) -> Poem:
+def _about(unit: Any, lines: list[VerseLine], about: Poem, alone: bool) -> Poem:
     """A unit's metadata, with no text yet."""
     named = next((x for path in ("docAuthor", "byline/*", "bibl/author") for x in select(unit, path)), None)
     author, born = (about.author, about.born) if named is None else author_of(named)

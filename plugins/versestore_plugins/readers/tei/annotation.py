@@ -9,7 +9,7 @@ from typing import Any
 from versestore.plugin import LAYERS, UPOS, VersestoreError
 from versestore_plugins.readers.annotated import TokenColumns, ending_of, metre_of
 from versestore_plugins.readers.tei.elements import OURS, XML, select
-from versestore_plugins.readers.tei.structure import Line, holders_of
+from versestore_plugins.readers.tei.structure import VerseLine, holders_of
 from versestore_plugins.readers.tei.wording import text_of
 
 # Each pair is a way to write a strong and a weak syllable.
@@ -28,7 +28,7 @@ _SEPARATORS = re.compile(r"[\s|/,.;]")
 _NO_SCHEME = ("unknown", "none", "free", "irregular", "blank", "unrhymed")
 
 
-def annotation_of(stanzas: list[list[Line]], unit: Any) -> dict[str, list[Any]]:
+def annotation_of(stanzas: list[list[VerseLine]], unit: Any) -> dict[str, list[Any]]:
     """The columns that a poem's markup fills."""
     lines = [line for stanza in stanzas for line in stanza]
     if (layers := unit.get(f"{OURS}layers")) is not None:
@@ -83,7 +83,7 @@ def _bits(pattern: str | None) -> str | None:
     return None
 
 
-def _own(line: Line, attribute: str, symbols: dict[int, str]) -> str | None:
+def _own(line: VerseLine, attribute: str, symbols: dict[int, str]) -> str | None:
     whole = ""
     for part in line.parts:
         if not (written := part.get(attribute)) or not (bits := _bits(written.translate(symbols))):
@@ -102,7 +102,7 @@ def _declared_symbols(unit: Any) -> dict[int, str]:
     }
 
 
-def _scansion(lines: list[Line], symbols: dict[int, str]) -> dict[str, list[Any]]:
+def _scansion(lines: list[VerseLine], symbols: dict[int, str]) -> dict[str, list[Any]]:
     """`real` is the stress and `met` the beats; but where lines have only a `met` each, that is how they are spoken."""
     real = [_own(line, "real", symbols) for line in lines]
     has_real = any(real)
@@ -125,7 +125,7 @@ def _scansion(lines: list[Line], symbols: dict[int, str]) -> dict[str, list[Any]
     }
 
 
-def _rhyme(stanzas: list[list[Line]]) -> dict[str, list[Any]]:
+def _rhyme(stanzas: list[list[VerseLine]]) -> dict[str, list[Any]]:
     """Letters hold within the element that has the scheme. Without one they hold throughout, unless stanzas restart."""
     lines = [line for stanza in stanzas for line in stanza]
     labels = [_own_label(line) for line in lines]
@@ -162,7 +162,7 @@ def _rhyme(stanzas: list[list[Line]]) -> dict[str, list[Any]]:
     }
 
 
-def _own_label(line: Line) -> str | None:
+def _own_label(line: VerseLine) -> str | None:
     last = line.parts[-1]
     marked = [x.get("label") for x in last.iter("rhyme") if x.get("label")]
     return str(marked[-1] if marked else last.get("rhyme", "")).strip() or None
@@ -187,7 +187,7 @@ def _labels_from_schemes(holders: list[Any]) -> tuple[list[str | None], list[Any
     return labels, scopes
 
 
-def _tokens(lines: list[Line]) -> dict[str, list[Any]]:
+def _tokens(lines: list[VerseLine]) -> dict[str, list[Any]]:
     """Only words with a lemma or a tag are worth keeping: the tokeniser does the rest as well."""
     words = [[word for part in line.parts for word in part.iter("w", "pc")] for line in lines]
     if not any(word.get("lemma") or word.get("pos") for found in words for word in found):

@@ -26,7 +26,7 @@ _STANZA = re.compile(
 
 
 @dataclass
-class Line:
+class VerseLine:
     """A line of verse, which speakers may share."""
 
     text: str
@@ -37,14 +37,14 @@ def _type(element: Any) -> str:
     return str(element.get("type", "")).lower()
 
 
-def poems_in(body: Any, play: Play) -> list[tuple[Any, list[Line]]]:
+def poems_in(body: Any, play: Play) -> list[tuple[Any, list[VerseLine]]]:
     """The element of each poem or scene, with its lines."""
     if next(body.iter("l"), None) is None:
         _lines_from_breaks(body, play)
-    poems: dict[Any, list[Line]] = {}
+    poems: dict[Any, list[VerseLine]] = {}
     units: dict[Any, Any] = {}
-    pointed: dict[str, Line] = {}
-    last: list[Line] = []
+    pointed: dict[str, VerseLine] = {}
+    last: list[VerseLine] = []
     stands_alone = cache(_stands_alone)
     for element in body.iter("l"):
         parent = element.getparent()
@@ -60,7 +60,7 @@ def poems_in(body: Any, play: Play) -> list[tuple[Any, list[Line]]]:
             line.text += f" {text}"
             line.parts.append(element)
         else:
-            lines.append(line := Line(text, [element]))
+            lines.append(line := VerseLine(text, [element]))
         last = lines or last
         if own_id := element.get(f"{XML}id"):
             pointed[f"prev {own_id}"] = line
@@ -69,7 +69,7 @@ def poems_in(body: Any, play: Play) -> list[tuple[Any, list[Line]]]:
     return [(unit, lines) for unit, lines in poems.items() if lines]
 
 
-def _continued(element: Any, lines: list[Line], pointed: dict[str, Line]) -> Line | None:
+def _continued(element: Any, lines: list[VerseLine], pointed: dict[str, VerseLine]) -> VerseLine | None:
     """The line that a part belongs to: the one that a pointer names, else the one that was left open."""
     if pointed:
         own_id, before = element.get(f"{XML}id"), element.get("prev", "").lstrip("#")
@@ -139,7 +139,7 @@ def _unit(line: Any, body: Any, stands_alone: Callable[[Any], bool]) -> Any:
     return next((x for x in divisions if not _STANZA.fullmatch(_type(x))), body)
 
 
-def holders_of(lines: list[Line], holds: Callable[[Any], object]) -> list[Any]:
+def holders_of(lines: list[VerseLine], holds: Callable[[Any], object]) -> list[Any]:
     """For each line, the nearest element around it that passes a test, or None."""
     parents = [line.parts[0].getparent() for line in lines]
     nearest: dict[Any, Any] = {None: None}
@@ -149,7 +149,7 @@ def holders_of(lines: list[Line], holds: Callable[[Any], object]) -> list[Any]:
     return [nearest[parent] for parent in parents]
 
 
-def stanzas_of(lines: list[Line]) -> list[list[Line]]:
+def stanzas_of(lines: list[VerseLine]) -> list[list[VerseLine]]:
     """The lines by stanza or speech."""
     held = zip(holders_of(lines, lambda element: element.tag in _LINE_GROUPS), lines, strict=True)
     return [[line for _, line in group] for _, group in groupby(held, itemgetter(0))]
@@ -159,7 +159,7 @@ def _only_group(parent: Any) -> bool:
     return len(list(islice(parent.iterchildren("lg"), 2))) == 1
 
 
-def types_of(unit: Any, lines: list[Line]) -> dict[str, str]:
+def types_of(unit: Any, lines: list[VerseLine]) -> dict[str, str]:
     """What the markup calls a poem and its stanzas, and the number or title of each division around it."""
     groups = dict.fromkeys(group for line in lines if (group := line.parts[0].getparent()).tag == "lg")
     types = {
