@@ -24,8 +24,8 @@ def test_it_listens_on_loopback_alone(bench):
 
 
 def test_every_path_needs_the_token(bench):
+    from versestore.workbench.request import ROUTES
     from versestore.workbench.views import activity, audits, poems, reports, searching, sources  # noqa: F401
-    from versestore.workbench.visits import ROUTES
 
     assert len(ROUTES) > 20
     for route in ROUTES:

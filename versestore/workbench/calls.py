@@ -36,11 +36,11 @@ class Call:
 
     def command(self, store: Path) -> str | None:
         """As it is typed in the store's folder."""
-        if not (command := _COMMANDS.get(self.name, self.name * isinstance(self.function, str))):
+        if self.name not in _COMMANDS and not isinstance(self.function, str):
             return None
-        name, flag, rest = command.partition(" --")
+        name, flag, rest = _COMMANDS.get(self.name, self.name).partition(" --")
         arguments = [word for given in (store, *self.arguments) for word in _words(given, store.parent)]
-        options = [f"--{rest}"] * bool(flag)
+        options = [f"--{rest}"] if flag else []
         for key, value in self.options.items():
             option = "--" + _OPTIONS.get(key, key).replace("_", "-")
             options += (

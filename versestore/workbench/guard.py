@@ -22,19 +22,19 @@ class Guard:
 
     def __init__(self, app: ASGIApp, token: str, port: int) -> None:
         self._app, self._token, self._cookie = app, token, f"versestore-{port}"
-        self._hosts = {name + f":{port}" * (port != 80) for name in (HOST, "localhost")}
+        self._hosts = {name if port == 80 else f"{name}:{port}" for name in (HOST, "localhost")}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
-        named = self._is_token(request.query_params.get("token"))
-        refusal = self._refusal(request, named)
+        has_token = self._is_token(request.query_params.get("token"))
+        refusal = self._refusal(request, has_token)
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.append(name, value)
-                if named and not refusal:
+                if has_token and not refusal:
                     headers.append("Set-Cookie", f"{self._cookie}={self._token}; Path=/; HttpOnly; SameSite=Strict")
             await send(message)
 
@@ -43,15 +43,15 @@ class Guard:
     def _is_token(self, given: str | None) -> bool:
         return secrets.compare_digest((given or "").encode(errors="replace"), self._token.encode())
 
-    def _refusal(self, request: Request, named: bool) -> str | None:
+    def _refusal(self, request: Request, has_token: bool) -> str | None:
         host, origin = request.headers.get("host"), request.headers.get("origin")
         if host not in self._hosts:
             return f"The workbench answers only at {HOST}."
-        if not named and not self._is_token(request.cookies.get(self._cookie)):
+        if not has_token and not self._is_token(request.cookies.get(self._cookie)):
             return "Open the address that `versestore open` printed, with its token. Each start has a new one."
         # A browser sends the cookie for pages from this computer's other ports too.
-        own = request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")
-        own = own and (origin is not None or request.method in ("GET", "HEAD"))
-        if origin not in (None, f"http://{host}") or not (named or own):
+        same_origin = request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+        same_origin = same_origin and (origin is not None or request.method in ("GET", "HEAD"))
+        if origin not in (None, f"http://{host}") or not (has_token or same_origin):
             return "The workbench takes requests only from its own pages."
         return None

@@ -57,8 +57,8 @@ def _serve(folder: Folder, scratch: Path, listener: socket.socket, token: str) -
     from versestore.workbench.jobs import Jobs
 
     with closing(Jobs(folder, scratch)) as jobs:
+        from versestore.workbench.request import ROUTES
         from versestore.workbench.views import activity, audits, poems, reports, searching, sources  # noqa: F401
-        from versestore.workbench.visits import ROUTES
 
         app = Starlette(routes=ROUTES)
         app.state.jobs = jobs

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import versestore
 from versestore.runtime import progress
@@ -18,7 +18,15 @@ from versestore.workbench.calls import Call
 SECONDS_BETWEEN_TRIES = 1
 
 
-class _Notes(logging.Formatter):
+class Task(NamedTuple):
+    store: Path
+    log_file: Path
+    """For progress and messages: a JSON array a line."""
+    calls: Sequence[Call]
+    writes: bool
+
+
+class _JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         kind = "warning" if record.levelno > logging.INFO else "note"
         if record.name == progress.log.name:
@@ -32,14 +40,11 @@ def warm_up(_: None) -> None:
         versestore.info(store).to_pandas()
 
 
-def perform(task: tuple[Path, Sequence[Call], bool, Path]) -> list[Any]:
-    """The result of each call. While another program holds the store, this waits.
-
-    The task names the store, the calls, whether they write, and a file for progress and messages: a JSON array a line.
-    """
-    path, calls, writes, notes = task
+def run_calls(task: Task) -> list[Any]:
+    """The result of each call. While another program holds the store, this waits."""
+    path, log_file, calls, writes = task
     results: list[Any] = []
-    with _noting(notes):
+    with _logging_to(log_file):
         while True:
             try:
                 with ExitStack() as stack:
@@ -56,9 +61,9 @@ def perform(task: tuple[Path, Sequence[Call], bool, Path]) -> list[Any]:
 
 
 @contextmanager
-def _noting(path: Path) -> Iterator[None]:
+def _logging_to(path: Path) -> Iterator[None]:
     logger, handler = logging.getLogger("versestore"), logging.FileHandler(path, encoding="utf-8", delay=True)
-    handler.setFormatter(_Notes())
+    handler.setFormatter(_JsonLines())
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     progress.SECONDS_BETWEEN_NOTES = 0

@@ -156,7 +156,7 @@ function draw() {
   element("answer").value = draft ?? answer;
   drawHint();
   Object.assign(element("progress"), { max: items.length, value: done });
-  element("count").textContent = done < items.length ? `${done} of ${items.length} reviewed` : `All ${done} reviewed. Download the sheet.`;
+  element("count").textContent = done < items.length ? `${done} of ${items.length} reviewed` : `All ${done} reviewed.${element("download").checkVisibility() ? " Download the sheet." : ""}`;
   element("position").textContent = `Item ${place + 1} of ${items.length}`;
   element("question").textContent = `${item.layer} of ${item.word ? `“${item.word}” in ` : ""}${unit}`;
   element("meaning").textContent = fieldOf(item).meaning;

@@ -7,52 +7,52 @@ from starlette.responses import PlainTextResponse, Response
 
 from versestore.runtime.errors import VersestoreError
 from versestore.runtime.files import replacing
-from versestore.workbench import readings
+from versestore.workbench import lookups
 from versestore.workbench.calls import Call
-from versestore.workbench.visits import Visit, address, view
+from versestore.workbench.request import PageRequest, url, view
 
 
 @view("/audits")
-def audits(visit: Visit) -> Response:
-    calls = *map(Call, ("audit_report", "list_audits", "audit_errors")), Call(readings.field_names)
-    authors = visit.authors()
-    return visit.page("audits.html", visit.read("Working out the accuracy", *calls), authors=authors)
+def audits(request: PageRequest) -> Response:
+    calls = *map(Call, ("audit_report", "list_audits", "audit_errors")), Call(lookups.field_names)
+    authors = request.authors()
+    return request.page("audits.html", request.read("Working out the accuracy", *calls), authors=authors)
 
 
 @view("/audits/draw", "POST")
-def draw(visit: Visit) -> Response:
-    options = {"size": visit.number("size"), "design": visit["design"], "seed": visit.number("seed")}
-    call = Call("audit_sample", layer=visit["layer"], where=visit.condition(), **options)
-    return visit.act("Drawing a sample", call, then=address("/audits", reviewer=visit["reviewer"]))
+def draw(request: PageRequest) -> Response:
+    options = {"size": request.number("size"), "design": request["design"], "seed": request.number("seed")}
+    call = Call("audit_sample", layer=request["layer"], where=request.condition(), **options)
+    return request.start_action("Drawing a sample", call, then=url("/audits", reviewer=request["reviewer"]))
 
 
-def _review(visit: Visit) -> tuple[int, str, str]:
+def _review(request: PageRequest) -> tuple[int, str, str]:
     """The audit, the reviewer, and the id of that person's one review of it."""
-    if not (name := unicodedata.normalize("NFC", " ".join(visit["reviewer"].split()))):
+    if not (name := unicodedata.normalize("NFC", " ".join(request["reviewer"].split()))):
         raise VersestoreError("Give your name first, since each person has their own review.")
-    audit = visit.number("audit")
+    audit = request.number("audit")
     return audit, name, f"audit{audit}_{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 
 
-def _import(visit: Visit) -> Call:
-    return Call("audit_import", visit.folder.kept(f"{_review(visit)[2]}.csv"))
+def _import(request: PageRequest) -> Call:
+    return Call("audit_import", request.folder.private_file(f"{_review(request)[2]}.csv"))
 
 
 @view("/review")
-def review(visit: Visit) -> Response:
-    audit, name, review_id = _review(visit)
-    job = visit.read("Opening the audit", Call(readings.review, audit, name))
-    command = _import(visit).command(visit.folder.store)
-    return visit.page("opening.html", job, review={"id": review_id, "name": name}, command=command)
+def review(request: PageRequest) -> Response:
+    audit, name, review_id = _review(request)
+    job = request.read("Opening the audit", Call(lookups.review, audit, name))
+    command = _import(request).command(request.folder.store)
+    return request.page("review_loading.html", job, review={"id": review_id, "name": name}, command=command)
 
 
 @view("/review/save", "POST")
-def save(visit: Visit) -> Response:
+def save(request: PageRequest) -> Response:
     """Answers only when the verdicts are in the store."""
-    (sheet := visit.folder.kept(f"{_review(visit)[2]}.csv")).parent.mkdir(exist_ok=True)
+    (sheet := request.folder.private_file(f"{_review(request)[2]}.csv")).parent.mkdir(exist_ok=True)
     with replacing(sheet) as scratch:
-        scratch.write_bytes(visit["sheet"].encode("utf-8-sig"))
-    job = visit.jobs.act("Saving an audit", [_import(visit)], (), "/audits")
+        scratch.write_bytes(request["sheet"].encode("utf-8-sig"))
+    job = request.jobs.start_action("Saving an audit", [_import(request)], (), "/audits")
     job.finished.wait()
     warnings = " ".join(text for kind, text in job.messages if kind == "warning" and "holds no verdict" not in text)
     return PlainTextResponse(job.error, 400) if job.error else PlainTextResponse(warnings)

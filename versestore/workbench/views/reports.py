@@ -10,7 +10,7 @@ from versestore.store import quote_text
 from versestore.stylometry.attribution.selection import DISPUTED, IN_REFERENCE_FOLDER
 from versestore.workbench.calls import Call
 from versestore.workbench.folder import file_name
-from versestore.workbench.visits import Visit, address, view
+from versestore.workbench.request import PageRequest, url, view
 
 MOST_DISPUTED_LISTED = 1_000
 # A page in the folder may be a stranger's, so it gets neither the workbench's origin nor the network.
@@ -20,17 +20,17 @@ SANDBOX = (
 )
 
 
-def _saved(visit: Visit, kind: str) -> list[str]:
-    return sorted((path.name for path in visit.folder.reports.glob(f"{kind}-*.html")), reverse=True)
+def _saved(request: PageRequest, kind: str) -> list[str]:
+    return sorted((path.name for path in request.folder.reports.glob(f"{kind}-*.html")), reverse=True)
 
 
-def _new_page(visit: Visit, kind: str) -> Path:
-    visit.folder.reports.mkdir(exist_ok=True)
-    return visit.folder.inside(visit.folder.reports / f"{kind}-{time.strftime('%Y-%m-%d-%H%M%S')}.html")
+def _new_page(request: PageRequest, kind: str) -> Path:
+    request.folder.reports.mkdir(exist_ok=True)
+    return request.folder.inside(request.folder.reports / f"{kind}-{time.strftime('%Y-%m-%d-%H%M%S')}.html")
 
 
 @view("/case")
-def case(visit: Visit) -> Response:
+def case(request: PageRequest) -> Response:
     authors = f"""
         SELECT author, bool_and({IN_REFERENCE_FOLDER}) AS is_reference, string_agg(DISTINCT lang, ', ') AS lang,
                count(*) AS poems, sum(line_count)::BIGINT AS lines
@@ -41,64 +41,81 @@ def case(visit: Visit) -> Response:
                coalesce(work, min(display_name)) AS name, sum(line_count)::BIGINT AS lines
         FROM poems WHERE author IS NULL GROUP BY 1, 2, 3 ORDER BY min(poem_id)
     """
-    job = visit.read("Listing the authors", Call("sql", authors), Call("sql", disputed))
-    return visit.page("case.html", job, saved=_saved(visit, "report"), most=MOST_DISPUTED_LISTED)
+    job = request.read("Listing the authors", Call("sql", authors), Call("sql", disputed))
+    return request.page("case.html", job, saved=_saved(request, "report"), most=MOST_DISPUTED_LISTED)
 
 
-def _among(column: str, names: list[str]) -> list[str]:
-    return [f"{column} IN ({', '.join(map(quote_text, names))})"] if names else []
+def _among(column: str, names: list[str]) -> str:
+    return f"{column} IN ({', '.join(map(quote_text, names))})" if names else ""
 
 
-@view("/case/run", "POST")
-def run(visit: Visit) -> Response:
-    given = visit.fields.getlist
+def _either(*conditions: str) -> str:
+    return " OR ".join(filter(None, conditions))
+
+
+def _known_poems(request: PageRequest) -> tuple[str, str]:
+    """The conditions for candidates and for references. Both are empty if the folders say the same."""
+    given = request.fields.getlist
     roles = dict(zip(given("author"), given("role"), strict=False))
     candidates, references = ([name for name in roles if roles[name] == role] for role in ("candidate", "reference"))
     if not candidates:
         raise VersestoreError("Choose at least one candidate.")
-    options: dict[str, object] = {}
-    if given("role") != given("usual"):
-        others = _among("author", references) + [f"author IS NULL AND {IN_REFERENCE_FOLDER}"] * bool(visit["nameless"])
-        options |= {"where": _among("author", candidates)[0], "reference": " OR ".join(others) or "false"}
-    ticked = " OR ".join(_among("work", given("work")) + _among("source_id", given("source")))
-    if len(given("work") + given("source")) == visit.number("listed"):
-        nameless = [DISPUTED] * bool(visit["also"] and ticked)
-    elif ticked or visit["also"]:
-        nameless = [f"author IS NULL AND ({ticked})"] * bool(ticked)
-    else:
-        raise VersestoreError("Choose at least one disputed text.")
-    options["disputed"] = " OR ".join(filter(None, [*nameless, visit["also"]]))
-    out = _new_page(visit, "report")
-    call = Call("make_report", out=out, **options, by=visit["by"], closed_set=bool(visit["closed_set"]))
-    then = address("/report", name=out.name, disputed=options["disputed"], known=options.get("where"))
-    return visit.act("Running the case", Call("annotate"), reading=[call], then=then)
+    if given("role") == given("usual"):
+        return "", ""
+    anonymous = f"author IS NULL AND {IN_REFERENCE_FOLDER}" if request["anonymous_references"] else ""
+    return _among("author", candidates), _either(_among("author", references), anonymous) or "false"
+
+
+def _disputed_poems(request: PageRequest) -> str:
+    """The condition, which is empty for just the poems with no author."""
+    works, sources, also = request.fields.getlist("work"), request.fields.getlist("source"), request["also"]
+    if not (ticked := _either(_among("work", works), _among("source_id", sources))):
+        if request.number("listed") and not also:
+            raise VersestoreError("Choose at least one disputed text.")
+        return also
+    if len(works + sources) == request.number("listed"):
+        return _either(DISPUTED, also) if also else ""
+    return _either(f"author IS NULL AND ({ticked})", also)
+
+
+@view("/case/run", "POST")
+def run(request: PageRequest) -> Response:
+    (where, reference), disputed = _known_poems(request), _disputed_poems(request)
+    out, options = _new_page(request, "report"), {"by": request["by"], "closed_set": bool(request["closed_set"])}
+    call = Call("make_report", out=out, where=where, reference=reference, disputed=disputed, **options)
+    then = url("/report", name=out.name, disputed=disputed, known=where)
+    return request.start_action("Running the case", Call("annotate"), reading=[call], then=then)
 
 
 @view("/describe")
-def corpus(visit: Visit) -> Response:
-    job = visit.read("Counting the corpus", Call("authors"))
-    return visit.page("describe.html", job, saved=_saved(visit, "corpus"))
+def corpus(request: PageRequest) -> Response:
+    job = request.read("Counting the corpus", Call("authors"))
+    return request.page("describe.html", job, saved=_saved(request, "corpus"))
 
 
 @view("/describe/run", "POST")
-def describe(visit: Visit) -> Response:
-    out = _new_page(visit, "corpus")
-    call = Call("describe", out=out, where=visit.condition(), by=visit["by"])
-    return visit.act("Describing the corpus", Call("annotate"), reading=[call], then=address("/report", name=out.name))
+def describe(request: PageRequest) -> Response:
+    out = _new_page(request, "corpus")
+    call = Call("describe", out=out, where=request.condition(), by=request["by"])
+    return request.start_action(
+        "Describing the corpus", Call("annotate"), reading=[call], then=url("/report", name=out.name)
+    )
 
 
-def _page(visit: Visit) -> Path:
-    return visit.folder.inside(visit.folder.reports / file_name(visit["name"]))
+def _page(request: PageRequest) -> Path:
+    return request.folder.inside(request.folder.reports / file_name(request["name"]))
 
 
 @view("/report")
-def report(visit: Visit) -> Response:
-    return visit.page("report.html", path=_page(visit), disputed=visit["disputed"] or DISPUTED, known=visit["known"])
+def report(request: PageRequest) -> Response:
+    return request.page(
+        "report.html", path=_page(request), disputed=request["disputed"] or DISPUTED, known=request["known"]
+    )
 
 
 @view("/report/page")
-def page(visit: Visit) -> Response:
-    if not (path := _page(visit)).is_file():
+def page(request: PageRequest) -> Response:
+    if not (path := _page(request)).is_file():
         raise VersestoreError(f"There is no page {path}.")
-    name = path.name if visit["save"] else None
+    name = path.name if request["save"] else None
     return FileResponse(path, headers={"Content-Security-Policy": SANDBOX}, media_type="text/html", filename=name)

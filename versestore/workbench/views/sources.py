@@ -18,10 +18,10 @@ from versestore.corpus.intake.stretches import ROLES, STORED
 from versestore.plugin.source import MOST_FILE_BYTES
 from versestore.runtime.errors import VersestoreError
 from versestore.store import quote_text
-from versestore.workbench import filing
+from versestore.workbench import uploads
 from versestore.workbench.calls import Call
 from versestore.workbench.folder import file_name
-from versestore.workbench.visits import ROUTES, Visit, address, view
+from versestore.workbench.request import ROUTES, PageRequest, url, view
 
 FILES_A_PAGE, STRETCHES_A_PAGE = 50, 300
 # An upload is copied once, and the store needs room for it too.
@@ -31,80 +31,83 @@ Starts = dict[int, dict[str, Any]]
 
 
 @view("/", needs_store=False)
-def sources(visit: Visit) -> Response:
-    skipped = (max(visit.number("page"), 1) - 1) * FILES_A_PAGE
+def sources(request: PageRequest) -> Response:
+    skipped = (max(request.number("page"), 1) - 1) * FILES_A_PAGE
     files = f"""
         SELECT file, list(DISTINCT coalesce(author, '') ORDER BY coalesce(author, '')) AS authors,
                bool_or(meta['role'] = 'reference') AS is_reference, string_agg(DISTINCT lang, ', ') AS lang,
                count(*) AS poems, sum(line_count)::BIGINT AS lines, count(*) OVER () AS total
-        FROM poems JOIN poem_files USING (poem_id) WHERE contains(lower(file), lower({quote_text(visit["file"])}))
+        FROM poems JOIN poem_files USING (poem_id) WHERE contains(lower(file), lower({quote_text(request["file"])}))
         GROUP BY file ORDER BY file LIMIT {FILES_A_PAGE} OFFSET {skipped}
     """
-    stored = [Call("info"), Call("sql", files)] * visit.folder.store.exists()
-    job = visit.read("Listing the sources", *stored, Call(filing.unread_files, visit.folder), keep=False)
-    return visit.page("sources.html", job, size=FILES_A_PAGE, limit=MOST_FILE_BYTES)
+    stored = [Call("info"), Call("sql", files)] if request.folder.store.exists() else []
+    job = request.read("Listing the sources", *stored, Call(uploads.unread_files, request.folder), keep=False)
+    return request.page("sources.html", job, size=FILES_A_PAGE, limit=MOST_FILE_BYTES)
 
 
-async def upload(request: Request) -> Response:
+async def upload(http: Request) -> Response:
     """Keep one file of a drop, until `add` takes them all."""
-    visit = Visit(request)
-    if not (length := request.headers.get("content-length", "")).isdecimal() or "transfer-encoding" in request.headers:
+    request = PageRequest(http)
+    if not (length := http.headers.get("content-length", "")).isdecimal() or "transfer-encoding" in http.headers:
         return PlainTextResponse("An upload must say how long it is.", 411)
     if int(length) > MOST_FILE_BYTES:
-        return PlainTextResponse(f"{visit['name']} is beyond the limit of {MOST_FILE_BYTES >> 30} GiB for a file.", 413)
-    if DISK_BYTES_A_BYTE * int(length) > min(
-        shutil.disk_usage(x).free for x in (visit.jobs.scratch, visit.folder.path)
-    ):
-        return PlainTextResponse(f"The disk has too little room for {visit['name']}.", 413)
+        return PlainTextResponse(
+            f"{request['name']} is beyond the limit of {MOST_FILE_BYTES >> 30} GiB for a file.", 413
+        )
+    free = min(shutil.disk_usage(path).free for path in (request.jobs.scratch, request.folder.path))
+    if DISK_BYTES_A_BYTE * int(length) > free:
+        return PlainTextResponse(f"The disk has too little room for {request['name']}.", 413)
     try:
-        target = _dropped(visit).joinpath(*map(file_name, visit["name"].split("/")))
+        target = _upload_folder(request).joinpath(*map(file_name, request["name"].split("/")))
         target.parent.mkdir(parents=True, exist_ok=True)
         # Hidden until it is whole, so that a broken upload is never read.
         with (part := target.with_name(f".{target.name}")).open("wb") as file:
-            async for piece in request.stream():
+            async for piece in http.stream():
                 file.write(piece)
         if target.exists():
             raise VersestoreError("Two of the files have this name.")
         part.rename(target)
     except (VersestoreError, OSError, ClientDisconnect) as error:
-        return PlainTextResponse(f"Cannot add {visit['name']}. {getattr(error, 'strerror', error)}", 400)
+        return PlainTextResponse(f"Cannot add {request['name']}. {getattr(error, 'strerror', error)}", 400)
     return Response(status_code=204)
 
 
 ROUTES.append(Route("/upload", upload, methods=["PUT"]))
 
 
-def _dropped(visit: Visit) -> Path:
-    return visit.jobs.scratch / file_name(f"drop-{visit['drop']}")
+def _upload_folder(request: PageRequest) -> Path:
+    return request.jobs.scratch / file_name(f"drop-{request['drop']}")
 
 
 @view("/add", "POST", needs_store=False)
-def add(visit: Visit) -> Response:
-    named = [visit["name"]]
-    under = {"author": named, "reference": ["reference", *named], "disputed": ["unknown"]}.get(visit["whose"], [])
-    adding = Call(filing.file_away, visit.folder, _dropped(visit), [file_name(name.lstrip(".")) for name in under])
-    return visit.act("Adding the files", adding, *_reading(visit), then="/")
+def add(request: PageRequest) -> Response:
+    named = [request["name"]]
+    under = {"author": named, "reference": ["reference", *named], "disputed": ["unknown"]}.get(request["whose"], [])
+    adding = Call(
+        uploads.add_files, request.folder, _upload_folder(request), [file_name(name.lstrip(".")) for name in under]
+    )
+    return request.start_action("Adding the files", adding, *_ingest_calls(request), then="/")
 
 
 @view("/read", "POST", needs_store=False)
-def read(visit: Visit) -> Response:
-    return visit.act("Reading the folder", *_reading(visit), then="/")
+def read(request: PageRequest) -> Response:
+    return request.start_action("Reading the folder", *_ingest_calls(request), then="/")
 
 
-def _reading(visit: Visit) -> list[Call]:
-    return [Call(filing.check_links, visit.folder), Call("ingest", visit.folder.texts, follow=True)]
+def _ingest_calls(request: PageRequest) -> list[Call]:
+    return [Call(uploads.check_links, request.folder), Call("ingest", request.folder.texts, follow=True)]
 
 
 @view("/annotate", "POST")
-def annotate(visit: Visit) -> Response:
-    then = address("/poem", id=visit.number("id")) if visit["id"] else "/"
-    return visit.act("Annotating", Call("annotate"), then=then)
+def annotate(request: PageRequest) -> Response:
+    then = url("/poem", id=request.number("id")) if request["id"] else "/"
+    return request.start_action("Annotating", Call("annotate"), then=then)
 
 
-def _source(visit: Visit) -> tuple[Path, Path]:
+def _source(request: PageRequest) -> tuple[Path, Path]:
     """A source, and the file that holds it: itself, or an archive."""
-    source = visit.folder.inside(visit["file"])
-    if not (file := next((x for x in (source, *source.parents) if visit.folder.holds(x) and x.is_file()), None)):
+    source = request.folder.inside(request["file"])
+    if not (file := next((x for x in (source, *source.parents) if request.folder.contains(x) and x.is_file()), None)):
         raise VersestoreError(f"There is no file {source}. If it was moved or deleted, read the folder again.")
     return source, file
 
@@ -114,27 +117,29 @@ def _poems_of(source: Path) -> str:
 
 
 @view("/source", needs_store=False)
-def source(visit: Visit) -> Response:
-    source, file = _source(visit)
+def source(request: PageRequest) -> Response:
+    source, file = _source(request)
     poems = f"""
         SELECT poem_id, display_name, author, lang, text FROM poems JOIN lines USING (poem_id)
         WHERE {_poems_of(source)} AND line_no = 1 ORDER BY poem_id
     """
     stored = [Call("sql", poems), Call("sql", f"FROM readings WHERE file = {quote_text(str(source))}")]
-    calls = [Call("list_stretches", file), *stored * visit.folder.store.exists()]
-    job = visit.read(f"Reading {source.name}", *calls, depends=file.stat().st_mtime_ns)
-    return visit.page(
+    calls = [Call("list_stretches", file), *(stored if request.folder.store.exists() else [])]
+    job = request.read(f"Reading {source.name}", *calls, depends=file.stat().st_mtime_ns)
+    return request.page(
         "source.html",
         job,
-        name=visit.folder.shortened(str(source)),
+        name=request.folder.relative(str(source)),
         packed=source != file,
-        laid_out=partial(_laid_out, None if source == file else source.name),
+        with_poem_starts=partial(_with_poem_starts, None if source == file else source.name),
         roles=ROLES,
         size=STRETCHES_A_PAGE,
     )
 
 
-def _laid_out(member: str | None, stretches: pa.Table, stored: pa.Table | None = None) -> tuple[pa.Table, Starts]:
+def _with_poem_starts(
+    member: str | None, stretches: pa.Table, stored: pa.Table | None = None
+) -> tuple[pa.Table, Starts]:
     """The source's stretches, and its poems by the number of their first. A stored one is known by its first line."""
     stretches = stretches.filter(pc.field("file") == member) if member else stretches
     if member and stretches["number"].to_pylist().count(1) != 1:
@@ -156,31 +161,35 @@ def _laid_out(member: str | None, stretches: pa.Table, stored: pa.Table | None =
 
 
 @view("/source/rule", "POST", needs_store=False)
-def rule(visit: Visit) -> Response:
-    source, file = _source(visit)
-    if not (numbers := sorted(set(visit.numbers("stretch")))):
+def rule(request: PageRequest) -> Response:
+    source, file = _source(request)
+    if not (numbers := sorted(set(request.numbers("stretch")))):
         raise VersestoreError("First tick the stretches that the ruling is about.")
     member = "" if source == file else f"{source.relative_to(file.parent).as_posix()}:"
     runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
-    ruling = visit["ruling"] or visit["role"]
-    rulings = {f"{member}{run[0]}" + f"-{run[-1]}" * (len(run) > 1): ruling for run in runs}
-    then = address("/source", file=visit["file"], page=visit.number("page"))
-    return visit.act("Ruling on the source", Call("ingest", file, rulings=rulings), then=then)
+    ruling = request["ruling"] or request["role"]
+    rulings = {member + (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0])): ruling for run in runs}
+    then = url("/source", file=request["file"], page=request.number("page"))
+    return request.start_action("Ruling on the source", Call("ingest", file, rulings=rulings), then=then)
 
 
 @view("/source/options", "POST", needs_store=False)
-def set_options(visit: Visit) -> Response:
-    options: dict[str, object] = {name: visit[name] for name in ("author", "lang", "encoding")}
-    options |= {name: visit["kind"] == name for name in ("prose", "verbatim")}
-    options |= {name: visit[name] for name in ("corpus", "reader")} | {"text_only": bool(visit["text_only"])}
-    call = Call("ingest", _source(visit)[1], forget_options=True, **options)
-    return visit.act("Reading the source again", call, then=address("/source", file=visit["file"]))
+def set_options(request: PageRequest) -> Response:
+    options: dict[str, object] = {name: request[name] for name in ("author", "lang", "encoding")}
+    options |= {name: request["kind"] == name for name in ("prose", "verbatim")}
+    options |= {name: request[name] for name in ("corpus", "reader")} | {"text_only": bool(request["text_only"])}
+    call = Call("ingest", _source(request)[1], forget_options=True, **options)
+    return request.start_action("Reading the source again", call, then=url("/source", file=request["file"]))
 
 
 @view("/source/remove", "POST", needs_store=False)
-def remove(visit: Visit) -> Response:
-    file = _source(visit)[1]
-    kept = visit.folder.kept("removed", time.strftime("%Y-%m-%d-%H%M%S"), *file.relative_to(visit.folder.path).parts)
-    held = visit.folder.store.exists() and visit.jobs.answer(Call("sql", f"FROM poems WHERE {_poems_of(file)} LIMIT 1"))
-    removal = [Call("remove_poems", where=_poems_of(file), force=bool(visit["force"]))] * bool(held)
-    return visit.act("Taking the source out", *removal, Call(filing.put_aside, file, kept), then="/")
+def remove(request: PageRequest) -> Response:
+    file = _source(request)[1]
+    target = request.folder.private_file(
+        "removed", time.strftime("%Y-%m-%d-%H%M%S"), *file.relative_to(request.folder.path).parts
+    )
+    held = request.folder.store.exists() and request.jobs.result_of(
+        Call("sql", f"FROM poems WHERE {_poems_of(file)} LIMIT 1")
+    )
+    removal = [Call("remove_poems", where=_poems_of(file), force=bool(request["force"]))] if held else []
+    return request.start_action("Taking the source out", *removal, Call(uploads.move_file, file, target), then="/")

@@ -41,7 +41,7 @@ addEventListener("pick", ({ detail: { kind, line: no, number } }) => {
   if (kind === "syllable") {
     const layer = line.quantity ? "quantity" : "stress", digits = [...line[layer]];
     digits[number - 1] = 1 - digits[number - 1];
-    send("/poem/correct", { ...about(layer, no), value: digits.join("") }, true).catch(trouble);
+    send("/poem/correct", { ...about(layer, no), value: digits.join("") }, true).catch(showError);
   } else if (kind === "rhyme") {
     edit(`${no} ${line.text}`, [rhymeForm(line)]);
   } else {

@@ -27,7 +27,7 @@ MOST_FORM_BYTES = 20_000_000
 ROUTES: list[Route] = []
 
 
-def address(path: str, **fields: object) -> str:
+def url(path: str, **fields: object) -> str:
     query = urlencode({name: value for name, value in fields.items() if value}, doseq=True, errors="replace")
     return f"{path}?{query}" if query else path
 
@@ -36,23 +36,24 @@ def address(path: str, **fields: object) -> str:
 def templates() -> jinja2.Environment:
     found = environment("versestore.workbench")
     found.loader = jinja2.ChoiceLoader([*filter(None, [found.loader]), jinja2.PackageLoader("versestore.audit")])
-    found.globals["address"] = address
+    found.globals["url"] = url
     found.filters |= {"sql": quote_text, "zip": zip}
     found.auto_reload = False
     return found
 
 
-class Visit:
-    """One request. `visit[name]` is a field of its address or its form, or else empty."""
+class PageRequest:
+    """One request. `request[name]` is a field of its address or its form, or else empty."""
 
-    def __init__(self, request: Request, form: str = "") -> None:
-        self.jobs: Jobs = request.app.state.jobs
+    def __init__(self, http: Request, form: str = "") -> None:
+        self.jobs: Jobs = http.app.state.jobs
         self.folder: Folder = self.jobs.folder
-        self.path = request.url.path
-        self.query = {name: value for name, value in request.query_params.items() if name not in ("token", "job")}
-        self.fields = ImmutableMultiDict([*request.query_params.multi_items(), *parse_qsl(form, True)])
+        self.path = http.url.path
+        self.query = {name: value for name, value in http.query_params.items() if name not in ("token", "job")}
+        self.fields = ImmutableMultiDict([*http.query_params.multi_items(), *parse_qsl(form, True)])
         self.action = self.jobs.actions.get(self["job"])
-        self._until = time.monotonic() + SECONDS_TO_ANSWER
+        self._deadline = time.monotonic() + SECONDS_TO_ANSWER
+        self._unfinished: list[Job] = []
 
     def __getitem__(self, name: str) -> str:
         return str(self.fields.get(name, "")).strip()
@@ -68,65 +69,68 @@ class Visit:
         return list(map(int, given))
 
     def condition(self, prefix: str = "") -> str | None:
-        """The poems that the fields of `choose_poems` in parts.html stand for."""
+        """The poems that the fields of `choose_poems` in macros.html stand for."""
         author, where = self[f"{prefix}author"], self[f"{prefix}where"]
         if not author:
             return where or None
-        own = "author IS NULL" if author == "/" else f"author = {quote_text(author)}"
-        return f"{own} AND ({where})" if where else own
+        by_author = "author IS NULL" if author == "/" else f"author = {quote_text(author)}"
+        return f"{by_author} AND ({where})" if where else by_author
 
-    def here(self, **changed: object) -> str:
-        return address(self.path, **self.query | changed)
+    def url_with(self, **changed: object) -> str:
+        return url(self.path, **self.query | changed)
 
     def read(self, title: str, *calls: Call, **options: Any) -> Job:
-        return self.jobs.ask(title, calls, self._until, **options)
+        """If the job is not done in time, the page shows its progress in place of any result."""
+        job = self.jobs.read(title, calls, self._deadline, **options)
+        if not job.done:
+            self._unfinished.append(job)
+        return job
 
     def authors(self) -> list[str]:
-        """For a menu. Asked before the page's own job, it is ready when that is."""
         job = self.read("Listing the authors", Call("authors"))
         return job.results[0]["author"].to_pylist() if job.succeeded else []
 
-    def act(self, title: str, *writing: Call, reading: Sequence[Call] = (), then: str) -> Response:
+    def start_action(self, title: str, *writing: Call, reading: Sequence[Call] = (), then: str) -> Response:
         """Start an action, and go to the page that shows its progress and then its outcome."""
-        job = self.jobs.act(title, writing, reading, then)
-        return RedirectResponse(job.outcome, 303)
+        job = self.jobs.start_action(title, writing, reading, then)
+        return RedirectResponse(job.outcome_url, 303)
 
     def page(self, template: str, job: Job | None = None, status: int = 200, **values: Any) -> Response:
         """`job` is what the page reads. Its results are shown only once it has succeeded."""
-        if self.action:
-            self.action.finished.wait(self._until - time.monotonic())
-        awaited = next((x for x in (self.action, job) if x and not x.done), None)
+        if self.action and not self.action.finished.wait(self._deadline - time.monotonic()):
+            self._unfinished.append(self.action)
+        awaited = self._unfinished[-1] if self._unfinished else None
         action, job = (None, None) if awaited else (self.action, job)
         ready = not awaited and (not job or job.succeeded)
         status = 202 if awaited else status if ready else 400
         text = (
             templates()
             .get_template(template)
-            .render(visit=self, job=job, action=action, awaited=awaited, ready=ready, **values)
+            .render(request=self, job=job, action=action, awaited=awaited, ready=ready, **values)
         )
         return Response(text.encode(errors="replace"), status, media_type="text/html")
 
 
-View = Callable[[Visit], Response]
+View = Callable[[PageRequest], Response]
 
 
 def view(path: str, method: str = "GET", *, needs_store: bool = True) -> Callable[[View], View]:
     """Serve a function at a path."""
 
-    def enrol(function: View) -> View:
-        def answer(visit: Visit) -> Response:
+    def register(function: View) -> View:
+        def respond(request: PageRequest) -> Response:
             try:
-                if needs_store and not visit.folder.store.exists():
-                    return visit.page("problem.html", problem=None)
-                return function(visit)
+                if needs_store and not request.folder.store.exists():
+                    return request.page("error.html", problem=None)
+                return function(request)
             except (VersestoreError, OSError) as error:
-                return visit.page("problem.html", status=400, problem=visit.folder.shortened(str(error)))
+                return request.page("error.html", status=400, problem=request.folder.relative(str(error)))
 
-        async def endpoint(request: Request) -> Response:
-            form = (await request.body()).decode(errors="replace")
-            return await run_in_threadpool(answer, Visit(request, form))
+        async def endpoint(http: Request) -> Response:
+            form = (await http.body()).decode(errors="replace")
+            return await run_in_threadpool(respond, PageRequest(http, form))
 
         ROUTES.append(Route(path, endpoint, methods=[method], max_body_size=MOST_FORM_BYTES))
         return function
 
-    return enrol
+    return register

@@ -38,10 +38,10 @@ async function upload(files) {
 adding.onsubmit = (event) => {
   event.preventDefault();
   if (stopping || !waiting.length) return;
-  trouble(null);
+  showError(null);
   stopping = new AbortController();
   onbeforeunload = (leaving) => leaving.preventDefault();
-  upload(waiting.splice(0)).catch(trouble).finally(() => {
+  upload(waiting.splice(0)).catch(showError).finally(() => {
     stopping.abort();
     element("sending").hidden = element("add").hidden = true;
     stopping = onbeforeunload = null;
@@ -64,5 +64,5 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
 }
 addEventListener("drop", ({ dataTransfer }) => {
   const found = [...dataTransfer.items].filter(({ kind }) => kind === "file").map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
-  Promise.all(found.map(([entry, file]) => (entry ? filesIn(entry) : [[file.name, file]]))).then((files) => offer(files.flat())).catch(trouble);
+  Promise.all(found.map(([entry, file]) => (entry ? filesIn(entry) : [[file.name, file]]))).then((files) => offer(files.flat())).catch(showError);
 });

@@ -34,7 +34,7 @@ def _confined(store: Store, query: str) -> Iterator[Any]:
     except VersestoreError as error:
         cause = str(error).replace("Allow it with --write.", "Here, a query can only read.")
         cause, refused, _ = cause.partition("An open Store reaches")
-        raise VersestoreError(cause + "Here, a query reads nothing but the store." * bool(refused)) from None
+        raise VersestoreError(f"{cause}Here, a query reads nothing but the store." if refused else cause) from None
 
 
 def first_rows(store: Store, query: str) -> pa.Table:
@@ -55,7 +55,7 @@ def save_rows(store: Store, query: str, out: Path) -> int:
     return count
 
 
-def scanned(store: Store, poem: int | str, numbers: range) -> dict[str, Any]:
+def scanned_poem(store: Store, poem: int | str, numbers: range) -> dict[str, Any]:
     """These lines of a poem as the pages draw them, with what is known of it and what can be corrected."""
     poem_id = store.poem_id(poem)
     # On the command line a number may be another poem's source_id, so a poem goes by that if it has it alone.
@@ -97,8 +97,10 @@ def review(store: Store, audit_id: int, reviewer: str) -> dict[str, Any]:
         if label := item.said.get(reviewer):
             key, answer = f"{audit_id}/{item.item_no}", item.answer(label)
             verdict = {"act": "reject"} if answer is None else {"act": "accept", "answer": shown(audit.field, answer)}
-            actions += [{"key": key, **verdict}] * (label.ok is not None)
-            actions += [{"key": key, "act": "note", "text": label.note}] * bool(label.note)
+            if label.ok is not None:
+                actions.append({"key": key, **verdict})
+            if label.note:
+                actions.append({"key": key, "act": "note", "text": label.note})
     return {"data": page_data(store, lay_out(store, [audit])), "log": actions}
 
 

@@ -48,7 +48,7 @@ def _readable(path: Path) -> Found:
     return find_files([path], {suffix for reader in registry().items["reader"].values() for suffix in reader.suffixes})
 
 
-def file_away(_: object, folder: Folder, dropped: Path, under: Sequence[str]) -> None:
+def add_files(_: object, folder: Folder, dropped: Path, under: Sequence[str]) -> None:
     """Move the texts among the dropped files into the folder, with archives unpacked. No file is overwritten."""
     try:
         files = _unpacked(dropped)
@@ -74,7 +74,7 @@ def _unpacked(dropped: Path) -> dict[tuple[str, ...], Path]:
         raise VersestoreError(f"Cannot read {Path(unread).name}: {cause}. Nothing was added.")
     skipped = ", ".join(found.skipped)
     if not (files := found.given[0].files):
-        raise VersestoreError(f"None of these files is a text that versestore reads{f': {skipped}' * bool(skipped)}.")
+        raise VersestoreError(f"None of these files is a text that versestore reads: {skipped or 'all are hidden'}.")
     if skipped:
         log.warning("Files left out, as no reader takes their suffix: %s.", skipped)
     tops, named = defaultdict(set), {}
@@ -105,8 +105,8 @@ def _unwrapped(files: dict[tuple[str, ...], Path], under: Sequence[str]) -> dict
     return {name[wraps:]: source for name, source in files.items()}
 
 
-def put_aside(_: object, file: Path, kept: Path) -> None:
+def move_file(_: object, file: Path, target: Path) -> None:
     """Move a file to where it is not read."""
-    kept.parent.mkdir(parents=True, exist_ok=True)
-    file.rename(kept)
-    log.info("The file is kept as %s.", kept)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    file.rename(target)
+    log.info("The file is kept as %s.", target)

@@ -3,11 +3,11 @@ const main = element("main"), PLACE = "versestore/place";
 const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 const post = (path, fields) => fetch(path, { method: "POST", body: new URLSearchParams(fields) });
-let awaited = main.dataset.awaited, next = null, watching = false;
+let awaited = main.dataset.awaited, next = null, watching = false, formInUse = false;
 
-function trouble(error) {
+function showError(error) {
   const text = error instanceof TypeError ? "The workbench does not answer. Start it again with `versestore open`." : error?.message;
-  Object.assign(element("trouble"), { textContent: text ?? "", hidden: !text });
+  Object.assign(element("error"), { textContent: text ?? "", hidden: !text });
   main.ariaBusy = null;
 }
 
@@ -49,7 +49,9 @@ async function watch() {
     const answer = await fetch(`/progress?${asked}`);
     if (!answer.ok) throw new Error(await answer.text());
     showJobs([...parsed(await answer.text()).body.children]);
-    if (wanted && !running().includes(wanted)) return reopen(next);
+    if (!wanted || running().includes(wanted)) continue;
+    if (next || !formInUse) return reopen(next);
+    [awaited, element("finished").hidden] = ["", false]; // a reload would lose what is being typed or chosen
   }
   watching = false;
 }
@@ -57,7 +59,7 @@ async function watch() {
 // A form with data-stay changes the page that it is on, which stays in view meanwhile.
 async function send(path, fields, stay) {
   if (main.ariaBusy) return;
-  trouble(null);
+  showError(null);
   main.ariaBusy = "true";
   const answer = await post(path, fields), text = answer.redirected || (await answer.text());
   if (!answer.redirected) throw new Error(parsed(text).querySelector("main .problem")?.textContent ?? text);
@@ -66,14 +68,17 @@ async function send(path, fields, stay) {
   await watch();
 }
 
+for (const kind of ["input", "click"]) addEventListener(kind, ({ target }) => (formInUse ||= Boolean(target.closest?.("form"))));
+addEventListener("drop", () => (formInUse = true));
+element("finished").querySelector("button").onclick = () => reopen();
 addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented || (event.submitter?.getAttribute("formmethod") ?? form.getAttribute("method")) !== "post") return;
   event.preventDefault();
   form.closest("dialog")?.close();
-  send(event.submitter?.getAttribute("formaction") ?? form.getAttribute("action"), new FormData(form, event.submitter), "stay" in form.dataset).catch(trouble);
+  send(event.submitter?.getAttribute("formaction") ?? form.getAttribute("action"), new FormData(form, event.submitter), "stay" in form.dataset).catch(showError);
 });
-element("jobs").onclick = ({ target }) => target.matches("button") && post("/stop", { id: target.parentElement.dataset.running }).catch(trouble);
+element("jobs").onclick = ({ target }) => target.matches("button") && post("/stop", { id: target.parentElement.dataset.running }).catch(showError);
 element("outcome")?.querySelector(".close").addEventListener("click", () => element("outcome").remove());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
@@ -86,4 +91,4 @@ const here = new URL(location);
 here.searchParams.delete("token");
 history.replaceState(history.state, "", here);
 if (!awaited) addEventListener("load", resume);
-watch().catch(trouble);
+watch().catch(showError);
