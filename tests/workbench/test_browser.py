@@ -60,10 +60,15 @@ def test_from_an_empty_folder_to_a_saved_report(empty, page):
 
     page.get_by_role("link", name="Case").click()
     page.get_by_label("Role of Hand C").select_option("reference")
+    page.get_by_label("to-the-west-wind").uncheck()
+    page.get_by_label("Also dispute").fill("title = 'eclipse'")
+    page.get_by_label("certainly one of the candidates").check()
     said = outcome(page, page.get_by_role("button", name="Run the case").click)
     assert "--where \"author IN ('Ann Weir', 'Hand B')\" --reference \"author IN ('Hand C')\"" in said
     report = page.frame_locator("iframe").locator("body").inner_text()
-    assert "the-ladder" in report
+    assert "--closed-set" in said
+    assert "the-ladder" in report and "eclipse" in report and "west-wind" not in report
+    assert empty.rows("SELECT author FROM poems WHERE title = 'eclipse'") == [("Hand B",)]
     with page.expect_download() as saving:
         page.get_by_role("link", name="Save a copy").click()
     assert saving.value.path().read_bytes() == next(empty.folder.glob("_reports/*")).read_bytes()
