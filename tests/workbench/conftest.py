@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager
 from html import unescape
 from pathlib import Path
@@ -15,6 +16,7 @@ import pytest
 import versestore
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+SECONDS_TO_WAIT = 120
 
 
 class Answer(NamedTuple):
@@ -44,7 +46,7 @@ class Bench:
         """One request. A header that is None is left out."""
         usual = {"Cookie": f"versestore-{self.port}={self.token}", "Origin": None if method == "GET" else self.base}
         headers = {name.replace("_", "-"): x for name, x in (usual | headers).items() if x is not None}
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=SECONDS_TO_WAIT)
         try:
             connection.request(method, path, body, headers)
             answer = connection.getresponse()
@@ -54,9 +56,14 @@ class Bench:
 
     def get(self, path, **fields):
         """A page, once it has its results."""
+        deadline = time.monotonic() + SECONDS_TO_WAIT
         while (answer := self.send("GET", path + f"?{urlencode(fields)}" * bool(fields))).status == 202:
-            pass
+            assert time.monotonic() < deadline, answer.text
         return answer
+
+    def running(self):
+        """The titles of the unfinished jobs, by their ids."""
+        return dict(re.findall(r'data-running="(\w+)">\s*<strong>(.*?)<', self.send("GET", "/progress").html))
 
     def start(self, path, **fields):
         return self.send("POST", path, urlencode(fields, doseq=True))
@@ -106,8 +113,8 @@ def bench(_annotated):
     """The workbench on the examples, annotated. Tests share its server, and each gets the folder as new."""
     bench, fresh = _annotated
     yield bench
-    while "data-running" in bench.send("GET", "/progress").html:
-        pass
+    while running := bench.running():
+        bench.start("/stop", id=next(iter(running)))
     shutil.rmtree(bench.folder)
     shutil.copytree(fresh, bench.folder, copy_function=shutil.copy)
 

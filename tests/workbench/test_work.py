@@ -27,10 +27,6 @@ def example(bench, name):
     return (bench.folder.with_name("fresh") / name).read_text(encoding="utf-8")
 
 
-def running(bench):
-    return re.findall(r'data-running="(\w+)"', bench.send("GET", "/progress").html)
-
-
 def test_the_folder_and_store_follow_from_the_path(tmp_path):
     assert Folder.at(tmp_path / "new").store == tmp_path / "new" / "workbench.duckdb"
     assert Folder.at(tmp_path / "new" / "workbench.duckdb").texts == tmp_path / "new"
@@ -146,7 +142,7 @@ def test_bad_input_gets_a_message(bench):
         "no longer kept": bench.get("/sql/rows.csv", job="gone"),
         "First tick": bench.post("/source/rule", file="Hand A/hay.txt", role="note"),
         "is not a value for stress": bench.post("/poem/correct", id=1, line=1, layer="stress", value="x"),
-        "at least one candidate": bench.post("/case/run"),
+        "at least one candidate": bench.post("/case/run", author="Hand A", role="out"),
     }.items():
         assert words in answer.text and answer.status < 500
 
@@ -165,7 +161,7 @@ def test_long_work_survives_a_reload_and_can_be_cancelled(bench):
     path = "/sql?" + urlencode({"q": ENDLESS})
     assert [bench.send("GET", path).status for _ in range(2)] == [202, 202]
     assert bench.get("/poem", id=1).status == 200  # readers share the store
-    (query,) = running(bench)
+    (query,) = (job for job, title in bench.running().items() if title == "Running the query")
     waiting = bench.start("/poems/author", where="poem_id = 1", name="Ann Weir").headers["Location"]
     assert "Waiting for its turn" in bench.send("GET", waiting).text
     bench.start("/stop", id=query)
@@ -181,3 +177,10 @@ def test_a_kill_loses_nothing_that_was_shown_as_saved_and_frees_the_store(bench,
         own.process.kill()
         assert not [x for x in psutil.wait_procs(workers, 2)[1] if x.status() != psutil.STATUS_ZOMBIE]
     assert versestore.undo_corrections(own.store, [1])["value"].to_pylist() == ["mow"]
+
+
+def test_a_case_with_no_author_gives_leads(empty):
+    empty.drop({"ladder.txt": example(empty, "unknown/the-ladder.txt")}, whose="disputed")
+    assert "gives only leads" in empty.get("/case").text
+    assert "Running the case: done" in empty.post("/case/run", source="unknown/ladder.txt", listed=1).text
+    assert "Leads, not a verdict" in next(empty.folder.glob("_reports/*")).read_text(encoding="utf-8")

@@ -115,10 +115,8 @@ class Jobs:
             self.actions = dict(list(self.actions.items())[-MOST_ACTIONS:]) | {job.id: job}
             return job
 
-    def read(
-        self, title: str, calls: Sequence[Call], deadline: float, *, depends: object = None, keep: bool = True
-    ) -> Job:
-        """The job that reads this, waited for until the deadline. Its results are cached until the store changes."""
+    def read(self, title: str, calls: Sequence[Call], depends: object = None) -> Job:
+        """The job that reads this. It is cached until the store changes, or it is forgotten."""
         key = repr((calls, depends))
         with self._condition:
             job = self._cache.pop(key, None)
@@ -126,15 +124,17 @@ class Jobs:
             if not job or (job.done and job.store_version != self._store_version() and not (job.stopped and job.error)):
                 job = self._start(title, (), calls, "")
             self._cache = dict(list(self._cache.items())[-MOST_CACHED:]) | {key: job}
-        if job.finished.wait(deadline - time.monotonic()) and not (keep and job.succeeded):
-            with self._condition:
-                self._cache.pop(key, None)
-        return job
+            return job
+
+    def forget(self, job: Job) -> None:
+        with self._condition:
+            self._cache = {key: other for key, other in self._cache.items() if other is not job}
 
     def result_of(self, call: Call) -> Any:
         """The result of one call that reads, however long it takes."""
-        job = self.read("Looking in the store", [call], time.monotonic())
+        job = self.read("Looking in the store", [call])
         job.finished.wait()
+        self.forget(job)
         if job.error:
             raise VersestoreError(job.error)
         return job.results[0]

@@ -54,6 +54,7 @@ class PageRequest:
         self.action = self.jobs.actions.get(self["job"])
         self._deadline = time.monotonic() + SECONDS_TO_ANSWER
         self._unfinished: list[Job] = []
+        self._shown_once: list[Job] = []
 
     def __getitem__(self, name: str) -> str:
         return str(self.fields.get(name, "")).strip()
@@ -79,11 +80,13 @@ class PageRequest:
     def url_with(self, **changed: object) -> str:
         return url(self.path, **self.query | changed)
 
-    def read(self, title: str, *calls: Call, **options: Any) -> Job:
+    def read(self, title: str, *calls: Call, depends: object = None, keep: bool = True) -> Job:
         """If the job is not done in time, the page shows its progress in place of any result."""
-        job = self.jobs.read(title, calls, self._deadline, **options)
-        if not job.done:
+        job = self.jobs.read(title, calls, depends)
+        if not job.finished.wait(self._deadline - time.monotonic()):
             self._unfinished.append(job)
+        elif not (keep and job.succeeded):
+            self._shown_once.append(job)
         return job
 
     def authors(self) -> list[str]:
@@ -100,6 +103,8 @@ class PageRequest:
         if self.action and not self.action.finished.wait(self._deadline - time.monotonic()):
             self._unfinished.append(self.action)
         awaited = self._unfinished[-1] if self._unfinished else None
+        for shown in () if awaited else self._shown_once:
+            self.jobs.forget(shown)
         action, job = (None, None) if awaited else (self.action, job)
         ready = not awaited and (not job or job.succeeded)
         status = 202 if awaited else status if ready else 400

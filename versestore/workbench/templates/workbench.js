@@ -3,7 +3,7 @@ const main = element("main"), PLACE = "versestore/place";
 const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 const post = (path, fields) => fetch(path, { method: "POST", body: new URLSearchParams(fields) });
-let awaited = main.dataset.awaited, next = null, watching = false, formInUse = false;
+let awaited = main.dataset.awaited, next = null, watching = false, formInUse = false, leaving = false;
 
 function showError(error) {
   const text = error instanceof TypeError ? "The workbench does not answer. Start it again with `versestore open`." : error?.message;
@@ -50,8 +50,8 @@ async function watch() {
     if (!answer.ok) throw new Error(await answer.text());
     showJobs([...parsed(await answer.text()).body.children]);
     if (!wanted || running().includes(wanted)) continue;
-    if (next || !formInUse) return reopen(next);
-    [awaited, element("finished").hidden] = ["", false]; // a reload would lose what is being typed or chosen
+    if (!leaving && (next || !formInUse)) return reopen(next);
+    [awaited, element("finished").hidden] = ["", false]; // a reload would lose what is being typed, or a link just followed
   }
   watching = false;
 }
@@ -70,7 +70,8 @@ async function send(path, fields, stay) {
 
 for (const kind of ["input", "click"]) addEventListener(kind, ({ target }) => (formInUse ||= Boolean(target.closest?.("form"))));
 addEventListener("drop", () => (formInUse = true));
-element("finished").querySelector("button").onclick = () => reopen();
+addEventListener("beforeunload", () => (leaving = true));
+element("finished").querySelector("button").onclick = () => reopen(next);
 addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented || (event.submitter?.getAttribute("formmethod") ?? form.getAttribute("method")) !== "post") return;

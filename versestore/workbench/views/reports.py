@@ -58,7 +58,7 @@ def _known_poems(request: PageRequest) -> tuple[str, str]:
     given = request.fields.getlist
     roles = dict(zip(given("author"), given("role"), strict=False))
     candidates, references = ([name for name in roles if roles[name] == role] for role in ("candidate", "reference"))
-    if not candidates:
+    if roles and not candidates:
         raise VersestoreError("Choose at least one candidate.")
     if given("role") == given("usual"):
         return "", ""
