@@ -69,7 +69,7 @@ def test_false_verdicts_are_stated_at_the_disputed_texts_own_length(study):
     trust = words_of(study.report, "trust")
     own = [row for row in study.validation.summary["strangers"] if row["disputed"]]
     assert [row["lines"] for row in own] == [12, 24]
-    assert "At 12 lines" in trust and "at 24," in trust and "can be false" in trust
+    assert "At 12 lines" in trust and "at 24 lines" in trust and "can be false" in trust
     assert all(f"({row['strangers_attributed']:.1%})" in trust for row in own)
     assert "always" not in trust and "which suggests" in trust
 
@@ -154,6 +154,7 @@ def test_a_borrowing_is_noted_beside_the_verdict_and_a_closed_set_is_stated(poem
     assert "chaff <b> for" in evidence and "such velvet herons Poet A" in evidence
     assert re.search(r"\d with Poet A \([\d.]+ expected\)", evidence)
     assert "is attributed to Poet A, on the assumption that a candidate wrote it" in words_of(report, "verdict")
+    assert words_of(report, "verdict").count("a stranger's text would be attributed too") == 1
     assert "Strangers" not in words_of(report, "validation") and "Attributed" in words_of(report, "lengths")
 
 
@@ -224,7 +225,7 @@ def test_one_candidate_has_a_likelihood_ratio_and_no_accuracy(study, tmp_path, c
     assert "likelihood ratio" in words_of(found.report, "rolling") and "for another hand" in shown
     assert not re.findall("(?i)best guess|chance|often taken|circumstance|runner-up|probability", shown)
     assert {"Play": 360}.items() <= {row["name"]: row["lines"] for row in found.verdicts.to_pylist()}.items()
-    assert "at 360," in words_of(found.report, "trust")
+    assert "at 360 lines" in words_of(found.report, "trust")
 
 
 def test_a_mixed_work_is_shown_with_the_place(store, tmp_path):

@@ -81,6 +81,7 @@ def test_evidence_names_features_and_lines_that_have_them(store, model):
     text = dict(enumerate(versestore.show(store, "by-a")["text"].to_pylist(), 1))
     assert {row["view"] for row in rows} == {"versification", "vocabulary", "punctuation", "wording"}
     assert all(row["rate_for"] >= row["rate_against"] for row in rows)
+    assert len({(row["view"], *row["line_nos"]) for row in rows}) == len(rows)
     words = [row for row in rows if row["family"] in ("word", "lemma") and row["speaks_for"] == "Poet A"]
     assert words
     for row in words:

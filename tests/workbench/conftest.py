@@ -31,7 +31,8 @@ class Answer(NamedTuple):
 
     @property
     def commands(self):
-        return [unescape(x) for x in re.findall(r"<code>(versestore .*?)</code>", self.html, re.S)]
+        shown = "".join(re.findall(r'(?s)<pre class="commands".*?</pre>', self.html))
+        return [unescape(x) for x in re.findall(r"(?s)<code>(.*?)</code>", shown)]
 
 
 class Bench:
@@ -100,7 +101,7 @@ def serving():
 @pytest.fixture(scope="session")
 def _annotated(tmp_path_factory, serving):
     folder = tmp_path_factory.mktemp("workbench").resolve() / "case"
-    shutil.copytree(EXAMPLES, folder)
+    shutil.copytree(EXAMPLES, folder, ignore=shutil.ignore_patterns("workbench.duckdb*", ".workbench", "_reports"))
     with ExitStack() as stack:
         bench = stack.enter_context(serving(folder))
         versestore.ingest(bench.store, folder)

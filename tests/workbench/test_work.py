@@ -1,12 +1,14 @@
 """What the workbench does to the folder and the store, asked in plain HTTP."""
 
 import io
+import json
 import os
 import re
 import shlex
 import shutil
 import socket
 import zipfile
+from html import unescape
 from urllib.parse import urlencode
 
 import psutil
@@ -184,3 +186,12 @@ def test_a_case_with_no_author_gives_leads(empty):
     assert "gives only leads" in empty.get("/case").text
     assert "Running the case: done" in empty.post("/case/run", source="unknown/ladder.txt", listed=1).text
     assert "Leads, not a verdict" in next(empty.folder.glob("_reports/*")).read_text(encoding="utf-8")
+
+
+def test_a_poem_leads_to_its_place_in_a_long_source(empty):
+    poems = [
+        {"title": f"No. {n}", "text": "\n".join(f"The tide is at {n} and {m}" for m in range(99))} for n in range(5)
+    ]
+    empty.drop({"book.jsonl": "\n".join(json.dumps(poem | {"lang": "en"}) for poem in poems)})
+    link = unescape(re.search(r'href="([^"]*)#poem-5">Its source', empty.get("/poem", id=5).html)[1])
+    assert 'id="poem-5"' in empty.get(link).html and 'id="poem-5"' not in empty.get("/source", file="book.jsonl").html

@@ -94,10 +94,11 @@ def study(store: Store, settings: Settings) -> tuple[Study, Corpus, list[Dispute
     )
     disputed = find_disputed(store, corpus.reading.lang, corpus.reading.kind, DISPUTED, by)
     size, reason = (sample_lines, "as asked") if sample_lines else _sample_size(corpus, disputed)
-    log.info("Testing on passages of %d lines, %s.", size, reason)
+    unit = "sentences" if corpus.reading.kind == "prose" else "lines"
+    log.info("Testing on passages of %d %s, %s.", size, unit, reason)
     fit = Fit(corpus, method, size, seed, closed_set)
     validation = validate(store, fit, size, by=by)
-    _log(validation)
+    _log(validation, closed_set)
     found = Study(
         VERDICT_SCHEMA.empty_table(),
         EVIDENCE_SCHEMA.empty_table(),
@@ -114,14 +115,14 @@ def study(store: Store, settings: Settings) -> tuple[Study, Corpus, list[Dispute
     return found, corpus, disputed
 
 
-def _log(validation: Outcome) -> None:
+def _log(validation: Outcome, closed_set: bool) -> None:
     found = validation.summary
     if found["authors"] > 1:
         log.info(
             "Cross-validation: the best guess is right for %.0f%% of %d passages by %d authors.",
             *(100 * found["accuracy"], found["passages"], found["authors"]),
         )
-    if shares := [row["strangers_attributed"] for row in found["strangers"] if row["disputed"]]:
+    if shares := [row["strangers_attributed"] for row in found["strangers"] if row["disputed"] and not closed_set]:
         log.info(
             "Of other authors' passages as long as the disputed texts, up to %.1f%% would be taken for a candidate's.",
             100 * max(shares),

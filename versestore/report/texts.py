@@ -15,6 +15,7 @@ from versestore.stylometry.attribution.disputed import Disputed
 from versestore.stylometry.attribution.judge import NOT_JUDGED
 
 Row = dict[str, Any]
+LONGEST_EXAMPLE = 120
 
 
 def reader_of(store: Store, disputed: Sequence[Disputed], unit: str) -> Reader:
@@ -34,7 +35,8 @@ def text_rows(
     for row in study.evidence.to_pylist():
         words = feature_words(row["family"], row["feature"], reader.unit)
         lines = reader.add(f"{row['name']}: {words}", row["poem_ids"], row["line_nos"])
-        evidence[row["poem_id"], row["name"]].append(row | {"words": words, "address": reader.link(lines)})
+        found = {"words": words, "address": reader.link(lines), **_shorter_example(row, reader)}
+        evidence[row["poem_id"], row["name"]].append(row | found)
     phrases, rows = _shared_phrases(store, corpus, disputed), []
     blank = dict.fromkeys([*study.verdicts.column_names, "address", "work", "evidence", "shared"])
     for text, row in zip(disputed, study.verdicts.to_pylist(), strict=True):
@@ -46,6 +48,15 @@ def text_rows(
     return rows + [
         blank | {"name": name, "lines": 0, "verdict": NOT_JUDGED, "note": "It has no text."} for name in empty
     ]
+
+
+def _shorter_example(row: Row, reader: Reader) -> Row:
+    """A long sentence buries its feature, so the shortest that has it is quoted."""
+    if len(row["example"]) <= LONGEST_EXAMPLE or row["poem_ids"][0] not in reader.poems:
+        return {}
+    places = zip(row["poem_ids"], row["line_nos"], strict=True)
+    lines = [(reader.poems[poem].lines["text"][number - 1], number) for poem, number in places]
+    return dict(zip(("example", "example_no"), min(lines, key=lambda line: len(line[0])), strict=True))
 
 
 def window_rows(study: Study, reader: Reader) -> list[Row]:

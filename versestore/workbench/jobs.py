@@ -74,7 +74,8 @@ class Job:
 
     @property
     def percent(self) -> int | None:
-        return int(found[1]) if (found := re.search(r": (\d+)%$", self.stage)) else None
+        """None at 100 too, since what follows is of unknown length."""
+        return int(found[1]) if (found := re.search(r": (\d\d?)%$", self.stage)) else None
 
     @property
     def commands(self) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from scipy import sparse
 
 from versestore.plugin import find_language
 from versestore.runtime.errors import VersestoreError
@@ -32,6 +33,8 @@ EVIDENCE_SCHEMA = pa.schema(
 )
 # The n-grams of one family repeat each other, and would crowd out the rest.
 MOST_OF_A_FAMILY = 2
+# A word also counts through its pieces and its neighbours. Of features that share this much, one is listed.
+SAME_LINES = 0.75
 OTHER_HANDS = "other hands"
 
 
@@ -92,9 +95,9 @@ def evidence_rows(batch: Batch, model: Model, top: int) -> Iterator[dict[str, An
             [lines.sum(axis=0)[columns] * 100 / len(span), known[np.ix_(ranks[number], columns)]], dtype=float
         )
         written = _Spellings(texts.lines["text"].take(span).to_pylist(), model.reading.lang)
-        chosen = _telling(model, features, columns, weights, rates, written, top)
-        places = take_columns(lines, columns[list(chosen)]).toarray().T
-        for (entry, feature), shown in zip(chosen.items(), places, strict=True):
+        places = sparse.csr_array(take_columns(lines, columns).T)
+        chosen = _telling(model, features, columns, weights, rates, written, places, top)
+        for (entry, feature), shown in zip(chosen.items(), places[list(chosen)].toarray(), strict=True):
             order, example = slice(None, None, 1 if weights[entry] > 0 else -1), span[shown.argmax()]
             yield {
                 **batch.poems[number]._asdict(),
@@ -130,9 +133,16 @@ class _Spellings:
 
 
 def _telling(
-    model: Model, features: pa.Table, columns: Integers, weights: Floats, rates: Floats, written: _Spellings, top: int
+    model: Model,
+    features: pa.Table,
+    columns: Integers,
+    weights: Floats,
+    rates: Floats,
+    written: _Spellings,
+    places: sparse.csr_array,
+    top: int,
 ) -> dict[int, str]:
-    """Each view's weightiest entries with their names. A word that also counts through its pieces is listed once."""
+    """Each view's weightiest entries with their names. `places` has each entry's lines."""
     layout, chosen = model.reading.chosen.columns, dict[int, str]()
     # A regression may weigh a feature against its plain sense, to offset another. That would explain nothing.
     plain = np.flatnonzero(((rates[1] - rates[2]) * weights > 0) & (rates[0] > rates[1:].mean(axis=0)))
@@ -141,16 +151,17 @@ def _telling(
         entries = order[layout.view[columns[order]] == number]
         families = layout.family[columns[entries]].tolist()
         each, named = max(MOST_OF_A_FAMILY, -(-top // max(len(set(families)), 1))), dict[int, str]()
-        taken: Counter[int] = Counter()
+        taken, shown = Counter[int](), list[set[int]]()
         for entry, family in zip(entries.tolist(), families, strict=True):
             if len(named) == top:
                 break
             feature = features["feature"][columns[entry]].as_py() if taken[family] < each else None
             if feature is None or (name := written.name(feature) if view == WORDING else feature) is None:
                 continue
-            alike = [other.strip("_…") for own, other in named.items() if rates[0, own] == rates[0, entry]]
-            if not any(name.strip("_…") in other or other in name for other in alike):
+            lines = set(places.indices[places.indptr[entry] : places.indptr[entry + 1]].tolist())
+            if all(len(lines & other) < SAME_LINES * len(lines | other) for other in shown):
                 named[entry] = name
+                shown.append(lines)
                 taken[family] += 1
         chosen |= named
     return chosen

@@ -26,6 +26,7 @@ function resume() {
   if (top !== undefined) scrollTo(0, top);
   if (focus) document.querySelector(focus)?.focus({ preventScroll: true });
   if (focus) document.querySelector(focus)?.scrollIntoView({ block: "nearest" });
+  if (history.scrollRestoration === "manual") element(location.hash.slice(1))?.scrollIntoView();
   history.scrollRestoration = "auto";
 }
 
