@@ -21,6 +21,7 @@ CORPORA = {
     "en": "corpora/english-verse.jsonl",
 }
 TASK = ("attribution/cs/known.jsonl", "attribution/cs/unknown.jsonl")
+LYRIC_TASK = ("attribution/en-lyric/known.jsonl", "attribution/en-lyric/unknown.jsonl")
 KINSMEN, NOVELS = "corpora/two-noble-kinsmen.jsonl", "corpora/english-novels"
 
 

@@ -5,15 +5,26 @@ from functools import partial
 from pathlib import Path
 
 import commands
-from bench import CORPORA, KINSMEN, NOVELS, TASK, Bench, Row
+from bench import CORPORA, KINSMEN, LYRIC_TASK, NOVELS, TASK, Bench, Row
 from measuring import json_load_seconds, phonemizer_seconds
 
 # phonemizer is linear in the lines, so it is timed on an even sample of them and scaled.
 BASELINE_LINES = 30_000
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 
 
 def run(name: str, sources: Sequence[str], bench: Bench) -> Iterator[Row]:
     yield bench.row(f"`run` on {name}", "run", *map(bench.corpora.get, sources))
+
+
+def examples(bench: Bench) -> Iterator[Row]:
+    """`run` on the examples, and `attribute` of one of their files"""
+    yield bench.row("`run examples`", "run", EXAMPLES, "--out", "examples.html")
+    bench.run("ingest", "examples.duckdb", EXAMPLES)
+    bench.run("annotate", "examples.duckdb")
+    bench.run("train", "examples.duckdb", "--out", "examples.model")
+    poem = EXAMPLES / "unknown" / "the-ladder.txt"
+    yield bench.row("`attribute` of one file", "attribute", poem, "--model", "examples.model")
 
 
 def evaluate(bench: Bench) -> Iterator[Row]:
@@ -48,7 +59,7 @@ def annotate(lang: str, bench: Bench) -> Iterator[Row]:
         taken,
         f"{count:,} lines; phonemizer {baseline:.2f} s, ratio {taken.seconds / baseline:.2f}; "
         f"{store.stat().st_size / count:.0f} bytes a line; "
-        f"the writer takes {count / taken.main_seconds:,.0f} lines a CPU-second",
+        f"the writer takes {taken.main_seconds:.1f} CPU-seconds",
     )
 
 
@@ -105,6 +116,8 @@ def _job(about: str, function: Callable[..., Iterator[Row]], *arguments: object)
 
 
 JOBS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    "run-examples": examples,
+    "run-english": _job("`run` on a task of English lyrics", run, "the English task", LYRIC_TASK),
     "run-czech": _job("`run` on a task of 20 Czech poets", run, "the Czech task", TASK),
     "run-sonnets": _job("`run` on the Spanish sonnets", run, "the sonnets", [CORPORA["es"]]),
     "run-kinsmen": _job("`run` on The Two Noble Kinsmen", run, "the Kinsmen", [KINSMEN]),

@@ -1,6 +1,7 @@
 """Times whole commands, and the baselines that they are set beside."""
 
 import json
+import os
 import subprocess
 import tempfile
 import time
@@ -25,6 +26,8 @@ class Measure:
     seconds: float
     gigabytes: float
     """The peak of the resident memory of all its processes together."""
+    cpu_seconds: float
+    """The CPU time of all its processes. Windows does not report it."""
     main_seconds: float
     """The CPU time of the main process alone."""
     output: bytes
@@ -33,6 +36,7 @@ class Measure:
 def measure(line: Sequence[str], folder: Path) -> Measure:
     """Run a command in a folder."""
     peak, main_seconds, began = 0, 0.0, time.perf_counter()
+    cpu_before = _cpu_of_children()
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
         process = subprocess.Popen(line, stdout=output, stderr=messages, cwd=folder)
         while process.returncode is None:
@@ -47,11 +51,16 @@ def measure(line: Sequence[str], folder: Path) -> Measure:
         messages.seek(0)
         if process.returncode:
             raise Failed(f"FAILED: {' '.join(messages.read().decode().replace('|', ' ').split())[-160:]}")
-        return Measure(seconds, peak / 1e9, main_seconds, output.read())
+        return Measure(seconds, peak / 1e9, _cpu_of_children() - cpu_before, main_seconds, output.read())
+
+
+def _cpu_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def phonemizer_seconds(lang: str, lines: list[str]) -> float:
-    """The time that phonemizer takes for these lines on one core, without its start-up."""
+    """The CPU time that phonemizer takes for these lines on one core, without its start-up."""
     import espeakng_loader
     from phonemizer.backend import EspeakBackend
     from phonemizer.backend.espeak.wrapper import EspeakWrapper
@@ -59,9 +68,9 @@ def phonemizer_seconds(lang: str, lines: list[str]) -> float:
     EspeakWrapper.set_library(espeakng_loader.get_library_path())
     EspeakWrapper.set_data_path(espeakng_loader.get_data_path())
     backend = EspeakBackend(VOICES.get(lang, lang), with_stress=True, language_switch="remove-flags")
-    began = time.perf_counter()
+    began = time.process_time()
     backend.phonemize(lines)
-    return time.perf_counter() - began
+    return time.process_time() - began
 
 
 def plain_loop_seconds(matrices: Iterable[np.ndarray]) -> float:
@@ -69,19 +78,19 @@ def plain_loop_seconds(matrices: Iterable[np.ndarray]) -> float:
     from sklearn.svm import SVC
     from threadpoolctl import threadpool_limits
 
-    labels, began = np.repeat(np.arange(5), 10), time.perf_counter()
+    labels, began = np.repeat(np.arange(5), 10), time.process_time()
     with threadpool_limits(1):
         for matrix in matrices:
             for test in list(range(50)) * 30:
                 train = np.arange(50) % 10 != test % 10
                 SVC(kernel="linear", C=1).fit(matrix[train], labels[train]).predict(matrix[[test]])
-    return time.perf_counter() - began
+    return time.process_time() - began
 
 
 @cache
 def json_load_seconds(folder: Path) -> float:
-    began = time.perf_counter()
+    began = time.process_time()
     for path in folder.glob("*.json"):
         with path.open(encoding="utf-8") as file:
             json.load(file)
-    return time.perf_counter() - began
+    return time.process_time() - began

@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py DATA [JOB...] [--beside COMMAND | --growth] [--size FACTOR]
 
-DATA holds the public corpora under corpora/, and the Czech task under attribution/cs. A JOB is one of those below, or
-the start of several names. By default, all run but `more-`.
+DATA holds the public corpora under corpora/, and two tasks under attribution/cs and attribution/en-lyric.
+A JOB is one of those below, or the start of several names. By default, all run but `more-`.
 """
 
 import argparse
@@ -32,7 +32,9 @@ def rows_of(bench: Bench, job: str) -> Iterator[Row]:
 
 
 def cells(row: Row | None) -> list[str]:
-    return [f"{row.measure.seconds:.2f} s", f"{row.measure.gigabytes:.2f} GB"] if row and row.measure else ["", ""]
+    if not (taken := row and row.measure):
+        return [""] * 3
+    return [f"{taken.seconds:.2f} s", f"{taken.cpu_seconds:.2f} s", f"{taken.gigabytes:.2f} GB"]
 
 
 def print_row(*values: str) -> None:
@@ -42,7 +44,7 @@ def print_row(*values: str) -> None:
 def print_table(jobs: Sequence[str], first: Bench, second: Bench | None, growth: bool) -> bool:
     """Each job's rows, beside those of the second bench. Returns whether all went well."""
     other = "Ten times the size" if growth else "Beside"
-    columns = ["Job", "Time", "Memory", *([other, "Its memory", "Ratio"] if second else []), "Notes"]
+    columns = ["Job", "Time", "CPU", "Memory", *([other, "Its CPU", "Its memory", "Ratio"] if second else []), "Notes"]
     print_row(*columns)
     print_row(*["---"] * len(columns))
     well = True

@@ -19,7 +19,8 @@ def cached_buffers(name: str, make: Callable[[], Sequence[bytes]]) -> list[memor
     """
     path = user_cache_path("versestore", appauthor=False) / f"{name}.msgpack"
     with suppress(OSError, ValueError, msgspec.DecodeError), path.open("rb") as file:
-        return msgspec.msgpack.decode(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), type=list[memoryview])
+        mapped = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        return msgspec.msgpack.decode(mapped, type=list[memoryview])
     buffers = make()
     with suppress(OSError, VersestoreError):  # without a cache, the next process is merely slower
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -27,4 +28,4 @@ def cached_buffers(name: str, make: Callable[[], Sequence[bytes]]) -> list[memor
             file.write(msgspec.msgpack.encode(buffers))
             file.flush()
             os.fsync(file.fileno())
-    return list(map(memoryview, buffers))
+    return [memoryview(buffer) for buffer in buffers]

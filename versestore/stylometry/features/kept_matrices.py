@@ -171,7 +171,7 @@ def _vocabulary(
 ) -> tuple[Layout, Integers, Integers]:
     """The layout of the features in sorted order, which of those to keep, and the `column_no` of each that is kept."""
     found = store.query(f"SELECT column_no, sum(count)::DOUBLE FROM {counts} GROUP BY 1")
-    totals = np.bincount(*(column.to_numpy() for column in found.columns), minlength=len(features))
+    totals = np.bincount(found[0].to_numpy(), found[1].to_numpy(), len(features))
     order = pc.sort_indices(feature_keys(features)).to_numpy().astype(np.int32)
     layout = Layout.of(features.take(order))
     columns = layout.most_frequent(totals[order], tops_of(choices))
