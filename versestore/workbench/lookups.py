@@ -60,8 +60,11 @@ def scanned_poem(store: Store, poem: int | str, numbers: range) -> dict[str, Any
     poem_id = store.poem_id(poem)
     # On the command line a number may be another poem's source_id, so a poem goes by that if it has it alone.
     (about,) = store.query(f"""
-        SELECT *, if((SELECT count(*) FROM _poems WHERE source_id = poems.source_id) = 1, source_id, '') AS source
-        FROM poems JOIN poem_files USING (poem_id) WHERE poem_id = {poem_id}
+        SELECT source_id, author, title, work, year, born, line_count, poem_id, origin AS file, source
+        FROM poems JOIN (
+            SELECT poem_id, origin, if((SELECT count(*) FROM _poems WHERE source_id = own.source_id) = 1, source_id, '') AS source
+            FROM _poems own WHERE poem_id = {poem_id}
+        ) USING (poem_id)
     """).to_pylist()
     held = {name for (name,) in store.rows(f"SELECT layer FROM sources WHERE poem_id = {poem_id}")}
     fields = [x for x in fields_of(store).values() if x.layer.name in held and x.layer.unit != "syllable"]

@@ -16,8 +16,10 @@ function reopen(address) {
   const { id, dataset: { pick, number } } = document.activeElement, line = document.activeElement.closest(".line")?.dataset.line;
   const focus = pick ? `.line[data-line="${line}"] [data-pick="${pick}"][data-number="${number}"]` : id && `#${CSS.escape(id)}`;
   if (address) sessionStorage.setItem(PLACE, JSON.stringify({ focus, top: scrollY }));
-  else history.scrollRestoration = "manual"; // or the browser would hold still what the results push down
-  address ? location.replace(address) : location.reload();
+  // A reload would keep the waiting page's scrolling, and not go to the anchor.
+  const again = new URL(location);
+  again.searchParams.set("again", "");
+  location.replace(address ?? again);
 }
 
 function resume() {
@@ -26,8 +28,6 @@ function resume() {
   if (top !== undefined) scrollTo(0, top);
   if (focus) document.querySelector(focus)?.focus({ preventScroll: true });
   if (focus) document.querySelector(focus)?.scrollIntoView({ block: "nearest" });
-  if (history.scrollRestoration === "manual") element(location.hash.slice(1))?.scrollIntoView();
-  history.scrollRestoration = "auto";
 }
 
 // Rows are updated in place, so that a Cancel button keeps the focus.
@@ -90,7 +90,7 @@ for (const input of document.querySelectorAll("input[name=reviewer]:not([type=hi
   input.oninput = () => (document.cookie = `versestore-name=${encodeURIComponent(input.value)}; path=/; max-age=31536000; samesite=strict`);
 }
 const here = new URL(location);
-here.searchParams.delete("token");
+for (const name of ["token", "again"]) here.searchParams.delete(name);
 history.replaceState(history.state, "", here);
 if (!awaited) addEventListener("load", resume);
 watch().catch(showError);
