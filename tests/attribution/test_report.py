@@ -10,6 +10,7 @@ from lxml import etree
 import versestore
 from versestore import VersestoreError
 from versestore.pages.words import feature_words
+from versestore.report.page import _odds
 from versestore.runtime.plots import drawing
 
 MARKUP = "<b>$x^{</b> & </svg></script>"
@@ -86,6 +87,10 @@ def test_the_figures_that_decide_a_verdict_are_shown_and_saved_as_numbers(study,
             assert float(row["Likelihood ratio, log10"]) == verdict["log10_lr"]
     needed = re.search(r"needs a ratio of ([\d.]+) to 1 and a probability of 0.9", page.inner_text("#verdict"))
     assert float(needed[1]) == pytest.approx(10 ** study.verdicts["bar"][0].as_py(), rel=0.05)
+
+
+def test_a_ratio_below_the_bar_is_not_rounded_up_to_it():
+    assert [_odds(ratio, 1.28) for ratio in (1.2, 1.27, 1.29)] == ["16 to 1", "under 19 to 1", "19 to 1"]
 
 
 def test_uncertain_says_why_and_what_would_help(study, visit):

@@ -57,6 +57,7 @@ def render(
         "reader": reader,
         "alone": len(authors) == 1,
         "closed_set": study.closed_set,
+        "bar": next((text["bar"] for text in texts if text["bar"] is not None), None),
         "has_ratios": any(text["log10_lr"] is not None for text in texts),
         "limits": {
             **{"sure": judge.SURE, "strangers": judge.STRANGERS, "rejected": judge.REJECTED, "lines": FEWEST_LINES},
@@ -72,7 +73,6 @@ def render(
         authors=authors,
         texts=texts,
         windows=window_rows(study, reader),
-        bar=next((text["bar"] for text in texts if text["bar"] is not None), None),
         tally=Counter(text["verdict"] for text in texts),
         attributed=sorted(attributed.items(), key=lambda item: (-item[1], authors.index(item[0]))),
         leaning=Counter(text["author"] for text in uncertain if text["probability"] >= judge.SURE),
@@ -106,8 +106,10 @@ def _signed(value: float) -> str:
     return f"{value:.2f}".replace("-", "−")
 
 
-def _odds(log10_lr: float) -> str:
-    """To two figures: 2.5 is "320 to 1"."""
+def _odds(log10_lr: float, bar: float | None = None) -> str:
+    """To two figures: 2.5 is "320 to 1". It is not rounded up to a `bar` that the text has missed."""
+    if bar is not None and log10_lr <= bar and _odds(log10_lr) == _odds(bar):
+        return f"under {_odds(bar)}"
     times = f"{float(f'{10 ** abs(log10_lr):.2g}'):,g}"
     return f"{times} to 1" if log10_lr >= 0 else f"1 to {times}"
 

@@ -63,7 +63,8 @@ def window_rows(study: Study, reader: Reader) -> list[Row]:
     """Each window along the long works, with the address of its lines."""
     if study.rolling is None:
         return []
-    ids, lines = {poem.title: poem.id for poem in reader.poems.values()}, defaultdict(list)
+    ids = {poem.title: poem.id for poem in reader.poems.values()}
+    lines: dict[str, list[tuple[int | None, int]]] = defaultdict(list)
     for scene in study.rolling.tables["scenes"].to_pylist():
         size = scene["last_line"] - scene["first_line"] + 1
         lines[scene["work"]] += [(ids.get(scene["name"]), number) for number in range(1, size + 1)]

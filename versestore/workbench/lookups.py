@@ -62,7 +62,8 @@ def scanned_poem(store: Store, poem: int | str, numbers: range) -> dict[str, Any
     (about,) = store.query(f"""
         SELECT source_id, author, title, work, year, born, line_count, poem_id, origin AS file, source
         FROM poems JOIN (
-            SELECT poem_id, origin, if((SELECT count(*) FROM _poems WHERE source_id = own.source_id) = 1, source_id, '') AS source
+            SELECT poem_id, origin,
+                   if((SELECT count(*) FROM _poems WHERE source_id = own.source_id) = 1, source_id, '') AS source
             FROM _poems own WHERE poem_id = {poem_id}
         ) USING (poem_id)
     """).to_pylist()
