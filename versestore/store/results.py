@@ -1,6 +1,7 @@
 """Reads and writes what runs hold for poems, and keeps track of which run is in use."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -14,8 +15,9 @@ from versestore.store.declarations import stored_layers
 
 CORPUS_RUN = 0
 EDITED_RUN = 1
-# Two of DuckDB's row groups. Writes that nearly fill whole groups skip its log, and need no repacking afterwards.
-WRITE_LINES = 2 * 122_880
+# Writes that nearly fill whole row groups skip DuckDB's log, and need no repacking afterwards.
+ROW_GROUP_LINES = 122_880
+WRITE_LINES = 2 * ROW_GROUP_LINES
 
 
 def layers_of(store: Store) -> dict[str, Layer]:
@@ -77,14 +79,20 @@ def insert_rows(store: Store, layer: Layer, run_id: int, rows: pa.Table, *, in_u
     columns = ["poem_id", "line_no", *(name for name in layer.columns if name in rows.column_names)]
     leaves_gaps = run_id == CORPUS_RUN and not layer.columns[layer.first].allows_none
     gaps = f'bool_or("{layer.first}" IS NULL)' if leaves_gaps else "false"
-    # From one chunk, DuckDB compresses whole row groups side by side. From many, it must repack them in one thread.
-    with store.registered(new_rows=rows.select(columns).combine_chunks()):
+    with store.registered(new_rows=in_row_groups(rows.select(columns))):
         store.db.execute(f"""
             INSERT INTO {layer.table} BY NAME SELECT {run_id} AS run_id, * FROM new_rows;
             INSERT INTO _results
             SELECT poem_id, '{layer.name}', {run_id}, {gaps}, false, {in_use}, {in_use}
             FROM new_rows GROUP BY poem_id ORDER BY poem_id
         """)
+
+
+def in_row_groups(rows: pa.Table) -> pa.Table:
+    """A chunk for each row group. DuckDB compresses those side by side, and must repack others in one thread."""
+    groups = (rows.slice(start, ROW_GROUP_LINES) for start in range(0, max(len(rows), 1), ROW_GROUP_LINES))
+    with ThreadPoolExecutor() as threads:
+        return pa.concat_tables(threads.map(pa.Table.combine_chunks, groups))
 
 
 def delete_results(store: Store, layer: Layer, condition: str) -> None:
