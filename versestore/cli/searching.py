@@ -35,12 +35,12 @@ def search(
     """
     out = csv_path(out)
     in_context = format == Format.table and not (settings.by or out)
-    if in_context and not settings.top:
-        found = settings.run(store, top=USUAL_HITS)
-        if save:  # a study has all the hits
-            analyse(settings, store, save)
-    else:
-        found = analyse(settings, store, save)
+    shortened = in_context and not settings.top
+    # A study has all the hits.
+    found = settings.run(store, top=USUAL_HITS) if shortened and not save else analyse(settings, store, save)
+    if shortened and len(found) > USUAL_HITS:
+        log.info("These are the first %d; --top sets how many.", USUAL_HITS)
+        found = found[:USUAL_HITS]
     if out:
         save_csv(out, found.column_names, rows_of(found))
     elif not in_context:
