@@ -189,6 +189,7 @@ def test_names_are_sorted_as_words_and_codes_are_spelt_out(study, visit):
         ("word_rhythms", "0 10 |", "words stressed × then /× ending a line"),
         ("line_joins", "∅ | (capital)", "a line ending with no mark, the next opening with a capital"),
         ("rhyme_pos", "f NOUN ~ VERB", "feminine rhyme of noun and verb"),
+        ("rhyme_scheme", "- - - -", "4 lines in turn, each: unrhymed"),
         ("spellings", "loue", "the spelling “loue”"),
         ("spellings", "…esse", "a word ending “esse”"),
         ("mark_pairs", ", and", "“,” + “and”"),

@@ -138,6 +138,8 @@ def _rhyme(pattern: str, say: Callable[[str], str] = str) -> Callable[[str], str
 
 def _scheme(feature: str) -> str:
     lines = [_DISTANCES.get(gap, f"rhymes {gap} lines on") for gap in feature.split(" ")]
+    if len(lines) > 1 and len(set(lines)) == 1:
+        return f"{len(lines)} lines in turn, each: {lines[0]}"
     return f"{'a line' if len(lines) == 1 else 'lines in turn'}: {'; '.join(lines)}"
 
 
