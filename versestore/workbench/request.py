@@ -21,7 +21,7 @@ from versestore.workbench.folder import Folder
 from versestore.workbench.jobs import Job, Jobs
 
 # What is not ready by then shows its progress, and the page loads itself again when it is.
-SECONDS_TO_ANSWER = 0.22
+SECONDS_TO_ANSWER = 0.25
 MOST_FORM_BYTES = 20_000_000
 
 ROUTES: list[Route] = []

@@ -41,8 +41,9 @@ def sources(request: PageRequest) -> Response:
         GROUP BY file ORDER BY file LIMIT {FILES_A_PAGE} OFFSET {skipped}
     """
     stored = [Call("info"), Call("sql", files)] if request.folder.store.exists() else []
-    job = request.read("Listing the sources", *stored, Call(uploads.unread_files, request.folder), keep=False)
-    return request.page("sources.html", job, size=FILES_A_PAGE, limit=MOST_FILE_BYTES)
+    unread = request.read("Looking in the folder", Call(uploads.unread_files, request.folder), keep=False)
+    job = request.read("Listing the sources", *stored)
+    return request.page("sources.html", job, unread_job=unread, size=FILES_A_PAGE, limit=MOST_FILE_BYTES)
 
 
 async def upload(http: Request) -> Response:
