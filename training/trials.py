@@ -21,7 +21,9 @@ from versestore.stylometry.features.cutting import passages
 from versestore.stylometry.folds import FOLDS, assign_folds
 
 CANDIDATES = {1: 0.3, 2: 0.15, 3: 0.25, 5: 0.18, 12: 0.12}
-IMPOSTORS = {"all": 0.45, "few near": 0.3, "none near": 0.15, "a handful": 0.1}
+IMPOSTORS = {"all": 0.4, "few near": 0.22, "none near": 0.12, "a handful": 0.08, "far": 0.1, "far but a few": 0.08}
+# The share of a library's hands that count as far from a candidate.
+FAR = 0.25
 # In units of about 60 words: the lengths of the disputed texts, and how many of each a hand gives.
 LENGTHS = {1: 2, 2: 8, 3: 5, 5: 3, 12: 2, 40: 2}
 FEWEST_UNITS = 40
@@ -98,6 +100,11 @@ def draws(library: Library, cases: int, seed: int, sizes: dict[int, float] = CAN
         impostors = random.choice(list(IMPOSTORS), p=list(IMPOSTORS.values()))
         if impostors == "a handful":
             free = np.isin(np.arange(len(name)), some(free * (same + 0.1), random.integers(2, 10)))
+        elif impostors.startswith("far"):
+            apart = likeness[chosen].max(axis=0) + same + 9 * ~(free & np.isin(np.arange(len(name)), hands))
+            few = some(free * near * 1.0, random.integers(2, 7) * (impostors != "far"))
+            free &= np.argsort(np.argsort(apart)) < FAR * len(hands)
+            free[few] = True
         elif impostors != "all":
             # Without the candidate's corpus or, where that is most of the library, without its nearer half.
             peers = free & (same if same.mean() < 0.6 else likeness[first] > np.median(likeness[first]))

@@ -21,31 +21,38 @@ from versestore.stylometry.attribution.habits import ASPECTS
 from versestore.stylometry.attribution.judge import REJECTED, STRANGERS, SURE
 from versestore.stylometry.attribution.matrices import ALL_VIEWS
 from versestore.stylometry.attribution.scores import KINDS
-from versestore.stylometry.attribution.weights import Measures, Softmax, Terms, Weights, shipped_weights, term
+from versestore.stylometry.attribution.weights import (
+    LOWEST_BAR,
+    Adjustment,
+    Measures,
+    Softmax,
+    Terms,
+    Weights,
+    population_key,
+    shipped_weights,
+    term,
+)
 from versestore.stylometry.features.families import PUNCTUATION, VIEWS
 
 GAPS, ISOLATIONS = ([f"{aspect} {kind}" for aspect in ASPECTS] for kind in ("gap", "isolation"))
-SCORES = [f"{mix} {name}" for mix in ("style", "print") for name in ("z", "level", "rivals", "neighbours", "trend")]
+SCORES = [f"{mix} {name}" for mix in ("style", "print") for name in ("z", "level", "neighbours", "trend")]
 EVIDENCE = [
     "1",
     *SCORES,
     "length",
     "style z * length",
-    "style level * length",
-    "few hands",
-    "style z * few hands",
-    "style level * one work",
     "print z * print level",
-    "print z * length",
-    *GAPS,
+    "punctuation gap",
     *ISOLATIONS,
 ]
 FLOOR = ["1", "length", "style level", "one work", *GAPS]
-CEILING = ["1", "length", "few hands", *ISOLATIONS]
+CEILING = ["1", *ISOLATIONS]
 # The share of all weight that pairs from different corpora get, among the authors' own texts and strangers' alike.
 # So another edition or genre is in itself no evidence.
 CROSSED_SHARE = 0.25
+ISOLATION_STEPS = (0.8, 0.9, 0.97)
 LONGEST = 6
+FEWEST_CASES = 20
 PULL = 2e-5
 
 
@@ -68,6 +75,14 @@ def pairs(cases: list[Case]) -> tuple[np.ndarray, np.ndarray]:
     return own, weights / np.bincount(cell, weights)[cell] * np.where(crossed, CROSSED_SHARE, 1 - CROSSED_SHARE) / 2
 
 
+def given_isolation(own: np.ndarray, weights: np.ndarray, isolations: np.ndarray) -> np.ndarray:
+    """Weights under which authors and strangers are isolated equally often, so that a shared edition is no evidence."""
+    steps = [np.searchsorted(np.quantile(aspect[own], ISOLATION_STEPS), aspect) for aspect in isolations.T]
+    step = np.max(steps, axis=0)
+    totals = np.bincount(2 * step + own, weights, 2 * len(ISOLATION_STEPS) + 2).reshape(-1, 2)
+    return weights * totals.mean(axis=1)[step] / totals[step, own.astype(int)]
+
+
 def rounded(names: Iterable[str], values: np.ndarray) -> Terms:
     return {name: float(f"{value:.4g}") for name, value in zip(names, values, strict=True)}
 
@@ -88,6 +103,7 @@ def fit_mix(cases: list[Case], views: list[str]) -> Terms:
 def fit_ratio(measures: list[Measures], cases: list[Case], names: tuple[list[str], ...]) -> list[Terms]:
     """Minimises Cllr."""
     (own, weights), tables = pairs(cases), [pooled(measures, cases, some) for some in names]
+    weights = given_isolation(own, weights, pooled(measures, cases, ISOLATIONS))
     scales = [np.sqrt(weights @ table**2) + 1e-9 for table in tables]
     tables = [table / scale for table, scale in zip(tables, scales, strict=True)]
     cuts, sign = np.cumsum(list(map(len, names)))[:-1], np.where(own, 1, -1)
@@ -115,6 +131,23 @@ def fit_ratio(measures: list[Measures], cases: list[Case], names: tuple[list[str
         rounded(some, values / scale)
         for some, values, scale in zip(names, np.split(found.x, cuts), scales, strict=True)
     ]
+
+
+def fit_adjustment(weights: Weights, measures: list[Measures], cases: list[Case]) -> Adjustment:
+    """Minimises Cllr on one population's cases. With few of them, it stays near no change."""
+    own, shares = pairs(cases)
+    shares = given_isolation(own, shares, pooled(measures, cases, ISOLATIONS))
+    evidence, floor, ceiling = (
+        pooled(measures, cases, list(terms)) @ list(terms.values())
+        for terms in (weights.evidence, weights.floor, weights.ceiling)
+    )
+
+    def loss(values: np.ndarray) -> float:
+        ratio = log_ratio((1 + values[0]) * evidence + values[1], floor, ceiling)
+        return shares @ np.logaddexp(0, np.where(own, -ratio, ratio)) / shares.sum() + values @ values / len(cases) / 4
+
+    steeper, shift = minimize(loss, [0, 0]).x.tolist()
+    return Adjustment(round(1 + steeper, 3), round(shift, 3))
 
 
 def fit_choice(measures: list[Measures], cases: list[Case], names: list[str]) -> Softmax:
@@ -159,15 +192,33 @@ def choice_terms(view: str) -> list[str]:
         return [*(f"{kind} {view}" for kind in KINDS), "scarcity"]
     scores = [f"{kind} {view}" for view in VIEWS for kind in KINDS]
     marks = [f"editions * {kind} {PUNCTUATION}" for kind in KINDS]
-    return [*scores, *marks, "scarcity", *GAPS, *(f"{gap} * {gap}" for gap in GAPS), "style neighbours", "style trend"]
+    return [*scores, *marks, "scarcity", *GAPS, *(f"{gap} * {gap}" for gap in GAPS), *SCORES]
 
 
 def outcomes(weights: Weights, measures: Measures, case: Case) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each text: the best guess; its ratio, or a low one if the guess is unsure; and the author's ratio."""
-    ratios, texts = log10_ratios(weights, measures), np.arange(len(case.author))
+    ratios, texts = log10_ratios(weights.adjusted(case.library), measures), np.arange(len(case.author))
     chances = probabilities(weights.choice[ALL_VIEWS], measures, case.windows, np.ones(ratios.shape, bool))
     best = chances.argmax(axis=1)
     return best, np.where(chances.max(axis=1) >= SURE, ratios[texts, best], -9), ratios[texts, case.author]
+
+
+def fit_bars(found: list[tuple[np.ndarray, ...]], cases: list[Case]) -> tuple[dict[int, float], dict[str, float]]:
+    """The bar for each number of candidates, and how much each population adds to it.
+
+    They are set on the hard strangers: those from the corpus of the candidate whom they are likest.
+    """
+    hard = [
+        ratios[(case.author < 0) & ~case.crossed[np.arange(len(best)), best]]
+        for case, (best, ratios, _) in zip(cases, found, strict=True)
+    ]
+    counts, ratios = list(map(len, hard)), np.concatenate(hard)
+    size = np.repeat([min(case.crossed.shape[1], 3) for case in cases], counts)
+    library = np.repeat([case.library for case in cases], counts)
+    bars = np.maximum.accumulate([np.quantile(ratios[size == own], 1 - STRANGERS) for own in (1, 2, 3)]).round(2)
+    margins = ratios - bars[size - 1]
+    lifts = {name: round(float(np.quantile(margins[library == name], 1 - STRANGERS)), 2) for name in set(library)}
+    return dict(enumerate(bars.tolist(), 1)), lifts
 
 
 def fit(cases: list[Case]) -> Weights:
@@ -179,26 +230,22 @@ def fit(cases: list[Case]) -> Weights:
     choice = {view: fit_choice(measures, cases, choice_terms(view)) for view in (ALL_VIEWS, *VIEWS)}
     ratio = fit_ratio(measures, cases, (EVIDENCE, FLOOR, CEILING))
     weights = Weights(shipped_weights().families, choice, mixes, *ratio, {}, 0, {})
+    for name in sorted({case.library for case in cases}):
+        some = [number for number, case in enumerate(cases) if case.library == name]
+        weights.populations[name] = fit_adjustment(weights, [measures[n] for n in some], [cases[n] for n in some])
     found = [outcomes(weights, own, case) for own, case in zip(measures, cases, strict=True)]
-    # The bar is set on the hard strangers: those from the corpus of the candidate whom they are likest.
-    strangers: dict[int, list[np.ndarray]] = {}
-    for case, (best, ratios, _) in zip(cases, found, strict=True):
-        hard = (case.author < 0) & ~case.crossed[np.arange(len(best)), best]
-        strangers.setdefault(min(case.crossed.shape[1], 3), []).append(ratios[hard])
-    least = np.log10(SURE / (1 - SURE))
-    bars = np.maximum.accumulate(
-        [max(np.quantile(np.concatenate(own), 1 - STRANGERS), least) for _, own in sorted(strangers.items())]
-    )
+    bars, lifts = fit_bars(found, cases)
+    populations = {name: own._replace(lift=lifts[name]) for name, own in weights.populations.items()}
     own_ratios = np.concatenate([ratios[case.author >= 0] for case, (*_, ratios) in zip(cases, found, strict=True)])
     alike = pairs(cases)[0] & ~np.concatenate([case.crossed.ravel() for case in cases])
     unlike = rounded(GAPS, np.quantile(pooled(measures, cases, GAPS)[alike], 0.95, axis=0))
     beyond = [{gap: own[gap] - own[gap].min(axis=1, keepdims=True) for gap in GAPS} for own in measures]
     same = ~np.concatenate([case.crossed.ravel() for case in cases])
     unlike |= rounded(ASPECTS, np.quantile(pooled(beyond, cases, GAPS)[same], 0.99, axis=0))
-    against = min(np.quantile(own_ratios, REJECTED), -least)
+    against = min(np.quantile(own_ratios, REJECTED), -LOWEST_BAR)
     return Weights(
         *(weights.families, choice, mixes, *ratio),
-        *(dict(zip(sorted(strangers), bars.round(2).tolist(), strict=True)), round(float(against), 2), unlike),
+        *(bars, round(float(against), 2), unlike, populations),
     )
 
 
@@ -208,7 +255,8 @@ def report(weights: Weights, cases: list[Case]) -> None:
     for case in cases:
         best, ratios, own = outcomes(weights, case.measures(weights.mixes), case)
         crossed = case.crossed[np.arange(len(best)), np.where(case.author < 0, best, case.author)]
-        rows = np.c_[case.author >= 0, best == case.author, ratios >= weights.bar(case.crossed.shape[1]), own]
+        bar = weights.adjusted(case.library).bar(case.crossed.shape[1])
+        rows = np.c_[case.author >= 0, best == case.author, ratios >= bar, own]
         for name, some in {
             case.library: ~crossed,
             f"impostors: {case.impostors}": ~crossed,
@@ -232,9 +280,12 @@ def report(weights: Weights, cases: list[Case]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("stores", nargs="+", type=Path)
-    parser.add_argument("--cases", type=int, default=60, help="how many to draw from each store")
     options = parser.parse_args()
-    drawn = [tried(draw, path.stem) for path in options.stores for draw in draws(read_library(path), options.cases, 2)]
+    drawn = [
+        tried(draw, population_key(library.lang, library.kind))
+        for library in map(read_library, options.stores)
+        for draw in draws(library, max(len(library.names) // 2, FEWEST_CASES), 2)
+    ]
     usable = [case for case in drawn if case.cohort.tested]
     save_weights(fitted := fit(usable))
     report(fitted, usable)

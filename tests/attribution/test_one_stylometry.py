@@ -20,7 +20,7 @@ def test_the_examples_have_three_samples_of_25_lines_an_author_everywhere(exampl
             rows = explore(store, sample_lines=25).table.to_pylist()
             assert sorted(row["label"] for row in rows if row["author"]) == labels
         model = versestore.train(store, model="delta", sample_lines=25)
-        assert np.bincount(model.judge.arrays()["sample_authors"]).tolist() == [3, 3, 3]
+        assert np.bincount(model.arrays["sample_authors"]).tolist() == [3, 3, 3]
 
 
 def test_the_books_protocol_is_one_under_both_commands(store, command):

@@ -137,9 +137,10 @@ def test_one_candidate_is_enough_and_references_stand_for_strangers(poems, verse
 
 def test_a_candidate_among_the_impostors_under_another_name_is_found_out(poems, verse, bare):
     pseudonym = [{"author": "Pen Name", "text": verse("A", number)} for number in range(20, 30)]
-    store = bare(*poems("A"), *poems(["B", *map(str, range(14))], each=4), *pseudonym, {"text": verse("A", 50, 30)})
+    store = bare(*poems("A"), *poems("BCD", each=6), *poems("0", each=4), *pseudonym, {"text": verse("A", 50, 30)})
     model = versestore.train(store, where="author = 'Poet A'")
     assert "Pen Name (for Poet A)" in model.notes[-1] and "Poet B" in model.impostors
+    assert any("too short to stand for a stranger: Poet 0" in note for note in model.notes)
     assert versestore.attribute(store, model)["verdict"].to_pylist() == ["attributed"]
 
 
@@ -180,13 +181,13 @@ def test_a_repeated_word_is_never_attributed(model, verse, make_store):
 def test_little_known_candidates_leave_a_poem_uncertain_with_the_reason(poems, verse, tokenised):
     store = tokenised([*poems("ABC", each=20), *poems("DE", each=5), {"text": verse("D", 50, 20)}])
     (row,) = versestore.attribute(store, versestore.train(store, features="word")).to_pylist()
-    assert row["verdict"] == "uncertain" and "too little is known of Poet D; Poet E" in row["note"]
+    assert row["verdict"] == "uncertain" and "too little is known of Poet D to" in row["note"]
 
 
 def test_one_text_by_each_author_gives_a_weakly_tested_guess(verse, tokenised):
     store = tokenised([*({"author": hand, "text": verse(hand, 0, 40)} for hand in "AB"), {"text": verse("B", 1, 9)}])
     model = versestore.train(store, features="word")
-    assert "weakly tested" in model.notes[0]
+    assert "weakly tested" in " ".join(model.notes)
     assert versestore.attribute(store, model)["author"].to_pylist() == ["B"]
 
 
@@ -219,11 +220,10 @@ def test_verdicts_go_by_speaker(model, verse, make_store):
 def test_the_best_guess_follows_the_author_and_not_the_edition(poems, verse, make_store):
     known = [{**poem, "text": older(poem["text"])} for poem in poems("A")] + poems("BC")
     store = make_store(*known, *({"id": hand, "text": older(verse(hand, 50, 24))} for hand in "ABCXYZ"))
-    rows = by_id(versestore.attribute(store, model := versestore.train(store)))
+    rows = by_id(versestore.attribute(store, versestore.train(store)))
     assert [rows[hand]["author"] for hand in "ABC"] == ["Poet A", "Poet B", "Poet C"]
     assert "attributed" not in {rows[hand]["verdict"] for hand in "XYZ"}
-    assert "punctuation" not in versestore.explain(store, model, "B")["view"].to_pylist()
-    assert re.fullmatch("differs in .*punctuation and capitals from Poet B; Poet C", rows["B"]["edition"])
+    assert re.fullmatch("differs in .*punctuation from Poet B; Poet C", rows["B"]["edition"])
 
 
 def test_evaluate_states_false_verdicts_at_the_disputed_texts_lengths(store):

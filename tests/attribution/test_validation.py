@@ -119,7 +119,7 @@ def test_a_large_corpus_is_cut_down_evenly(poems, verse, tokenised, monkeypatch)
     epic = {"author": "Poet E", "text": verse("E", 0, 900)}
     store = tokenised([*poems("A", each=60), *poems("B", each=5), epic, {"text": verse("A", 99)}])
     model = versestore.train(store, features="word")
-    assert model.table["lines"].to_pylist() == [170, 60, 170]
+    assert model.table["lines"].to_pylist() == [168, 60, 170]  # whole poems of 12 lines, and part of the epic
 
 
 def test_long_works_give_equal_parts_and_long_lines_count_for_more(verse, tokenised, monkeypatch):

@@ -17,7 +17,7 @@ from versestore.stylometry.features.families import PUNCTUATION
 from versestore.stylometry.folds import fold_trials
 
 # The nearest hands enter the regression, up to this many windows. The rest are only scored.
-FITTED_WINDOWS = 1000
+FITTED_WINDOWS = 600
 FEWEST_STRANGERS = 2
 STRANGER_FOLDS = 12
 NEIGHBOURS = 4
@@ -86,8 +86,9 @@ class Cohort:
         }
         for number, aspect in enumerate(ASPECTS):
             found[f"{aspect} gap"] = gap = apart[:, :size, number]
-            nearest = _nearest(apart[:, :, number], strangers)
-            found[f"{aspect} isolation"] = np.maximum(np.einsum("tch,th->tc", nearest, apart[:, :, number]) - gap, 0)
+            hands, shares = _nearest(apart[:, :, number], strangers)
+            beyond = np.einsum("thc,th->tc", shares, np.take_along_axis(apart[:, :, number], hands, axis=1))
+            found[f"{aspect} isolation"] = np.maximum(beyond - gap, 0)
         found["editions"] = np.tanh(4 * apart[:, :size, :2].sum(axis=2).std(axis=1, keepdims=True))
         if not self.tested:
             return found
@@ -99,13 +100,16 @@ class Cohort:
                 found |= {f"{prefix} {name}": z_scores for name, z_scores in standardised.items()}
         return found
 
-    def _standardised(self, scores: Floats, mix: Floats, windows: Floats, gaps: Floats, neighbours: Floats) -> Measures:
+    def _standardised(
+        self, scores: Floats, mix: Floats, windows: Floats, gaps: Floats, neighbours: tuple[Integers, Floats]
+    ) -> Measures:
         """In deviations of strangers' texts of the same length: the text's score, and those to hold it against."""
         strangers, means, within = self.strangers, self.means @ mix, self.within @ mix @ mix
         near = strangers & self.near[:, None]
         mean = self.usual @ mix
         chance = within * (1 / self.windows[:, None] * near).sum(axis=0) / near.sum(axis=0)
-        between = np.maximum(means.var(axis=0, where=near, ddof=1) - chance, chance)
+        # The scores are skewed, and only the strangers above the mean could pass for the candidate.
+        between = np.maximum(2 * np.square((means - mean).clip(0)).mean(axis=0, where=near) - chance, chance)
         deviation = np.sqrt(between + within / windows.clip(0.01)[:, None]) + 1e-9
         # What a stranger at the text's distance from the candidate would score, by regression over the cohort.
         apart = distances(self.habits, self.habits[: len(within)])
@@ -116,20 +120,20 @@ class Cohort:
         found = {
             "z": scores @ mix,
             "level": means.diagonal(),
-            "rivals": np.einsum("cch,hc->c", _nearest(-means.T, strangers), means),
-            "neighbours": np.einsum("tch,hc->tc", neighbours, means),
+            "neighbours": (means[neighbours[0]] * neighbours[1]).sum(axis=1),
             "trend": means.mean(axis=0, where=strangers) + np.einsum("tca,ca->tc", gaps - centre, slopes),
         }
         return {name: (value - mean) / deviation for name, value in found.items()}
 
 
-def _nearest(apart: Floats, strangers: Mask) -> Floats:
-    """Texts by candidates by hands: equal shares for the strangers that are least far from each text."""
-    masked = np.where(strangers.T, apart[:, None], np.inf).astype(np.float32)
-    last = min(NEIGHBOURS, len(strangers)) - 1
-    chosen = (masked <= np.partition(masked, last, axis=2)[:, :, last, None]) & strangers.T
-    shares: Floats = chosen / chosen.sum(axis=2, keepdims=True, dtype=np.float32).clip(1)
-    return shares
+def _nearest(apart: Floats, strangers: Mask) -> tuple[Integers, Floats]:
+    """The hands nearest each text, and for each candidate the equal shares of the first that are strangers to them.
+
+    `apart` is texts by hands. The results are texts by places, and texts by places by candidates.
+    """
+    hands = np.argsort(np.where(strangers.any(axis=1), apart, np.inf), axis=1, kind="stable")[:, : NEIGHBOURS + 1]
+    chosen = strangers[hands] & (strangers[hands].cumsum(axis=1) <= NEIGHBOURS)
+    return hands, chosen / chosen.sum(axis=1, keepdims=True).clip(1)
 
 
 class Fitted(NamedTuple):

@@ -13,7 +13,13 @@ from versestore.runtime.errors import VersestoreError
 from versestore.store import Store
 from versestore.stylometry.attribution.matrices import Lines
 from versestore.stylometry.attribution.methods import USUAL_FEATURES
-from versestore.stylometry.attribution.population import Hands, Population, shipped_population
+from versestore.stylometry.attribution.population import (
+    FEWEST_WINDOWS,
+    WINDOW_WORDS,
+    Hands,
+    Population,
+    shipped_population,
+)
 from versestore.stylometry.attribution.reading import (
     Reading,
     Texts,
@@ -127,6 +133,9 @@ def read_corpus(store: Store, request: Request) -> Corpus:
         texts.tested[size:], texts.habits[size:], texts.words[size:], hand[poem[size:] - len(poems)], *[poem[size:]] * 2
     )
     others = Hands.of(given, names.tolist())
+    if short := sorted(set(names.tolist()) - set(others.names)):
+        least = FEWEST_WINDOWS * WINDOW_WORDS
+        notes.append(f"With under about {least} words, these are too short to stand for a stranger: {listed(short)}.")
     if references:
         own = texts.counts[:size]
         texts = Texts(texts.lines[:size], own, own if test is chosen else texts.tested[:size], texts.habits[:size])

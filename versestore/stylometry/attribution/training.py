@@ -26,7 +26,7 @@ from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
 from versestore.stylometry.attribution.model import Model
 from versestore.stylometry.attribution.scores import Learner
 from versestore.stylometry.attribution.selection import kind_of_text
-from versestore.stylometry.attribution.weights import Softmax, shipped_weights
+from versestore.stylometry.attribution.weights import Softmax, population_key, shipped_weights
 from versestore.stylometry.features.arrays import Integers, Mask, add_up, rows_by
 from versestore.stylometry.features.cutting import FEWEST_LINES
 from versestore.stylometry.features.selection import listed
@@ -89,6 +89,7 @@ class Fit:
             raise VersestoreError("A closed set needs two candidates or more. With one, it would assume the answer.")
         self.corpus, self.method, self.seed, self.closed_set = corpus, method, seed, closed_set
         lines, reading = corpus.lines, corpus.reading
+        self.weights = shipped_weights().adjusted(population_key(reading.lang, reading.kind))
         # More folds than anybody has works would set some authors with less text against others with all of theirs.
         works = max(len(np.unique(lines.group[own])) for own in rows_by(lines.author))
         folds = assign_folds(lines.author, lines.group, np.random.default_rng(seed), min(max(works, 2), FOLDS))
@@ -126,7 +127,7 @@ class Fit:
     def _calibrated(self) -> dict[str, Softmax]:
         """The shipped weights hold for the usual features. Others are scaled to held-out passages."""
         lines, views = self.corpus.lines, [ALL_VIEWS, *self.corpus.reading.chosen.columns.views]
-        shipped, window = shipped_weights().choice, float(self.test.learner.window)
+        shipped, window = self.weights.choice, float(self.test.learner.window)
         if self._learner is self.test.learner:
             return {view: replaced(shipped[view], longest=shipped[view].longest * window) for view in views}
         spans = [self.passages(trial, PASSAGES) for trial in self.trials]
@@ -151,7 +152,7 @@ class Fit:
             cohort = cohort.without(author)
         scorer = self.test.learner.scorer(hidden) if hidden.any() else self.test.scorer
         chooser = scorer if self._learner is self.test.learner else self._learner.scorer(hidden)
-        return Judge(chooser, self._choices, Verifier(scorer, cohort, shipped_weights()), present, self.closed_set)
+        return Judge(chooser, self._choices, Verifier(scorer, cohort, self.weights), present, self.closed_set)
 
     def model(self, store: Store) -> Model:
         """The judge, with all that is needed to apply and explain it elsewhere."""
@@ -174,7 +175,7 @@ class Fit:
             Sketches.of(store, [poem.poem_id for poem in corpus.poems]),
             *([*corpus.notes, *self.notes], list(dict.fromkeys(test.names[hand] for hand in used))),
             *(spelling_probe(corpus.reading.tested.features, corpus.reading.lang), judge.choices),
-            *(shipped_weights(), self.closed_set),
+            *(self.weights, self.closed_set),
         )
 
     @cached_property

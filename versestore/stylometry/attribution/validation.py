@@ -27,7 +27,6 @@ from versestore.stylometry.attribution.methods import DEFAULT_MODEL, Method
 from versestore.stylometry.attribution.population import MOST_WINDOWS, WINDOW_WORDS
 from versestore.stylometry.attribution.selection import DISPUTED
 from versestore.stylometry.attribution.training import PASSAGES, Fit
-from versestore.stylometry.attribution.weights import shipped_weights
 from versestore.stylometry.experiments.book import BOOK_FEATURES, cross_validate
 from versestore.stylometry.experiments.draws import Draws
 from versestore.stylometry.experiments.outcome import Outcome
@@ -161,7 +160,7 @@ def _strangers(fit: Fit, lengths: set[int], disputed: list[int], own: dict[int, 
 
     A verdict also needs a sure best guess, so fewer than these are attributed.
     """
-    cohort, weights, size = fit.test.cohort, shipped_weights(), len(fit.corpus.authors)
+    cohort, weights, size = fit.test.cohort, fit.weights, len(fit.corpus.authors)
     own_lengths = set(np.quantile(disputed, [0, 0.5, 1], method="nearest").tolist()) if disputed else set()
     runs = {n: max(round(n * fit.corpus.lines.words.mean() / WINDOW_WORDS), 1) for n in sorted(lengths | own_lengths)}
     found: dict[int, list[Floats]] = defaultdict(list)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from math import prod
 from pathlib import Path
+from typing import NamedTuple, Self
 
 import msgspec
 import numpy as np
@@ -11,6 +12,8 @@ import numpy as np
 from versestore.stylometry.features.arrays import Floats
 
 PATH = Path(__file__).with_name("weights.json")
+# On ENFSI's scale, less is weak evidence.
+LOWEST_BAR = 1.0
 
 Measures = dict[str, Floats]
 """Named figures, each of them texts by candidates, or an array that broadcasts to that."""
@@ -27,6 +30,16 @@ class Softmax(msgspec.Struct, frozen=True):
     longest: float = 1
     doubt: float = 0
     """The probability that is spread over all candidates, since no test can justify certainty."""
+
+
+class Adjustment(NamedTuple):
+    """Some populations stand for a language's strangers better than others, so each has its own calibration."""
+
+    scale: float = 1
+    shift: float = 0
+    """The evidence is multiplied by the one, and then has the other added."""
+    lift: float = 0
+    """Added to the bars."""
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -46,9 +59,21 @@ class Weights(msgspec.Struct, frozen=True):
     """The log10 likelihood ratio below which a candidate is ruled out."""
     unlike: Terms
     """Distances that are rare within one edition or genre. An aspect's is beyond the nearest candidate's."""
+    populations: dict[str, Adjustment] = {}
+
+    def adjusted(self, population: str) -> Self:
+        """For one population, as `population_key` names it."""
+        scale, shift, lift = self.populations.get(population, Adjustment())
+        evidence = {name: scale * weight + shift * (name == "1") for name, weight in self.evidence.items()}
+        bars = {candidates: bar + lift for candidates, bar in self.bars.items()}
+        return msgspec.structs.replace(self, evidence=evidence, bars=bars, populations={})
 
     def bar(self, candidates: int) -> float:
-        return float(np.interp(np.log(candidates), np.log(list(self.bars)), list(self.bars.values())))
+        return max(float(np.interp(np.log(candidates), np.log(list(self.bars)), list(self.bars.values()))), LOWEST_BAR)
+
+
+def population_key(lang: str, kind: str) -> str:
+    return lang if kind == "verse" else f"{lang}-{kind}"
 
 
 @cache
