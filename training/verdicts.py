@@ -6,6 +6,7 @@ The stores are those of population.py. Run emphases.py first.
 """
 
 import argparse
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -45,12 +46,12 @@ EVIDENCE = [
     "punctuation gap",
     *ISOLATIONS,
 ]
-FLOOR = ["1", "length", "style level", "one work", *GAPS]
+FLOOR = ["1", "one work", *GAPS]
 CEILING = ["1", *ISOLATIONS]
 # The share of all weight that pairs from different corpora get, among the authors' own texts and strangers' alike.
 # So another edition or genre is in itself no evidence.
 CROSSED_SHARE = 0.25
-ISOLATION_STEPS = (0.8, 0.9, 0.97)
+ISOLATION_STEPS = (0.95, 0.99)
 LONGEST = 6
 FEWEST_CASES = 20
 PULL = 2e-5
@@ -147,7 +148,7 @@ def fit_adjustment(weights: Weights, measures: list[Measures], cases: list[Case]
         return shares @ np.logaddexp(0, np.where(own, -ratio, ratio)) / shares.sum() + values @ values / len(cases) / 4
 
     steeper, shift = minimize(loss, [0, 0]).x.tolist()
-    return Adjustment(round(1 + steeper, 3), round(shift, 3))
+    return Adjustment(round(1 + steeper, 3), round(shift, 3), 0)
 
 
 def fit_choice(measures: list[Measures], cases: list[Case], names: list[str]) -> Softmax:
@@ -203,22 +204,29 @@ def outcomes(weights: Weights, measures: Measures, case: Case) -> tuple[np.ndarr
     return best, np.where(chances.max(axis=1) >= SURE, ratios[texts, best], -9), ratios[texts, case.author]
 
 
-def fit_bars(found: list[tuple[np.ndarray, ...]], cases: list[Case]) -> tuple[dict[int, float], dict[str, float]]:
-    """The bar for each number of candidates, and how much each population adds to it.
+def fit_bars(weights: Weights, measures: list[Measures], cases: list[Case]) -> tuple[float, dict[str, float], float]:
+    """The bar for one candidate, that of each population, and its growth for ten times as many candidates.
 
     They are set on the hard strangers: those from the corpus of the candidate whom they are likest.
     """
-    hard = [
-        ratios[(case.author < 0) & ~case.crossed[np.arange(len(best)), best]]
-        for case, (best, ratios, _) in zip(cases, found, strict=True)
-    ]
-    counts, ratios = list(map(len, hard)), np.concatenate(hard)
-    size = np.repeat([min(case.crossed.shape[1], 3) for case in cases], counts)
-    library = np.repeat([case.library for case in cases], counts)
-    bars = np.maximum.accumulate([np.quantile(ratios[size == own], 1 - STRANGERS) for own in (1, 2, 3)]).round(2)
-    margins = ratios - bars[size - 1]
-    lifts = {name: round(float(np.quantile(margins[library == name], 1 - STRANGERS)), 2) for name in set(library)}
-    return dict(enumerate(bars.tolist(), 1)), lifts
+    by_library: dict[str, list[np.ndarray]] = defaultdict(list)
+    by_size: dict[int, list[np.ndarray]] = defaultdict(list)
+    for own, case in zip(measures, cases, strict=True):
+        best, ratios, _ = outcomes(weights, own, case)
+        hard = (case.author < 0) & ~case.crossed[np.arange(len(best)), best]
+        by_library[case.library].append(ratios[hard])
+        each = log10_ratios(weights.adjusted(case.library), own)
+        by_size[each.shape[1]].append(np.c_[ratios, each][hard])
+
+    def bar(ratios: list[np.ndarray]) -> float:
+        return round(float(np.quantile(np.concatenate(ratios, axis=None), 1 - STRANGERS)), 2)
+
+    # Each candidate is another chance for a stranger. This compares the best candidate with any one, on the same texts.
+    tables = [np.vstack(some) for some in by_size.values()]
+    sizes = np.log10([table.shape[1] - 1 for table in tables])
+    rises, shares = [bar([table[:, 0]]) - bar([table[:, 1:]]) for table in tables], sizes * list(map(len, tables))
+    pooled_bar = bar([ratios for some in by_library.values() for ratios in some])
+    return pooled_bar, {name: bar(some) for name, some in by_library.items()}, round(shares @ rises / (shares @ sizes), 2)
 
 
 def fit(cases: list[Case]) -> Weights:
@@ -229,13 +237,13 @@ def fit(cases: list[Case]) -> Weights:
     measures = [case.measures(mixes) for case in cases]
     choice = {view: fit_choice(measures, cases, choice_terms(view)) for view in (ALL_VIEWS, *VIEWS)}
     ratio = fit_ratio(measures, cases, (EVIDENCE, FLOOR, CEILING))
-    weights = Weights(shipped_weights().families, choice, mixes, *ratio, {}, 0, {})
+    weights = Weights(shipped_weights().families, choice, mixes, *ratio, 0, 0, 0, {})
     for name in sorted({case.library for case in cases}):
         some = [number for number, case in enumerate(cases) if case.library == name]
         weights.populations[name] = fit_adjustment(weights, [measures[n] for n in some], [cases[n] for n in some])
     found = [outcomes(weights, own, case) for own, case in zip(measures, cases, strict=True)]
-    bars, lifts = fit_bars(found, cases)
-    populations = {name: own._replace(lift=lifts[name]) for name, own in weights.populations.items()}
+    bar, bars, growth = fit_bars(weights, measures, cases)
+    populations = {name: own._replace(bar=bars[name]) for name, own in weights.populations.items()}
     own_ratios = np.concatenate([ratios[case.author >= 0] for case, (*_, ratios) in zip(cases, found, strict=True)])
     alike = pairs(cases)[0] & ~np.concatenate([case.crossed.ravel() for case in cases])
     unlike = rounded(GAPS, np.quantile(pooled(measures, cases, GAPS)[alike], 0.95, axis=0))
@@ -245,7 +253,7 @@ def fit(cases: list[Case]) -> Weights:
     against = min(np.quantile(own_ratios, REJECTED), -LOWEST_BAR)
     return Weights(
         *(weights.families, choice, mixes, *ratio),
-        *(bars, round(float(against), 2), unlike, populations),
+        *(bar, float(growth), round(float(against), 2), unlike, populations),
     )
 
 
@@ -261,6 +269,7 @@ def report(weights: Weights, cases: list[Case]) -> None:
             case.library: ~crossed,
             f"impostors: {case.impostors}": ~crossed,
             "across corpora": crossed,
+            f"candidates: {case.crossed.shape[1]:2}": ~crossed,
             "long": case.windows > 10,
         }.items():
             groups.setdefault(name, []).append(rows[some])

@@ -184,9 +184,12 @@ def _doubt(judged: Judgements, number: int, model: Model, author: int) -> str:
         return f"{name} and {rival} are too close, with a probability under {SURE}. More known texts would help."
     shape = judged.log10_lr.shape
     own = {key: np.broadcast_to(value, shape)[number, author] for key, value in judged.measures.items()}
-    ratios = {aspect: float(log10_ratios(verifier.weights, own | {f"{aspect} isolation": 0})) for aspect in ASPECTS}
-    if log10_ratios(verifier.weights, own | {f"{aspect} isolation": 0 for aspect in ASPECTS}) >= judged.bar:
-        aspect = max(ratios, key=ratios.__getitem__)
+
+    def ratio_without(*aspects: str) -> float:
+        return float(log10_ratios(verifier.weights, own | {f"{aspect} isolation": np.zeros(()) for aspect in aspects}))
+
+    if ratio_without(*ASPECTS) >= judged.bar:
+        aspect = max(ASPECTS, key=ratio_without)
         return (
             f"It shares its {aspect} with {name} and with no impostor, which could explain the likeness. "
             f"Reference texts by other authors {_SHARED[aspect]} would settle it."

@@ -35,11 +35,10 @@ class Softmax(msgspec.Struct, frozen=True):
 class Adjustment(NamedTuple):
     """Some populations stand for a language's strangers better than others, so each has its own calibration."""
 
-    scale: float = 1
-    shift: float = 0
+    scale: float
+    shift: float
     """The evidence is multiplied by the one, and then has the other added."""
-    lift: float = 0
-    """Added to the bars."""
+    bar: float
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -53,8 +52,13 @@ class Weights(msgspec.Struct, frozen=True):
     floor: Terms
     ceiling: Terms
     """The three sums in the likelihood ratio."""
-    bars: dict[int, float]
-    """By the number of candidates, the log10 likelihood ratio that "attributed" needs."""
+    first_bar: float
+    """The log10 likelihood ratio that "attributed" needs with one candidate."""
+    bar_growth: float
+    """How much more it needs for each tenfold rise in their number, up to three.
+
+    Further candidates add no false verdicts in the trials: they join the cohort, and they make a guess less sure.
+    """
     against: float
     """The log10 likelihood ratio below which a candidate is ruled out."""
     unlike: Terms
@@ -63,13 +67,12 @@ class Weights(msgspec.Struct, frozen=True):
 
     def adjusted(self, population: str) -> Self:
         """For one population, as `population_key` names it."""
-        scale, shift, lift = self.populations.get(population, Adjustment())
+        scale, shift, bar = self.populations.get(population, Adjustment(1, 0, self.first_bar))
         evidence = {name: scale * weight + shift * (name == "1") for name, weight in self.evidence.items()}
-        bars = {candidates: bar + lift for candidates, bar in self.bars.items()}
-        return msgspec.structs.replace(self, evidence=evidence, bars=bars, populations={})
+        return msgspec.structs.replace(self, evidence=evidence, first_bar=bar, populations={})
 
     def bar(self, candidates: int) -> float:
-        return max(float(np.interp(np.log(candidates), np.log(list(self.bars)), list(self.bars.values()))), LOWEST_BAR)
+        return max(self.first_bar, LOWEST_BAR) + self.bar_growth * float(np.log10(min(candidates, 3)))
 
 
 def population_key(lang: str, kind: str) -> str:
