@@ -131,10 +131,11 @@ class Store:
         pa.default_memory_pool().release_unused()
         pa.system_memory_pool().release_unused()
 
-    def bounded_memory(self) -> AbstractContextManager[None]:
+    def bounded_memory(self, least_megabytes: int = 0) -> AbstractContextManager[None]:
         """For a block that works through the whole store: DuckDB caches less of it, and spills to temporary files."""
         ((threads, lines),) = self.rows("SELECT current_setting('threads'), coalesce(sum(line_count), 0) FROM _poems")
-        return self._memory_limit(max(BOUNDED_MEGABYTES, threads * MEGABYTES_A_THREAD, lines // LINES_A_MEGABYTE))
+        usual = max(BOUNDED_MEGABYTES, threads * MEGABYTES_A_THREAD, lines // LINES_A_MEGABYTE)
+        return self._memory_limit(max(usual, least_megabytes))
 
     @contextmanager
     def _memory_limit(self, megabytes: int) -> Iterator[None]:

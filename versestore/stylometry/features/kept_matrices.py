@@ -27,8 +27,8 @@ from versestore.stylometry.features.matrix import ROW_COLUMNS, FeatureMatrix, ro
 from versestore.stylometry.features.samples import Samples
 from versestore.stylometry.features.weighting import Layout, Weights, check_weighting, tops_of
 
-# DuckDB sets memory aside for each column of a table that it writes.
-MOST_SAVED_COLUMNS = 5_000
+# To commit a table, DuckDB needs a megabyte for each column, which it cannot spill.
+MOST_SAVED_COLUMNS, MEGABYTES_A_COLUMN, SPARE_MEGABYTES = 5_000, 1.25, 400
 BLOCK_LINES = 500_000
 # A sample has about this many features, which are all read however few are kept.
 LEAST_BLOCK_WIDTH = 2_000
@@ -82,19 +82,20 @@ def keep_matrix(
         origins, known = np.zeros(len(samples), int), known[:0]
     fresh = np.flatnonzero(origins == 0)
     changed = fresh if known.num_rows and _in_their_places(store, name, samples, origins) else None
-    with store.bounded_memory(), _new_counts(store):
-        features = _count_anew(store, recipe.sample_set, samples, fresh, choices, known)
-        if not renewing and not features.num_rows:
-            raise VersestoreError("None of these features occurs in the samples.")
-        if changed is None and origins.any():
-            _move_counts(store, name, origins)
-        counts = f"(FROM _new_counts UNION ALL FROM {_saved_counts(name)} WHERE NOT ({among_samples(changed)}))"
-        layout, columns, column_nos = _vocabulary(store, counts, features, choices)
-        blocks = (block for _, block in _count_blocks(store, counts, np.arange(len(samples)), column_nos))
-        weights = Weights.of_blocks(blocks, layout, columns, recipe.weighting)
+    with _new_counts(store):
+        with store.bounded_memory():
+            features = _count_anew(store, recipe.sample_set, samples, fresh, choices, known)
+            if not renewing and not features.num_rows:
+                raise VersestoreError("None of these features occurs in the samples.")
+            if changed is None and origins.any():
+                _move_counts(store, name, origins)
+            counts = f"(FROM _new_counts UNION ALL FROM {_saved_counts(name)} WHERE NOT ({among_samples(changed)}))"
+            layout, columns, column_nos = _vocabulary(store, counts, features, choices)
+            blocks = (block for _, block in _count_blocks(store, counts, np.arange(len(samples)), column_nos))
+            weights = Weights.of_blocks(blocks, layout, columns, recipe.weighting)
         matrix = SavedMatrix(name, samples, with_names(features.take(column_nos)), column_nos, weights)
         earlier = store.query(f"SELECT column_no FROM _matrix_columns WHERE matrix = '{name}'")["column_no"].to_numpy()
-        with store.transaction():
+        with store.bounded_memory(SPARE_MEGABYTES + int(MEGABYTES_A_COLUMN * len(columns))), store.transaction():
             _write_wide(store, matrix, counts, changed if set(column_nos) == set(earlier) else None)
             store.db.execute(f"""
                 DELETE FROM _matrix_counts WHERE matrix = '{name}' AND {among_samples(changed)};
