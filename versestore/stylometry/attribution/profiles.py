@@ -7,14 +7,14 @@ import numpy as np
 from scipy import sparse
 
 from versestore.stylometry.attribution.matrices import Columns, grouped_product, thinned_roots, window_shares
-from versestore.stylometry.features.arrays import Floats, add_up, by_entry, revalued, rows_by, with_values
+from versestore.stylometry.features.arrays import Floats, by_entry, revalued, with_values
 
 SMOOTHING = 0.3
 
 
 @dataclass(frozen=True)
 class Profiles:
-    uses: sparse.csr_array
+    uses: Floats
     """The candidates, and then all other hands, by features: in how many windows each is used."""
     columns: Columns
     candidates: int
@@ -24,14 +24,19 @@ class Profiles:
     def weights(self) -> Floats:
         """Features by candidates: the log of their rate over everyone's, shrunk towards 0 for rare features."""
         columns, smoothing = self.columns, np.float32(self.smoothing)
-        uses = self.uses.T.toarray(order="C") * ~columns.rest[:, None]
-        totals, by_family = uses.sum(axis=1), add_up(uses, rows_by(columns.family))
-        shares = (by_family / np.maximum(by_family.sum(axis=1, keepdims=True), 1))[:, : self.candidates]
-        ratios = (uses[:, : self.candidates] + smoothing) / (totals[:, None] * shares[columns.family] + smoothing)
-        ratios /= np.maximum(totals @ ratios, 1e-9) / max(totals.sum(), 1)
-        emphasis = np.array([own.profile for own in columns.emphases], np.float32)[columns.family]
-        weights: Floats = np.log(ratios) * (emphasis * (totals > 0))[:, None]
-        return weights
+        family, counted = columns.family, self.uses * ~columns.rest
+        runs = np.flatnonzero(np.diff(family, prepend=-1))
+        totals, lengths = counted.sum(axis=0), np.diff(runs, append=len(family))
+        # For each run of columns of one family, each class's share of that family.
+        by_family = np.add.reduceat(counted, runs, axis=1) @ np.equal.outer(family[runs], family[runs])
+        shares = by_family / np.maximum(by_family.sum(axis=0), 1)
+        emphasis = np.array([emphasis.profile for emphasis in columns.emphases], np.float32)[family] * (totals > 0)
+        weights, total = np.empty((self.candidates, len(family)), np.float32), max(totals.sum(), 1)
+        for candidate in range(self.candidates):  # a row stays in the processor's cache, and the whole would not
+            ratios = (counted[candidate] + smoothing) / (totals * shares[candidate].repeat(lengths) + smoothing)
+            ratios /= max(totals @ ratios, 1e-9) / total
+            weights[candidate] = np.log(ratios) * emphasis
+        return np.ascontiguousarray(weights.T)
 
     def scores(self, rows: sparse.csr_array) -> Floats:
         """Texts by candidates by views, from `damped` counts."""

@@ -28,8 +28,6 @@ from versestore.stylometry.features.arrays import (
     add_up,
     by_entry,
     revalued,
-    rows_by,
-    with_values,
 )
 from versestore.stylometry.features.cutting import cut_windows, streams
 from versestore.stylometry.folds import FOLDS
@@ -139,14 +137,15 @@ class RidgeScorer:
         sizes = np.sqrt(np.square(self.weights).mean(axis=0)) / 8, np.abs(self.weights).max(axis=0) / 127
         steps = np.maximum(np.maximum(*sizes), 1e-12)
         coarse = {"weights": np.rint(self.weights / steps).astype(np.int8), "steps": steps}
-        profiles = pack("profiles", self.profiles.uses) | {"smoothing": np.array(self.profiles.smoothing)}
+        profiles = pack("profiles", sparse.csr_array(self.profiles.uses))
+        profiles["smoothing"] = np.array(self.profiles.smoothing)
         return {name: np.asarray(getattr(self, name)) for name in _SAVED} | coarse | profiles
 
     @classmethod
     def restore(cls, arrays: Arrays, columns: Columns) -> Self:
         weights = arrays["weights"] * arrays.get("steps", np.float32(1))  # format 1 has them in full
         profiles = Profiles(
-            unpack("profiles", arrays), columns, len(arrays["scarcity"]), float(arrays.get("smoothing", 0.1))
+            unpack("profiles", arrays).toarray(), columns, len(arrays["scarcity"]), float(arrays.get("smoothing", 0.1))
         )
         return cls(columns, profiles, weights, *(arrays[name] for name in _SAVED))
 
@@ -197,9 +196,15 @@ class RidgeLearner:
             block.data *= scales
             yield own, block, share / shares[np.unique(columns.block)].sum(), gram
 
-    def _class_uses(self, hidden: Integers) -> sparse.csr_array:
-        kept = np.setdiff1d(self._kept, hidden)
-        return add_up(self._uses, [kept[own] for own in rows_by(self._class[kept], self.targets.shape[1] + 1)])
+    def _class_uses(self, hidden: Integers) -> Floats:
+        """Classes by features. A class's windows are adjacent, so they can be read as one row with repeats."""
+        shown = np.zeros(len(self._class), bool)
+        shown[np.setdiff1d(self._kept, hidden)] = True
+        uses, classes = self._uses, self.targets.shape[1] + 1
+        starts = uses.indptr[np.searchsorted(self._class, np.arange(classes + 1))]
+        merged = sparse.csr_array((uses.data * by_entry(uses, shown), uses.indices, starts), (classes, uses.shape[1]))
+        totals: Floats = merged.toarray()
+        return totals
 
     def held_out(self, parts: list[Integers]) -> Floats:
         """The `rates` of some windows. The ridges leave out each part in turn, and the profiles all of them at once."""
@@ -232,7 +237,7 @@ class RidgeLearner:
         scarcity = np.minimum(np.log(np.median(sizes[sizes > 0]) / sizes.clip(1)), MOST_SCARCITY, dtype=np.float32)
         return RidgeScorer(
             self._columns,
-            Profiles(with_values(uses, uses.data * seen[uses.indices]), self._columns, len(sizes)),
+            Profiles(uses * seen, self._columns, len(sizes)),
             weights,
             self._idf,
             intercepts,
