@@ -29,6 +29,7 @@ from versestore.stylometry.attribution.weights import (
     Softmax,
     Terms,
     Weights,
+    bar_steps,
     population_key,
     shipped_weights,
     term,
@@ -51,9 +52,11 @@ CEILING = ["1", *ISOLATIONS]
 # The share of all weight that pairs from different corpora get, among the authors' own texts and strangers' alike.
 # So another edition or genre is in itself no evidence.
 CROSSED_SHARE = 0.25
+# The share of strangers that may pass where no impostor was taken away, since such trials are the easy ones.
+STRANGERS_AMONG_PEERS = STRANGERS / 4
 ISOLATION_STEPS = (0.95, 0.99)
 LONGEST = 6
-FEWEST_CASES = 20
+FEWEST_CASES = 60
 PULL = 2e-5
 
 
@@ -209,24 +212,26 @@ def fit_bars(weights: Weights, measures: list[Measures], cases: list[Case]) -> t
 
     They are set on the hard strangers: those from the corpus of the candidate whom they are likest.
     """
-    by_library: dict[str, list[np.ndarray]] = defaultdict(list)
-    by_size: dict[int, list[np.ndarray]] = defaultdict(list)
+    tables, by_size = [], defaultdict(list)
     for own, case in zip(measures, cases, strict=True):
         best, ratios, _ = outcomes(weights, own, case)
         hard = (case.author < 0) & ~case.crossed[np.arange(len(best)), best]
-        by_library[case.library].append(ratios[hard])
-        each = log10_ratios(weights.adjusted(case.library), own)
-        by_size[each.shape[1]].append(np.c_[ratios, each][hard])
-
-    def bar(ratios: list[np.ndarray]) -> float:
-        return round(float(np.quantile(np.concatenate(ratios, axis=None), 1 - STRANGERS)), 2)
-
+        tables.append(np.c_[ratios, log10_ratios(weights.adjusted(case.library), own)][hard])
+        by_size[case.crossed.shape[1]].append(tables[-1])
     # Each candidate is another chance for a stranger. This compares the best candidate with any one, on the same texts.
-    tables = [np.vstack(some) for some in by_size.values()]
-    sizes = np.log10([table.shape[1] - 1 for table in tables])
-    rises, shares = [bar([table[:, 0]]) - bar([table[:, 1:]]) for table in tables], sizes * list(map(len, tables))
-    pooled_bar = bar([ratios for some in by_library.values() for ratios in some])
-    return pooled_bar, {name: bar(some) for name, some in by_library.items()}, round(shares @ rises / (shares @ sizes), 2)
+    stacks, sizes = [np.vstack(some) for some in by_size.values()], np.log10(list(by_size))
+    rises = [np.quantile(stack[:, 0], 1 - STRANGERS) - np.quantile(stack[:, 1:], 1 - STRANGERS) for stack in stacks]
+    shares = sizes * list(map(len, stacks))
+    growth = round(float(shares @ rises / (shares @ sizes)), 2)
+    margins = np.concatenate([table[:, 0] - growth * bar_steps(table.shape[1] - 1) for table in tables])
+    library = np.repeat([case.library for case in cases], list(map(len, tables)))
+    whole = np.repeat([case.impostors == "all" for case in cases], list(map(len, tables)))
+
+    def bar(chosen: np.ndarray) -> float:
+        overall = np.quantile(margins[chosen], 1 - STRANGERS)
+        return round(float(max(overall, np.quantile(margins[chosen & whole], 1 - STRANGERS_AMONG_PEERS))), 2)
+
+    return bar(library != ""), {name: bar(library == name) for name in set(library)}, growth
 
 
 def fit(cases: list[Case]) -> Weights:
@@ -253,7 +258,7 @@ def fit(cases: list[Case]) -> Weights:
     against = min(np.quantile(own_ratios, REJECTED), -LOWEST_BAR)
     return Weights(
         *(weights.families, choice, mixes, *ratio),
-        *(bar, float(growth), round(float(against), 2), unlike, populations),
+        *(bar, growth, round(float(against), 2), unlike, populations),
     )
 
 

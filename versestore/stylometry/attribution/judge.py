@@ -21,8 +21,8 @@ from versestore.stylometry.features.cutting import FEWEST_LINES
 ATTRIBUTED, UNCERTAIN, MIXED, NONE_OF_THESE = "attributed", "uncertain", "mixed", "none of these authors"
 TOO_SHORT, NOT_JUDGED, TRAIN_AGAIN = "too short", "not judged", "train again"
 
-STRANGERS = 0.015
-"""The share of strangers' texts that are attributed to some candidate, in the trials that set the bars."""
+STRANGERS = 0.01
+"""The largest share of strangers' texts that are attributed to some candidate, in the trials that set the bars."""
 REJECTED = 0.01
 """The share of the candidates' own texts that rule their author out, in those trials."""
 SURE = 0.9

@@ -55,10 +55,7 @@ class Weights(msgspec.Struct, frozen=True):
     first_bar: float
     """The log10 likelihood ratio that "attributed" needs with one candidate."""
     bar_growth: float
-    """How much more it needs for each tenfold rise in their number, up to three.
-
-    Further candidates add no false verdicts in the trials: they join the cohort, and they make a guess less sure.
-    """
+    """How much more it needs for each tenfold rise in their number."""
     against: float
     """The log10 likelihood ratio below which a candidate is ruled out."""
     unlike: Terms
@@ -72,7 +69,12 @@ class Weights(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(self, evidence=evidence, first_bar=bar, populations={})
 
     def bar(self, candidates: int) -> float:
-        return max(self.first_bar, LOWEST_BAR) + self.bar_growth * float(np.log10(min(candidates, 3)))
+        return max(self.first_bar, LOWEST_BAR) + self.bar_growth * bar_steps(candidates)
+
+
+def bar_steps(candidates: int) -> float:
+    """Candidates beyond three add no false verdicts in the trials: they join the cohort, and make a guess less sure."""
+    return float(np.log10(min(candidates, 3)))
 
 
 def population_key(lang: str, kind: str) -> str:
