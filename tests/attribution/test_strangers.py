@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 import versestore
 from versestore import VersestoreError
 from versestore.plugin import find_language, languages_with
-from versestore.stylometry.attribution.calibration import cllr, log_ratio, strength
+from versestore.stylometry.attribution.calibration import cllr, log10_ratios, log_ratio, strength
 from versestore.stylometry.attribution.cohort import same_person
 from versestore.stylometry.attribution.corpus import Request, read_corpus
 from versestore.stylometry.attribution.methods import USUAL_FEATURES
 from versestore.stylometry.attribution.population import Hands, Population, hashed, shipped_population
+from versestore.stylometry.attribution.weights import shipped_weights
 
 SHIPPED = [(lang, "verse") for lang in languages_with("spelling")] + [("en", "prose"), ("cs", "prose")]
 
@@ -73,6 +74,14 @@ def test_wording_is_the_same_in_another_edition(examples, model, make_store):
 def test_a_ratio_rises_with_the_evidence_between_its_floor_and_ceiling(evidence, more, floor, ceiling):
     low, high = log_ratio(np.array([evidence, evidence + more]), np.array(floor), np.array(ceiling))
     assert -np.logaddexp(0, -floor) - 1e-9 <= low <= high + 1e-9 <= np.logaddexp(0, -ceiling) + 2e-9
+
+
+@given(st.floats(-5, 9), st.floats(0, 3), st.sampled_from(["spelling", "punctuation", "form"]))
+def test_a_shared_edition_discounts_a_likeness_but_is_no_evidence_against(z_score, isolation, aspect):
+    measures = {"1": np.ones(1), "style z": np.array([z_score])}
+    plain = log10_ratios(shipped_weights(), measures)
+    isolated = log10_ratios(shipped_weights(), measures | {f"{aspect} isolation": np.array([isolation])})
+    assert min(plain[0], 0) - 1e-9 <= isolated[0] <= plain[0] + 1e-9
 
 
 def test_the_verbal_scale_is_enfsis():

@@ -57,8 +57,14 @@ def log_ratio(evidence: Floats, floor: Floats, ceiling: Floats) -> Floats:
 
 
 def log10_ratios(weights: Weights, measures: Measures) -> Floats:
-    sums = (total(terms, measures) for terms in (weights.evidence, weights.floor, weights.ceiling))
-    ratios: Floats = np.clip(log_ratio(*sums) / np.log(10), -MOST_LOG10_LR, MOST_LOG10_LR)
+    """Isolation discounts a likeness, as far as to no evidence. It never speaks against a candidate."""
+    plain = {name: values for name, values in measures.items() if not name.endswith(" isolation")}
+    discounted, undiscounted = (
+        log_ratio(*(total(terms, given) for terms in (weights.evidence, weights.floor, weights.ceiling)))
+        for given in (measures, plain)
+    )
+    logs = np.maximum(discounted, np.minimum(undiscounted, 0))
+    ratios: Floats = np.clip(logs / np.log(10), -MOST_LOG10_LR, MOST_LOG10_LR)
     return ratios
 
 
