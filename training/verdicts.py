@@ -196,7 +196,7 @@ def choice_terms(view: str) -> list[str]:
         return [*(f"{kind} {view}" for kind in KINDS), "scarcity"]
     scores = [f"{kind} {view}" for view in VIEWS for kind in KINDS]
     marks = [f"editions * {kind} {PUNCTUATION}" for kind in KINDS]
-    return [*scores, *marks, "scarcity", *GAPS, *(f"{gap} * {gap}" for gap in GAPS), *SCORES]
+    return [*scores, *marks, "scarcity", *GAPS, *(f"{gap} * {gap}" for gap in GAPS), "style neighbours", "style trend"]
 
 
 def outcomes(weights: Weights, measures: Measures, case: Case) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -10,12 +10,13 @@ from versestore.stylometry.attribution import cohort
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
+# Each word is its own spelling key. Otherwise so few favourite words would look like an edition's spellings.
 _TEXT = (
-    "the a and but of in on with by from to for no all my your her his our this that now then still yet where when "
-    "stone river garden candle window shadow morning winter harbour meadow silver thunder lantern orchard sparrow "
-    "road hill rain snow fire star moon wind leaf bell door field wall sea sky cloud dust gold night day light "
-    "falls turns sleeps waits burns calls breaks sings drifts fades climbs holds keeps finds leaves wakes mends "
-    "cold pale slow deep bright green old quiet bitter narrow gentle hollow distant heavy golden broken empty"
+    "a and but of in on from to for no his this that then at as if or so until upon under not garden morning "
+    "thunder orchard star harp storm land barn ship moth linen robin melon timber basin raisin silt fern ash porch "
+    "chain plain hand drum ring march desert turns burns sings drifts climbs holds finds mends stands lifts bends "
+    "runs spins rests melts sends lends hangs brings folds hums grips dims cold old distant golden thin dim long "
+    "grim calm stern faint grand damp mild blind silent tender slender bold fresh rich sad glad"
 )
 WORDS = _TEXT.split()
 

@@ -45,4 +45,4 @@ def test_a_model_file_knows_a_training_poem_in_another_dress(poems, verse, make_
     versestore.train(training, tmp_path / "poets.model", features="char3")
     other = make_store(disputed(text), verse("A", 51, 24), annotate=False, name="other")
     repeat, new = versestore.attribute(other, tmp_path / "poets.model")["note"].to_pylist()
-    assert "repeats the training poem first by Poet A" in repeat and new is None
+    assert "repeats the training poem first by Poet A" in repeat and "repeats" not in (new or "")

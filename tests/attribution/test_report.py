@@ -312,6 +312,7 @@ def test_a_report_with_two_authors(visit, poems, verse, make_store, tmp_path):
         "Methods",
     ]
     assert page.inner_text(".lead").startswith(MARKUP)
+    assert "none of these" not in " ".join(row["Verdict"] for row in cells(page, "#verdicts")).lower()
     assert [row["Nearest candidate"] for row in cells(page, "#verdicts")] == ["Poet A", MARKUP]
     assert f"The seed was 0. Versions: versestore {versestore.__version__}" in page.inner_text("#methods")
     assert page.locator("b:not(.letter)").count() == 0

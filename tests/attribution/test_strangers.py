@@ -146,7 +146,7 @@ def test_one_candidate_is_enough_and_references_stand_for_strangers(poems, verse
 
 def test_a_candidate_among_the_impostors_under_another_name_is_found_out(poems, verse, bare):
     pseudonym = [{"author": "Pen Name", "text": verse("A", number)} for number in range(20, 30)]
-    store = bare(*poems("A"), *poems("BCD", each=6), *poems("0", each=4), *pseudonym, {"text": verse("A", 50, 30)})
+    store = bare(*poems("A"), *poems("BCDEF", each=6), *poems("0", each=4), *pseudonym, {"text": verse("A", 50, 30)})
     model = versestore.train(store, where="author = 'Poet A'")
     assert "Pen Name (for Poet A)" in model.notes[-1] and "Poet B" in model.impostors
     assert any("too short to stand for a stranger: Poet 0" in note for note in model.notes)
