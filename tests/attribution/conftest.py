@@ -1,12 +1,15 @@
 import json
 import random
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import versestore
 from versestore.cli import app
-from versestore.stylometry.attribution import cohort
+from versestore.stylometry.attribution import cohort, corpus, population
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -41,11 +44,18 @@ def write_poems(hands, each=10, lines=12):
     ]
 
 
+@cache
+def thinned_population(lang, kind):
+    whole = population.shipped_population(lang, kind)
+    return whole and replace(whole, hands=whole.hands.take(np.arange(0, len(whole.hands.names), 7)))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def fewer_impostors():
     """They are most of the work of so small a model. Commands that run in another process take them all."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(cohort, "FITTED_WINDOWS", 200)
+        patch.setattr(corpus, "shipped_population", thinned_population)
         yield
 
 

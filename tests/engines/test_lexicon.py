@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from versestore_plugins.engines.batch import Words, words_of
+from versestore_plugins.engines.batch import words_of
 from versestore_plugins.engines.lexicon import entries_of
 
 WORDS = st.lists(st.text("abAß'", max_size=3), max_size=12)
@@ -50,7 +50,7 @@ def test_a_full_lexicon_starts_again_and_earlier_entries_still_hold(monkeypatch)
 
 
 def test_a_column_made_of_words_is_not_taken_apart_again():
-    words = Words.of(pa.array([["a", None, "b"], [], ["a"]])).only(np.array([True, True, False, True]))
+    words = words_of(pa.array([["a", None, "b"], [], ["a"]])).only(np.array([True, True, False, True]))
     column = words.column()
     assert column.to_pylist() == [["a", None], [], ["a"]]
     assert words_of(pa.chunked_array([column])) is words
