@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -68,6 +69,11 @@ class Cohort:
         means: Floats = (self.means * near).sum(axis=0) / near.sum(axis=0).clip(1)
         return means
 
+    @cached_property
+    def gaps(self) -> Floats:
+        """Hands by candidates by aspects: how far apart their habits are."""
+        return distances(self.habits, self.habits[: len(self.within)])
+
     def without(self, hand: int) -> Self:
         return replace(self, person=np.where(self.person == self.person[hand], -1, self.person))
 
@@ -80,9 +86,7 @@ class Cohort:
         found: Measures = {
             "1": np.ones(scores.shape[:2]),
             "length": np.log(windows.clip(0.3, 30))[:, None],
-            "known": np.log(self.windows[:size].clip(5, 500) / 50),
             "one work": self.one_work.astype(float),
-            "few hands": 1 / np.sqrt(strangers[self.near].sum(axis=0).clip(1)),
         }
         for number, aspect in enumerate(ASPECTS):
             found[f"{aspect} gap"] = gap = apart[:, :size, number]
@@ -112,9 +116,8 @@ class Cohort:
         between = np.maximum(2 * np.square((means - mean).clip(0)).mean(axis=0, where=near) - chance, chance)
         deviation = np.sqrt(between + within / windows.clip(0.01)[:, None]) + 1e-9
         # What a stranger at the text's distance from the candidate would score, by regression over the cohort.
-        apart = distances(self.habits, self.habits[: len(within)])
-        centre = apart.mean(axis=0, where=strangers[:, :, None])
-        apart = (apart - centre) * strangers[:, :, None]
+        centre = self.gaps.mean(axis=0, where=strangers[:, :, None])
+        apart = (self.gaps - centre) * strangers[:, :, None]
         gram = np.einsum("hca,hcb->cab", apart, apart) + TREND_PENALTY * np.eye(len(ASPECTS))
         slopes = np.linalg.solve(gram, np.einsum("hca,hc->ca", apart, means)[:, :, None])[:, :, 0]
         found = {
